@@ -1,7 +1,8 @@
 PYTHON ?= python3
+WORKERS ?= 4
 BIN := .venv/bin
 
-.PHONY: venv demo test lint bench manifests
+.PHONY: venv demo test test-fast lint bench manifests
 
 venv: .venv/.installed
 
@@ -13,8 +14,12 @@ venv: .venv/.installed
 demo: venv
 	$(BIN)/fluxward demo
 
+# Cluster tests spend most of their time waiting, so there are more workers than cores.
 test: venv
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile $(ARGS)
+
+test-fast: venv
+	$(BIN)/pytest --numprocesses 2 --no-cluster -m 'not slow' -rfE $(ARGS)
 
 lint: venv
 	$(BIN)/ruff check .

@@ -18,10 +18,11 @@ from statistics import median
 
 from benchmarks.flux_rig import Fleet, Graph, Rig, longest_path, rig
 from benchmarks.report import Row
-from webhook.model.kinds import KUSTOMIZATION, kind_of
-from webhook.model.objects import dependencies_of
+from webhook.kinds import kind_of
+from webhook.kinds.flux import dependencies_of
+from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.raw import name_of, ref_of
-from webhook.rules.inject import tuned_seconds
+from webhook.rules.inject.flux import tuned_seconds
 from webhook.sandbox.crds import load_documents
 from webhook.sandbox.flux import VARIABLE, flux_folder
 from webhook.sandbox.flux_samples import CHAIN

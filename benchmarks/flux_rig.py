@@ -19,8 +19,8 @@ from webhook.model.raw import text
 from webhook.sandbox import flux_samples, samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import SOURCE_API, Flux, ready_condition
-from webhook.sandbox.flux_history import History, Seen
 from webhook.sandbox.processes import LOOPBACK, wait_for
+from webhook.testing.flux_history import History, Seen
 
 Graph = Mapping[str, list[str]]
 

@@ -6,10 +6,10 @@ from benchmarks.decisions import layered
 from benchmarks.machine import fresh_sandbox, megabytes, progress, seed
 from benchmarks.report import Row
 from benchmarks.reviews import as_stored
-from webhook.model.kinds import HELM_RELEASE
+from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.model.raw import annotations_of
-from webhook.model.settings import Policy
-from webhook.rules.mutation import mutate
+from webhook.rules.inject.mutation import mutate
+from webhook.rules.policy import Policy
 from webhook.sandbox.processes import wait_for
 from webhook.sandbox.samples import helm_release
 

@@ -17,10 +17,10 @@ from benchmarks.reviews import HEADERS, adding_edge, send
 from webhook.model.raw import Json
 from webhook.sandbox.api import Api
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.direct import Direct, review
 from webhook.sandbox.grafana import resync, status_at, synced
 from webhook.sandbox.processes import LOOPBACK
 from webhook.sandbox.samples import dashboard, kustomization
+from webhook.testing.direct import Direct, review
 
 _SIZE, _SECONDS, _TURNS = 400_000, 5, 3
 # 300 such dashboards at a 60 s resync. Much more and two cores measure only the API server's own queue.

@@ -7,7 +7,7 @@ from http.client import HTTPResponse, HTTPSConnection
 
 from webhook.model.raw import Json, ref_of
 from webhook.sandbox import samples
-from webhook.sandbox.direct import review
+from webhook.testing.direct import review
 
 HEADERS = {"Content-Type": "application/json"}
 

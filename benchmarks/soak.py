@@ -1,4 +1,4 @@
-"""Raced rings over three replicas that keep being killed, judged by an independent watch."""
+"""Raced cycles over three replicas that keep being killed, judged by an independent watch."""
 
 import json
 import threading
@@ -12,31 +12,31 @@ from benchmarks.report import Row
 from webhook.model.names import NAMESPACE
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.processes import wait_for
-from webhook.sandbox.racing import Witness, race, ring
 from webhook.sandbox.samples import kustomization, namespace, policy, sample
+from webhook.testing.racing import Witness, cycle_of, race
 
-_RINGS, _AT_ONCE, _KILL_EVERY = 10_000, 5, 1_000
+_CYCLES, _AT_ONCE, _KILL_EVERY = 10_000, 5, 1_000
 _BOOTSTRAP, _POLICY_EDITS = 5_000, 20
 
 
 def run() -> list[Row]:
     with fresh_sandbox(replica_count=3) as sandbox:
         spread, ledger = _policy_edits(sandbox), _bootstrap(sandbox)
-        return [*_race_rings(sandbox), ledger, spread]
+        return [*_race_cycles(sandbox), ledger, spread]
 
 
-def _race_rings(sandbox: Sandbox) -> list[Row]:
+def _race_cycles(sandbox: Sandbox) -> list[Row]:
     witness, lock = Witness(sandbox.api, "default"), threading.Lock()
     tally: Counter[str] = Counter()
 
     def race_share(share: int) -> None:
         with ThreadPoolExecutor(5) as pool:
-            for number in range(share, _RINGS, _AT_ONCE):
+            for number in range(share, _CYCLES, _AT_ONCE):
                 if number % _KILL_EVERY == _KILL_EVERY // 2:
-                    progress(f"soak: ring {number:,}, killing a replica")
+                    progress(f"soak: cycle {number:,}, killing a replica")
                     sandbox.live_replicas()[0].process.end()
                     sandbox.start_replica(wait=False)
-                replies = race(sandbox.api, pool, ring(f"default/ring-{number}", 2 + number % 4))
+                replies = race(sandbox.api, pool, cycle_of(f"default/cycle-{number}", 2 + number % 4))
                 denied, failed = (sum(reply.status == code for reply in replies) for code in (403, 500))
                 with lock:
                     tally.update(writes=len(replies), needless=max(0, denied - (not failed)), failed=failed)
@@ -46,9 +46,9 @@ def _race_rings(sandbox: Sandbox) -> list[Row]:
     stored, writes = len(witness.finish()), f"of {tally['writes']:,} writes"
     return [
         Row(
-            "Rings stored",
+            "Cycles stored",
             str(stored),
-            f"of {_RINGS:,}, with {_RINGS // _KILL_EVERY} kills",
+            f"of {_CYCLES:,}, with {_CYCLES // _KILL_EVERY} kills",
             "0",
             stored == 0,
         ),

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.helpers import set_policy
+from tests.support.helpers import set_policy
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 
@@ -16,6 +16,15 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 _numbers = itertools.count()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-cluster", action="store_true", help="skip each test that starts an API server")
+
+
+def pytest_configure(config):
+    if config.getoption("--no-cluster"):
+        Sandbox.__enter__ = lambda _: pytest.skip("it needs a cluster")
 
 
 @pytest.fixture(scope="session")

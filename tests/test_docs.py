@@ -7,8 +7,8 @@ import pytest
 import yaml
 from pydantic import BaseModel
 
-from webhook.model.names import Rule
 from webhook.model.policy import PolicySpec
+from webhook.rules.registry import all_rules
 from webhook.sandbox import samples
 
 ROOT = Path(__file__).parents[1]
@@ -51,7 +51,7 @@ def test_the_examples_are_admitted(api, policy):
 
 def test_every_rule_has_an_entry():
     page = (ROOT / "docs/rules.md").read_text()
-    assert [rule for rule in Rule if f"### {rule}\n" not in page and f"| `{rule}` |" not in page] == []
+    assert [rule for rule in all_rules() if f"### {rule}\n" not in page and f"| `{rule}` |" not in page] == []
 
 
 def test_every_policy_field_has_a_row():

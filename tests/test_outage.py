@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.helpers import eventually, flux, set_policy
+from tests.support.helpers import eventually, flux, set_policy
 from webhook.model.names import BYPASS_LABEL, DEPENDENCY_MODE, WINDOW_LABEL
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.samples import helm_release, kustomization, provider, sample

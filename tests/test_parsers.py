@@ -10,7 +10,7 @@ from webhook.model.cron import check_cron
 from webhook.model.duration import format_duration, parse_duration
 from webhook.model.jsontext import parse_json
 from webhook.model.names import Mode
-from webhook.rules.modes import parse_modes
+from webhook.rules.inject.modes import parse_modes
 
 
 def made_of(*pieces):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import eventually
+from tests.support.helpers import eventually
 from webhook.sandbox import tools
 from webhook.sandbox.flux import VARIABLE
 from webhook.sandbox.samples import kustomization
@@ -51,6 +51,7 @@ def environment(tmp_path):
 
 @linux_only
 @pytest.mark.parametrize(("ending", "code"), [(signal.SIGTERM, 0), (signal.SIGKILL, -9)])
+@pytest.mark.slow
 def test_a_sandbox_serves_on_loopback_and_leaves_no_process(tmp_path, environment, ending, code):
     folder, policy = tmp_path / "a folder", tmp_path / "policy.yaml"
     policy.write_text(
@@ -94,6 +95,7 @@ def test_a_bad_option_is_named(tmp_path, environment, flags, words):
     assert words in result.stderr
 
 
+@pytest.mark.slow
 def test_the_demo_shows_each_feature(environment):
     shown = subprocess.run(
         [*FLUXWARD, "demo"], env=environment, capture_output=True, text=True, check=True

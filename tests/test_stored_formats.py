@@ -2,11 +2,12 @@
 
 import json
 
+from webhook.kinds.grafana import DASHBOARD
+from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model import names
-from webhook.model.kinds import DASHBOARD, KUSTOMIZATION
 from webhook.model.ledger import LedgerState
-from webhook.model.settings import Policy
-from webhook.rules.mutation import mutate
+from webhook.rules.inject.mutation import mutate
+from webhook.rules.policy import Policy
 from webhook.sandbox.samples import dashboard, kustomization
 
 LEDGER = """{"version":1,"floors":{"Kustomization":290},"recovering":"","replicas":["a_1"],"notes_lost":0,

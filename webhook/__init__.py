@@ -1,3 +1,7 @@
 """fluxward: an admission webhook for Flux CD and grafana-operator."""
 
+from webhook import compat
+
 __version__ = "0.1.0"
+
+compat.install()

@@ -16,8 +16,8 @@ from pathlib import Path
 from aiohttp import web
 
 from webhook import metrics
+from webhook.admission.dependencies import DependencyValidator
 from webhook.admission.drain import Drain
-from webhook.admission.gate import Gate
 from webhook.admission.mutating import Mutator
 from webhook.admission.probes import probes
 from webhook.admission.reviews import Reviewer
@@ -28,16 +28,16 @@ from webhook.cluster.cache import Cache
 from webhook.cluster.client import Client
 from webhook.cluster.events import Events
 from webhook.cluster.lease import Election
-from webhook.cluster.ledger import Ledger
-from webhook.cluster.notes import Notebook
+from webhook.cluster.ledger.dry_runs import DryRunStore
+from webhook.cluster.ledger.reservations import Reservations
+from webhook.cluster.ledger.store import Ledger
 from webhook.cluster.policy import PolicySource
-from webhook.cluster.reservations import Reservations
 from webhook.cluster.resyncs import Resyncs
 from webhook.cluster.tasks import keep_running
 from webhook.controllers.audit import Audit
 from webhook.controllers.grafana import GrafanaWatch
 from webhook.controllers.renewal import Renewal
-from webhook.controllers.waker import Waker
+from webhook.controllers.waker.loop import Waker
 from webhook.controllers.windows import WindowUpdater
 from webhook.errors import FluxwardError
 from webhook.model.policy import PolicySpec
@@ -54,7 +54,7 @@ Loops = dict[str, Callable[[], Awaitable[None]]]
 
 
 @dataclass(frozen=True)
-class Options:
+class ReplicaOptions:
     namespace: str
     bind: str | None
     port: int
@@ -79,7 +79,7 @@ class Options:
 
 
 class Replica:
-    def __init__(self, client: Client, options: Options) -> None:
+    def __init__(self, client: Client, options: ReplicaOptions) -> None:
         self._client, self._options = client, options
         identity = f"{socket.gethostname()}_{secrets.token_hex(4)}"
         self._started = self._stopping = False
@@ -90,7 +90,7 @@ class Replica:
         self._events, self._resyncs = Events(client), Resyncs()
         self._ledger = Ledger(client, options.namespace, partial(hooks.is_armed, client))
         self._reservations = Reservations(client, self._cache, self._ledger, options.api_request_timeout)
-        self._notebook = Notebook(self._ledger, identity)
+        self._notebook = DryRunStore(self._ledger, identity)
         self._election = Election(client, options.namespace, identity)
         self._source = (
             Folder(options.tls_dir) if options.tls_dir else ManagedSecret(client, options.namespace)
@@ -169,7 +169,9 @@ class Replica:
         }
 
     def _admission_server(self) -> AdmissionServer:
-        gate = Gate(self._client, self._cache, self._ledger, self._reservations, self._notebook)
+        gate = DependencyValidator(
+            self._client, self._cache, self._ledger, self._reservations, self._notebook
+        )
         mutator, validator = (
             Mutator(self._cache, self._notebook, self._resyncs),
             Validator(gate, self._notebook),

@@ -62,7 +62,7 @@ spec:
                     minimum: 1
                     maximum: 10000
                   helmUpgrades:
-                    description: 'The action for a Helm upgrade that closes a ring through an older edge of the
+                    description: 'The action for a Helm upgrade that closes a cycle through an older edge of the
                       same release. Default: "warn".'
                     enum:
                     - enforce
@@ -222,8 +222,8 @@ spec:
                           minimum: 1
                           maximum: 10000
                         helmUpgrades:
-                          description: 'The action for a Helm upgrade that closes a ring through an older edge of
-                            the same release. Default: "warn".'
+                          description: 'The action for a Helm upgrade that closes a cycle through an older edge
+                            of the same release. Default: "warn".'
                           enum:
                           - enforce
                           - warn

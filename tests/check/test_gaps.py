@@ -24,7 +24,7 @@ def test_no_field_of_a_kustomization_makes_a_connection(repo, check, listener, m
     url = f"http://127.0.0.1:{listener.getsockname()[1]}/team/repo"
     builtin = samples.sample("builtin", "PatchTransformer", "/t", path=f"{url}/12")
     fields = {
-        "Resources": ["ring.yaml", f"{url}//base?ref=v1", f"{url}/1.yaml"],
+        "Resources": ["cycle.yaml", f"{url}//base?ref=v1", f"{url}/1.yaml"],
         "bases": [f"git::{url}/2"],
         "components": [f"{url}/3"],
         "crds": [f"{url}/4"],
@@ -41,7 +41,7 @@ def test_no_field_of_a_kustomization_makes_a_connection(repo, check, listener, m
         | {
             OWN_FILE: {"resources": ["../base"]},
             "base/kustomization.yaml": fields,
-            "base/ring.yaml": hr("a", "a"),
+            "base/cycle.yaml": hr("a", "a"),
         }
     )
     outcome = check(ENTRY)

@@ -9,7 +9,7 @@ import networkx
 import pytest
 
 from tests.check.files import ENTRY, cluster, hr, ks
-from webhook.reports.picture import LONGEST, RING
+from webhook.reports.picture import CYCLE, LONGEST
 
 SVG = "{http://www.w3.org/2000/svg}"
 OBJECTS = [
@@ -75,7 +75,7 @@ def drawn_edges(svg):
     return {(touched(points[0]), touched(points[-1])): colour for colour, points in arrows}
 
 
-def test_the_tree_has_each_object_once_with_rings_and_the_longest_path_marked(graph):
+def test_the_tree_has_each_object_once_with_cycles_and_the_longest_path_marked(graph):
     assert graph(OBJECTS).splitlines() == [
         "all.yaml: 7 HelmReleases",
         "apps/crds *",
@@ -92,7 +92,7 @@ def test_the_tree_has_each_object_once_with_rings_and_the_longest_path_marked(gr
     ]
 
 
-def test_mermaid_has_every_edge_and_colours_rings_and_the_longest_path(graph):
+def test_mermaid_has_every_edge_and_colours_cycles_and_the_longest_path(graph):
     out = graph(OBJECTS, "-o", "mermaid")
     names = dict(re.findall(r'(\w+)\["apps/(\w+)', out))
     edges = [(names[a], names[b]) for a, b in re.findall(r"(\w+) --> (\w+)", out)]
@@ -101,7 +101,7 @@ def test_mermaid_has_every_edge_and_colours_rings_and_the_longest_path(graph):
         for numbers, colour in re.findall(r"linkStyle (\S+) stroke:(#\w+)", out)
     }
     assert set(edges) == EDGES
-    assert styled == {RING: {("x", "z"), ("z", "x")}, LONGEST: {("shop", "db"), ("db", "crds")}}
+    assert styled == {CYCLE: {("x", "z"), ("z", "x")}, LONGEST: {("shop", "db"), ("db", "crds")}}
     assert WAIT in out
 
 
@@ -111,7 +111,7 @@ def test_dot_and_svg_have_the_same_edges_in_the_same_colours(graph):
         (a, b): colour for a, b, colour in re.findall(r'/(\w+)" -> "0:apps/(\w+)" \[color="(#\w+)"', dot)
     }
     assert set(colours) == EDGES
-    assert (colours["x", "z"], colours["shop", "db"]) == (RING, LONGEST)
+    assert (colours["x", "z"], colours["shop", "db"]) == (CYCLE, LONGEST)
     assert drawn_edges(svg) == colours
     assert WAIT in dot
     assert WAIT in svg

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.check.files import ENTRY, cluster, hr, ks
-from tests.helpers import eventually
+from tests.support.helpers import eventually
 from webhook.sandbox import samples
 
 
@@ -17,7 +17,7 @@ def owned_by(ref):
     return {"kustomize.toolkit.fluxcd.io/namespace": namespace, "kustomize.toolkit.fluxcd.io/name": name}
 
 
-def test_a_ring_through_stored_and_new_objects_is_found_although_each_dry_run_passes(
+def test_a_cycle_through_stored_and_new_objects_is_found_although_each_dry_run_passes(
     live, repo, check, api, ns
 ):
     api.create(hr(f"{ns}/a", "b")).checked()
@@ -40,22 +40,22 @@ def test_a_change_that_turns_an_edge_round_passes_although_a_dry_run_is_denied(l
     assert check("new.yaml", "--cluster").verdicts == []
 
 
-def test_a_ring_that_is_stored_already_blocks_only_a_change_that_adds_to_it(
+def test_a_cycle_that_is_stored_already_blocks_only_a_change_that_adds_to_it(
     live, repo, check, api, ns, policy
 ):
     policy(graph={"action": "warn"})
-    ring = [hr(f"{ns}/a", "b"), hr(f"{ns}/b", "a")]
-    for obj in ring:
+    cycle = [hr(f"{ns}/a", "b"), hr(f"{ns}/b", "a")]
+    for obj in cycle:
         api.create(obj).checked()
     policy(graph={"action": "enforce"})
-    repo({"member.yaml": ring[0], "other.yaml": hr(f"{ns}/other")})
+    repo({"member.yaml": cycle[0], "other.yaml": hr(f"{ns}/other")})
     assert check("other.yaml", "--cluster").verdicts == []
     outcome = check("member.yaml", "--cluster")
     assert (outcome.verdicts, outcome.finding["file"]) == ([("cycle", "warning")], "member.yaml")
 
     repo({"more.yaml": [hr(f"{ns}/a", "b", "c"), hr(f"{ns}/c", "b")]})
     assert check("more.yaml", "--cluster").verdicts == [("cycle", "error"), ("cycle", "warning")]
-    for obj in ring:
+    for obj in cycle:
         api.delete(obj).checked()
 
 

@@ -31,20 +31,20 @@ BESIDE = {
 
 @pytest.mark.parametrize("path", ["./nowhere", "./", "./manifests"])
 def test_a_cycle_is_found_among_templates_and_other_yaml_and_the_rest_is_counted(repo, check, fluxward, path):
-    ring = [ks("a", "b", path=path), ks("b", "a", path=path)]
-    repo({f"loose/{name}": content for name, content in BESIDE.items()} | {"loose/ring.yaml": ring})
+    cycle = [ks("a", "b", path=path), ks("b", "a", path=path)]
+    repo({f"loose/{name}": content for name, content in BESIDE.items()} | {"loose/cycle.yaml": cycle})
     outcome = check("loose")
     assert (outcome.status, outcome.finding["rule"], outcome.finding["file"]) == (
         1,
         "cycle",
-        "loose/ring.yaml",
+        "loose/cycle.yaml",
     )
     assert line_at(outcome.finding) == "- name: b"
     assert "6 files skipped (2 template, 1 SOPS, 3 other YAML)" in fluxward("check", "loose").out
 
 
 def test_templates_are_no_error_in_a_folder_that_flux_may_not_apply(repo, check):
-    repo(BESIDE | {"ring.yaml": [ks("a", "b"), ks("b", "a")], "empty/.keep": ""})
+    repo(BESIDE | {"cycle.yaml": [ks("a", "b"), ks("b", "a")], "empty/.keep": ""})
     outcome = check(".")
     assert outcome.verdicts == [("cycle", "error")]
     assert len(outcome.report["skipped"]) == len(BESIDE)

@@ -9,16 +9,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.check.files import ENTRY, as_yaml, cluster, hr, ks, line_at
-from webhook.repository.documents import MAX_FILE_BYTES, Document, read_documents, sound_documents
+from webhook.repository.yaml.documents import MAX_FILE_BYTES, Document, read_documents, sound_documents
 
-RING = [hr("a", "b"), hr("b", "a")]
-RING_EDGES = ["apps/a -> apps/b", "apps/b -> apps/a"]
-CLEAN = as_yaml(RING)
-AS_LIST = {"apiVersion": "v1", "kind": "List", "items": RING}
+CYCLE = [hr("a", "b"), hr("b", "a")]
+CYCLE_EDGES = ["apps/a -> apps/b", "apps/b -> apps/a"]
+CLEAN = as_yaml(CYCLE)
+AS_LIST = {"apiVersion": "v1", "kind": "List", "items": CYCLE}
 SAVED = {
     "CRLF": CLEAN.replace("\n", "\r\n"),
     "BOM": codecs.BOM_UTF8 + CLEAN.encode(),
-    "joined files, each with a BOM": "---\n".join(f"\ufeff{as_yaml(obj)}" for obj in RING),
+    "joined files, each with a BOM": "---\n".join(f"\ufeff{as_yaml(obj)}" for obj in CYCLE),
     "PowerShell": codecs.BOM_UTF16_LE + CLEAN.replace("\n", "\r\n").encode("utf-16-le"),
     "UTF-16, big-endian": codecs.BOM_UTF16_BE + CLEAN.encode("utf-16-be"),
     "Latin-1 comment": f"# caf\xe9\n{CLEAN}".encode("latin-1"),
@@ -44,26 +44,26 @@ MAPPINGS = [
 
 
 @pytest.mark.parametrize("content", SAVED.values(), ids=SAVED)
-@pytest.mark.parametrize("path", [f"{ENTRY}/ring.yml", ENTRY], ids=["as it is", "rendered"])
+@pytest.mark.parametrize("path", [f"{ENTRY}/cycle.yml", ENTRY], ids=["as it is", "rendered"])
 def test_a_file_reads_the_same_however_it_was_saved(repo, check, content, path):
-    repo({f"{ENTRY}/ring.yml": content})
+    repo({f"{ENTRY}/cycle.yml": content})
     outcome = check(path)
-    assert (outcome.status, outcome.edges("HelmRelease")) == (1, RING_EDGES)
-    assert (outcome.finding["rule"], outcome.finding["file"]) == ("cycle", f"{ENTRY}/ring.yml")
+    assert (outcome.status, outcome.edges("HelmRelease")) == (1, CYCLE_EDGES)
+    assert (outcome.finding["rule"], outcome.finding["file"]) == ("cycle", f"{ENTRY}/cycle.yml")
 
 
 @pytest.mark.parametrize("form", ["CRLF", "empty documents", "List", "JSON with tabs"])
 def test_lines_are_those_of_the_saved_file(repo, check, form):
-    repo({"ring.yaml": SAVED[form]})
-    steps = check("ring.yaml").finding["path"]
+    repo({"cycle.yaml": SAVED[form]})
+    steps = check("cycle.yaml").finding["path"]
     assert len({step["line"] for step in steps}) == 2
     assert {line_at(step) for step in steps} in ({"- name: a", "- name: b"}, {"{"})
 
 
 def test_standard_input_takes_what_jq_prints(check):
-    emoji = [obj | {"note": "\U0001f680"} for obj in RING]
+    emoji = [obj | {"note": "\U0001f680"} for obj in CYCLE]
     outcome = check("-", stdin="\n".join(map(json.dumps, emoji)).encode())
-    assert outcome.edges("HelmRelease") == RING_EDGES
+    assert outcome.edges("HelmRelease") == CYCLE_EDGES
     assert {(step["file"], step["line"]) for step in outcome.finding["path"]} == {
         ("<stdin>", 1),
         ("<stdin>", 2),
@@ -94,17 +94,17 @@ def test_any_text_gives_documents_or_lines_within_it(pieces):
 
 
 def test_a_utf16_file_that_flux_would_read_only_in_part_is_listed(repo, check):
-    repo({f"{ENTRY}/ring.yaml": SAVED["PowerShell"]})
+    repo({f"{ENTRY}/cycle.yaml": SAVED["PowerShell"]})
     assert check(ENTRY).unchecked == ["encoding"]
 
 
 def test_a_symlinked_file_is_read_once_and_a_loop_is_not_followed(repo, check):
-    root = repo({"manifests/a.yaml": RING[0], "elsewhere/b.yaml": RING[1]})
+    root = repo({"manifests/a.yaml": CYCLE[0], "elsewhere/b.yaml": CYCLE[1]})
     links = {"b.yaml": "../elsewhere/b.yaml", "again.yaml": "a.yaml", "up": "..", "self.yaml": "self.yaml"}
     for name, target in links.items():
         (root / "manifests" / name).symlink_to(target)
     outcome = check("manifests")
-    assert outcome.edges("HelmRelease") == RING_EDGES
+    assert outcome.edges("HelmRelease") == CYCLE_EDGES
     assert outcome.unchecked == ["symlink", "symlink"]
     assert "symlink loop" in check("manifests/self.yaml").err
 
@@ -113,16 +113,16 @@ def test_a_symlinked_base_finds_its_own_bases_from_where_it_really_is(repo, chec
     root = repo(
         {
             f"{ENTRY}/kustomization.yaml": {"resources": ["link"]},
-            "lib/overlay/kustomization.yaml": {"resources": ["../ring.yaml"]},
-            "lib/ring.yaml": RING,
+            "lib/overlay/kustomization.yaml": {"resources": ["../cycle.yaml"]},
+            "lib/cycle.yaml": CYCLE,
         }
     )
     (root / ENTRY / "link").symlink_to("../../lib/overlay")
-    assert check(ENTRY).finding["file"] == "lib/ring.yaml"
+    assert check(ENTRY).finding["file"] == "lib/cycle.yaml"
 
 
 def test_a_symlink_loop_in_a_rendered_folder_ends(repo, check):
-    root = repo(cluster(ks("apps", path="./apps")) | {"apps/ring.yaml": RING})
+    root = repo(cluster(ks("apps", path="./apps")) | {"apps/cycle.yaml": CYCLE})
     (root / "apps/up").symlink_to("..")
     (root / "apps/here").symlink_to(".")
     outcome = check(".")

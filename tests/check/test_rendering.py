@@ -53,12 +53,12 @@ PATCHES = {
         "apps/p.yaml",
     ),
     "component": (
-        {"components": ["../ring", "../absent"], "ignoreMissingComponents": True},
+        {"components": ["../cycle", "../absent"], "ignoreMissingComponents": True},
         {
-            "ring/kustomization.yaml": {"kind": "Component", "patches": [{"path": "p.yaml"}]},
-            "ring/p.yaml": EDGE,
+            "cycle/kustomization.yaml": {"kind": "Component", "patches": [{"path": "p.yaml"}]},
+            "cycle/p.yaml": EDGE,
         },
-        "ring/p.yaml",
+        "cycle/p.yaml",
     ),
     "built-in transformer": (
         {},
@@ -73,7 +73,7 @@ PATCHES = {
 
 
 @pytest.mark.parametrize(("spec", "files", "patch_file"), PATCHES.values(), ids=PATCHES)
-def test_an_edge_that_a_patch_adds_closes_a_ring_and_is_traced_to_the_patch(
+def test_an_edge_that_a_patch_adds_closes_a_cycle_and_is_traced_to_the_patch(
     repo, check, spec, files, patch_file
 ):
     repo(cluster(ks("apps", path="./apps", **spec)) | {"apps/releases.yaml": [hr("a", "b"), hr("b")]} | files)
@@ -120,7 +120,7 @@ def test_a_root_that_applies_itself_and_two_that_apply_each_other_end_with_no_cy
 
 
 def test_a_kustomization_that_breeds_without_end_is_refused(repo, check, monkeypatch):
-    monkeypatch.setattr("webhook.repository.render.MAX_LEVELS", 3)
+    monkeypatch.setattr("webhook.repository.render.renderer.MAX_LEVELS", 3)
     grow = ks("${NAME}x", path="./loop", postBuild={"substitute": {"NAME": "${NAME}x"}})
     repo(cluster(ks("a", path="./loop", postBuild={"substitute": {"NAME": "a"}})) | {"loop/ks.yaml": grow})
     outcome = check(ENTRY)
@@ -162,7 +162,7 @@ def test_files_that_the_source_leaves_out_are_not_applied(repo, check, in_spec):
         ({"from": "@repo/apps/**", "to": "@artifact/"}, "./web"),
         ({"from": "@repo/apps/web", "to": "@artifact/site/"}, "./site/web"),
         ({"from": "@repo/apps/web/*.yaml", "to": "@artifact/"}, "./apps/web"),
-        ({"from": "@repo/apps/web/ring.yaml", "to": "@artifact/one/all.yaml"}, "./one"),
+        ({"from": "@repo/apps/web/cycle.yaml", "to": "@artifact/one/all.yaml"}, "./one"),
     ],
 )
 def test_an_artifact_cut_from_this_repository_is_followed(repo, check, copy, path):
@@ -178,10 +178,10 @@ def test_an_artifact_cut_from_this_repository_is_followed(repo, check, copy, pat
             ks("a-web", path=path, sourceRef={"kind": "ExternalArtifact", "name": "web"}),
             ks("z", path="./later"),
         )
-        | {"later/g.yaml": generator, "apps/web/ring.yaml": hr("a", "a"), "apps/web/junk.yaml": "- 1"}
+        | {"later/g.yaml": generator, "apps/web/cycle.yaml": hr("a", "a"), "apps/web/junk.yaml": "- 1"}
     )
     finding = check(ENTRY).finding
-    assert (finding["rule"], finding["file"]) == ("cycle", "apps/web/ring.yaml")
+    assert (finding["rule"], finding["file"]) == ("cycle", "apps/web/cycle.yaml")
 
 
 BROKEN = {
@@ -193,16 +193,16 @@ BROKEN = {
         "Flux would apply this",
     ),
     "absent file": (
-        {OWN_FILE: {"resources": ["ring.yaml", "gone.yaml"]}},
+        {OWN_FILE: {"resources": ["cycle.yaml", "gone.yaml"]}},
         "- gone.yaml",
         "is not in the source",
     ),
     "outside": (
-        {OWN_FILE: {"resources": ["ring.yaml", "../../x.yaml"]}},
+        {OWN_FILE: {"resources": ["cycle.yaml", "../../x.yaml"]}},
         "- ../../x.yaml",
         "outside the source",
     ),
-    "own base": ({OWN_FILE: {"resources": ["ring.yaml", "../apps"]}}, "- ../apps", "includes itself"),
+    "own base": ({OWN_FILE: {"resources": ["cycle.yaml", "../apps"]}}, "- ../apps", "includes itself"),
     "absent path": ({f"{ENTRY}/more.yaml": ks("more", path="./gone")}, "path: ./gone", "is not a folder in"),
 }
 
@@ -211,7 +211,7 @@ BROKEN = {
 def test_what_would_break_flux_s_build_is_an_error_with_its_line_and_the_rest_is_checked(
     repo, check, files, line, words
 ):
-    repo(cluster(ks("apps", path="./apps")) | {"apps/ring.yaml": hr("r", "r"), "../x.yaml": hr("x")} | files)
+    repo(cluster(ks("apps", path="./apps")) | {"apps/cycle.yaml": hr("r", "r"), "../x.yaml": hr("x")} | files)
     cycle, fault = sorted(check(ENTRY).report["findings"], key=lambda finding: finding["rule"] != "cycle")
     assert (cycle["rule"], fault["severity"], fault["file"]) == ("cycle", "error", next(iter(files)))
     assert line_at(fault) == line

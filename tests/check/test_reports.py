@@ -35,12 +35,12 @@ def test_json_has_the_documented_shape(repo, check):
     assert list(finding)[:6] == ["rule", "severity", "object", "file", "line", "message"]
 
 
-def test_sarif_is_valid_and_holds_findings_rings_and_gaps(repo, fluxward):
+def test_sarif_is_valid_and_holds_findings_cycles_and_gaps(repo, fluxward):
     shared = [ks("apps", path="./my apps"), ks("shop", sourceRef=ELSEWHERE, interval="1h")]
     repo(
         cluster(*shared, entry="clusters/eu")
         | cluster(*shared, entry="clusters/us")
-        | {"my apps/ring.yaml": [hr("a", "b"), hr("b", "a")], "../outside.yaml": "apiVersion: v1\nkind: [\n"}
+        | {"my apps/cycle.yaml": [hr("a", "b"), hr("b", "a")], "../outside.yaml": "apiVersion: v1\nkind: [\n"}
     )
     outcome = fluxward("check", ".", "../outside.yaml", "-o", "sarif")
     schema = json.loads(
@@ -54,7 +54,7 @@ def test_sarif_is_valid_and_holds_findings_rings_and_gaps(repo, fluxward):
     [cycle] = [result for result in run["results"] if result["ruleId"] == "cycle"]
     assert (cycle["level"], cycle["properties"]["clusters"]) == ("error", ["clusters/eu", "clusters/us"])
     location = cycle["locations"][0]["physicalLocation"]
-    assert location == {"artifactLocation": {"uri": "my%20apps/ring.yaml"}, "region": {"startLine": 12}}
+    assert location == {"artifactLocation": {"uri": "my%20apps/cycle.yaml"}, "region": {"startLine": 12}}
     assert len(cycle["relatedLocations"]) == len(run["invocations"][0]["toolExecutionNotifications"]) == 2
     assert outcome.status == 1
 

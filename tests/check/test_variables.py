@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from tests.check.files import ENTRY, cluster, config_map, hr, ks, line_at
-from webhook.repository.variables import Variables, substitute
+from webhook.repository.render.variables import Variables, substitute
 from webhook.sandbox import samples, tools
 
 VALUES = {"A": "eu-west-1.prod", "B": "Mixed", "EMPTY": ""}

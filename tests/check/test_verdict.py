@@ -12,7 +12,7 @@ from webhook.errors import FluxwardError
 from webhook.sandbox import samples
 
 MODE = "fluxward.io/dependency-mode"
-RING = [hr("a", "b"), hr("b", "a")]
+CYCLE = [hr("a", "b"), hr("b", "a")]
 
 
 def chain(length):
@@ -89,12 +89,12 @@ def test_a_cycle_is_put_on_the_file_that_was_edited_last(repo, check, edited):
     ],
 )
 def test_the_policy_s_action_is_the_severity(repo, check, spec, verdicts):
-    repo({"ring.yaml": RING, "policy.yaml": samples.policy(**spec)})
-    outcome = check("ring.yaml", "--policy", "policy.yaml")
+    repo({"cycle.yaml": CYCLE, "policy.yaml": samples.policy(**spec)})
+    outcome = check("cycle.yaml", "--policy", "policy.yaml")
     assert (outcome.status, outcome.verdicts) == (0, verdicts)
 
 
-def test_a_ring_is_an_error_if_the_webhook_would_deny_any_of_its_objects(repo, check):
+def test_a_cycle_is_an_error_if_the_webhook_would_deny_any_of_its_objects(repo, check):
     lax = samples.policy(overrides=[{"match": {"namespaces": ["apps"]}, "graph": {"action": "warn"}}])
     repo({"all.yaml": [hr("a", "web/b"), hr("web/b", "apps/a"), lax]})
     assert check("all.yaml").verdicts == [("cycle", "error")]
@@ -156,7 +156,7 @@ def test_a_policy_file_that_cannot_be_used_says_why(repo, content, words):
         load_policy(repo({"policy": content}) / "policy")
 
 
-def test_an_entry_that_closes_several_rings_is_one_error(repo, check):
+def test_an_entry_that_closes_several_cycles_is_one_error(repo, check):
     repo(
         {"all.yaml": [hr("base", "top"), hr("left", "base"), hr("right", "base"), hr("top", "left", "right")]}
     )

@@ -3,10 +3,10 @@
 import subprocess
 import time
 
-from tests.helpers import annotations, eventually
+from tests.support.helpers import annotations, eventually
 from webhook.model.names import DEPENDENCY_MODE, REQUESTED_AT
 from webhook.model.raw import dig, text
-from webhook.rules.pacing import read_wakeup
+from webhook.rules.waits.pacing import read_wakeup
 from webhook.sandbox import flux_samples, samples, tools
 from webhook.sandbox.flux import ready_condition
 

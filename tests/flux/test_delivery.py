@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.helpers import annotations
+from tests.support.helpers import annotations
 from webhook.model.raw import entries
 from webhook.sandbox import flux_samples
 
@@ -84,7 +84,7 @@ def test_a_denial_under_force_deletes_nothing(site, owner):
 
 
 def test_a_commit_that_reverses_an_edge_converges(site):
-    """Flux applies in name order, so one of the two directions closes a ring for a moment."""
+    """Flux applies in name order, so one of the two directions closes a cycle for a moment."""
     site.apply(site.kustomization("parent"))
     for edges in ({"a": ["b"], "b": []}, {"a": [], "b": ["a"]}, {"a": ["b"], "b": []}):
         revision = children(site, edges)

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.helpers import eventually
+from tests.support.helpers import eventually
 from webhook.errors import FluxwardError
 from webhook.sandbox import samples, tools
 from webhook.sandbox.flux import VARIABLE, flux_folder

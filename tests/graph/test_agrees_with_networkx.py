@@ -5,10 +5,10 @@ import random
 import networkx as nx
 import pytest
 
-from tests.helpers import set_policy
-from webhook.model.kinds import KUSTOMIZATION
-from webhook.rules.edges import Change, violation
-from webhook.rules.graph import Graph
+from tests.support.helpers import set_policy
+from webhook.kinds.kustomization import KUSTOMIZATION
+from webhook.rules.graph.dependency_graph import Graph
+from webhook.rules.graph.edges import Change, violation
 from webhook.sandbox.samples import kustomization
 
 
@@ -50,7 +50,7 @@ def test_verdicts_and_depths_on_random_writes(seed):
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_reachability_and_rings_where_rings_are_stored(seed):
+def test_reachability_and_cycles_where_cycles_are_stored(seed):
     rng = random.Random(seed)
     names = [f"n/{i}" for i in range(rng.randint(4, 14))]
     graph, edges = Graph(), {}
@@ -59,13 +59,13 @@ def test_reachability_and_rings_where_rings_are_stored(seed):
         graph.set(ref, new)
         known = oracle(edges)
         known.add_nodes_from(names)
-        knots = [knot for knot in nx.strongly_connected_components(known) if known.subgraph(knot).size()]
+        groups = [group for group in nx.strongly_connected_components(known) if known.subgraph(group).size()]
         start, goal = rng.sample(names, 2)
         for built in (graph, Graph(edges)):
             assert bool(built.path([start], goal)) == nx.has_path(known, start, goal)
-            assert all(nx.is_path(known, ring) and ring[0] == ring[-1] for ring in built.rings())
-            assert all(any(ring[0] in knot for ring in built.rings()) for knot in knots)
-            if not knots and known.size():
+            assert all(nx.is_path(known, cycle) and cycle[0] == cycle[-1] for cycle in built.cycles())
+            assert all(any(cycle[0] in group for cycle in built.cycles()) for group in groups)
+            if not groups and known.size():
                 assert len(built.longest_chain()) == nx.dag_longest_path_length(known) + 1
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.helpers import assert_denied, chain, store_anyway
+from tests.support.helpers import assert_denied, chain, store_anyway
 from webhook.sandbox.samples import helm_release, kustomization
 
 both_kinds = pytest.mark.parametrize("make", [kustomization, helm_release])
@@ -17,9 +17,9 @@ def test_a_cycle_is_denied_with_its_whole_path(api, ns, new_namespace, make, dry
     api.apply(make(f"{ns}/a", f"{other}/b")).checked()
     api.apply(make(f"{other}/b", "c")).checked()
     closing = make(f"{other}/c", f"{ns}/a")
-    ring = f"{other}/c -> {ns}/a -> {other}/b -> {other}/c"
+    cycle = f"{other}/c -> {ns}/a -> {other}/b -> {other}/c"
     assert_denied(
-        api.apply(closing, dry_run=dry_run), f"{closing['kind']} {other}/c: dependency cycle: {ring}."
+        api.apply(closing, dry_run=dry_run), f"{closing['kind']} {other}/c: dependency cycle: {cycle}."
     )
     assert api.get(closing).status == 404
 
@@ -69,7 +69,7 @@ def test_depth_counts_upwards_downwards_and_missing_dependencies(api, ns, policy
     assert api.apply(make(f"{ns}/middle", "absent")).ok
 
 
-def test_an_older_ring_blocks_nothing_that_adds_no_violation(api, ns):
+def test_an_older_cycle_blocks_nothing_that_adds_no_violation(api, ns):
     a = kustomization(f"{ns}/a", "b")
     api.apply(a).checked()
     store_anyway(api, kustomization(f"{ns}/b", "a", "c"))
@@ -107,7 +107,7 @@ def test_a_denial_never_holds_a_phrase_that_makes_flux_delete(api, ns):
     assert "immutable-field\\nsecond line" in reply.warnings[1]
 
 
-def test_opening_an_older_ring_cannot_slip_in_a_deep_chain(api, ns, policy):
+def test_opening_an_older_cycle_cannot_slip_in_a_deep_chain(api, ns, policy):
     policy(graph={"maxDepth": 3})
     for name, dependency in ("ta", "ba", "de"):
         api.apply(kustomization(f"{ns}/{name}", dependency)).checked()

@@ -4,7 +4,7 @@ import copy
 
 import pytest
 
-from tests.helpers import annotations, assert_denied, eventually, warned
+from tests.support.helpers import annotations, assert_denied, eventually, warned
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.crds import default_crds
 from webhook.sandbox.samples import dashboard, kustomization

@@ -1,6 +1,6 @@
 """What is probably a mistake, but may be a matter of order, is admitted with a warning."""
 
-from tests.helpers import chain, eventually, warned
+from tests.support.helpers import chain, eventually, warned
 from webhook.sandbox.samples import helm_release, kustomization
 
 

@@ -5,7 +5,7 @@ import threading
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from tests.helpers import annotations, eventually
+from tests.support.helpers import annotations, eventually
 from webhook.model import names
 from webhook.sandbox import samples
 

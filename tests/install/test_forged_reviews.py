@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from tests.helpers import assert_denied, eventually
 from tests.install import wire
-from webhook.model.kinds import KUSTOMIZATION
+from tests.support.helpers import assert_denied, eventually
+from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 

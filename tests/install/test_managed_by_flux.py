@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.helpers import eventually
 from tests.install import wire
+from tests.support.helpers import eventually
 from webhook.model.raw import dig
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox

@@ -6,10 +6,10 @@ import json
 import pytest
 import yaml
 
-from tests.helpers import annotations, assert_denied, eventually
 from tests.install import variants, wire
 from tests.install.load import attempt
 from tests.install.variants import CHART, ROOT
+from tests.support.helpers import annotations, assert_denied, eventually
 from webhook.cli import serve
 from webhook.model import names
 from webhook.sandbox import manifests, samples
@@ -158,9 +158,9 @@ def test_audit_only_denies_nothing_and_changes_nothing_even_when_it_is_down(box)
     box.components = ["manifests/components/audit-only"]
     box.install()
     box.api.create(samples.kustomization("default/a", "b")).checked()
-    ring = box.api.create(samples.kustomization("default/b", "a"))
-    assert "cycle" in " ".join(ring.warnings)
-    assert not annotations(ring.checked())
+    cycle = box.api.create(samples.kustomization("default/b", "a"))
+    assert "cycle" in " ".join(cycle.warnings)
+    assert not annotations(cycle.checked())
     box.live_replicas()[0].process.end()
     box.api.create(samples.kustomization("default/c", "a")).checked()
     assert {hook["failurePolicy"] for hook in wire.hooks(box.api).values()} == {"Ignore"}

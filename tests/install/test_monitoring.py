@@ -12,7 +12,6 @@ from prometheus_client.metrics import MetricWrapperBase
 
 from tests.install.variants import ROOT
 from webhook import metrics
-from webhook.sandbox import tools
 
 FOLDER = ROOT / "manifests/components/monitoring"
 CASES = Path(__file__).with_name("alerts_test.yaml")
@@ -29,27 +28,10 @@ FAMILIES = {
 
 
 @pytest.fixture(scope="module")
-def promtool(tmp_path_factory):
-    """The one on PATH, or else Debian's, unpacked into the cache. That installs nothing and needs no root."""
-    cached = tools.cache_folder() / "promtool"
-    if found := shutil.which("promtool") or shutil.which(cached):
-        return found
-    if not shutil.which("apt-get"):
-        pytest.skip("promtool is not on PATH, and there is no apt-get to fetch it with")
-    folder = tmp_path_factory.mktemp("apt")
-    (folder / "lists/partial").mkdir(parents=True)
-    apt = ["apt-get", "-o", f"Dir::State::Lists={folder / 'lists'}", "-o", f"Dir::Cache={folder}"]
-    subprocess.run([*apt, "update"], capture_output=True, check=False)
-    # Newer releases have a package of its own for it.
-    for package in ("promtool", "prometheus"):
-        result = subprocess.run(
-            [*apt, "download", package], cwd=folder, capture_output=True, text=True, check=False
-        )
-        if not result.returncode:
-            subprocess.run(["dpkg", "-x", next(folder.glob("*.deb")), folder], check=True)
-            cached.parent.mkdir(parents=True, exist_ok=True)
-            return shutil.move(folder / "usr/bin/promtool", cached)
-    pytest.skip(f"promtool is not on PATH, and apt-get could not fetch it: {result.stderr}")
+def promtool():
+    return shutil.which("promtool") or pytest.skip(
+        "promtool is not on PATH; Debian's prometheus package has it"
+    )
 
 
 def run(*command):

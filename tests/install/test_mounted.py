@@ -11,9 +11,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.helpers import eventually
 from tests.install import wire
 from tests.install.load import attempt, load
+from tests.support.helpers import eventually
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.processes import LOOPBACK
 from webhook.tls.authority import issue

@@ -15,13 +15,15 @@ from types import SimpleNamespace
 import pip
 import pytest
 
-from tests.helpers import eventually
 from tests.install.load import attempt
 from tests.install.variants import ROOT
+from tests.support.helpers import eventually
 from webhook import __version__
 from webhook.sandbox import manifests
 from webhook.sandbox.cluster import Sandbox, ServeProcess
 from webhook.sandbox.processes import LOOPBACK, free_port
+
+pytestmark = pytest.mark.slow
 
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 PREFIX = "/opt/fluxward"

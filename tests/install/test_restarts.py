@@ -6,9 +6,9 @@ import urllib.error
 
 import pytest
 
-from tests.helpers import eventually
 from tests.install import wire
 from tests.install.load import attempt, load
+from tests.support.helpers import eventually
 from webhook.sandbox import balancer
 from webhook.sandbox.cluster import Sandbox
 

@@ -4,12 +4,13 @@ import json
 
 import pytest
 
+from webhook.kinds.grafana import DASHBOARD
+from webhook.kinds.kustomization import KUSTOMIZATION
+from webhook.kinds.resourceset import PROVIDER
 from webhook.model import names
-from webhook.model.kinds import DASHBOARD, KUSTOMIZATION, PROVIDER
-from webhook.model.policy import parse_policy
-from webhook.model.settings import Policy
-from webhook.rules.mutation import mutate
-from webhook.rules.restore import next_step
+from webhook.rules.inject.mutation import mutate
+from webhook.rules.inject.uninject import next_step
+from webhook.rules.policy import Policy, parse_policy
 from webhook.sandbox import samples
 
 SPEC = {

@@ -5,9 +5,9 @@ import time
 
 import pytest
 
-from tests.helpers import eventually
 from tests.install import wire
 from tests.install.load import attempt, load
+from tests.support.helpers import eventually
 from webhook.sandbox.cluster import Sandbox
 from webhook.tls.authority import issue
 from webhook.tls.pair import read_certificates

@@ -4,12 +4,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.helpers import annotations, eventually, set_policy
 from tests.install import variants, wire
 from tests.install.wire import uninstall
+from tests.support.helpers import annotations, eventually, set_policy
+from webhook.kinds.grafana import DASHBOARD
+from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model import names
-from webhook.model.kinds import DASHBOARD, KUSTOMIZATION
-from webhook.rules.restore import next_step
+from webhook.rules.inject.uninject import next_step
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.crds import default_crds

@@ -5,7 +5,7 @@ import json
 import subprocess
 from pathlib import Path
 
-from tests.helpers import eventually
+from tests.support.helpers import eventually
 from webhook.sandbox import manifests, samples, tools
 from webhook.sandbox.crds import load_documents
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.helpers import events, eventually, set_policy, store_anyway
+from tests.support.helpers import events, eventually, set_policy, store_anyway
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.grafana import at
@@ -11,7 +11,7 @@ from webhook.sandbox.samples import dashboard, kustomization
 
 @pytest.fixture(scope="module")
 def sandbox(tmp_path_factory):
-    """Its own cluster, which has a ring before fluxward is installed."""
+    """Its own cluster, which has a cycle before fluxward is installed."""
     with Sandbox(tmp_path_factory.mktemp("audit"), replica_count=2, installed=False) as running:
         for obj in (kustomization("default/a", "b"), kustomization("default/b", "a")):
             running.api.apply(obj).checked()
@@ -33,11 +33,11 @@ def await_passes(sandbox, count=2):
     """Each write to a Kustomization brings on a pass."""
     for _ in range(count):
         before = sandbox.metric("fluxward_audit_timestamp_seconds")
-        sandbox.api.apply(kustomization("default/stir", path=str(before))).checked()
+        sandbox.api.apply(kustomization("default/changed", path=str(before))).checked()
         eventually(lambda before=before: sandbox.metric("fluxward_audit_timestamp_seconds") > before)
 
 
-def test_an_older_ring_is_reported_once_until_it_is_mended(sandbox, api):
+def test_an_older_cycle_is_reported_once_until_it_is_mended(sandbox, api):
     eventually(lambda: reported(api, "default/a") == ["cycle"])
     assert sandbox.metric("fluxward_audit_findings", rule="cycle") == 1
     (event,) = eventually(lambda: events(api, "default", "Cycle"))
@@ -54,7 +54,7 @@ def test_an_older_ring_is_reported_once_until_it_is_mended(sandbox, api):
     assert sandbox.metric("fluxward_audit_findings", rule="cycle") == 0
 
 
-def test_a_ring_admitted_by_the_bypass_is_found(api, ns):
+def test_a_cycle_admitted_by_the_bypass_is_found(api, ns):
     store_anyway(api, kustomization(f"{ns}/a", "a"))
     eventually(lambda: reported(api, f"{ns}/a") == ["cycle"])
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import annotations, assert_denied, eventually, flux, owned_by, reconcile, warned
+from tests.support.helpers import annotations, assert_denied, eventually, flux, owned_by, reconcile, warned
 from webhook.model.names import DEPENDENCY_MODE, REQUEUE_AFTER
 from webhook.model.policy_crd import crd_yaml
 from webhook.sandbox import samples
-from webhook.sandbox.direct import Direct, review
 from webhook.sandbox.samples import kustomization
+from webhook.testing.direct import Direct, review
 
 ROOT = Path(__file__).parents[2]
 

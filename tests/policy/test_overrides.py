@@ -2,9 +2,9 @@
 
 import pytest
 
-from webhook.model.names import Action, Mode, Rule
-from webhook.model.policy import PolicyError, parse_policy
-from webhook.model.settings import Policy
+from webhook.model.names import Action, Mode
+from webhook.model.policy import PolicyError
+from webhook.rules.policy import Policy, parse_policy
 
 LOOSE = {
     "graph": {"action": "off", "maxDepth": 99, "helmUpgrades": "off"},
@@ -43,22 +43,20 @@ def test_a_later_override_wins_and_leaves_the_rest():
 @pytest.mark.parametrize("match", [{}, {"namespaces": ["team-a"]}])
 def test_a_label_cannot_loosen_what_is_enforced(match):
     got = settings(STRICT | {"overrides": [LOOSE | {"match": match | {"labels": {"a": "b"}}}]}, a="b")
-    assert {got.actions[Rule.CYCLE], got.actions[Rule.SLOW_RETRY], got.graph.helm_upgrades} == {
-        Action.ENFORCE
-    }
+    assert {got.actions["cycle"], got.actions["slow-retry"], got.graph.helm_upgrades} == {Action.ENFORCE}
     assert (got.graph.max_depth, got.allowed_modes, got.dashboards.min_resync_period) == (
         5,
         {Mode.STRICT},
         "5m",
     )
-    assert got.actions[Rule.FAST_RESYNC] is Action.OFF
+    assert got.actions["fast-resync"] is Action.OFF
 
 
 def test_a_namespace_can_loosen_and_a_label_can_tighten():
     spec = STRICT | {"overrides": [LOOSE | {"match": {"namespaces": ["team-a"]}}]}
-    assert (settings(spec).actions[Rule.CYCLE], settings(spec).graph.max_depth) == (Action.OFF, 99)
+    assert (settings(spec).actions["cycle"], settings(spec).graph.max_depth) == (Action.OFF, 99)
     spec["overrides"].append({"match": {"labels": {"a": "b"}}, "lint": {"cycle": "enforce"}})
-    assert settings(spec, a="b").actions[Rule.CYCLE] is Action.ENFORCE
+    assert settings(spec, a="b").actions["cycle"] is Action.ENFORCE
 
 
 def test_audit_only_neither_enforces_nor_mutates():

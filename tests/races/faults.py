@@ -8,7 +8,7 @@ import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from tests.helpers import eventually
+from tests.support.helpers import eventually
 from webhook.sandbox.balancer import Balancer
 from webhook.sandbox.samples import kustomization, sample
 

@@ -1,4 +1,4 @@
-"""Valid commits converge and cyclic ones leave no ring. The tests play the Flux controllers' part."""
+"""Valid commits converge and cyclic ones leave no cycle. The tests play the Flux controllers' part."""
 
 import itertools
 import random
@@ -6,10 +6,10 @@ import random
 import networkx as nx
 import pytest
 
-from tests.helpers import assert_denied, events, eventually, flux, owned_by, reconcile, warned
 from tests.races.faults import routed
-from webhook.sandbox.direct import Direct, review
+from tests.support.helpers import assert_denied, events, eventually, flux, owned_by, reconcile, warned
 from webhook.sandbox.samples import helm_release, kustomization
+from webhook.testing.direct import Direct, review
 
 KUSTOMIZE = "kustomize-controller"
 FLUX_USER = f"system:serviceaccount:flux-system:{KUSTOMIZE}"
@@ -60,7 +60,7 @@ def apart(sandbox):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_any_valid_commit_lands_within_three_reconciles_and_no_cyclic_one_leaves_a_ring(
+def test_any_valid_commit_lands_within_three_reconciles_and_no_cyclic_one_leaves_a_cycle(
     api, ns, policy, apart, seed
 ):
     policy(graph={"maxDepth": LIMIT})
@@ -145,7 +145,7 @@ class TestHelmUpgrades:
         write("b", "a").checked()
         return write
 
-    def test_a_ring_through_the_releases_older_edge_is_admitted_with_a_warning_and_an_event(
+    def test_a_cycle_through_the_releases_older_edge_is_admitted_with_a_warning_and_an_event(
         self, api, ns, upgrade
     ):
         assert warned(upgrade("a", "b"), "cycle")
@@ -168,7 +168,7 @@ class TestHelmUpgrades:
 
 
 class TestWhatCouldStrandARing:
-    """With `z -> a` stored, `a -> z` must not be excused unless the rest of its commit will undo the ring."""
+    """With `z -> a` stored, `a -> z` is excused only if the rest of its commit will undo the cycle."""
 
     CYCLIC = (("a", "z"), ("m", "a"), ("z", "m"))
 

@@ -1,4 +1,4 @@
-"""Under each fault no ring is stored, no false denial lasts, and nobody has to step in."""
+"""Under each fault no cycle is stored, no false denial lasts, and nobody has to step in."""
 
 import json
 import urllib.request
@@ -6,12 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.helpers import assert_denied, eventually
 from tests.races.faults import LEDGER, FaultyProxy, ledger, routed
+from tests.support.helpers import assert_denied, eventually
 from webhook.model.raw import version_of
-from webhook.sandbox.direct import Direct, review
-from webhook.sandbox.racing import Witness, race, ring
 from webhook.sandbox.samples import kustomization
+from webhook.testing.direct import Direct, review
+from webhook.testing.racing import Witness, cycle_of, race
 
 
 def assert_judges_rightly(api, ns, prefix="after"):
@@ -166,7 +166,7 @@ def test_skewed_clocks_neither_expire_a_reservation_nor_take_the_lease(sandbox, 
             store = held()
             assert_denied(api.apply(kustomization(f"{ns}/b", "a")), "cycle")
             store()
-            assert sum(not reply.ok for reply in race(api, pool, ring(f"{ns}/r", 3))) == 1
+            assert sum(not reply.ok for reply in race(api, pool, cycle_of(f"{ns}/r", 3))) == 1
         assert [replica.metric("fluxward_leader") for replica in skewed] == [0, 0]
     finally:
         for replica in skewed:

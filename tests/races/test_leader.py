@@ -4,8 +4,8 @@ import json
 import signal
 from datetime import datetime
 
-from tests.helpers import eventually
 from tests.races.faults import FaultyProxy
+from tests.support.helpers import eventually
 from webhook.sandbox.samples import sample
 
 LEASE = sample("coordination.k8s.io/v1", "Lease", "fluxward-system/fluxward-leader")

@@ -4,10 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.helpers import eventually
 from tests.races.faults import LEDGER, ledger
-from webhook.sandbox.racing import Witness, race, ring
+from tests.support.helpers import eventually
 from webhook.sandbox.samples import kustomization
+from webhook.testing.racing import Witness, cycle_of, race
 
 
 @pytest.fixture
@@ -17,10 +17,10 @@ def pool():
 
 
 @pytest.mark.parametrize("operation", ["create", "update"])
-def test_exactly_one_write_of_each_ring_is_denied(sandbox, api, ns, pool, operation):
+def test_exactly_one_write_of_each_cycle_is_denied(sandbox, api, ns, pool, operation):
     witness = Witness(api, ns)
     for number in range(32):
-        objects = ring(f"{ns}/r{number}", 2 + number % 4)
+        objects = cycle_of(f"{ns}/r{number}", 2 + number % 4)
         for obj in objects if operation == "update" else []:
             api.apply(kustomization(f"{ns}/{obj['metadata']['name']}")).checked()
         denied = [reply for reply in race(api, pool, objects) if not reply.ok]
@@ -36,7 +36,7 @@ def test_every_replica_takes_requests(sandbox, api, ns, pool):
     rounds = iter(range(100))
 
     def all_took_some():
-        race(api, pool, ring(f"{ns}/r{next(rounds)}", 8))
+        race(api, pool, cycle_of(f"{ns}/r{next(rounds)}", 8))
         return all(replica.metric(name, hook="validate") > count for replica, count in before)
 
     assert len(before) == 3

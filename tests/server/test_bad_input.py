@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from tests.helpers import annotations, assert_denied, eventually
+from tests.support.helpers import annotations, assert_denied, eventually
 from webhook.sandbox.api import collection_of
-from webhook.sandbox.direct import Direct, review
 from webhook.sandbox.samples import dashboard, helm_release, kustomization
+from webhook.testing.direct import Direct, review
 
 GOOD = review(kustomization("default/a"))
 routes = pytest.mark.parametrize("path", ["/mutate", "/validate", "/mutate/status"])
@@ -107,7 +107,7 @@ def test_another_projects_kind_of_the_same_name_is_left_alone(direct):
 
 
 BROKEN_RULE = """
-import sys, webhook.rules.mutation as rules
+import sys, webhook.rules.inject.mutation as rules
 from webhook.cli.main import main
 def fail(kind, draft, *args, **options): raise KeyError(draft.spec["values"])
 rules.inject = fail

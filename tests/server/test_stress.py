@@ -12,11 +12,11 @@ from contextlib import ExitStack, closing, suppress
 import jsonpatch
 import pytest
 
-from tests.helpers import eventually
+from tests.support.helpers import eventually
 from webhook.model.names import DEPENDENCY_MODE, WINDOW_LABEL
 from webhook.sandbox import samples
-from webhook.sandbox.direct import Direct, review
 from webhook.sandbox.grafana import status_at
+from webhook.testing.direct import Direct, review
 
 ROUTES = ("/mutate", "/validate", "/mutate/status")
 # On allocated memory, and below the Deployment's limit.

@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests.helpers import eventually, set_policy
-from webhook.sandbox.direct import Direct, review
+from tests.support.helpers import eventually, set_policy
 from webhook.sandbox.grafana import at
 from webhook.sandbox.samples import helm_release, kustomization
+from webhook.testing.direct import Direct, review
 
 
 def status(reconciling=None, ready=None, **fields):

@@ -4,16 +4,17 @@ import json
 
 import pytest
 
-from tests.helpers import eventually
-from webhook.model.kinds import GRAFANA_KINDS, GRAFANA_SERVICE_ACCOUNT
+from tests.support.helpers import eventually
+from webhook.kinds import RESYNCING_KINDS
+from webhook.kinds.grafana import GRAFANA_SERVICE_ACCOUNT
 from webhook.model.names import STATUS_HEARTBEAT
-from webhook.sandbox.direct import Direct, review
 from webhook.sandbox.grafana import SYNCED, WRITERS, at, resync, status_at, synced
 from webhook.sandbox.samples import dashboard
+from webhook.testing.direct import Direct, review
 
 
 @pytest.mark.parametrize("how", WRITERS)
-@pytest.mark.parametrize("kind", GRAFANA_KINDS, ids=str)
+@pytest.mark.parametrize("kind", RESYNCING_KINDS, ids=str)
 def test_a_resync_succeeds_and_is_neither_stored_nor_watched(api, ns, kind, how):
     stored = synced(api, dashboard(f"{ns}/d", kind=kind))
     watch = api.watch(stored, stored["metadata"]["resourceVersion"], 60)

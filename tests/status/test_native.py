@@ -3,8 +3,8 @@
 import itertools
 import random
 
-from tests.helpers import eventually
-from webhook.model.kinds import GRAFANA_KINDS
+from tests.support.helpers import eventually
+from webhook.kinds import RESYNCING_KINDS
 from webhook.model.names import STATUS_HEARTBEAT
 from webhook.sandbox import manifests, samples
 from webhook.sandbox.cluster import Sandbox
@@ -23,7 +23,7 @@ def create(api):
     heartbeats = itertools.cycle(["10m", "1.5m", "off", "1h0m0s"])
     objects = [
         samples.dashboard("default/own", kind=kind, annotations={STATUS_HEARTBEAT: next(heartbeats)})
-        for kind in GRAFANA_KINDS
+        for kind in RESYNCING_KINDS
     ]
     return [synced(api, obj) for obj in (*objects, samples.dashboard("default/injected"))]
 

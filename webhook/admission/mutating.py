@@ -8,28 +8,26 @@ import jsonpatch
 from webhook import metrics
 from webhook.admission.write import Ruling, Verdict, Write
 from webhook.cluster.cache import Cache
-from webhook.cluster.notes import Notebook
+from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.cluster.resyncs import Resyncs
+from webhook.kinds import FLUX_KINDS, RESYNCING_KINDS, spec_of
 from webhook.model.findings import Finding
-from webhook.model.kinds import FLUX_KINDS, GRAFANA_KINDS
-from webhook.model.names import Action, Rule
+from webhook.model.names import Action
 from webhook.model.raw import Json, is_terminating
-from webhook.rules.commits import note_of
-from webhook.rules.edges import change_of
-from webhook.rules.mutation import mutate
-from webhook.rules.status import held_back, says_nothing
-from webhook.rules.survey import inspect
-from webhook.rules.windows import window_of
-
-# These rules are about one value, so another bad value is a new violation. For the rest, an object
-# that broke the rule before may go on breaking it, which lets a partial repair through.
-_ABOUT_A_VALUE = (Rule.INVALID_ANNOTATION, Rule.MODE_NOT_ALLOWED, Rule.INVALID_SCHEDULE)
+from webhook.model.rule import Rule
+from webhook.rules.checks import check_object
+from webhook.rules.graph.commits import note_of
+from webhook.rules.graph.edges import change_of
+from webhook.rules.inject.mutation import mutate
+from webhook.rules.status.no_op import held_back, says_nothing
+from webhook.rules.windows.label import window_of
+from webhook.rules.windows.unknown_window import UNKNOWN_WINDOW
 
 
 @dataclass
 class Mutator:
     cache: Cache
-    notebook: Notebook
+    notebook: DryRunStore
     resyncs: Resyncs
 
     async def __call__(self, write: Write) -> Verdict:
@@ -41,15 +39,15 @@ class Mutator:
             return Verdict()
         ready_expr = self.cache.has_ready_expr.get(write.kind, True)
         mutated, findings = mutate(write.kind, write.object, write.old, write.policy, ready_expr=ready_expr)
-        findings += inspect(write.kind, mutated, self.cache.world, write.policy)
+        findings += check_object(write.kind, mutated, self.cache.world, write.policy)
         if window_of(mutated) != window_of(write.old or {}):
             # The window hook, which fails closed, judges a new label.
-            findings = [finding for finding in findings if finding.rule is not Rule.UNKNOWN_WINDOW]
+            findings = [finding for finding in findings if finding.rule != UNKNOWN_WINDOW]
         if mutated is not write.object:
             metrics.MUTATIONS.labels(write.kind.name).inc()
         rulings = self._rule(write, findings)
         if any(ruling.deferred for ruling in rulings) and (applier := write.applier):
-            self.notebook.doom(applier.scope(write.kind))
+            self.notebook.mark_will_be_denied(applier.scope(write.kind))
         return Verdict(rulings, patch_between(write.object, mutated))
 
     def _rule(self, write: Write, findings: list[Finding]) -> list[Ruling]:
@@ -58,7 +56,9 @@ class Mutator:
             return [write.rule(finding) for finding in findings]
         # What a changed policy does to the stored object is no fault of this write's either.
         before = (old, mutate(kind, old, old, policy).object)
-        older = {_identity(found) for obj in before for found in inspect(kind, obj, self.cache.world, policy)}
+        older = {
+            _identity(found) for obj in before for found in check_object(kind, obj, self.cache.world, policy)
+        }
         return [write.rule(finding, new=_identity(finding) not in older) for finding in findings]
 
     def _note(self, write: Write) -> None:
@@ -69,19 +69,19 @@ class Mutator:
 
     def _review_status(self, write: Write) -> Verdict:
         kind, obj, old = write.kind, write.object, write.old
-        if write.request.sub_resource != "status" or old is None or kind not in (*GRAFANA_KINDS, *FLUX_KINDS):
+        if write.request.sub_resource != "status" or old is None or not spec_of(kind).status_writes:
             return Verdict()
         dropped = says_nothing(kind, obj, old, write.settings)
         if not write.dry_run:
             self.resyncs.record(kind, obj)
             # Most stored writes of the Grafana kinds never reach us, so the leader counts those by a watch.
-            if dropped or kind in FLUX_KINDS:
+            if dropped or kind not in RESYNCING_KINDS:
                 metrics.STATUS_WRITES.labels(kind.name, "dropped" if dropped else "stored").inc()
         return Verdict(patch=patch_between(obj, held_back(obj, old)) if dropped else None)
 
 
 def _identity(finding: Finding) -> tuple[Rule, bool, str]:
-    return finding.rule, finding.advisory, finding.detail if finding.rule in _ABOUT_A_VALUE else ""
+    return finding.rule, finding.advisory, finding.key
 
 
 def patch_between(before: Json, after: Json) -> list[Any] | None:

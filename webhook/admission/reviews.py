@@ -10,11 +10,12 @@ from webhook import metrics
 from webhook.admission.write import CannotJudge, Ruling, Verdict, Write
 from webhook.cluster.events import Events
 from webhook.cluster.policy import PolicySource
+from webhook.kinds import judged_kind
 from webhook.model.findings import plain, shorten
-from webhook.model.kinds import judged_kind
-from webhook.model.names import Action, Rule
+from webhook.model.names import Action
 from webhook.model.raw import labels_of, mapping, ref_of, text
 from webhook.model.review import AdmissionRequest, AdmissionResponse, Denial
+from webhook.rules.graph.cycle import CYCLE
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +52,7 @@ class Reviewer:
         except Exception:
             metrics.ERRORS.labels("mutate" if self.fails_open else "validate").inc()
             log.exception("a rule failed", extra={"fields": _fields(write)})
-            if self.fails_open or settings.actions[Rule.CYCLE] is not Action.ENFORCE:
+            if self.fails_open or settings.actions[CYCLE] is not Action.ENFORCE:
                 return AdmissionResponse(uid=request.uid, allowed=True)
             return _ask_to_retry(write, "it ran into a bug, which its log shows")
 

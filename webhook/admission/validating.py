@@ -3,27 +3,31 @@
 import asyncio
 from dataclasses import dataclass
 
-from webhook.admission.gate import Gate
+from webhook.admission.dependencies import DependencyValidator
 from webhook.admission.write import CannotJudge, Ruling, Verdict, Write
 from webhook.cluster.client import ApiError
-from webhook.cluster.notes import Notebook
-from webhook.model.findings import Finding
-from webhook.model.kinds import FLUX_KINDS, POLICY, PROVIDER
+from webhook.cluster.ledger.dry_runs import DryRunStore
+from webhook.kinds import FLUX_KINDS
+from webhook.kinds.resourceset import PROVIDER
+from webhook.model.kinds import POLICY
 from webhook.model.ledger import Note
-from webhook.model.names import POLICY_NAME, Action, Rule
-from webhook.model.policy import PolicyError, parse_policy
+from webhook.model.names import POLICY_NAME, Action
+from webhook.model.policy import PolicyError
 from webhook.model.raw import dig, ref_of
-from webhook.rules.commits import merge_notes
-from webhook.rules.mutation import mutate
-from webhook.rules.windows import check_window_name, window_of
+from webhook.rules.graph.commits import merge_notes
+from webhook.rules.inject.mutation import mutate
+from webhook.rules.lint.invalid_policy import invalid_policy_finding, unused_policy_finding
+from webhook.rules.policy import parse_policy
+from webhook.rules.windows.label import window_of
+from webhook.rules.windows.unknown_window import check_window_name
 
 _POLICY_REF = f"/{POLICY_NAME}"
 
 
 @dataclass
 class Validator:
-    gate: Gate
-    notebook: Notebook
+    gate: DependencyValidator
+    notebook: DryRunStore
 
     async def __call__(self, write: Write) -> Verdict:
         if write.request.sub_resource:
@@ -68,11 +72,10 @@ class Validator:
             spec = parse_policy(write.object)
         except PolicyError as error:
             new = write.old is None or write.old.get("spec") != write.object.get("spec")
-            finding = Finding(Rule.INVALID_POLICY, POLICY, ref, f"{error}.")
+            finding = invalid_policy_finding(ref, error)
             return [write.rule(finding, new=new)]
         if ref != _POLICY_REF:
-            detail = f'only the policy named "{POLICY_NAME}" is in force, so this one does nothing.'
-            return [write.rule(Finding(Rule.INVALID_POLICY, POLICY, ref, detail, advisory=True))]
+            return [write.rule(unused_policy_finding(ref))]
         if write.dry_run and (applier := write.applier):
             self.notebook.note(
                 applier.scope(POLICY), ref, Note(uid="", generation=0, names=tuple(spec.windows))

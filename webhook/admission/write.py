@@ -5,21 +5,12 @@ from typing import Any, NamedTuple
 
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
-from webhook.model.names import Action, Rule
+from webhook.model.names import Action
 from webhook.model.raw import Json, labels_of, text
 from webhook.model.review import AdmissionRequest
-from webhook.model.settings import Policy, Settings
-from webhook.rules.commits import Applier, applier_of
-
-# A commit can change these verdicts by changing the policy or another object, but only if it gets past
-# its dry runs. So an applier's dry run is warned, and its real write is judged.
-_SAME_IN_ANY_COMMIT = (
-    Rule.CYCLE,
-    Rule.DEPENDENCY_LIMIT,
-    Rule.INVALID_ANNOTATION,
-    Rule.INVALID_SCHEDULE,
-    Rule.INVALID_POLICY,
-)
+from webhook.model.settings import Settings
+from webhook.rules.graph.commits import Applier, applier_of
+from webhook.rules.policy import Policy
 
 
 class CannotJudge(Exception):
@@ -68,7 +59,5 @@ class Write:
         action = self.settings.action(finding)
         if action is not Action.ENFORCE:
             return Ruling(finding, action)
-        deferred = (
-            new and self.dry_run and finding.rule not in _SAME_IN_ANY_COMMIT and self.applier is not None
-        )
+        deferred = new and self.dry_run and not finding.rule.same_in_any_commit and self.applier is not None
         return Ruling(finding, Action.WARN if deferred or not new else action, deferred=deferred)

@@ -11,7 +11,7 @@ from webhook.reports.data import json_report
 from webhook.reports.sarif import sarif_report
 from webhook.reports.terminal import print_lines, print_text
 from webhook.reports.text import text_report
-from webhook.repository.verdict import Severity, judge
+from webhook.repository.findings.cluster_report import Severity, judge
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

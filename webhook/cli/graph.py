@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from webhook.cli.input_options import add_input_options, read_paths, wants_cluster
 from webhook.errors import FluxwardError
-from webhook.model.kinds import FLUX_KINDS
+from webhook.kinds import FLUX_KINDS
 from webhook.model.raw import name_of
 from webhook.reports.markup import draw_dot, draw_mermaid
 from webhook.reports.picture import picture_of
@@ -14,8 +14,8 @@ from webhook.reports.svg import draw_svg
 from webhook.reports.terminal import print_lines, print_text, printable
 from webhook.reports.tree import draw_tree
 from webhook.repository.contents import FileRule
-from webhook.repository.verdict import judge
-from webhook.rules.world import World, world_of
+from webhook.repository.findings.cluster_report import judge
+from webhook.rules.graph.index import ClusterIndex, index_of
 
 _DRAWINGS = {"mermaid": draw_mermaid, "dot": draw_dot, "svg": draw_svg}
 _SHORT_KINDS = {"ks": "kustomization", "hr": "helmrelease"}
@@ -59,14 +59,14 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _worlds(args: argparse.Namespace) -> list[tuple[str, World]]:
+def _worlds(args: argparse.Namespace) -> list[tuple[str, ClusterIndex]]:
     """Each cluster's name and objects. What the picture lacks is said on standard error."""
     contents, live = read_paths(args) if args.paths else None, None
     if contents is None or wants_cluster(args):
         from webhook.cli.live_graph import read_live, read_objects  # the Kubernetes client is slow to load
 
         if contents is None:
-            return [(args.context or "cluster", world_of(read_objects(args)))]
+            return [(args.context or "cluster", index_of(read_objects(args)))]
         live = read_live(args)
     verdicts = [judge(cluster, None, live) for cluster in contents.clusters]
     for verdict in verdicts:

@@ -12,10 +12,10 @@ from webhook.cli.kube_options import add_kube_options
 from webhook.errors import FluxwardError
 from webhook.model.findings import shorten
 from webhook.model.objects import Target
-from webhook.repository.builds import Builder
 from webhook.repository.contents import Contents
 from webhook.repository.inputs import gather
-from webhook.repository.render import Options
+from webhook.repository.render.builds import Builder
+from webhook.repository.render.renderer import RenderOptions
 
 _VARIABLE = re.compile(r"([A-Za-z_][A-Za-z0-9_]*)=(.*)", re.DOTALL)
 _SOURCE = re.compile(r"(GitRepository|OCIRepository|Bucket|ExternalArtifact)/([^/=]+/[^/=]+)=(.+)")
@@ -54,7 +54,7 @@ def wants_cluster(args: argparse.Namespace) -> bool:
 
 
 def read_paths(args: argparse.Namespace) -> Contents:
-    options = Options(dict(args.set), dict(args.source), args.namespace)
+    options = RenderOptions(dict(args.set), dict(args.source), args.namespace)
     with _progress() as on_progress, Builder(find_kustomize, on_progress) as builder:
         try:
             contents = gather(args.paths or ["."], builder, options)

@@ -6,12 +6,15 @@ import sys
 
 from webhook.cli.kube_options import connect
 from webhook.cluster.client import ApiError, Client
-from webhook.model.kinds import CRD, FLUX_KINDS, POLICY
+from webhook.kinds import FLUX_KINDS
+from webhook.kinds.flux import read_object
+from webhook.model.kinds import CRD, POLICY
 from webhook.model.names import POLICY_NAME
-from webhook.model.objects import FluxObject, read_object
-from webhook.model.policy import PolicyError, PolicySpec, parse_policy
+from webhook.model.objects import FluxObject
+from webhook.model.policy import PolicyError, PolicySpec
 from webhook.model.raw import dig, entries
-from webhook.repository.overlay import Live
+from webhook.repository.findings.live_merge import Live
+from webhook.rules.policy import parse_policy
 
 _ENTRY_FIELDS = ("properties", "spec", "properties", "dependsOn", "items", "properties")
 

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from webhook.model.kinds import POLICY
 from webhook.model.names import POLICY_NAME
-from webhook.model.policy import PolicyError, PolicySpec, parse_policy
+from webhook.model.policy import PolicyError, PolicySpec
 from webhook.model.raw import text
-from webhook.repository.documents import Broken, Document, decode, read_bytes, read_documents
+from webhook.repository.yaml.documents import Broken, Document, decode, read_bytes, read_documents
+from webhook.rules.policy import parse_policy
 
 
 def add_policy_option(parser: argparse.ArgumentParser, purpose: str) -> None:

@@ -15,7 +15,7 @@ from webhook.errors import FluxwardError
 from webhook.model.names import NAMESPACE
 
 if TYPE_CHECKING:
-    from webhook.replica import Options
+    from webhook.replica import ReplicaOptions
 
 _DAY = 24 * 3600
 # A third of it must be enough to publish the next CA. The upper limit keeps dates within X.509's range.
@@ -69,14 +69,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     # A container's first process ignores SIGTERM until it has a handler, and the imports take a second.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    from webhook.replica import Options
+    from webhook.replica import ReplicaOptions
 
     if not _LIFETIMES[0] <= args.cert_lifetime <= _LIFETIMES[1]:
         raise FluxwardError("--cert-lifetime must be from 10s to 87600h.")
     for host in args.tls_host:
         if not re.fullmatch(r"[\w:-]{1,63}(\.[\w-]{1,63})*", host, re.ASCII):
             raise FluxwardError(f"--tls-host: {host!r} is not a DNS name or an IP address.")
-    options = Options(
+    options = ReplicaOptions(
         namespace=args.namespace,
         bind=args.bind,
         port=args.port,
@@ -97,7 +97,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-async def _serve(args: argparse.Namespace, options: "Options") -> None:
+async def _serve(args: argparse.Namespace, options: "ReplicaOptions") -> None:
     from webhook.cluster.client import Client
     from webhook.replica import Replica
 

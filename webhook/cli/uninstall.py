@@ -8,7 +8,8 @@ from webhook.cli.kube_options import add_kube_options, connect
 from webhook.cluster.cleanup import Cleanup, Marked
 from webhook.cluster.installation import Installation, Owner, Part
 from webhook.errors import FluxwardError
-from webhook.model.kinds import FLUX_KINDS, POLICY
+from webhook.kinds import FLUX_KINDS
+from webhook.model.kinds import POLICY
 from webhook.model.names import NAMESPACE
 from webhook.model.raw import name_of, namespace_of
 

@@ -5,13 +5,16 @@ import asyncio
 
 from webhook.cli.kube_options import add_kube_options, connect
 from webhook.errors import FluxwardError
+from webhook.kinds.flux import read_object
+from webhook.kinds.helmrelease import HELM_RELEASE
+from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.findings import arrows, quote
-from webhook.model.kinds import HELM_RELEASE, KUSTOMIZATION, Kind
-from webhook.model.objects import FluxObject, read_object
+from webhook.model.kinds import Kind
+from webhook.model.objects import FluxObject
 from webhook.reports.terminal import print_text, printable
-from webhook.rules.blockers import walk
-from webhook.rules.causes import flux_says
-from webhook.rules.waiting import View, reported_wait
+from webhook.rules.waits.blockers import walk
+from webhook.rules.waits.causes import flux_says
+from webhook.rules.waits.waiting import WaitContext, reported_wait
 
 _KINDS = {
     f"{word}{suffix}": kind
@@ -34,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def explain(obj: FluxObject, view: View) -> list[str]:
+def explain(obj: FluxObject, view: WaitContext) -> list[str]:
     blockers = walk(obj, view).blockers
     if not blockers:
         return [f"{obj.target} is ready, and waits for nothing. Flux says: {flux_says(obj)}"]
@@ -53,9 +56,9 @@ def _parse(word: str) -> tuple[Kind, str]:
     return _KINDS[kind.lower()], name
 
 
-async def _read(args: argparse.Namespace, kind: Kind, name: str) -> tuple[FluxObject, View]:
+async def _read(args: argparse.Namespace, kind: Kind, name: str) -> tuple[FluxObject, WaitContext]:
     # Importing the Kubernetes client takes a second, which --help and a typo must not pay.
-    from webhook.cluster.surroundings import read_surroundings
+    from webhook.cluster.wait_context import read_wait_context
 
     async with connect(args) as client:
         ref = f"{args.namespace or client.default_namespace}/{name}"
@@ -63,4 +66,4 @@ async def _read(args: argparse.Namespace, kind: Kind, name: str) -> tuple[FluxOb
         if raw is None:
             raise FluxwardError(f"{kind} {printable(ref)} does not exist. Check the kind, the name and -n.")
         obj = read_object(kind, raw)
-        return obj, await read_surroundings(client, obj)
+        return obj, await read_wait_context(client, obj)

@@ -8,10 +8,11 @@ from functools import partial
 from webhook import metrics
 from webhook.cluster.client import Client
 from webhook.cluster.watch import Watch
-from webhook.model.kinds import CRD, FLUX_KINDS, Kind
-from webhook.model.objects import read_object
+from webhook.kinds import FLUX_KINDS
+from webhook.kinds.flux import read_object
+from webhook.model.kinds import CRD, Kind
 from webhook.model.raw import Json, dig, entries
-from webhook.rules.world import world_of
+from webhook.rules.graph.index import index_of
 
 # Far more deletions than can happen between a create's admission and its entry leaving the ledger.
 _REMEMBERED_DELETIONS = 4096
@@ -20,7 +21,7 @@ _DEPENDENCY_FIELDS = ("schema", "openAPIV3Schema", "properties", "spec", "proper
 
 class Cache:
     def __init__(self, client: Client) -> None:
-        self.world = world_of()
+        self.world = index_of()
         self.listeners: list[Callable[[Kind, str], None]] = []
         """Each is called with the kind and `namespace/name` of an object that changed or went."""
         self.deleted: OrderedDict[str, None] = OrderedDict()

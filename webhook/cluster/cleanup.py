@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from webhook.cluster.client import ApiError, Client
 from webhook.errors import FluxwardError
-from webhook.model.kinds import DASHBOARD, FLUX_KINDS, HELM_CHART, PROVIDER, Kind
+from webhook.kinds import SPECS
+from webhook.model.kinds import Kind
 from webhook.model.raw import ref_of
-from webhook.rules.restore import Step, next_step
+from webhook.rules.inject.uninject import UninjectStep, next_step
 
-_KINDS = (*FLUX_KINDS, HELM_CHART, DASHBOARD, PROVIDER)
+_KINDS = tuple(kind for kind, spec in SPECS.items() if spec.injections or spec.woken)
 _AT_ONCE = 8
 # Two patches do it. The rest allow for conflicts, and for an API server that has not yet dropped our hook.
 _MOST_PATCHES = 20
@@ -18,7 +19,7 @@ _MOST_PATCHES = 20
 class Marked(NamedTuple):
     kind: Kind
     ref: str
-    step: Step
+    step: UninjectStep
 
 
 class Cleanup:

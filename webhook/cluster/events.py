@@ -10,7 +10,7 @@ from webhook.model.findings import Finding, shorten
 from webhook.model.kinds import EVENT
 from webhook.model.names import FIELD_MANAGER
 from webhook.model.raw import is_terminating, name_of, namespace_of, text
-from webhook.rules.draft import digest
+from webhook.rules.inject.draft import digest
 
 _MOST_QUEUED = 2_000
 _MOST_REMEMBERED = 20_000

@@ -13,7 +13,9 @@ from functools import partial
 from webhook import metrics
 from webhook.cluster.client import STRATEGIC_PATCH, ApiError, Client
 from webhook.cluster.watch import Watch
-from webhook.model.kinds import FLUX_KINDS, MUTATING_HOOKS, PROVIDER, VALIDATING_HOOKS, Kind
+from webhook.kinds import FLUX_KINDS
+from webhook.kinds.resourceset import PROVIDER
+from webhook.model.kinds import MUTATING_HOOKS, VALIDATING_HOOKS, Kind
 from webhook.model.policy import PolicySpec
 from webhook.model.raw import Json, entries, text
 

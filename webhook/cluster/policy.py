@@ -9,9 +9,9 @@ from webhook.cluster.tasks import Signal
 from webhook.cluster.watch import Watch
 from webhook.model.kinds import POLICY
 from webhook.model.names import POLICY_NAME
-from webhook.model.policy import PolicyError, PolicySpec, parse_policy
+from webhook.model.policy import PolicyError, PolicySpec
 from webhook.model.raw import Json, dig, integer
-from webhook.model.settings import Policy
+from webhook.rules.policy import Policy, parse_policy
 
 log = logging.getLogger(__name__)
 

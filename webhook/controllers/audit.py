@@ -5,7 +5,6 @@ import logging
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
 from webhook import metrics
 from webhook.cluster.cache import Cache
@@ -14,13 +13,13 @@ from webhook.cluster.events import Events
 from webhook.cluster.policy import PolicySource
 from webhook.cluster.tasks import Signal
 from webhook.model.findings import Finding
-from webhook.model.kinds import KUSTOMIZATION, POLICY, Kind
-from webhook.model.names import POLICY_NAME, Action, Rule
+from webhook.model.kinds import POLICY, Kind
+from webhook.model.names import POLICY_NAME, Action
 from webhook.model.policy_status import policy_status
 from webhook.model.raw import Json, labels_of, namespace_of, ref_of, text
 from webhook.model.settings import Settings
-from webhook.rules.lint import reconcile_overrun
-from webhook.rules.survey import inspect, survey_object, survey_rings
+from webhook.rules.checks import check_cycles, check_object, check_stored_object
+from webhook.rules.registry import all_rules
 
 log = logging.getLogger(__name__)
 
@@ -40,22 +39,22 @@ class Audit:
     def __init__(self, client: Client, cache: Cache, policies: PolicySource, events: Events) -> None:
         self.others: dict[tuple[Kind, str], Json] = {}
         self._client, self._cache, self._policies, self._events = client, cache, policies, events
-        self._due, self._stirred = True, Signal()
+        self._due, self._enqueued = True, Signal()
         self._seen: Found = {}
         self._reported: Found = {}
 
-    def stir(self, *_: object) -> None:
+    def enqueue(self, *_: object) -> None:
         self._due = True
-        self._stirred.fire()
+        self._enqueued.fire()
 
     async def run(self) -> None:
-        self._cache.listeners.append(self.stir)
+        self._cache.listeners.append(self.enqueue)
         try:
             async with asyncio.TaskGroup() as group:
                 group.create_task(self._follow_policy())
                 await self._passes()
         finally:
-            self._cache.listeners.remove(self.stir)
+            self._cache.listeners.remove(self.enqueue)
             metrics.VIOLATIONS.clear()
 
     async def _follow_policy(self) -> None:
@@ -63,28 +62,28 @@ class Audit:
             stored = self._policies.stored
             await self._publish()
             await self._policies.changed.until(lambda: self._policies.stored is not stored)  # noqa: B023
-            self.stir()
+            self.enqueue()
 
     async def _passes(self) -> None:
         while True:
-            await self._stirred.until(lambda: self._due, _LONGEST_GAP)
+            await self._enqueued.until(lambda: self._due, _LONGEST_GAP)
             self._due, began = False, time.process_time()
-            found = await self._survey()
-            # The ring in the middle of a commit lasts for milliseconds. Only what stays is reported.
+            found = await self._check_all()
+            # The cycle in the middle of a commit lasts for milliseconds. Only what stays is reported.
             self._reported = {finding: found[finding] for finding in found if finding in self._seen}
             self._due |= len(self._reported) < len(found)
             self._seen = found
             for finding, (_, uid) in self._reported.items():
                 self._events.report(finding, uid)
             counts = Counter(finding.rule for finding in self._reported)
-            for rule in Rule:
+            for rule in all_rules().values():
                 metrics.VIOLATIONS.labels(rule).set(counts[rule])
             metrics.AUDITED_AT.set_to_current_time()
             spent = time.process_time() - began
             await self._publish()
             await asyncio.sleep(max(_SHORTEST_GAP, _REST * spent))
 
-    async def _survey(self) -> Found:
+    async def _check_all(self) -> Found:
         found: Found = {}
         for count, (uid, settings, findings) in enumerate(self._subjects()):
             for finding in findings if settings.audit.enabled else ():
@@ -97,18 +96,16 @@ class Audit:
     def _subjects(self) -> Iterator[tuple[str, Settings, Iterable[Finding]]]:
         """The findings are lazy, so an object that the policy leaves out of the audit costs nothing."""
         world, policy, now = self._cache.world, self._policies.current, time.time()
-        for ring in list(survey_rings(world)):
-            if obj := world[ring.kind].objects.get(ring.ref):
-                yield obj.uid, policy.settings(namespace_of(obj.ref), obj.labels), [ring]
+        for cycle in list(check_cycles(world)):
+            if obj := world[cycle.kind].objects.get(cycle.ref):
+                yield obj.uid, policy.settings(namespace_of(obj.ref), obj.labels), [cycle]
         for topology in world.values():
             for obj in list(topology.objects.values()):
                 settings = policy.settings(namespace_of(obj.ref), obj.labels)
-                hidden = obj.kind == KUSTOMIZATION and settings.status.enabled and settings.status.flux
-                overruns = reconcile_overrun.check(obj, now, phase_is_current=not hidden)
-                yield obj.uid, settings, chain(survey_object(obj, world, settings), overruns)
+                yield obj.uid, settings, check_stored_object(obj, world, settings, now=now)
         for (kind, _), raw in list(self.others.items()):
             settings = policy.settings(namespace_of(ref_of(raw)), labels_of(raw))
-            yield text(raw, "metadata", "uid"), settings, inspect(kind, raw, world, policy)
+            yield text(raw, "metadata", "uid"), settings, check_object(kind, raw, world, policy)
 
     async def _publish(self) -> None:
         """The status holds no time of its own, so a settled cluster gets no writes."""

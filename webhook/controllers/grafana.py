@@ -8,8 +8,10 @@ from webhook.cluster.client import Client
 from webhook.cluster.resyncs import Resyncs
 from webhook.cluster.watch import Watch
 from webhook.controllers.audit import Audit
+from webhook.kinds import RESYNCING_KINDS
+from webhook.kinds.grafana import DASHBOARD
 from webhook.model import names
-from webhook.model.kinds import DASHBOARD, GRAFANA_KINDS, Kind
+from webhook.model.kinds import Kind
 from webhook.model.raw import Json, annotations_of, dig, mapping, ref_of, text
 
 # Most clusters that lack these kinds lack them for good, and nothing urgent hangs on this watch.
@@ -30,7 +32,7 @@ class GrafanaWatch:
                 partial(self._drop, kind),
                 absent_poll=_ABSENT_POLL,
             )
-            for kind in GRAFANA_KINDS
+            for kind in RESYNCING_KINDS
         ]
         await asyncio.gather(*(watch.run() for watch in watches))
 
@@ -43,13 +45,13 @@ class GrafanaWatch:
             self._resyncs.record(kind, obj)
         if kind == DASHBOARD and self._audit.others.get(key) != (audited := _without_content(obj)):
             self._audit.others[key] = audited
-            self._audit.stir()
+            self._audit.enqueue()
 
     def _drop(self, kind: Kind, ref: str) -> None:
         self._stored.pop((kind, ref), None)
         self._resyncs.forget(kind, ref)
         if self._audit.others.pop((kind, ref), None):
-            self._audit.stir()
+            self._audit.enqueue()
 
 
 def _without_content(dashboard: Json) -> Json:

@@ -7,10 +7,11 @@ from webhook.cluster.client import ApiError, Client
 from webhook.cluster.policy import PolicySource
 from webhook.cluster.watch import Watch
 from webhook.controllers.audit import Audit
-from webhook.model.kinds import PROVIDER
+from webhook.kinds.resourceset import PROVIDER
 from webhook.model.raw import Json, ref_of
-from webhook.rules.mutation import mutate
-from webhook.rules.windows import schedule_digest, window_of
+from webhook.rules.inject.mutation import mutate
+from webhook.rules.windows.label import window_of
+from webhook.rules.windows.providers import schedule_digest
 
 log = logging.getLogger(__name__)
 
@@ -64,10 +65,10 @@ class WindowUpdater:
         if window_of(obj):
             self._labelled[ref_of(obj)] = obj
         self._audit.others[PROVIDER, ref_of(obj)] = obj
-        self._audit.stir()
+        self._audit.enqueue()
         self._changes += 1
 
     def _drop(self, ref: str) -> None:
         self._labelled.pop(ref, None)
         self._audit.others.pop((PROVIDER, ref), None)
-        self._audit.stir()
+        self._audit.enqueue()

@@ -1,10 +1,10 @@
 """What a rule says about an object."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from webhook.model.kinds import Kind
-from webhook.model.names import Rule
+from webhook.model.rule import Field, Rule
 
 # The API server drops a warning that has a control character, and may cut one that is longer than this.
 WARNING_LIMIT = 256
@@ -16,15 +16,47 @@ _DELETES_UNDER_FORCE = re.compile(r"(?<=is) (?=immutable)|(?<=immutable) (?=fiel
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """Make one with `Finding.of`. Code reads its parts, and never searches its text."""
+
     rule: Rule
     kind: Kind
     ref: str
     detail: str
-    """What is wrong and how to fix it, in sentences."""
+    """The problem, the fix and any notes, as they are shown."""
     advisory: bool = False
     """Never denies, whatever action the rule has."""
     path: tuple[str, ...] = ()
-    """The objects that the finding is about, dependent first: a ring, a chain or one edge."""
+    """The objects that the finding is about, dependent first: a cycle, a chain or one edge."""
+    problem: str = ""
+    fix: str = ""
+    field: Field = ()
+    key: str = ""
+    """Tells it from the rule's other findings on the object, and survives the reordering of a list.
+
+    A write is denied only for a key that the stored object lacks. So with no key, an object that broke the
+    rule before may go on breaking it, which lets a partial repair through.
+    """
+
+    @classmethod
+    def of(
+        cls,
+        rule: Rule,
+        kind: Kind,
+        ref: str,
+        problem: str,
+        fix: str = "",
+        *,
+        field: Field = (),
+        key: str = "",
+        advisory: bool = False,
+        path: tuple[str, ...] = (),
+    ) -> "Finding":
+        detail = f"{problem} {fix}" if fix else problem
+        return cls(rule, kind, ref, detail, advisory, path, problem, fix, field or rule.field, key)
+
+    def with_note(self, note: str) -> "Finding":
+        """The same finding, with a sentence after its fix."""
+        return replace(self, detail=f"{self.detail} {note}") if note else self
 
     @property
     def message(self) -> str:

@@ -8,7 +8,7 @@ class _Stored(BaseModel):
     model_config = ConfigDict(extra="allow")
 
 
-class Entry(_Stored):
+class Reservation(_Stored):
     """A write that was admitted, and that nobody has yet seen stored or fail."""
 
     kind: str
@@ -53,7 +53,7 @@ class Ask(_Stored):
 
 class LedgerState(_Stored):
     version: int
-    entries: dict[str, Entry]
+    entries: dict[str, Reservation]
     floors: dict[str, int]
     """By kind: a replica whose watch is behind this resourceVersion may lack edges that have left."""
     recovering: str = ""

@@ -20,29 +20,6 @@ FORCE_AT = "reconcile.fluxcd.io/forceAt"
 OFF = "off"
 
 
-class Rule(StrEnum):
-    """A rule's name, as it appears in messages, metrics, reports and the policy's `lint`."""
-
-    CYCLE = "cycle"
-    DEPTH = "depth"
-    DEPENDENCY_LIMIT = "dependency-limit"
-    MISSING_DEPENDENCY = "missing-dependency"
-    WRONG_KIND = "wrong-kind"
-    INVALID_ANNOTATION = "invalid-annotation"
-    MODE_NOT_ALLOWED = "mode-not-allowed"
-    READY_EXPR_UNSUPPORTED = "ready-expr-unsupported"
-    UNKNOWN_WINDOW = "unknown-window"
-    INVALID_SCHEDULE = "invalid-schedule"
-    INVALID_DURATION = "invalid-duration"
-    INVALID_POLICY = "invalid-policy"
-    WAIT_DEADLOCK = "wait-deadlock"
-    SLOW_RETRY = "slow-retry"
-    SOPS_AMBIENT_CREDENTIALS = "sops-ambient-credentials"
-    RECONCILE_OVERRUN = "reconcile-overrun"
-    SHARED_SOURCE_CHAIN = "shared-source-chain"
-    FAST_RESYNC = "fast-resync"
-
-
 class Action(StrEnum):
     """What a rule does with a finding, strictest first."""
 

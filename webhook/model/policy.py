@@ -21,7 +21,9 @@ from webhook.errors import FluxwardError
 from webhook.model.cron import check_cron, check_time_zone
 from webhook.model.duration import parse_duration, positive_duration
 from webhook.model.findings import quote
-from webhook.model.names import OFF, Action, Mode, Rule
+from webhook.model.names import OFF, Action, Mode
+from webhook.model.rule import Field as FieldPath
+from webhook.model.rule import field_name
 
 OWNER_NAMESPACE = "<owner>"
 # Flux Operator's default reconcile timeout. It stalls on a non-zero window shorter than two of them.
@@ -34,6 +36,11 @@ _LABEL_VALUE = re.compile(r"[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?")
 
 class PolicyError(FluxwardError):
     """A policy that cannot be used. The message names each bad field."""
+
+    def __init__(self, *args: object, field: FieldPath = ()) -> None:
+        super().__init__(*args)
+        self.field = field
+        """The first of them."""
 
 
 def _duration(value: str) -> str:
@@ -95,7 +102,7 @@ class GraphLimits(_Section):
     warn_depth: Depth = 10
     """A path with more objects than this gets a warning."""
     helm_upgrades: ActionField = Action.WARN
-    """The action for a Helm upgrade that closes a ring through an older edge of the same release."""
+    """The action for a Helm upgrade that closes a cycle through an older edge of the same release."""
 
 
 class GraphPolicy(GraphLimits):
@@ -173,7 +180,7 @@ class Sections(_Section):
     """Waking an object once what it waits for is there."""
     audit: Switch = Switch()
     """Reporting on stored objects."""
-    lint: dict[Rule, ActionField] = Field(default_factory=dict)
+    lint: dict[str, ActionField] = Field(default_factory=dict)
     """Rule name to action: enforce, warn, audit or off."""
 
 
@@ -207,20 +214,11 @@ class FluxwardPolicy(_Section):
     status: Any = None
 
 
-def parse_policy(document: Any) -> PolicySpec:
-    """The spec of a FluxwardPolicy object. Raises PolicyError."""
-    try:
-        return FluxwardPolicy.model_validate(document).spec
-    except ValidationError as error:
-        raise PolicyError(describe(error)) from None
-
-
 def describe(error: ValidationError, most: int = 5) -> str:
     """The first few problems of a validation, each after its field. Values are left out."""
     problems = []
     for problem in error.errors(include_url=False, include_input=False)[:most]:
-        steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in problem["loc"])
-        field = "".join(steps).removeprefix(".").removesuffix(".[key]") or "the document"
+        field = field_name(problem["loc"]).removesuffix(".[key]") or "the document"
         if problem["type"] == "extra_forbidden":
             problem["msg"] = "unknown field. Check its spelling and indentation"
         elif problem["type"] == "model_type":

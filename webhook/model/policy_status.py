@@ -16,11 +16,11 @@ MOST_FINDINGS = 50
 _MESSAGE_LIMIT = 600
 
 
-class _Part(BaseModel):
+class _StatusSection(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, validate_by_name=True, use_attribute_docstrings=True)
 
 
-class PolicyCondition(_Part):
+class PolicyCondition(_StatusSection):
     type: str
     status: str
     reason: str
@@ -29,7 +29,7 @@ class PolicyCondition(_Part):
     last_transition_time: str
 
 
-class ReportedFinding(_Part):
+class ReportedFinding(_StatusSection):
     rule: str
     action: str
     kind: str
@@ -37,7 +37,7 @@ class ReportedFinding(_Part):
     message: str
 
 
-class AuditReport(_Part):
+class AuditReport(_StatusSection):
     """What the rules say of the objects that are already stored."""
 
     total: int
@@ -48,7 +48,7 @@ class AuditReport(_Part):
     """The first 50, strictest action first. Each finding is also an Event on its object."""
 
 
-class PolicyStatus(_Part):
+class PolicyStatus(_StatusSection):
     """Written by the leading replica."""
 
     observed_generation: int

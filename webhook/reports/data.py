@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from webhook.model.kinds import FLUX_KINDS
+from webhook.kinds import FLUX_KINDS
 from webhook.model.raw import Json
 from webhook.reports.mutations import changes
 from webhook.repository.contents import Skip
-from webhook.repository.places import Place, shown
-from webhook.repository.verdict import Result, Verdict
+from webhook.repository.findings.cluster_report import ClusterReport, Result
+from webhook.repository.yaml.places import Place, shown
 
 
-def json_report(verdicts: Sequence[Verdict], skipped: dict[str, Skip], *, mutations: bool) -> Json:
+def json_report(verdicts: Sequence[ClusterReport], skipped: dict[str, Skip], *, mutations: bool) -> Json:
     report = {
         "clusters": [_cluster(verdict) for verdict in verdicts],
         "findings": [_finding(result, verdict) for verdict in verdicts for result in verdict.results],
@@ -41,7 +41,7 @@ def json_report(verdicts: Sequence[Verdict], skipped: dict[str, Skip], *, mutati
     return report
 
 
-def _cluster(verdict: Verdict) -> Json:
+def _cluster(verdict: ClusterReport) -> Json:
     topologies = {kind.name: verdict.world[kind] for kind in FLUX_KINDS}
     return {
         "entry": verdict.cluster.entry,
@@ -56,7 +56,7 @@ def _cluster(verdict: Verdict) -> Json:
     }
 
 
-def _finding(result: Result, verdict: Verdict) -> Json:
+def _finding(result: Result, verdict: ClusterReport) -> Json:
     return {
         "rule": result.rule,
         "severity": result.severity,

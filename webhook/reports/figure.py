@@ -9,16 +9,16 @@ from xml.sax.saxutils import escape
 from webhook.model.findings import shorten
 from webhook.model.raw import name_of, namespace_of
 from webhook.reports.layout import lay_out
-from webhook.reports.picture import FILLS, LINE, LONGEST, RING, Picture, State
+from webhook.reports.picture import CYCLE, FILLS, LINE, LONGEST, Picture, State
 from webhook.reports.terminal import printable
-from webhook.rules.graph import Edge
+from webhook.rules.graph.dependency_graph import Edge
 
 BOX_HEIGHT = 36
 # Monospaced letters are 0.6 em wide in every common font, so a box can be sized with no font at hand.
 _NAME_LETTER, _NOTE_LETTER, _PADDING = 7.3, 6.1, 9
 _LONGEST_LABEL = 44
 _BOX_GAP, _LINE_GAP = 10, 12
-# An edge that closes a ring runs beside the one that it answers.
+# An edge that closes a cycle runs beside the one that it answers.
 _ASIDE = 9
 _LOOP = 28
 
@@ -89,7 +89,7 @@ class _Part:
 
     def figure(self) -> Figure:
         picture, junctions, elements = self._picture, self._junctions(), []
-        for edge in sorted(self._edges, key=lambda edge: (LINE, LONGEST, RING).index(picture.colour(edge))):
+        for edge in sorted(self._edges, key=lambda edge: (LINE, LONGEST, CYCLE).index(picture.colour(edge))):
             junction = junctions.get(edge[0]) if picture.colour(edge) == LINE else None
             elements.append(arrow(self._path(edge, junction), picture.colour(edge)))
         for x, y in map(self._turned, dict.fromkeys(junctions.values())):

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from statistics import fmean
 
-from webhook.rules.graph import Edge
+from webhook.rules.graph.dependency_graph import Edge
 
 _SWEEPS = 12
 

@@ -54,7 +54,7 @@ def draw_dot(pictures: Sequence[Picture]) -> Iterator[str]:
 
 
 def _notes(picture: Picture) -> list[str]:
-    return [*filter(None, [picture.wait]), *picture.ring_notes]
+    return [*filter(None, [picture.wait]), *picture.cycle_notes]
 
 
 def _label(ref: str, state: State) -> str:

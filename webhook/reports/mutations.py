@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 
-class Change(NamedTuple):
+class FieldChange(NamedTuple):
     field: str
     old: Any
     """None where the field is added."""
@@ -12,7 +12,7 @@ class Change(NamedTuple):
     """None where it is removed."""
 
 
-def changes(old: Any, new: Any, field: str = "") -> Iterator[Change]:
+def changes(old: Any, new: Any, field: str = "") -> Iterator[FieldChange]:
     """A mutation shares all that it leaves alone, so Helm values and dashboards are never walked."""
     if old is new:
         return
@@ -24,4 +24,4 @@ def changes(old: Any, new: Any, field: str = "") -> Iterator[Change]:
         for index, item in enumerate(new):
             yield from changes(old[index], item, f"{field}[{index}]")
     elif old != new:
-        yield Change(field, old, new)
+        yield FieldChange(field, old, new)

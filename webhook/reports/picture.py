@@ -11,9 +11,9 @@ from webhook.model.findings import arrows
 from webhook.model.kinds import Kind
 from webhook.model.objects import FluxObject
 from webhook.reports.terminal import counted
-from webhook.rules.graph import Edge, Graph
+from webhook.rules.graph.dependency_graph import Edge, Graph
+from webhook.rules.graph.index import KindIndex
 from webhook.rules.lint.shared_source_chain import STOCK_WAIT
-from webhook.rules.world import Topology
 
 
 class State(StrEnum):
@@ -35,7 +35,7 @@ FILLS = {
     State.SUSPENDED: "#dfe3e8",
     State.MISSING: "#ffffff",
 }
-INK, LINE, RING, LONGEST = "#1f2328", "#8c959f", "#cf222e", "#0969da"
+INK, LINE, CYCLE, LONGEST = "#1f2328", "#8c959f", "#cf222e", "#0969da"
 
 
 @dataclass
@@ -61,18 +61,18 @@ class Picture:
         return {*self.longest, *pairwise(self.longest)}
 
     @cached_property
-    def ring_edges(self) -> set[Edge]:
-        """Every edge that lies on some ring."""
+    def cycle_edges(self) -> set[Edge]:
+        """Every edge that lies on some cycle."""
         found: set[Edge] = set()
-        for ring in self.graph.rings():
-            if (ring[0], ring[1]) not in found:
-                knot = reach(ring[:1], self.graph.dependencies) & reach(ring[:1], self.graph.dependents)
-                found |= {(ref, to) for ref in knot for to in self.graph.dependencies(ref) if to in knot}
+        for cycle in self.graph.cycles():
+            if (cycle[0], cycle[1]) not in found:
+                group = reach(cycle[:1], self.graph.dependencies) & reach(cycle[:1], self.graph.dependents)
+                found |= {(ref, to) for ref in group for to in self.graph.dependencies(ref) if to in group}
         return found
 
     @cached_property
-    def in_rings(self) -> set[str]:
-        return {ref for ref, _ in self.ring_edges}
+    def in_cycles(self) -> set[str]:
+        return {ref for ref, _ in self.cycle_edges}
 
     @property
     def title(self) -> str:
@@ -88,17 +88,17 @@ class Picture:
         return f"Longest path: {len(self.longest)} objects. Stock Flux adds up to {lost} along it."
 
     @property
-    def ring_notes(self) -> list[str]:
-        return [f"Cycle: {arrows(ring)}" for ring in self.graph.rings()]
+    def cycle_notes(self) -> list[str]:
+        return [f"Cycle: {arrows(cycle)}" for cycle in self.graph.cycles()]
 
     def colour(self, item: str | Edge) -> str:
         """Of an object's border, or of an edge."""
-        if item in self.in_rings or item in self.ring_edges:
-            return RING
+        if item in self.in_cycles or item in self.cycle_edges:
+            return CYCLE
         return LONGEST if item in self.on_longest else LINE
 
 
-def picture_of(kind: Kind, topology: Topology, cluster: str, focus: Callable[[str], bool] | None) -> Picture:
+def picture_of(kind: Kind, topology: KindIndex, cluster: str, focus: Callable[[str], bool] | None) -> Picture:
     """With a focus, only those objects, what they wait for and what waits for them."""
     graph = topology.graph
     refs = {*topology.objects, *(dependency for _, dependency in graph.edges())}

@@ -6,41 +6,30 @@ from urllib.parse import quote
 
 from webhook import __version__
 from webhook.model.raw import Json
-from webhook.repository.places import Place
-from webhook.repository.verdict import Result, Verdict
+from webhook.model.rule import Rule
+from webhook.repository.findings.cluster_report import ClusterReport, Result
+from webhook.repository.yaml.places import Place
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
-_SUMMARIES = {
-    "cycle": "Objects depend on each other in a ring",
-    "depth": "A dependency chain is longer than the policy allows",
-    "dependency-limit": "An object has too many dependencies",
-    "missing-dependency": "A dependency does not exist",
-    "wrong-kind": "A dependency names an object of the other kind",
-    "invalid-annotation": "A fluxward.io annotation has an invalid value",
-    "mode-not-allowed": "The policy does not allow this dependency mode",
-    "ready-expr-unsupported": "The cluster's Flux is too old for dependency modes",
-    "unknown-window": "The policy has no such delivery window",
-    "invalid-schedule": "Flux Operator cannot use this schedule",
-    "invalid-duration": "A value is not a Go duration",
-    "invalid-policy": "The FluxwardPolicy is invalid",
-    "wait-deadlock": "A Kustomization depends on one that health-checks it",
-    "slow-retry": "A failed run waits out a long interval",
-    "sops-ambient-credentials": "SOPS falls back on the controller's credentials",
-    "shared-source-chain": "Many strict levels share one source",
-    "fast-resync": "A dashboard resyncs more often than is useful",
+_FILE_RULES = {
     "invalid-file": "A file that would be applied is invalid",
     "build-failed": "Flux could not build this folder",
 }
 
 
-def sarif_report(verdicts: Sequence[Verdict]) -> Json:
+def sarif_report(verdicts: Sequence[ClusterReport]) -> Json:
     """A finding that several clusters share is one result."""
     clusters: dict[Result, list[str]] = {}
     for verdict in verdicts:
         for result in verdict.results:
             clusters.setdefault(result, []).append(verdict.cluster.entry)
     rules = [
-        {"id": rule, "shortDescription": {"text": _SUMMARIES.get(rule, rule)}}
+        {
+            "id": rule,
+            "shortDescription": {
+                "text": rule.summary if isinstance(rule, Rule) else _FILE_RULES.get(rule, rule)
+            },
+        }
         for rule in sorted({result.rule for result in clusters})
     ]
     notifications = [

@@ -8,19 +8,19 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from webhook.reports.figure import BOX_HEIGHT, Figure, arrow, box, box_width, draw_part, xml
-from webhook.reports.picture import INK, LINE, LONGEST, RING, Picture, reach
+from webhook.reports.picture import CYCLE, INK, LINE, LONGEST, Picture, reach
 from webhook.reports.terminal import counted
-from webhook.rules.graph import Edge
+from webhook.rules.graph.dependency_graph import Edge
 
 _MARGIN, _PART_GAP, _CELL_GAP, _LINE_HEIGHT = 24, 28, 8, 20
 # About the width of a page of documentation. A part is turned on its side to come nearer to it.
 _PAGE_WIDTH, _LEAST_WIDTH, _CAPTION_LETTER = 1000, 620, 7
-_MOST_RING_NOTES = 5
+_MOST_CYCLE_NOTES = 5
 _STYLE = (
     f"text{{font:13px system-ui,'Segoe UI',Helvetica,Arial,sans-serif;fill:{INK}}}"
     ".name,.note{font-family:ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace}"
     ".name{font-size:12px}.note{font-size:10px}.note,.quiet{fill:#59636e}"
-    f".title{{font-size:16px;font-weight:bold}}.longest{{fill:{LONGEST}}}.ring{{fill:{RING}}}"
+    f".title{{font-size:16px;font-weight:bold}}.longest{{fill:{LONGEST}}}.cycle{{fill:{CYCLE}}}"
 )
 
 
@@ -63,7 +63,7 @@ def draw_svg(pictures: Sequence[Picture]) -> Iterator[str]:
     yield f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}">'
     yield f"<title>{xml('; '.join(picture.title for picture in pictures))}</title>"
     yield f"<style>{_STYLE}</style>"
-    for colour in (LINE, LONGEST, RING):
+    for colour in (LINE, LONGEST, CYCLE):
         yield (
             f'<marker id="head{colour[1:]}" markerUnits="userSpaceOnUse" markerWidth="9" markerHeight="8" '
             f'refX="8" refY="4" orient="auto"><path d="M0,0 L9,4 L0,8 z" fill="{colour}"/></marker>'
@@ -77,11 +77,11 @@ def draw_svg(pictures: Sequence[Picture]) -> Iterator[str]:
 def _captions(page: _Page, picture: Picture, implied: int) -> None:
     page.write(picture.title, "title")
     page.write(picture.wait, "longest")
-    notes = picture.ring_notes
-    for note in notes[:_MOST_RING_NOTES]:
-        page.write(note, "ring")
-    if len(notes) > _MOST_RING_NOTES:
-        page.write(f"And {counted(len(notes) - _MOST_RING_NOTES, 'more cycle')}.", "ring")
+    notes = picture.cycle_notes
+    for note in notes[:_MOST_CYCLE_NOTES]:
+        page.write(note, "cycle")
+    if len(notes) > _MOST_CYCLE_NOTES:
+        page.write(f"And {counted(len(notes) - _MOST_CYCLE_NOTES, 'more cycle')}.", "cycle")
     if implied:
         page.write(f"Not drawn: {counted(implied, 'edge')} that a longer path implies.", "quiet")
 
@@ -99,11 +99,11 @@ def _table(page: _Page, picture: Picture) -> None:
 
 
 def _direct_edges(picture: Picture) -> list[Edge]:
-    """The edges on rings, and those that no longer path implies."""
+    """The edges on cycles, and those that no longer path implies."""
     graph = picture.graph
     bits = {ref: 1 << index for index, ref in enumerate(picture.states)}
     under: dict[str, int] = {}
-    kept = set(picture.ring_edges)
+    kept = set(picture.cycle_edges)
     for ref in sorted(picture.states, key=graph.below):
         under[ref] = 0
         for to in sorted(graph.dependencies(ref), key=graph.below, reverse=True):

@@ -4,11 +4,11 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from webhook.model.kinds import FLUX_KINDS
+from webhook.kinds import FLUX_KINDS
 from webhook.reports.mutations import changes
 from webhook.reports.terminal import Line, counted
 from webhook.repository.contents import Skip
-from webhook.repository.verdict import Result, Severity, Verdict
+from webhook.repository.findings.cluster_report import ClusterReport, Result, Severity
 
 _STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "yellow", Severity.NOTE: "blue"}
 _SKIPS = {
@@ -23,7 +23,7 @@ _IN_CLUSTER = "(in the cluster)"
 
 
 def text_report(
-    verdicts: Sequence[Verdict], skipped: dict[str, Skip], *, mutations: bool, verbose: bool
+    verdicts: Sequence[ClusterReport], skipped: dict[str, Skip], *, mutations: bool, verbose: bool
 ) -> Iterator[Line]:
     for verdict in verdicts:
         yield [(verdict.cluster.entry, "bold"), (f": {_contents(verdict)}", "")]
@@ -38,7 +38,7 @@ def text_report(
     yield _summary(verdicts, skipped)
 
 
-def _contents(verdict: Verdict) -> str:
+def _contents(verdict: ClusterReport) -> str:
     parts = []
     for kind in FLUX_KINDS:
         if objects := verdict.world[kind].objects:
@@ -66,7 +66,7 @@ def _findings(results: list[Result], verbose: bool) -> Iterator[Line]:
             yield [(f"  ... and {count - _WARNINGS_A_RULE} more of {rule}; --verbose lists them", "dim")]
 
 
-def _mutations(verdict: Verdict) -> Iterator[Line]:
+def _mutations(verdict: ClusterReport) -> Iterator[Line]:
     for manifest, mutated in verdict.mutations:
         yield [
             (f"  {manifest.place()}: ", ""),
@@ -80,7 +80,7 @@ def _mutations(verdict: Verdict) -> Iterator[Line]:
                     yield [(f"    {sign} {field}: {written}", style)]
 
 
-def _summary(verdicts: Sequence[Verdict], skipped: dict[str, Skip]) -> Line:
+def _summary(verdicts: Sequence[ClusterReport], skipped: dict[str, Skip]) -> Line:
     found = Counter(result.severity for verdict in verdicts for result in verdict.results)
     rest = f", {counted(found[Severity.WARNING], 'warning')}"
     if found[Severity.NOTE]:

@@ -25,14 +25,14 @@ def draw_tree(pictures: Sequence[Picture]) -> Iterator[Line]:
         if picture.longest:
             yield [(f"* {picture.wait}", "bold blue")]
             yield [(f"  {arrows(picture.longest)}", "dim")]
-        yield from ([(note, "bold red")] for note in picture.ring_notes)
+        yield from ([(note, "bold red")] for note in picture.cycle_notes)
 
 
 def _branches(picture: Picture) -> Iterator[Line]:
     graph = picture.graph
     under: dict[str | None, list[str]] = {}
     for ref in sorted(picture.states, key=lambda ref: -graph.above(ref)):
-        # The edge that closes a ring leads to a higher level, and is never a branch.
+        # The edge that closes a cycle leads to a higher level, and is never a branch.
         lower = (to for to in graph.dependencies(ref) if graph.below(to) < graph.below(ref))
         under.setdefault(max(lower, key=graph.below, default=None), []).append(ref)
     stack: list[tuple[str, str | None, str, str]] = [(ref, None, "", "") for ref in reversed(under[None])]
@@ -46,7 +46,7 @@ def _branches(picture: Picture) -> Iterator[Line]:
 
 def _label(picture: Picture, ref: str, parent: str | None) -> Line:
     line = [(f"{ref} *", "bold blue") if ref in picture.on_longest else (ref, "")]
-    if ref in picture.in_rings:
+    if ref in picture.in_cycles:
         line.append((" [cycle]", "bold red"))
     if state := picture.states[ref]:
         line.append((f" [{state}]", _STYLES[state]))

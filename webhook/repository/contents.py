@@ -5,10 +5,10 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from webhook.kinds.flux import dependencies_of
 from webhook.model.kinds import POLICY, Kind
-from webhook.model.objects import dependencies_of
 from webhook.model.raw import dig, mapping
-from webhook.repository.places import Manifest, Place
+from webhook.repository.yaml.places import Manifest, Place
 
 
 class FileRule(StrEnum):
@@ -38,7 +38,7 @@ class Reason(StrEnum):
     ENCODING = "encoding"
 
 
-class Gap(NamedTuple):
+class Unchecked(NamedTuple):
     """Something that was not checked."""
 
     reason: Reason
@@ -62,7 +62,7 @@ class Cluster:
     """For objects that name none."""
     manifests: dict[tuple[Kind, str], Manifest] = field(default_factory=dict)
     faults: list[Fault] = field(default_factory=list)
-    gaps: list[Gap] = field(default_factory=list)
+    gaps: list[Unchecked] = field(default_factory=list)
     root: Path | None = None
     """The repository's root, if `spec.path` was followed."""
     whole: bool = False
@@ -83,7 +83,7 @@ class Cluster:
             message = (
                 f"{kind} {manifest.ref} is defined again, with other dependencies, at {manifest.place()}"
             )
-            self.gaps.append(Gap(Reason.DUPLICATE, message, earlier.place(), hides=False))
+            self.gaps.append(Unchecked(Reason.DUPLICATE, message, earlier.place(), hides=False))
         self.manifests[kind, manifest.ref] = manifest
 
     def absorb(self, other: "Cluster") -> None:

@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from webhook.errors import FluxwardError
-from webhook.model.kinds import KUSTOMIZATION
-from webhook.repository.builds import Builder
+from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.repository.contents import Cluster, Contents
-from webhook.repository.discover import Discovery, Entry
-from webhook.repository.documents import decode, read_bytes, read_stream
-from webhook.repository.kustomization import is_kustomization
-from webhook.repository.listing import Listing, list_files
-from webhook.repository.loose import glance, read_loose
-from webhook.repository.places import STDIN, SourceFile, shown
-from webhook.repository.render import Options, Renderer
-from webhook.repository.variables import Variables, substitute
+from webhook.repository.discovery.entry_points import Discovery, EntryPoint
+from webhook.repository.discovery.listing import Listing, list_files
+from webhook.repository.render.builds import Builder
+from webhook.repository.render.kustomization import is_kustomization
+from webhook.repository.render.renderer import Renderer, RenderOptions
+from webhook.repository.render.variables import Variables, substitute
+from webhook.repository.yaml.documents import decode, read_bytes, read_stream
+from webhook.repository.yaml.loose import glance, read_loose
+from webhook.repository.yaml.places import STDIN, SourceFile, shown
 
 
-def gather(paths: Sequence[str], builder: Builder, options: Options) -> Contents:
+def gather(paths: Sequence[str], builder: Builder, options: RenderOptions) -> Contents:
     """Each cluster that is found stands alone. All other manifests are judged together, as one change."""
     gatherer = _Gatherer(builder, options)
     for path in dict.fromkeys(paths):
@@ -27,7 +27,7 @@ def gather(paths: Sequence[str], builder: Builder, options: Options) -> Contents
 
 
 class _Gatherer:
-    def __init__(self, builder: Builder, options: Options) -> None:
+    def __init__(self, builder: Builder, options: RenderOptions) -> None:
         self._builder, self._options = builder, options
         self._contents = Contents()
         self._loose = Cluster("", options.namespace)
@@ -61,7 +61,7 @@ class _Gatherer:
         if entries := discovery.clusters():
             self._clusters(entries, listing)
             return
-        overlays = [self._render(Entry(overlay)) for overlay in discovery.top_overlays()]
+        overlays = [self._render(EntryPoint(overlay)) for overlay in discovery.top_overlays()]
         refs = [key for overlay in overlays for key in overlay.manifests]
         for overlay in overlays:
             # Overlays that define one object twice are variants, such as staging and production.
@@ -76,7 +76,7 @@ class _Gatherer:
             if path not in built:
                 self._read(file, file.text, named=False)
 
-    def _clusters(self, entries: list[Entry], listing: Listing) -> None:
+    def _clusters(self, entries: list[EntryPoint], listing: Listing) -> None:
         found = {entry: self._render(entry) for entry in entries}
         # A folder that another cluster applies is a part of that one. Of two such, the first stays.
         for entry in reversed(entries):
@@ -97,7 +97,7 @@ class _Gatherer:
             if path not in used and path.suffix != ".json":
                 self._contents.skipped[file.name] = glance(file)
 
-    def _render(self, entry: Entry) -> Cluster:
+    def _render(self, entry: EntryPoint) -> Cluster:
         return Renderer(entry, self._builder, self._options, self._contents.skipped).render()
 
     def _read(self, file: SourceFile, content: str, *, named: bool) -> None:

@@ -15,7 +15,8 @@ from typing import Self
 from prometheus_client.parser import text_string_to_metric_families
 
 from webhook.errors import FluxwardError
-from webhook.model.kinds import CRD, KUSTOMIZATION
+from webhook.kinds.kustomization import KUSTOMIZATION
+from webhook.model.kinds import CRD
 from webhook.model.names import NAMESPACE
 from webhook.model.raw import Json, entries, text
 from webhook.sandbox import manifests, samples

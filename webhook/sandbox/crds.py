@@ -6,7 +6,9 @@ from pathlib import Path
 import yaml
 
 from webhook.errors import FluxwardError
-from webhook.model.kinds import CRD, GRAFANA_KINDS, PROVIDER, Kind
+from webhook.kinds import RESYNCING_KINDS
+from webhook.kinds.resourceset import PROVIDER
+from webhook.model.kinds import CRD, Kind
 from webhook.model.raw import Json
 from webhook.sandbox import tools
 
@@ -27,7 +29,7 @@ def default_crds() -> list[Json]:
     if export.returncode:
         raise FluxwardError(f"flux install --export failed: {export.stderr.decode(errors='replace')}")
     flux = [document for document in load_documents(export.stdout) if document["kind"] == CRD.name]
-    return [*flux, *map(_grafana, GRAFANA_KINDS), _provider()]
+    return [*flux, *map(_grafana, RESYNCING_KINDS), _provider()]
 
 
 def read_crds(folder: Path) -> list[Json]:

@@ -1,5 +1,7 @@
 """Child processes that cannot outlive the sandbox, and waiting for them."""
 
+import errno
+import secrets
 import socket
 import subprocess
 import time
@@ -70,15 +72,27 @@ class Processes:
             child.end()
 
 
-_handed_out: set[int] = set()
+# Below the range from which the kernel gives ports to outgoing connections.
+_PORTS = range(20_000, 32_000)
+_claims: list[socket.socket] = []
 
 
 def free_port() -> int:
+    """A TCP port that no other sandbox on this machine will pick before its server has bound it.
+
+    The claim is a UDP socket with the same number, which stays open as long as this process lives.
+    """
     while True:
-        with socket.create_server((LOOPBACK, 0)) as probe:
-            port: int = probe.getsockname()[1]
-        if port not in _handed_out:
-            _handed_out.add(port)
+        port, claim = secrets.choice(_PORTS), socket.socket(type=socket.SOCK_DGRAM)
+        try:
+            claim.bind((LOOPBACK, port))
+            socket.create_server((LOOPBACK, port)).close()
+        except OSError as error:
+            claim.close()
+            if error.errno != errno.EADDRINUSE:
+                raise
+        else:
+            _claims.append(claim)
             return port
 
 

@@ -4,7 +4,11 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from webhook.model.kinds import DASHBOARD, HELM_RELEASE, KUSTOMIZATION, POLICY, PROVIDER, Kind
+from webhook.kinds.grafana import DASHBOARD
+from webhook.kinds.helmrelease import HELM_RELEASE
+from webhook.kinds.kustomization import KUSTOMIZATION
+from webhook.kinds.resourceset import PROVIDER
+from webhook.model.kinds import POLICY, Kind
 from webhook.model.raw import Json, name_of, namespace_of
 
 

@@ -1,4 +1,4 @@
-# The rule of webhook/rules/status.py, for objects that have the heartbeat annotation. Policies run before
+# The rule of webhook/rules/status/no_op.py, for objects that have the heartbeat annotation. Policies run before
 # webhooks, so the status hook sees nothing left to do for these, and still serves the other objects.
 #
 # This first policy takes the usual write, whose managedFields differ only in their times: the API server

@@ -2,16 +2,26 @@
 
 from collections.abc import Iterator
 
+from webhook.kinds import FLUX_KINDS, flux_kind, spec_of
 from webhook.model.duration import format_duration
 from webhook.model.findings import Finding
-from webhook.model.kinds import KUSTOMIZATION
-from webhook.model.names import Rule
+from webhook.model.names import Action
 from webhook.model.objects import FluxObject
+from webhook.model.rule import Rule
+from webhook.rules.registry import Context, declare, flux_check
+
+RECONCILE_OVERRUN = declare(
+    Rule(
+        "reconcile-overrun",
+        summary="A run takes well over its timeout",
+        kinds=FLUX_KINDS,
+        action=Action.WARN,
+        field=("spec", "timeout"),
+    )
+)
 
 # A run that uses its whole timeout on health checks is in order, so it takes twice that to count.
 WELL_PAST = 2
-_HELM_TIMEOUT = 5 * 60
-_LEAST_KUSTOMIZE_TIMEOUT = 30
 
 # The start of the Reconciling message, and the phase that it stands for.
 _PHASES = {
@@ -24,15 +34,24 @@ _PHASES = {
 }
 
 
+@flux_check(RECONCILE_OVERRUN)
+def findings(obj: FluxObject, context: Context) -> Iterator[Finding]:
+    if context.now is not None:
+        status, writes = context.settings.status, spec_of(obj.kind).status_writes
+        hidden = status.enabled and status.flux and writes and writes.phase_condition
+        yield from check(obj, context.now, phase_is_current=not hidden)
+
+
 def check(obj: FluxObject, now: float, *, phase_is_current: bool) -> Iterator[Finding]:
     """`phase_is_current` is false where we drop the status writes that name a Kustomization's phase."""
-    timeout = _timeout(obj)
+    flux = flux_kind(obj.kind)
+    timeout = flux.timeout(obj)
     limit = f"its timeout of {format_duration(timeout)}"
     fix = (
         "The timeout does not bound decryption, building or applying: check the controller's log"
         + (", and give SOPS a secretRef." if obj.ambient_sops else ".")
-        if obj.kind == KUSTOMIZATION
-        else "Check helm-controller's log."
+        if not flux.timeout_bounds_run
+        else f"Check {flux.controller}'s log."
     )
     running, ready = obj.progress.condition("Reconciling"), obj.progress.condition("Ready")
     if running and running.since and ready and ready.status == "Unknown" and not obj.suspended:
@@ -41,17 +60,10 @@ def check(obj: FluxObject, now: float, *, phase_is_current: bool) -> Iterator[Fi
         if now - started > WELL_PAST * timeout:
             phase = next((name for start, name in _PHASES.items() if running.message.startswith(start)), None)
             where = f", and is still in {phase}" if phase and phase_is_current else ""
-            detail = f"a run has so far taken over twice {limit}{where}. {fix}"
-            yield Finding(Rule.RECONCILE_OVERRUN, obj.kind, obj.ref, detail, advisory=True)
+            problem = f"a run has so far taken over twice {limit}{where}."
+            yield Finding.of(RECONCILE_OVERRUN, obj.kind, obj.ref, problem, fix, advisory=True)
             return
     took = obj.progress.last_run_seconds
     if took and took > WELL_PAST * timeout:
-        detail = f"the last run took {format_duration(round(took))}, well past {limit}. {fix}"
-        yield Finding(Rule.RECONCILE_OVERRUN, obj.kind, obj.ref, detail, advisory=True)
-
-
-def _timeout(obj: FluxObject) -> float:
-    if obj.kind != KUSTOMIZATION:
-        return obj.timeout or _HELM_TIMEOUT
-    chosen = (obj.interval or 0) - _LEAST_KUSTOMIZE_TIMEOUT if obj.timeout is None else obj.timeout
-    return max(chosen, _LEAST_KUSTOMIZE_TIMEOUT)
+        problem = f"the last run took {format_duration(round(took))}, well past {limit}."
+        yield Finding.of(RECONCILE_OVERRUN, obj.kind, obj.ref, problem, fix, advisory=True)

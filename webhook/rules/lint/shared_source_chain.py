@@ -2,23 +2,36 @@
 
 from collections.abc import Iterator
 
+from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.duration import format_duration
 from webhook.model.findings import Finding
-from webhook.model.kinds import KUSTOMIZATION
-from webhook.model.names import Rule
+from webhook.model.names import Action
 from webhook.model.objects import FluxObject
-from webhook.rules.world import Topology, World
+from webhook.model.rule import Rule
+from webhook.rules.graph.index import KindIndex
+from webhook.rules.registry import Context, declare, flux_check
+
+SHARED_SOURCE_CHAIN = declare(
+    Rule(
+        "shared-source-chain",
+        summary="Many strict levels share one source",
+        kinds=(KUSTOMIZATION,),
+        action=Action.WARN,
+        field=("spec", "dependsOn"),
+    )
+)
 
 DEEP = 6
 # kustomize-controller's --requeue-dependency.
 STOCK_WAIT = 30
 
 
-def check(obj: FluxObject, world: World) -> Iterator[Finding]:
+@flux_check(SHARED_SOURCE_CHAIN)
+def findings(obj: FluxObject, context: Context) -> Iterator[Finding]:
     """Reported once for a chain, on the object at its top."""
-    topology = world[KUSTOMIZATION]
+    topology = context.cluster[obj.kind]
     graph = topology.graph
-    if obj.kind != KUSTOMIZATION or max(map(graph.below, obj.dependencies), default=0) < DEEP - 1:
+    if max(map(graph.below, obj.dependencies), default=0) < DEEP - 1:
         return
     for ref in graph.dependents(obj.ref):
         dependent = topology.objects.get(ref)
@@ -30,15 +43,15 @@ def check(obj: FluxObject, world: World) -> Iterator[Finding]:
         current = max(below, key=lambda other: graph.below(other.ref))
         chain[current.ref] = None
     if len(chain) >= DEEP:
-        detail = (
+        problem = (
             f"{len(chain)} strict levels share one source and run in turn on each commit; stock Flux adds "
-            f"up to {format_duration(STOCK_WAIT * (len(chain) - 1))}. "
-            "Use dependency-mode settled, split the source, or drop entries."
+            f"up to {format_duration(STOCK_WAIT * (len(chain) - 1))}."
         )
-        yield Finding(Rule.SHARED_SOURCE_CHAIN, obj.kind, obj.ref, detail, path=tuple(chain))
+        fix = "Use dependency-mode settled, split the source, or drop entries."
+        yield Finding.of(SHARED_SOURCE_CHAIN, obj.kind, obj.ref, problem, fix, path=tuple(chain))
 
 
-def _in_step(obj: FluxObject, topology: Topology) -> Iterator[FluxObject]:
+def _in_step(obj: FluxObject, topology: KindIndex) -> Iterator[FluxObject]:
     """The dependencies that must apply a revision before this object may."""
     relaxed = dict(obj.ready_exprs)
     for ref in obj.dependencies:

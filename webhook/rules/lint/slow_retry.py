@@ -2,20 +2,29 @@
 
 from collections.abc import Iterator
 
+from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.duration import format_duration
 from webhook.model.findings import Finding
-from webhook.model.kinds import KUSTOMIZATION
-from webhook.model.names import Rule
+from webhook.model.names import Action
 from webhook.model.objects import FluxObject
-from webhook.rules.world import World
+from webhook.model.rule import Rule
+from webhook.rules.registry import Context, declare, flux_check
+
+SLOW_RETRY = declare(
+    Rule(
+        "slow-retry",
+        summary="A failed run waits out a long interval",
+        kinds=(KUSTOMIZATION,),
+        action=Action.WARN,
+        field=("spec", "interval"),
+    )
+)
 
 LONG_INTERVAL = 30 * 60
 
 
-def check(obj: FluxObject, world: World) -> Iterator[Finding]:
-    if obj.kind == KUSTOMIZATION and obj.retry_interval is None and (obj.interval or 0) >= LONG_INTERVAL:
-        detail = (
-            f"with no spec.retryInterval, a failed run waits {format_duration(obj.interval or 0)}. "
-            "Set retryInterval, such as 2m."
-        )
-        yield Finding(Rule.SLOW_RETRY, obj.kind, obj.ref, detail)
+@flux_check(SLOW_RETRY)
+def findings(obj: FluxObject, context: Context) -> Iterator[Finding]:
+    if obj.retry_interval is None and obj.interval and obj.interval >= LONG_INTERVAL:
+        problem = f"with no spec.retryInterval, a failed run waits {format_duration(obj.interval)}."
+        yield Finding.of(SLOW_RETRY, obj.kind, obj.ref, problem, "Set retryInterval, such as 2m.")

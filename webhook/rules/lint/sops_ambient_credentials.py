@@ -2,16 +2,29 @@
 
 from collections.abc import Iterator
 
+from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.findings import Finding
-from webhook.model.names import Rule
+from webhook.model.names import Action
 from webhook.model.objects import FluxObject
-from webhook.rules.world import World
+from webhook.model.rule import Rule
+from webhook.rules.registry import Context, declare, flux_check
+
+SOPS_AMBIENT_CREDENTIALS = declare(
+    Rule(
+        "sops-ambient-credentials",
+        summary="SOPS falls back on the controller's credentials",
+        kinds=(KUSTOMIZATION,),
+        action=Action.WARN,
+        field=("spec", "decryption"),
+    )
+)
 
 
-def check(obj: FluxObject, world: World) -> Iterator[Finding]:
+@flux_check(SOPS_AMBIENT_CREDENTIALS)
+def findings(obj: FluxObject, context: Context) -> Iterator[Finding]:
     if obj.ambient_sops:
-        detail = (
-            "SOPS will use the controller's own credentials, and spec.timeout does not bound decryption. "
-            "Set spec.decryption.secretRef or serviceAccountName."
+        problem = (
+            "SOPS will use the controller's own credentials, and spec.timeout does not bound decryption."
         )
-        yield Finding(Rule.SOPS_AMBIENT_CREDENTIALS, obj.kind, obj.ref, detail)
+        fix = "Set spec.decryption.secretRef or serviceAccountName."
+        yield Finding.of(SOPS_AMBIENT_CREDENTIALS, obj.kind, obj.ref, problem, fix)

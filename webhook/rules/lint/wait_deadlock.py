@@ -2,14 +2,32 @@
 
 from collections.abc import Iterator
 
+from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.findings import Finding, arrows
-from webhook.model.kinds import KUSTOMIZATION
-from webhook.model.names import Rule
+from webhook.model.names import Action
 from webhook.model.objects import FluxObject, Target
-from webhook.rules.world import Topology, World
+from webhook.model.rule import Rule
+from webhook.rules.graph.index import ClusterIndex, KindIndex
+from webhook.rules.registry import Context, declare, flux_check
+
+WAIT_DEADLOCK = declare(
+    Rule(
+        "wait-deadlock",
+        summary="A Kustomization depends on one that health-checks it",
+        kinds=(KUSTOMIZATION,),
+        action=Action.WARN,
+        field=("spec", "dependsOn"),
+        about_edges=True,
+    )
+)
 
 
-def check(obj: FluxObject, world: World) -> Iterator[Finding]:
+@flux_check(WAIT_DEADLOCK)
+def findings(obj: FluxObject, context: Context) -> Iterator[Finding]:
+    return check(obj, context.cluster)
+
+
+def check(obj: FluxObject, world: ClusterIndex) -> Iterator[Finding]:
     if obj.kind != KUSTOMIZATION:
         return
     topology = world[KUSTOMIZATION]
@@ -25,7 +43,7 @@ def check(obj: FluxObject, world: World) -> Iterator[Finding]:
             yield _finding(obj, obj.ref, path)
 
 
-def _waiting_parents(obj: FluxObject, topology: Topology) -> Iterator[str]:
+def _waiting_parents(obj: FluxObject, topology: KindIndex) -> Iterator[str]:
     """The owner, its owner and so on, for as long as each health-checks the one before."""
     seen, child = {obj.ref}, obj
     while (parent := topology.objects.get(child.owner(KUSTOMIZATION.name) or "")) and parent.ref not in seen:
@@ -37,8 +55,6 @@ def _waiting_parents(obj: FluxObject, topology: Topology) -> Iterator[str]:
 
 
 def _finding(obj: FluxObject, parent: str, path: list[str]) -> Finding:
-    detail = (
-        f"deadlock: {arrows(path)}, but {parent} health-checks {path[0]}. "
-        "Remove a dependsOn entry, or the wait or healthChecks."
-    )
-    return Finding(Rule.WAIT_DEADLOCK, obj.kind, obj.ref, detail, path=tuple(path))
+    problem = f"deadlock: {arrows(path)}, but {parent} health-checks {path[0]}."
+    fix = "Remove a dependsOn entry, or the wait or healthChecks."
+    return Finding.of(WAIT_DEADLOCK, obj.kind, obj.ref, problem, fix, path=tuple(path))

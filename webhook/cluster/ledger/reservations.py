@@ -1,0 +1,190 @@
+"""Reserved edges: keeping the graph equal to the cache plus the ledger, and retiring the ledger's entries.
+
+docs/guarantee.md has the argument. In short: an edge is in the ledger before its write is admitted, and
+leaves it only with a floor that makes every replica see the stored object before it judges again.
+"""
+
+import asyncio
+import logging
+import secrets
+
+from pydantic_core import PydanticSerializationError
+
+from webhook.cluster.cache import Cache
+from webhook.cluster.client import Client
+from webhook.cluster.ledger.store import Ledger
+from webhook.kinds import FLUX_KINDS, KINDS_BY_NAME
+from webhook.model.kinds import Kind
+from webhook.model.ledger import LedgerState, Reservation
+from webhook.model.raw import text, version_of
+
+log = logging.getLogger(__name__)
+
+# A ConfigMap holds 1 MiB. Entries get half of it, and answers about commits the rest.
+_MOST_BYTES = 512 * 1024
+_ENTRY_OVERHEAD = 16
+# A healthy watch is milliseconds behind. One that is this late is replaced by a new list.
+_WATCH_PATIENCE = 2.0
+
+Key = tuple[Kind, str]
+
+
+class Reservations:
+    def __init__(self, client: Client, cache: Cache, ledger: Ledger, request_timeout: float) -> None:
+        self._client, self._cache, self._ledger = client, cache, ledger
+        self._request_timeout = request_timeout
+        self._entries: dict[Key, list[Reservation]] = {}
+        self._bytes = 0
+        cache.listeners.append(self._object_changed)
+        ledger.on_change.append(self._ledger_changed)
+        ledger.on_draft.append(self._retire_settled)
+
+    def reserve(self, draft: LedgerState, entry: Reservation) -> bool:
+        """Add an entry to a draft of the ledger and its edges to the graph. False if the ledger is full."""
+        try:
+            if self._bytes + _size(entry) > _MOST_BYTES:
+                return False
+        except PydanticSerializationError:
+            # A name that is not Unicode, which no API server sends. It must not fail the rest of the batch.
+            return False
+        key = (KINDS_BY_NAME[entry.kind], entry.ref)
+        # A retry gets an entry of its own, because its time in flight starts now.
+        draft.entries[secrets.token_hex(6)] = entry
+        self._bytes += _size(entry)
+        self._entries.setdefault(key, []).append(entry)
+        self._link(key)
+        return True
+
+    def is_behind(self, kind: Kind, state: LedgerState | None) -> bool:
+        watch = self._cache.watches[kind]
+        return not watch.served or (state is not None and watch.version < state.floors.get(kind.name, 0))
+
+    async def catch_up(self, kind: Kind) -> None:
+        """Wait for the watch to reach the ledger's floor."""
+        watch, state = self._cache.watches[kind], self._ledger.state
+        floor = state.floors.get(kind.name, 0) if state else 0
+        if watch.served and await watch.changed.until(lambda: watch.version >= floor, _WATCH_PATIENCE):
+            return
+        await watch.refresh()
+        if not watch.served:
+            await asyncio.sleep(0.1)  # a new CRD takes a moment to show in discovery
+        elif watch.version < floor:
+            # A consistent list is at the latest version, so this floor is from another life of the cluster.
+            log.warning("the ledger's floor for %s is ahead of the cluster, and is reset", kind)
+
+            def reset(draft: LedgerState) -> None:
+                if draft.floors.get(kind.name) == floor:
+                    draft.floors[kind.name] = self._newest(kind)
+
+            await self._ledger.update(reset)
+
+    async def confirm(self, kind: Kind, refs: list[str]) -> None:
+        """Read objects live, and wait until the cache knows as much: it may hold an edge that just went."""
+        topology, watch = self._cache.world[kind], self._cache.watches[kind]
+        cached = {ref: topology.objects.get(ref) for ref in refs if ref in topology}
+        live = await asyncio.gather(*(self._client.get(kind, ref, metadata_only=True) for ref in cached))
+
+        def caught_up() -> bool:
+            return all(
+                watch.version >= version_of(obj)
+                if obj
+                else cached[ref] is None or topology.objects.get(ref) is not cached[ref]
+                for ref, obj in zip(cached, live, strict=True)
+            )
+
+        if not await watch.changed.until(caught_up, _WATCH_PATIENCE):
+            await watch.refresh()
+
+    async def run(self) -> None:
+        """Every replica does this upkeep, so that none depends on another."""
+        while True:
+            await asyncio.sleep(1)
+            if not (self._cache.synced and self._ledger.watch.synced):
+                continue
+            state = self._ledger.state
+            if state and state.recovering and self._ledger.age(state.recovering) > self._request_timeout:
+                await self._recover(state.recovering)
+            if state is None or state.entries:
+                await self._expire(state.entries if state else {})
+
+    async def _expire(self, entries: dict[str, Reservation]) -> None:
+        """Admitted is not stored: another webhook may have denied the write, or its replica died."""
+        overdue = {
+            key: entry for key, entry in entries.items() if self._ledger.age(key) > self._request_timeout
+        }
+        floors: dict[str, int] = {}
+        for name, ref in {
+            (entry.kind, entry.ref) for entry in overdue.values() if entry.kind in KINDS_BY_NAME
+        }:
+            live = await self._client.get(KINDS_BY_NAME[name], ref, metadata_only=True)
+            if live and text(live, "metadata", "uid") in {entry.uid for entry in overdue.values()}:
+                floors[name] = max(floors.get(name, 0), version_of(live))
+
+        def remove(draft: LedgerState) -> None:
+            for key in overdue:
+                draft.entries.pop(key, None)
+            for name, version in floors.items():
+                _raise_floor(draft, name, version)
+
+        await self._ledger.update(remove)
+
+    async def _recover(self, token: str) -> None:
+        """Whatever the lost ledger held is stored or dead by now, so a new list is the whole truth."""
+        await asyncio.gather(*(watch.refresh() for watch in self._cache.watches.values()))
+
+        def finish(draft: LedgerState) -> None:
+            if draft.recovering == token:
+                draft.recovering = ""
+                draft.floors = {kind.name: self._newest(kind) for kind in FLUX_KINDS}
+
+        await self._ledger.update(finish)
+
+    def _retire_settled(self, draft: LedgerState) -> None:
+        for key, entry in list(draft.entries.items()):
+            if entry.kind in KINDS_BY_NAME and self._is_settled(entry):
+                del draft.entries[key]
+                if obj := self._cache.world[KINDS_BY_NAME[entry.kind]].objects.get(entry.ref):
+                    _raise_floor(draft, entry.kind, obj.version)
+        self._mirror(draft)
+
+    def _is_settled(self, entry: Reservation) -> bool:
+        """The object has moved on, so the write is in the cache or can no longer be stored."""
+        kind = KINDS_BY_NAME[entry.kind]
+        obj = self._cache.world[kind].objects.get(entry.ref)
+        if entry.uid in self._cache.deleted:
+            return True
+        if obj is not None and obj.uid == entry.uid:
+            return obj.version > entry.base
+        return 0 < entry.base <= self._cache.watches[kind].version
+
+    def _ledger_changed(self) -> None:
+        self._mirror(self._ledger.state or LedgerState.empty())
+
+    def _mirror(self, state: LedgerState) -> None:
+        before, self._entries = self._entries, {}
+        for entry in state.entries.values():
+            if entry.kind in KINDS_BY_NAME:
+                self._entries.setdefault((KINDS_BY_NAME[entry.kind], entry.ref), []).append(entry)
+        self._bytes = sum(map(_size, state.entries.values()))
+        for key in before.keys() | self._entries.keys():
+            self._link(key)
+
+    def _object_changed(self, kind: Kind, ref: str) -> None:
+        if (kind, ref) in self._entries:
+            self._link((kind, ref))
+
+    def _link(self, key: Key) -> None:
+        pending = (entry for entry in self._entries.get(key, ()) if not self._is_settled(entry))
+        self._cache.world[key[0]].reserve(key[1], tuple(ref for entry in pending for ref in entry.added))
+
+    def _newest(self, kind: Kind) -> int:
+        """A floor is always some object's version, which every watch is sure to pass."""
+        return max((obj.version for obj in self._cache.world[kind].objects.values()), default=0)
+
+
+def _raise_floor(draft: LedgerState, kind: str, version: int) -> None:
+    draft.floors[kind] = max(draft.floors.get(kind, 0), version)
+
+
+def _size(entry: Reservation) -> int:
+    return len(entry.model_dump_json().encode()) + _ENTRY_OVERHEAD

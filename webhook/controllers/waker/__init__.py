@@ -1,0 +1,1 @@
+"""The leader's loop that ends a wait once its cause has gone."""

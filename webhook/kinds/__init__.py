@@ -1,0 +1,54 @@
+"""The kinds that fluxward knows, one file for each family. Code asks a kind's spec what it needs to know.
+
+Other projects reuse these kind names, so the group always counts.
+"""
+
+from webhook.kinds import grafana, helmrelease, kustomization, resourceset, sources
+from webhook.kinds.spec import FluxKind, KindSpec
+from webhook.model.kinds import CONFIG_MAP, POLICY, SECRET, Kind
+from webhook.model.raw import Json, text
+
+SPECS = {
+    spec.kind: spec
+    for spec in (
+        kustomization.SPEC,
+        helmrelease.SPEC,
+        *sources.SPECS,
+        *resourceset.SPECS,
+        *grafana.SPECS,
+        KindSpec(kind=POLICY, judged=True),
+        KindSpec(kind=CONFIG_MAP),
+        KindSpec(kind=SECRET),
+    )
+}
+
+_FLUX = {kind: spec.flux for kind, spec in SPECS.items() if spec.flux}
+_JUDGED = {(kind.group, kind.name): kind for kind, spec in SPECS.items() if spec.judged}
+
+FLUX_KINDS = tuple(_FLUX)
+"""The kinds that have a `dependsOn` graph."""
+RESYNCING_KINDS = tuple(
+    kind for kind, spec in SPECS.items() if spec.status_writes and spec.status_writes.stamps_resync
+)
+JUDGED_KINDS = tuple(_JUDGED.values())
+KINDS_BY_NAME = {kind.name: kind for kind in SPECS}
+"""For references that carry no group, such as a `sourceRef`."""
+
+
+def spec_of(kind: Kind) -> KindSpec:
+    return SPECS.get(kind) or KindSpec(kind=kind)
+
+
+def flux_kind(kind: Kind) -> FluxKind:
+    """Only for one of FLUX_KINDS."""
+    return _FLUX[kind]
+
+
+def judged_kind(group: str, name: str) -> Kind | None:
+    """The kind of that group and name, if fluxward has rules for it."""
+    return _JUDGED.get((group, name))
+
+
+def kind_of(obj: Json) -> Kind | None:
+    """An object's kind, in any API version, if fluxward has rules for it."""
+    return judged_kind(text(obj, "apiVersion").rpartition("/")[0], text(obj, "kind"))

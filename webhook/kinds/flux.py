@@ -1,0 +1,139 @@
+"""Reading a Kustomization or a HelmRelease. The two share most of their fields."""
+
+import sys
+import zlib
+from typing import Any
+
+from webhook.model.duration import parse_duration
+from webhook.model.flux_status import read_flux_status
+from webhook.model.kinds import SECRET, Kind
+from webhook.model.objects import FluxObject, Input, Target
+from webhook.model.raw import (
+    Json,
+    annotations_of,
+    dig,
+    entries,
+    integer,
+    is_terminating,
+    labels_of,
+    mapping,
+    ref_of,
+    text,
+    version_of,
+)
+from webhook.model.sharing import shared
+
+# With one of these, on a label or an annotation, an applier skips the object's dry run or never prunes it.
+_KEPT_BY = {
+    "kustomize.toolkit.fluxcd.io/prune": ("disabled",),
+    "kustomize.toolkit.fluxcd.io/reconcile": ("disabled",),
+    "kustomize.toolkit.fluxcd.io/ssa": ("ignore", "ifnotpresent"),
+    "fluxcd.controlplane.io/prune": ("disabled",),
+    "fluxcd.controlplane.io/reconcile": ("disabled",),
+}
+
+_KEPT_ANNOTATIONS = ("fluxward.io/", "reconcile.fluxcd.io/")
+# kubectl's last-applied-configuration is large, and only repeats the rest of the object.
+_UNSUMMED_ANNOTATIONS = (*_KEPT_ANNOTATIONS, "kubectl.kubernetes.io/")
+
+
+def read_object(kind: Kind, obj: Json) -> FluxObject:
+    spec, namespace = mapping(obj, "spec"), text(obj, "metadata", "namespace")
+    labels, annotations = labels_of(obj), annotations_of(obj)
+    decryption = mapping(spec, "decryption")
+    local = not spec.get("kubeConfig")
+    source = spec.get("sourceRef") or spec.get("chartRef") or dig(spec, "chart", "spec", "sourceRef")
+    return FluxObject(
+        kind=kind,
+        ref=sys.intern(ref_of(obj)),
+        uid=text(obj, "metadata", "uid"),
+        version=version_of(obj),
+        generation=integer(obj, "metadata", "generation"),
+        labels=_marks(labels, ("",)),
+        annotations=_marks(annotations, _KEPT_ANNOTATIONS),
+        other_annotations=_checksum(annotations),
+        terminating=is_terminating(obj),
+        prunable=not any(
+            text(marks, key).lower() in values
+            for marks in (labels, annotations)
+            for key, values in _KEPT_BY.items()
+            if key in marks
+        ),
+        dependencies=dependencies_of(kind, obj),
+        ready_exprs=ready_exprs_of(kind, obj),
+        source=_target(source, namespace) if isinstance(source, dict) else None,
+        chart_template="chart" in spec and "chartRef" not in spec,
+        inputs=_inputs(spec, namespace),
+        suspended=spec.get("suspend") is True,
+        prunes=spec.get("prune") is True,
+        interval=parse_duration(spec.get("interval")),
+        retry_interval=parse_duration(spec.get("retryInterval")),
+        timeout=parse_duration(spec.get("timeout")),
+        waits=local and spec.get("wait") is True,
+        health_checks=tuple(_target(check, namespace) for check in entries(spec, "healthChecks") if local),
+        ambient_sops=decryption.get("provider") == "sops"
+        and not (decryption.get("secretRef") or decryption.get("serviceAccountName")),
+        progress=read_flux_status(mapping(obj, "status"), spec),
+    )
+
+
+def dependency_ref(kind: Kind, namespace: str, entry: Any) -> str | None:
+    """The object that a `dependsOn` entry names, or None if it is malformed or of another kind."""
+    if not isinstance(entry, dict) or (entry.get("kind") or kind.name) != kind.name:
+        return None
+    name, namespace = entry.get("name"), entry.get("namespace") or namespace
+    return sys.intern(f"{namespace}/{name}") if isinstance(name, str) and isinstance(namespace, str) else None
+
+
+def dependencies_of(kind: Kind, obj: Json) -> tuple[str, ...]:
+    """What an object depends on, in order and each once."""
+    listed = dig(obj, "spec", "dependsOn")
+    if not listed or not isinstance(listed, list):
+        return ()
+    namespace = text(obj, "metadata", "namespace")
+    return tuple({ref: None for entry in listed if (ref := dependency_ref(kind, namespace, entry))})
+
+
+def ready_exprs_of(kind: Kind, obj: Json) -> tuple[tuple[str, str], ...]:
+    """(dependency, readyExpr) for each entry that has one."""
+    namespace = text(obj, "metadata", "namespace")
+    return tuple(
+        (ref, shared(expression))
+        for entry in entries(obj, "spec", "dependsOn")
+        if (expression := text(entry, "readyExpr")) and (ref := dependency_ref(kind, namespace, entry))
+    )
+
+
+def _target(entry: Json, namespace: str) -> Target:
+    ref = f"{text(entry, 'namespace') or namespace}/{text(entry, 'name')}"
+    return shared(Target(text(entry, "kind"), ref))
+
+
+def _inputs(spec: Json, namespace: str) -> tuple[Input, ...]:
+    found = []
+    if secret := text(spec, "decryption", "secretRef", "name"):
+        found.append(
+            Input(Target(SECRET.name, sys.intern(f"{namespace}/{secret}")), "spec.decryption.secretRef")
+        )
+    for entry in entries(spec, "postBuild", "substituteFrom"):
+        if entry.get("optional") is not True:
+            found.append(Input(_target(entry, namespace), "spec.postBuild.substituteFrom"))
+    for entry in entries(spec, "valuesFrom"):
+        if entry.get("optional") is not True:
+            key = sys.intern(text(entry, "valuesKey") or "values.yaml")
+            found.append(Input(_target(entry, namespace), "spec.valuesFrom", key))
+    return tuple(found)
+
+
+def _checksum(annotations: Json) -> int:
+    others = [item for item in annotations.items() if not str(item[0]).startswith(_UNSUMMED_ANNOTATIONS)]
+    return zlib.crc32(ascii(others).encode()) if others else 0
+
+
+def _marks(marks: Json, prefixes: tuple[str, ...]) -> Json:
+    kept = {
+        key: value
+        for key, value in marks.items()
+        if isinstance(key, str) and isinstance(value, str) and key.startswith(prefixes)
+    }
+    return shared(kept)

@@ -1,0 +1,74 @@
+"""helm-controller's HelmRelease."""
+
+from types import MappingProxyType
+
+from webhook.kinds.cel import FAILED, any_condition, ready_expr
+from webhook.kinds.spec import FluxKind, Injection, KindSpec, StatusWrites
+from webhook.model.kinds import Kind
+from webhook.model.names import Mode
+from webhook.model.objects import FluxObject
+
+HELM_RELEASE = Kind("helm.toolkit.fluxcd.io", "HelmRelease", "helmreleases")
+
+_DEFAULT_TIMEOUT = 5 * 60
+
+_TESTS_OFF = "!has(dep.spec) || !has(dep.spec.test) || !has(dep.spec.test.enable) || !dep.spec.test.enable"
+_TESTS_PASSED = (
+    "has(h.testHooks)"
+    " && h.testHooks.all(t, !has(h.testHooks[t].phase) || h.testHooks[t].phase == 'Succeeded')"
+)
+# The remediation of the install or upgrade overrides spec.test.ignoreFailures.
+_TESTS_IGNORED = (
+    "[has(h.version) && h.version > 1 ? 'upgrade' : 'install'].exists(a,"
+    " a in dep.spec && has(dep.spec[a].remediation) && has(dep.spec[a].remediation.ignoreTestFailures)"
+    " ? dep.spec[a].remediation.ignoreTestFailures == true"
+    " : has(dep.spec.test.ignoreFailures) && dep.spec.test.ignoreFailures)"
+)
+_READY = any_condition("c.type == 'Ready' && c.status == 'True'")
+_RELEASED_ONCE = (
+    f"({_READY} || has(dep.status.history) && dep.status.history.exists(h,"
+    f" h.status in ['deployed', 'superseded'] && ({_TESTS_OFF} || {_TESTS_PASSED} || {_TESTS_IGNORED})))"
+)
+_RELEASE_FAILED = any_condition(
+    f"{FAILED} || c.type == 'Released' && c.status == 'False' || c.type == 'Remediated'"
+    " || c.type == 'Stalled' && c.status == 'True'"
+)
+
+
+class _HelmRelease(FluxKind):
+    controller = "helm-controller"
+    ready_exprs = MappingProxyType(
+        {
+            Mode.ONCE: ready_expr(_RELEASED_ONCE),
+            Mode.SETTLED: ready_expr(f"{_RELEASED_ONCE} && !{_RELEASE_FAILED}"),
+        }
+    )
+    ordered_by_revision = False
+    needs_current_source = True
+    forgets_failure_in_retry = False
+    gives_up = True
+    timeout_bounds_run = True
+
+    def passed_once(self, obj: FluxObject) -> bool:
+        return obj.progress.released or obj.progress.says("Ready", "True")
+
+    def last_run_failed(self, obj: FluxObject) -> bool:
+        status = obj.progress
+        return (
+            status.says("Released", "False")
+            or status.condition("Remediated") is not None
+            or status.says("Stalled", "True")
+        )
+
+    def timeout(self, obj: FluxObject) -> float:
+        return obj.timeout or _DEFAULT_TIMEOUT
+
+
+SPEC = KindSpec(
+    kind=HELM_RELEASE,
+    judged=True,
+    injections=(Injection.DEPENDENCY_MODE,),
+    woken=True,
+    status_writes=StatusWrites(moves_transition_times=True),
+    flux=_HelmRelease(),
+)

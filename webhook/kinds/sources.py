@@ -1,0 +1,74 @@
+"""source-controller's kinds, and the ConfigMaps and Secrets that Flux objects take values from."""
+
+import sys
+
+from webhook.kinds.spec import KindSpec
+from webhook.model.flux_status import read_flux_status
+from webhook.model.kinds import Kind
+from webhook.model.names import REQUESTED_AT
+from webhook.model.objects import Target
+from webhook.model.raw import (
+    Json,
+    annotations_of,
+    dig,
+    entries,
+    integer,
+    is_terminating,
+    labels_of,
+    mapping,
+    text,
+    version_of,
+)
+from webhook.model.sharing import shared
+from webhook.model.sources import Config, Source
+
+SOURCE_GROUP = "source.toolkit.fluxcd.io"
+HELM_CHART = Kind(SOURCE_GROUP, "HelmChart", "helmcharts")
+HELM_REPOSITORY = Kind(SOURCE_GROUP, "HelmRepository", "helmrepositories")
+EXTERNAL_ARTIFACT = Kind(SOURCE_GROUP, "ExternalArtifact", "externalartifacts")
+
+SPECS = (
+    KindSpec(kind=Kind(SOURCE_GROUP, "GitRepository", "gitrepositories")),
+    KindSpec(kind=Kind(SOURCE_GROUP, "OCIRepository", "ocirepositories")),
+    KindSpec(kind=Kind(SOURCE_GROUP, "Bucket", "buckets")),
+    KindSpec(kind=EXTERNAL_ARTIFACT),
+    KindSpec(kind=HELM_REPOSITORY),
+    KindSpec(kind=HELM_CHART, woken=True),
+)
+SOURCE_KINDS = tuple(spec.kind for spec in SPECS)
+
+
+def read_source(kind: Kind, obj: Json) -> Source:
+    spec, generation = mapping(obj, "spec"), integer(obj, "metadata", "generation")
+    progress = read_flux_status(mapping(obj, "status"), spec)
+    reconciled = progress.observed_generation == generation and not progress.says("Stalled", "True")
+    repository = f"{text(obj, 'metadata', 'namespace')}/{text(spec, 'sourceRef', 'name')}"
+    return Source(
+        version=version_of(obj),
+        generation=generation,
+        revision=shared(text(obj, "status", "artifact", "revision")),
+        static=kind == HELM_REPOSITORY and spec.get("type") == "oci",
+        current=reconciled or kind == EXTERNAL_ARTIFACT,
+        suspended=spec.get("suspend") is True,
+        terminating=is_terminating(obj),
+        request=text(annotations_of(obj), REQUESTED_AT),
+        handled_request=progress.handled_request,
+        trouble=progress.condition("Ready") if progress.says("Ready", "False") else None,
+        repository=Target(text(spec, "sourceRef", "kind"), repository) if kind == HELM_CHART else None,
+    )
+
+
+def read_config(metadata_only: Json) -> Config:
+    managers = entries(metadata_only, "metadata", "managedFields")
+    keys = {
+        sys.intern(field.removeprefix("f:"))
+        for manager in managers
+        for section in ("f:data", "f:stringData")
+        for field in dig(manager, "fieldsV1", section) or ()
+        if field.startswith("f:")
+    }
+    return Config(
+        version=version_of(metadata_only),
+        keys=tuple(sorted(keys)) if managers else None,
+        watched_by_flux=labels_of(metadata_only).get("reconcile.fluxcd.io/watch") == "Enabled",
+    )

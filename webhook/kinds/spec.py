@@ -1,0 +1,75 @@
+"""What a kind can declare about itself."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from webhook.model.kinds import Kind
+from webhook.model.names import Mode
+from webhook.model.objects import FluxObject
+
+
+class Injection(Enum):
+    """Something that fluxward adds to an object. `rules/inject/` adds each, and takes it out again."""
+
+    DEPENDENCY_MODE = auto()
+    """The mode and its `readyExpr`, and the least gap between wake-ups."""
+    RETRY_INTERVAL = auto()
+    STATUS_HEARTBEAT = auto()
+    RESYNC_PERIOD = auto()
+    SCHEDULE = auto()
+
+
+@dataclass(frozen=True, kw_only=True)
+class StatusWrites:
+    """What moves in a kind's status although nothing has happened."""
+
+    stamps_resync: bool = False
+    """Its controller sets `status.lastResync` on every pass."""
+    moves_transition_times: bool = False
+    """Its controller sets each condition's `lastTransitionTime` on every pass."""
+    phase_condition: str = ""
+    """The condition whose message only names the phase of a run."""
+
+
+class FluxKind(ABC):
+    """How Flux treats a kind whose objects can depend on each other."""
+
+    controller: str
+    ready_exprs: Mapping[Mode, str]
+    """The CEL that each relaxed mode compiles to. `passed_once` and `last_run_failed` are it in Python."""
+    ordered_by_revision: bool
+    """On one source, a strict dependency must have applied the source's revision."""
+    needs_current_source: bool
+    """An artifact from an earlier spec of its source will not do."""
+    forgets_failure_in_retry: bool
+    """After some failures, its status shows nothing of them while the next try runs."""
+    gives_up: bool
+    """It stalls once its retries are used up, until someone resets it."""
+    timeout_bounds_run: bool
+
+    @abstractmethod
+    def passed_once(self, obj: FluxObject) -> bool:
+        """Whether it has ever been applied and found healthy."""
+
+    @abstractmethod
+    def last_run_failed(self, obj: FluxObject) -> bool:
+        """Whether its status shows a failure anywhere but in the Ready condition."""
+
+    @abstractmethod
+    def timeout(self, obj: FluxObject) -> float:
+        """Its `spec.timeout` in seconds, with the controller's default."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class KindSpec:
+    kind: Kind
+    judged: bool = False
+    """The hooks review its writes, or the writes to its status."""
+    injections: tuple[Injection, ...] = ()
+    woken: bool = False
+    """The leader may set `reconcile.fluxcd.io/requestedAt` on it."""
+    status_writes: StatusWrites | None = None
+    """None if every status write is stored."""
+    flux: FluxKind | None = None

@@ -1,0 +1,96 @@
+"""What the rules need from the status of a Kustomization or HelmRelease."""
+
+import sys
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from webhook.model.duration import parse_duration, parse_time
+from webhook.model.raw import Json, dig, entries, integer, mapping, text
+from webhook.model.sharing import shared
+
+# A failed apply can put a whole manifest in a message. Its start says what failed, and its end says why.
+_MESSAGE_HEAD, _MESSAGE_TAIL = 280, 120
+
+
+class Condition(NamedTuple):
+    type: str
+    status: str
+    reason: str
+    message: str
+    generation: int
+    since: float | None
+
+
+@dataclass(slots=True)
+class FluxStatus:
+    conditions: tuple[Condition, ...] = ()
+    last_run_seconds: float | None = None
+    """How long a Kustomization's latest finished run took."""
+    installing: bool = False
+    """A HelmRelease's latest attempt was an install, not an upgrade."""
+    observed_generation: int = -1
+    handled_request: str = ""
+    """The value of `requestedAt` that Flux last acted on."""
+    applied: str = ""
+    """The revision that a Kustomization last applied and found healthy."""
+    attempted: str = ""
+    last_run_failed: bool = False
+    """Of a Kustomization. It stays true during a retry, while Ready is Unknown."""
+    released: bool = False
+    """A HelmRelease's history has a release that was deployed and passed its tests."""
+
+    def condition(self, name: str) -> Condition | None:
+        return next((condition for condition in self.conditions if condition.type == name), None)
+
+    def says(self, name: str, status: str) -> bool:
+        return any(condition.type == name and condition.status == status for condition in self.conditions)
+
+
+_NONE_YET = FluxStatus()
+
+
+def read_flux_status(status: Json, spec: Json) -> FluxStatus:
+    if not status:
+        return _NONE_YET
+    history = entries(status, "history")
+    latest = history[0] if history else {}
+    return FluxStatus(
+        conditions=tuple(_read_condition(entry) for entry in entries(status, "conditions")),
+        last_run_seconds=parse_duration(latest.get("lastReconciledDuration")),
+        installing=status.get("lastAttemptedReleaseAction") == "install",
+        observed_generation=integer(status, "observedGeneration"),
+        handled_request=text(status, "lastHandledReconcileAt"),
+        applied=shared(text(status, "lastAppliedRevision")),
+        attempted=shared(text(status, "lastAttemptedRevision")),
+        last_run_failed=latest.get("lastReconciledStatus") not in (None, "ReconciliationSucceeded"),
+        released=any(_was_released(entry, spec) for entry in history),
+    )
+
+
+def _was_released(release: Json, spec: Json) -> bool:
+    if release.get("status") not in ("deployed", "superseded"):
+        return False
+    if dig(spec, "test", "enable") is not True:
+        return True
+    # The remediation of the install or upgrade overrides spec.test.ignoreFailures.
+    remediation = mapping(spec, "upgrade" if integer(release, "version") > 1 else "install", "remediation")
+    if remediation.get("ignoreTestFailures", dig(spec, "test", "ignoreFailures")) is True:
+        return True
+    hooks = release.get("testHooks")
+    return isinstance(hooks, dict) and all(
+        dig(hook, "phase") in (None, "Succeeded") for hook in hooks.values()
+    )
+
+
+def _read_condition(entry: Json) -> Condition:
+    message = text(entry, "message")
+    if len(message) > _MESSAGE_HEAD + _MESSAGE_TAIL:
+        message = f"{message[: _MESSAGE_HEAD - 3]}...{message[-_MESSAGE_TAIL:]}"
+    return Condition(
+        type=sys.intern(text(entry, "type")),
+        status=sys.intern(text(entry, "status")),
+        reason=sys.intern(text(entry, "reason")),
+        message=shared(message),
+        generation=integer(entry, "observedGeneration"),
+        since=parse_time(entry.get("lastTransitionTime")),
+    )

@@ -1,0 +1,36 @@
+"""The sources, ConfigMaps and Secrets that Flux objects draw on, cut down to whether they are there."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from webhook.model.flux_status import Condition
+from webhook.model.objects import Target
+
+
+@dataclass(slots=True)
+class Source:
+    version: int
+    generation: int
+    revision: str
+    """Of its artifact. Empty while it has none."""
+    static: bool
+    """An OCI HelmRepository, which is only an address and never has an artifact."""
+    current: bool
+    """Its latest spec has been reconciled and it has not stalled, which helm-controller insists on."""
+    suspended: bool
+    terminating: bool
+    request: str
+    handled_request: str
+    trouble: Condition | None
+    """Its Ready condition, if that is False."""
+    repository: Target | None
+    """What a HelmChart is built from."""
+
+
+class Config(NamedTuple):
+    """A ConfigMap or Secret, as far as its metadata tells."""
+
+    version: int
+    keys: tuple[str, ...] | None
+    """From managedFields, which name the keys and hold no values. None if it has no managedFields."""
+    watched_by_flux: bool

@@ -1,0 +1,1 @@
+"""Finding the clusters in a repository, and the sources that stand for it."""

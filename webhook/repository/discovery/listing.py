@@ -1,0 +1,66 @@
+"""The YAML and JSON files under a folder."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from webhook.errors import FluxwardError
+from webhook.repository.contents import Reason, Unchecked
+from webhook.repository.render.kustomization import FILE_NAMES
+from webhook.repository.yaml.documents import MAX_FILE_BYTES
+from webhook.repository.yaml.parser import OverLimit
+from webhook.repository.yaml.places import Place, SourceFile, shown
+
+MAX_ENTRIES = 500_000
+_SUFFIXES = (".yaml", ".yml", ".json")
+
+
+@dataclass
+class Listing:
+    files: dict[Path, SourceFile] = field(default_factory=dict)
+    gaps: list[Unchecked] = field(default_factory=list)
+
+
+def list_files(folder: Path) -> Listing:
+    """In name order, without hidden folders. Symlinks come last, and only if they lead somewhere new."""
+    listing, seen, links = Listing(), {folder}, list[Path]()
+    folders = [(folder, folder)]
+    while folders or links:
+        if folders:
+            at, real = folders.pop()
+            found = [(item, real / item.name) for item in _children(at)]
+            links += [item for item, _ in found if item.is_symlink()]
+            found = [pair for pair in found if not pair[0].is_symlink()]
+        else:
+            link = links.pop(0)
+            if not link.exists() or link.parent.resolve().is_relative_to(link.resolve()):
+                message = "not followed: it is a symlink loop, or leads nowhere"
+                listing.gaps.append(Unchecked(Reason.SYMLINK, message, Place(shown(link)), hides=False))
+                continue
+            found = [(link, link.resolve())]
+        for item, real in found:
+            if real in seen:
+                continue
+            seen.add(real)
+            if item.is_dir():
+                if not item.name.startswith(".") and item.name != "node_modules":
+                    folders.append((item, real))
+            elif _may_be_manifest(item):
+                listing.files[item] = SourceFile(item)
+        if len(seen) > MAX_ENTRIES:
+            raise OverLimit(f"{folder}: refused: it holds more than the limit of {MAX_ENTRIES:,} files")
+    listing.files = dict(sorted(listing.files.items(), key=lambda pair: pair[0].parts))
+    return listing
+
+
+def _children(folder: Path) -> list[Path]:
+    try:
+        return sorted(folder.iterdir(), key=str)
+    except OSError as error:
+        raise FluxwardError(f"{folder}: cannot be read: {error.strerror}") from None
+
+
+def _may_be_manifest(file: Path) -> bool:
+    suffix = file.suffix.lower()
+    if (suffix not in _SUFFIXES and file.name not in FILE_NAMES) or not file.is_file():
+        return False
+    return suffix != ".json" or file.stat().st_size <= MAX_FILE_BYTES  # a larger one is data

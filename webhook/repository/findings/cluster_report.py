@@ -1,0 +1,220 @@
+"""The webhook's verdict on one cluster's files: mutate each object, then run every rule on the result."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import pairwise
+from typing import NamedTuple
+
+from webhook.kinds import FLUX_KINDS
+from webhook.kinds.flux import read_object
+from webhook.model import names
+from webhook.model.findings import Finding, plain
+from webhook.model.kinds import POLICY
+from webhook.model.names import Action
+from webhook.model.policy import PolicyError, PolicySpec
+from webhook.model.raw import Json, labels_of, name_of, namespace_of
+from webhook.repository.contents import Cluster, Unchecked
+from webhook.repository.findings.absent import Absence
+from webhook.repository.findings.blame import newest_edge
+from webhook.repository.findings.live_merge import Live, merge_live
+from webhook.repository.findings.shape import check_shape, unresolved_names, unresolved_value
+from webhook.repository.yaml.places import Manifest, Place
+from webhook.rules.checks import check_cluster, check_object
+from webhook.rules.graph.cycle import CYCLE, cycle_finding
+from webhook.rules.graph.edges import Change, violation
+from webhook.rules.graph.index import ClusterIndex, index_of
+from webhook.rules.inject.mutation import mutate
+from webhook.rules.lint.invalid_policy import invalid_policy_finding
+from webhook.rules.policy import Policy, parse_policy
+from webhook.rules.registry import all_rules
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+
+_SEVERITIES = {Action.ENFORCE: Severity.ERROR, Action.WARN: Severity.WARNING, Action.AUDIT: Severity.NOTE}
+_STRICTNESS = list(Action).index
+
+
+class PathStep(NamedTuple):
+    """One `dependsOn` entry of a cycle or a chain. It has no place if it is only in the cluster."""
+
+    dependent: str
+    dependency: str
+    place: Place | None
+
+
+class Result(NamedTuple):
+    rule: str
+    severity: Severity
+    message: str
+    place: Place | None
+    kind: str = ""
+    ref: str = ""
+    steps: tuple[PathStep, ...] = ()
+
+
+@dataclass
+class ClusterReport:
+    cluster: Cluster
+    world: ClusterIndex
+    results: list[Result]
+    gaps: list[Unchecked]
+    policy_from: str
+    mutations: list[tuple[Manifest, Json]]
+
+
+def judge(cluster: Cluster, given: PolicySpec | None = None, live: Live | None = None) -> ClusterReport:
+    return _Judge(cluster, given, live or Live([])).verdict()
+
+
+class _Judge:
+    def __init__(self, cluster: Cluster, given: PolicySpec | None, live: Live) -> None:
+        self._cluster, self._live = cluster, live
+        self._findings: list[Finding] = []
+        self._gaps = list(cluster.gaps)
+        spec, self._policy_from = self._policy_in_force(given)
+        self._policy = Policy(spec)
+        # Under this one, a rule about an absent dependency is off unless the policy gives it an action.
+        unset = {name: Action.OFF for name, rule in all_rules().items() if rule.about_absence}
+        self._explicit = Policy(spec.model_copy(update={"lint": unset | spec.lint}))
+        self._before, self._absence = index_of(live.objects), Absence(cluster)
+        self._stored = {_identity(finding) for finding in check_cluster(self._before, self._policy)}
+
+    def verdict(self) -> ClusterReport:
+        manifests, faults = self._cluster.manifests.values(), list(self._cluster.faults)
+        mutated: dict[Manifest, Json] = {}
+        for manifest in manifests:
+            faults += check_shape(manifest)
+            self._gaps += unresolved_names(manifest)
+            has_field = manifest.kind not in self._live.without_ready_expr
+            mutation = mutate(manifest.kind, manifest.object, None, self._policy, ready_expr=has_field)
+            mutated[manifest] = mutation.object
+            self._findings += mutation.findings
+        written = (read_object(item.kind, obj) for item, obj in mutated.items() if item.kind in FLUX_KINDS)
+        world = merge_live(self._cluster, written, self._live, self._absence.may_be_unnamed)
+        self._findings += check_cluster(world, self._policy)
+        if self._live.objects:
+            self._findings += self._masked(world)
+        for manifest, obj in mutated.items():
+            if manifest.kind not in FLUX_KINDS:
+                self._findings += check_object(manifest.kind, obj, world, self._policy, in_files=True)
+
+        results = [
+            Result(
+                fault.rule,
+                Severity.ERROR,
+                plain(f"{fault.message} [{fault.rule}]"),
+                fault.place,
+                ref=fault.ref,
+            )
+            for fault in {fault[:3]: fault for fault in faults}.values()
+        ]
+        results += filter(None, (self._result(finding, world) for finding in self._findings))
+        results = _one_cycle_an_entry(results)
+        results.sort(key=lambda result: (list(Severity).index(result.severity), result.place or Place("")))
+        changed = [(manifest, obj) for manifest, obj in mutated.items() if obj is not manifest.object]
+        gaps = sorted(set(self._gaps), key=lambda gap: (gap.place, gap.message))
+        return ClusterReport(self._cluster, world, results, gaps, self._policy_from, changed)
+
+    def _policy_in_force(self, given: PolicySpec | None) -> tuple[PolicySpec, str]:
+        """`--policy`, else the files' own, else the cluster's. A bad one leaves the next in force."""
+        found = (self._live.policy, "the cluster") if self._live.policy else (PolicySpec(), "the defaults")
+        for manifest in self._cluster.manifests.values():
+            if manifest.kind == POLICY:
+                try:
+                    spec = parse_policy(manifest.object)
+                except PolicyError as error:
+                    self._findings.append(invalid_policy_finding(manifest.ref, error))
+                else:
+                    found = (
+                        (spec, manifest.file.name) if name_of(manifest.ref) == names.POLICY_NAME else found
+                    )
+        return (given, "--policy") if given else found
+
+    def _masked(self, world: ClusterIndex) -> list[Finding]:
+        """Only one cycle is reported for each group of objects, and one chain below each object.
+
+        Those may be old ones, so look for new ones separately.
+        """
+        found: list[Finding] = []
+        named = {(item.rule, item.kind, edge) for item in self._findings for edge in pairwise(item.path)}
+        for kind, ref in (key for key in self._cluster.manifests if key[0] in FLUX_KINDS):
+            obj, before = world[kind].objects[ref], self._before[kind]
+            limit = self._policy.settings(namespace_of(ref), obj.labels).graph.max_depth
+            new = violation(
+                world[kind].graph, Change.between(kind, ref, before.stored(ref), obj.dependencies), limit
+            )
+            if new and not new.advisory:
+                edges = {
+                    (new.rule, kind, edge)
+                    for edge in pairwise(new.path)
+                    if edge[1] not in before.stored(edge[0])
+                }
+                if edges.isdisjoint(named):
+                    found.append(new)
+                    named |= edges
+        return found
+
+    def _result(self, finding: Finding, world: ClusterIndex) -> Result | None:
+        kind, manifests = finding.kind, self._cluster.manifests
+        edges = list(pairwise(finding.path)) if finding.rule.about_edges else []
+        added = [edge for edge in edges if edge[1] not in self._before[kind].stored(edge[0])]
+        places = {
+            edge: held.edge_place(edge[1]) for edge in edges if (held := manifests.get((kind, edge[0])))
+        }
+        suspects = {edge: places[edge] for edge in added or edges if edge in places}
+        blamed = newest_edge(suspects, world[kind].graph) if suspects else None
+        if not blamed and (kind, finding.ref) not in manifests and _identity(finding) in self._stored:
+            return None  # the audit's business, not this change's
+        # The webhook judges a cycle or a chain by the settings of whichever of its objects is written last.
+        judged = [ref for ref, _ in added if (kind, ref) in manifests] or [finding.ref]
+        action = min((self._action(finding, ref, world) for ref in judged), key=_STRICTNESS)
+        if action is Action.OFF:
+            return None
+        if blamed and finding.rule == CYCLE:
+            edges = edges[edges.index(blamed) :] + edges[: edges.index(blamed)]
+            finding = cycle_finding(kind, [blamed[0], *(dependency for _, dependency in edges)])
+        excuse = self._absence.excuse(finding) if finding.rule.about_absence else None
+        if edges and not added and not finding.rule.about_absence:
+            excuse = "The cluster has it already."
+        if excuse:
+            finding = finding.with_note(excuse)
+            action = max(action, Action.WARN, key=_STRICTNESS)
+
+        place = places[blamed] if blamed else None
+        if not blamed and (manifest := manifests.get((kind, finding.ref))):
+            if gap := unresolved_value(finding, manifest):
+                self._gaps.append(gap)
+                return None
+            place = manifest.place(*finding.field)
+        steps = tuple(PathStep(*edge, places.get(edge)) for edge in edges if len(edges) > 1)
+        ref = finding.ref.removeprefix("/")
+        return Result(finding.rule, _SEVERITIES[action], finding.message, place, kind.name, ref, steps)
+
+    def _action(self, finding: Finding, ref: str, world: ClusterIndex) -> Action:
+        """The webhook only warns of an absent dependency, which may be applied next. Here all is in view."""
+        manifest = self._cluster.manifests.get((finding.kind, ref))
+        labels = labels_of(manifest.object) if manifest else world[finding.kind].objects[ref].labels
+        action = self._policy.settings(namespace_of(ref), labels).action(finding)
+        if finding.rule.about_absence and action is Action.WARN and not self._policy.spec.audit_only:
+            is_chosen = self._explicit.settings(namespace_of(ref), labels).action(finding) is not Action.OFF
+            return action if is_chosen else Action.ENFORCE
+        return action
+
+
+def _one_cycle_an_entry(results: list[Result]) -> list[Result]:
+    """One wrong entry can close many cycles. The shortest of them says all there is to say."""
+    kept: dict[object, Result] = {}
+    for result in sorted(results, key=lambda result: len(result.steps)):
+        is_cycle = result.rule == CYCLE and result.steps
+        kept.setdefault((result.kind, result.severity, result.steps[0]) if is_cycle else result, result)
+    return list(kept.values())
+
+
+def _identity(finding: Finding) -> object:
+    """The same for one problem before and after the change, although its hint may differ."""
+    return finding.rule, finding.kind, finding.ref, finding.path

@@ -1,0 +1,64 @@
+"""The graph that a cluster would hold once the files are applied."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from webhook.kinds.flux import read_object
+from webhook.kinds.kustomization import KUSTOMIZATION
+from webhook.model.kinds import Kind
+from webhook.model.objects import FluxObject
+from webhook.model.policy import PolicySpec
+from webhook.model.raw import name_of, namespace_of
+from webhook.repository.contents import Cluster
+from webhook.repository.discovery.sources import BOOTSTRAP
+from webhook.rules.graph.index import ClusterIndex, index_of
+
+_Key = tuple[Kind, str]
+
+
+class Live(NamedTuple):
+    """What a cluster holds now."""
+
+    objects: list[FluxObject]
+    policy: PolicySpec | None = None
+    without_ready_expr: frozenset[Kind] = frozenset()
+
+
+def merge_live(
+    cluster: Cluster, written: Iterable[FluxObject], live: Live, may_be_unnamed: Callable[[Kind, str], bool]
+) -> ClusterIndex:
+    """`may_be_unnamed` says whether an object could be one whose name has an unresolved variable."""
+    objects = {(obj.kind, obj.ref): obj for obj in live.objects}
+    absent = {key for key in objects if key not in cluster.manifests and not may_be_unnamed(*key)}
+    for new in written:
+        if stored := objects.get((new.kind, new.ref)):
+            new.progress = stored.progress
+            if not new.owner(KUSTOMIZATION.name):
+                new.labels = stored.labels | new.labels
+        objects[new.kind, new.ref] = new
+    for key in list(_pruned(objects, absent, cluster.rendered)):
+        del objects[key]
+    for obj in objects.values():
+        # An unresolved name is an edge only to an object that is written the same way.
+        obj.dependencies = tuple(to for to in obj.dependencies if "${" not in to or (obj.kind, to) in objects)
+    if cluster.root and any(
+        BOOTSTRAP in obj.dependencies for obj in objects.values() if obj.kind == KUSTOMIZATION
+    ):
+        metadata = {"namespace": namespace_of(BOOTSTRAP), "name": name_of(BOOTSTRAP)}
+        objects.setdefault((KUSTOMIZATION, BOOTSTRAP), read_object(KUSTOMIZATION, {"metadata": metadata}))
+    return index_of(objects.values())
+
+
+def _pruned(objects: dict[_Key, FluxObject], absent: set[_Key], rendered: set[str]) -> Iterator[_Key]:
+    """Stored objects that their Kustomization no longer yields, and what those applied in turn."""
+    left: dict[str | None, list[FluxObject]] = {}
+    for obj in (objects[key] for key in absent):
+        if obj.prunable and (obj.kind, obj.ref) != (KUSTOMIZATION, obj.owner(KUSTOMIZATION.name)):
+            left.setdefault(obj.owner(KUSTOMIZATION.name), []).append(obj)
+    owners = list(rendered)
+    while owners:
+        owner = objects.get((KUSTOMIZATION, owners.pop()))
+        if owner and owner.prunes and not owner.suspended:
+            gone = left.pop(owner.ref, [])
+            yield from ((obj.kind, obj.ref) for obj in gone)
+            owners += [obj.ref for obj in gone if obj.kind == KUSTOMIZATION]

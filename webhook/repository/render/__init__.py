@@ -1,0 +1,1 @@
+"""Rendering a cluster's files as Flux would."""

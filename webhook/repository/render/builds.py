@@ -1,0 +1,192 @@
+"""Running kustomize: several builds at once, each distinct build once, and why one failed."""
+
+import itertools
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from webhook.errors import FluxwardError
+from webhook.model.findings import shorten
+from webhook.model.raw import Json, text
+from webhook.repository.contents import Fault, FileRule, Reason, Skip, Unchecked
+from webhook.repository.render.checkout import Tree
+from webhook.repository.render.stage import Stage
+from webhook.repository.yaml.loose import faults_if_applied, skip_reason
+from webhook.repository.yaml.places import Place, SourceFile
+
+BUILD_SECONDS = 120
+_MOST_WORKERS = 16
+_SPEC_FIELDS = (
+    "targetNamespace",
+    "namePrefix",
+    "nameSuffix",
+    "patches",
+    "patchesStrategicMerge",
+    "patchesJson6902",
+    "components",
+    "ignoreMissingComponents",
+)
+# Builds are short and run side by side, so each takes one core and collects little. Git may fetch nothing.
+_ENVIRONMENT = {"GOGC": "400", "GOMAXPROCS": "1", "GIT_ALLOW_PROTOCOL": "none"}
+
+# kubectl's own builds print `error: ...`, and some vendors' builds write a log record instead.
+_ERROR_START = re.compile(r'^(?:Error|error|panic): |"command failed" err=(?:<|("))', re.MULTILINE)
+_BASE_IN_ERROR = re.compile(r"recursed accumulation of path '([^']*)': ")
+# kustomize quotes whole objects and patches in its errors, and those can hold secrets.
+_QUOTED_INPUT = re.compile(r" with config: `.*`|( in object | from \[|: map\[|: illegally).*", re.DOTALL)
+
+
+@dataclass
+class Build:
+    output: str = ""
+    files: dict[str, SourceFile] = field(default_factory=dict)
+    """By their path in the source."""
+    resources: tuple[SourceFile, ...] = ()
+    editors: tuple[SourceFile, ...] = ()
+    faults: list[Fault] = field(default_factory=list)
+    gaps: list[Unchecked] = field(default_factory=list)
+    skipped: dict[str, Skip] = field(default_factory=dict)
+
+    def file_of(self, origin: str, kind: str, name: str) -> SourceFile | None:
+        """A patch that replaces all annotations takes the origin with it, and then the name has to do."""
+        if origin in self.files:
+            return self.files[origin]
+        names = {
+            (file, written): len(written)
+            for file in self.resources
+            if kind in file.text
+            for item in file.documents
+            if text(item.value, "kind") == kind and (written := text(item.value, "metadata", "name")) in name
+        }
+        return max(names, key=names.__getitem__)[0] if names else None
+
+    @property
+    def complete(self) -> bool:
+        return not self.faults and not any(gap.hides for gap in self.gaps)
+
+
+class Builder:
+    def __init__(
+        self, find_kustomize: Callable[[], Sequence[str]], on_progress: Callable[[int, int], None]
+    ) -> None:
+        """`find_kustomize` gives the words before the folder. `on_progress` gets builds done and begun."""
+        self._find_kustomize, self._on_progress = find_kustomize, on_progress
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        # One more than the cores, since a worker spends part of its time waiting for the interpreter.
+        self._pool = ThreadPoolExecutor(min(cores + 1, _MOST_WORKERS))
+        self._scratch = tempfile.TemporaryDirectory(prefix="fluxward-")
+        self._builds: dict[object, Future[Build]] = {}
+        self._staged, self._done = itertools.count(), itertools.count(1)
+        self._environment = os.environ | _ENVIRONMENT
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.shutdown(cancel_futures=True)
+        self._scratch.cleanup()
+
+    def submit(
+        self, tree: Tree, folder: str, spec: Json, applier: SourceFile, *, sure: bool
+    ) -> Future[Build]:
+        """`sure` says that Flux applies the folder. If not, templates and other YAML in it are no error."""
+        key = (tree.identity(folder), json.dumps([spec.get(name) for name in _SPEC_FIELDS]), sure)
+        if key not in self._builds:
+            future = self._pool.submit(self._build, self._command, tree, folder, spec, applier, sure)
+            self._builds[key] = future
+            future.add_done_callback(lambda _: self._on_progress(next(self._done), len(self._builds)))
+        return self._builds[key]
+
+    @cached_property
+    def _command(self) -> list[str]:
+        return [*self._find_kustomize(), "--load-restrictor=LoadRestrictionsNone"]
+
+    def _build(
+        self, command: list[str], tree: Tree, folder: str, spec: Json, applier: SourceFile, sure: bool
+    ) -> Build:
+        """Where a build fails, it is tried again without the files at fault, so that the rest is checked."""
+        build, unusable, error = Build(), list[str](), ""
+        for lenient in (False, True):
+            into = Path(self._scratch.name).resolve() / str(next(self._staged))
+            stage = Stage(tree, into, applier, lenient=lenient)
+            stage.prepare(folder, spec)
+            for path in unusable:
+                stage.write(path, "")
+            if is_quick := not lenient and stage.drop_schema(folder):
+                build.output, error = self._run(command, into / folder, applier)
+            if error or not is_quick:
+                stage.restore_schema(folder)
+                build.output, error = self._run(command, into / folder, applier)
+            shutil.rmtree(into)
+            if not lenient:
+                build.faults, build.gaps, build.files = stage.faults, stage.gaps, stage.files
+                build.resources, build.skipped = tuple(stage.resources.values()), stage.skipped
+                side_files = (file for path, file in stage.files.items() if path not in stage.resources)
+                build.editors = (*side_files, *stage.kustomizations.values())
+                unusable = _set_aside(stage, build, sure) if error else []
+            if not error or (build.complete and not unusable):
+                break
+        if error and not build.faults:
+            message, place = _explain(error, into, stage, folder, applier)
+            if build.complete:
+                build.faults.append(Fault(FileRule.BUILD_FAILED, f"kustomize build failed: {message}", place))
+            else:
+                build.gaps.append(
+                    Unchecked(Reason.NOT_BUILT, f"it needs what was left out: {message}", place)
+                )
+        return build
+
+    def _run(self, command: list[str], folder: Path, applier: SourceFile) -> tuple[str, str]:
+        """The output and the error."""
+        try:
+            result = subprocess.run(
+                [*command, str(folder)],
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                env=self._environment,
+                timeout=BUILD_SECONDS,
+            )
+        except subprocess.TimeoutExpired:
+            problem = f"its build ran past the limit of {BUILD_SECONDS} s"
+            raise FluxwardError(f"{applier.name}: refused: {problem}") from None
+        except OSError as error:
+            raise FluxwardError(f"cannot run {command[0]}: {error.strerror}") from None
+        if result.returncode == 0:
+            return result.stdout.decode(errors="replace"), ""
+        said = result.stderr.decode(errors="replace")
+        if (start := _ERROR_START.search(said)) is None or "unknown flag" in said:
+            raise FluxwardError(
+                f"{command[0]} ended with status {result.returncode}: {shorten(said.strip(), 300)}. "
+                "It has to be kustomize 5, or a kubectl that has that built in."
+            )
+        return "", said[start.end() :].strip().removesuffix(start[1] or "").removesuffix("\n >")
+
+
+def _set_aside(stage: Stage, build: Build, sure: bool) -> list[str]:
+    """Record the resource files that kustomize cannot read, and give their paths."""
+    unusable = []
+    for path, file in stage.resources.items():
+        if faults := faults_if_applied(file):
+            unusable.append(path)
+            if not sure and not stage.kustomizations and (reason := skip_reason(file)):
+                build.skipped[file.name] = reason
+            else:
+                build.faults += faults
+    return unusable
+
+
+def _explain(error: str, into: Path, stage: Stage, folder: str, applier: SourceFile) -> tuple[str, Place]:
+    """The innermost cause in kustomize's error, and the kustomization where it arose."""
+    *bases, cause = _BASE_IN_ERROR.split(error)
+    message = " ".join(_QUOTED_INPUT.sub("", cause).replace(f"{into}/", "").split())
+    file = stage.kustomizations.get(bases[-1].removeprefix(f"{into}/") if bases else folder, applier)
+    return shorten(message, 400), file.place()

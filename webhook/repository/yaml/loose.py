@@ -1,0 +1,98 @@
+"""Files that are read as they are, and telling a manifest from a template or from other YAML."""
+
+import re
+
+from webhook.kinds import kind_of
+from webhook.model.raw import Json, dig, entries, mapping, text
+from webhook.repository.contents import Cluster, Fault, FileRule, Skip
+from webhook.repository.yaml.documents import Broken, Document, read_documents
+from webhook.repository.yaml.places import Manifest, Place, SourceFile
+
+_ACTION = re.compile(r"\{\{|\{%|<%")
+_ACTION_ON_ITS_OWN_LINE = re.compile(r"^(\{\{|\{%|<%|#@)", re.MULTILINE)
+_OBJECT = re.compile(r"""^[\s{-]*["']?apiVersion["']?\s*:""", re.MULTILINE)
+_SOPS = re.compile(r"""^\s*["']?sops["']?:""", re.MULTILINE)
+_ENCRYPTED = "ENC[AES256_GCM,"
+
+
+def read_loose(file: SourceFile, content: str, cluster: Cluster, *, named: bool) -> Skip | None:
+    """Add the file's objects to the cluster, or say why there were none. `named`: the user chose it."""
+    items = list(read_documents(content, file.name))
+    if _is_template(file, content, items):
+        return Skip.TEMPLATE
+    used = False
+    for item in items:
+        if isinstance(item, Broken):
+            if named or _OBJECT.search(item.text):
+                cluster.faults.append(_broken(file, item))
+                used = True
+        elif (kind := kind_of(item.value)) and not _identity_has(item.value, _ENCRYPTED):
+            cluster.add(Manifest(kind, item.value, file, item))
+            used = True
+    return None if used else Skip.SOPS if is_sops(content) else Skip.OTHER
+
+
+def skip_reason(file: SourceFile) -> Skip | None:
+    return read_loose(file, file.text, Cluster(file.name), named=False)
+
+
+def glance(file: SourceFile) -> Skip:
+    """What a file that no cluster applies looks like, without parsing it."""
+    if _in_chart(file) or _ACTION_ON_ITS_OWN_LINE.search(file.text):
+        return Skip.TEMPLATE
+    if is_sops(file.text):
+        return Skip.SOPS
+    return Skip.NOT_APPLIED if _OBJECT.search(file.text) else Skip.OTHER
+
+
+def faults_if_applied(file: SourceFile) -> list[Fault]:
+    """What stops kustomize from reading the file as resources."""
+    for item in read_documents(file.text, file.name, unique_keys=True):
+        if isinstance(item, Broken):
+            return [_broken(file, item)]
+        if item.value and not (text(item.value, "kind") and dig(item.value, "metadata", "name")):
+            if text(item.value, "kind").endswith("List"):
+                continue
+            message = (
+                "Flux would apply this, but it is not an object with a kind and a metadata.name. "
+                "Move it, list the folder's files in a kustomization.yaml, or add it to .sourceignore."
+            )
+            return [Fault(FileRule.INVALID_FILE, message, Place(file.name, item.line()))]
+    return []
+
+
+def is_sops(content: str) -> bool:
+    return _ENCRYPTED in content and bool(_SOPS.search(content))
+
+
+def has_template_name(obj: Json) -> bool:
+    return _identity_has(obj, "{{")
+
+
+def _broken(file: SourceFile, item: Broken) -> Fault:
+    return Fault(FileRule.INVALID_FILE, f"not valid YAML: {item.problem}.", Place(file.name, item.line))
+
+
+def _in_chart(file: SourceFile) -> bool:
+    above = file.path.parents if file.path else ()
+    return any(folder.name == "templates" and (folder.parent / "Chart.yaml").is_file() for folder in above)
+
+
+def _is_template(file: SourceFile, content: str, items: list[Document | Broken]) -> bool:
+    """Helm values and alert rules hold `{{` too, so it counts only where it breaks the YAML or is a name."""
+    if not _ACTION.search(content):
+        return False
+    lines = content.split("\n")
+    for item in items:
+        if isinstance(item, Broken):
+            near = "\n".join(lines[max(0, item.line - 3) : item.line + 1])
+            if _ACTION.search(near) or _ACTION_ON_ITS_OWN_LINE.search(item.text):
+                return True
+        elif has_template_name(item.value):
+            return True
+    return _in_chart(file)
+
+
+def _identity_has(obj: Json, mark: str) -> bool:
+    names = (mapping(obj, "metadata"), *entries(obj, "spec", "dependsOn"))
+    return any(mark in text(entry, key) for entry in names for key in ("name", "namespace"))

@@ -1,0 +1,62 @@
+"""Every rule that applies to an object as it stands, or to a whole graph.
+
+The mutating hook runs `check_object` on each write. The audit and `check` also run `check_cluster`, which
+says of a stored graph what the graph hook says of a write.
+"""
+
+from collections.abc import Iterator
+
+from webhook.kinds import FLUX_KINDS
+from webhook.kinds.flux import read_object
+from webhook.model.findings import Finding
+from webhook.model.kinds import Kind
+from webhook.model.objects import FluxObject
+from webhook.model.raw import Json, namespace_of
+from webhook.model.settings import Settings
+from webhook.rules.graph.cycle import cycle_finding
+from webhook.rules.graph.dependency_limit import too_many
+from webhook.rules.graph.depth import depth_finding, long_chain_finding
+from webhook.rules.graph.index import ClusterIndex
+from webhook.rules.graph.missing_dependency import missing_dependencies
+from webhook.rules.policy import Policy
+from webhook.rules.registry import Context, run_flux_checks, run_manifest_checks
+
+
+def check_object(
+    kind: Kind, obj: Json, world: ClusterIndex, policy: Policy, *, in_files: bool = False
+) -> Iterator[Finding]:
+    """Findings on one object, after mutation, other than those about its edges."""
+    context = Context(world, policy.settings_for(obj), in_files=in_files)
+    if kind in FLUX_KINDS:
+        return run_flux_checks(read_object(kind, obj), context)
+    return run_manifest_checks(kind, obj, context)
+
+
+def check_cluster(world: ClusterIndex, policy: Policy) -> Iterator[Finding]:
+    """Every finding on the cluster's Kustomizations and HelmReleases, whatever its rule's action."""
+    yield from check_cycles(world)
+    for topology in world.values():
+        for obj in topology.objects.values():
+            yield from check_stored_object(obj, world, policy.settings(namespace_of(obj.ref), obj.labels))
+
+
+def check_cycles(world: ClusterIndex) -> Iterator[Finding]:
+    for kind, topology in world.items():
+        yield from (cycle_finding(kind, cycle) for cycle in topology.graph.cycles())
+
+
+def check_stored_object(
+    obj: FluxObject, world: ClusterIndex, settings: Settings, *, now: float | None = None
+) -> Iterator[Finding]:
+    """A chain that is too deep is reported once, on the object at its top."""
+    graph, limits = world[obj.kind].graph, settings.graph
+    if graph.above(obj.ref) == 1:
+        depth = graph.below(obj.ref)
+        if depth > limits.max_depth:
+            yield depth_finding(obj.kind, obj.ref, graph.chain_below(obj.ref), limits.max_depth)
+        elif depth > limits.warn_depth:
+            yield long_chain_finding(obj.kind, obj.ref, depth, limits.warn_depth)
+    if crowded := too_many(obj.kind, obj.ref, len(obj.dependencies)):
+        yield crowded
+    yield from missing_dependencies(world, obj.kind, obj.ref, obj.dependencies)
+    yield from run_flux_checks(obj, Context(world, settings, now))

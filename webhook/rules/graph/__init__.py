@@ -1,0 +1,1 @@
+"""The dependsOn graph: cycles, depth, missing dependencies and whole commits."""

@@ -1,0 +1,36 @@
+"""What a GrafanaDashboard gets: a status heartbeat, and the policy's floor on its resync period."""
+
+import math
+
+from webhook.model import names
+from webhook.model.duration import format_duration, parse_duration, positive_duration
+from webhook.model.raw import mapping, ref_of
+from webhook.model.settings import Settings
+from webhook.rules.inject.draft import Draft, spread
+
+# Dashboards that were created together drift apart by up to this share of a period.
+_SPREAD = 0.2
+
+
+def inject_heartbeat(draft: Draft, settings: Settings) -> None:
+    period = parse_duration(settings.status.heartbeat) or 0
+    tuned = min(period, math.ceil(period * (1 - _SPREAD * spread(ref_of(draft.original)))))
+    draft.default_annotation(
+        names.STATUS_HEARTBEAT, format_duration(tuned) if settings.status.enabled else None
+    )
+
+
+def raise_resync_period(draft: Draft, min_resync_period: str | None) -> None:
+    """Raise a period below the floor, and give the user's back once the floor no longer needs it.
+
+    Zero and absent periods mean different things in different operator versions, and are left alone.
+    """
+    raised = mapping(draft.record.pop("resyncPeriod", None))
+    if positive_duration(raised.get("from")) and draft.spec.get("resyncPeriod") == raised.get("to"):
+        draft.spec["resyncPeriod"] = raised["from"]
+    wanted, floor = draft.spec.get("resyncPeriod"), parse_duration(min_resync_period)
+    seconds = positive_duration(wanted)
+    if floor and seconds and seconds < floor:
+        spaced = max(floor, math.floor(floor * (1 + _SPREAD * spread(ref_of(draft.original)))))
+        draft.spec["resyncPeriod"] = format_duration(spaced)
+        draft.remember("resyncPeriod", {"from": wanted, "to": draft.spec["resyncPeriod"]})

@@ -1,0 +1,145 @@
+"""Taking back what we injected, as merge patches for `fluxward uninstall`.
+
+The API server gives a field to whoever last changed it. If we kept `dependsOn`, a later commit could no
+longer remove it. So the patch that changes such a field also notes its owners, under "owners" in our record,
+and a second patch hands it back. A run that is cut short between the two finishes the job next time.
+"""
+
+import json
+from typing import NamedTuple
+
+from webhook.kinds import spec_of
+from webhook.kinds.spec import Injection
+from webhook.model import names
+from webhook.model.kinds import Kind
+from webhook.model.raw import Json, annotations_of, dig, entries, mapping, text
+from webhook.rules.inject.dashboards import raise_resync_period
+from webhook.rules.inject.draft import Draft, read_record
+from webhook.rules.inject.flux import compile_modes
+from webhook.rules.windows.providers import FIRST_EXPORT, schedule_digest
+
+_DEFAULTED = (names.DEPENDENCY_MODE, names.REQUEUE_AFTER, names.STATUS_HEARTBEAT)
+_IDENTITY = ("manager", "operation", "apiVersion")
+
+
+class UninjectStep(NamedTuple):
+    patch: Json
+    changes: list[str]
+    """What the patch does, in words."""
+
+    @property
+    def opens_window(self) -> bool:
+        return "schedule" in mapping(self.patch, "spec")
+
+
+def next_step(kind: Kind, obj: Json, *, keep_windows: bool = False) -> UninjectStep | None:
+    """The next patch for a stored object, or None once nothing of ours is left on it."""
+    draft = Draft(obj)
+    _take_back(kind, draft, keep_windows)
+    annotations = _difference(annotations_of(obj), draft.annotations)
+    spec = _difference(mapping(obj, "spec"), draft.spec)
+    fields = entries(obj, "metadata", "managedFields")
+    metadata: Json = {"resourceVersion": text(obj, "metadata", "resourceVersion")}
+    changes = [_describe(name, dig(obj, "spec", name), value) for name, value in spec.items()]
+    if annotations:
+        changes.append(f"remove {', '.join(annotations)}")
+
+    owners = entries(read_record(annotations_of(obj)), "owners")
+    if changes:
+        owners += [
+            {"field": name, **{key: entry.get(key) for key in (*_IDENTITY, "time")}}
+            for name, value in spec.items()
+            for entry in fields
+            if value is not None and not _is_ours(entry) and _owns(entry, name)
+        ]
+        annotations[names.INJECTED] = json.dumps({"owners": owners}, sort_keys=True) if owners else None
+        return UninjectStep(
+            {"metadata": metadata | {"annotations": annotations}, **({"spec": spec} if spec else {})}, changes
+        )
+    if any(map(_is_ours, fields)):
+        metadata["managedFields"] = _handed_back(fields, owners)
+    elif names.INJECTED not in annotations_of(obj):
+        return None
+    return UninjectStep(
+        {"metadata": metadata | {"annotations": {names.INJECTED: None}}}, ["remove our bookkeeping"]
+    )
+
+
+def _take_back(kind: Kind, draft: Draft, keep_windows: bool) -> None:
+    for name in _DEFAULTED:
+        draft.default_annotation(name, None)
+    injections = spec_of(kind).injections
+    if Injection.RETRY_INTERVAL in injections:
+        draft.default_field("retryInterval", None)
+    if Injection.DEPENDENCY_MODE in injections:
+        compile_modes(kind, draft, {})
+    if Injection.RESYNC_PERIOD in injections:
+        raise_resync_period(draft, None)
+    if Injection.SCHEDULE in injections:
+        _take_back_window(draft, keep_windows)
+    requested = ("fieldsV1", "f:metadata", "f:annotations", f"f:{names.REQUESTED_AT}")
+    writers = [
+        entry
+        for entry in entries(draft.original, "metadata", "managedFields")
+        if dig(entry, *requested) is not None
+    ]
+    if writers and all(map(_is_ours, writers)):
+        draft.annotations.pop(names.REQUESTED_AT, None)
+
+
+def _take_back_window(draft: Draft, keep_windows: bool) -> None:
+    record = draft.arrived
+    is_ours = record.get("blankSchedule") is True or not draft.user_owns("spec", "schedule")
+    if is_ours and not keep_windows and record.get("schedule") == schedule_digest(draft.original):
+        draft.spec.pop("schedule", None)
+    for name, ours in ((names.FORCE_AT, record.get("forceAt")), (names.REQUESTED_AT, FIRST_EXPORT)):
+        if draft.annotations.get(name) == ours and not draft.user_owns("metadata", "annotations", name):
+            draft.annotations.pop(name, None)
+
+
+def _handed_back(fields: list[Json], owners: list[Json]) -> list[Json]:
+    """managedFields without our entry, and with what we took from each owner back in theirs."""
+    kept = [entry for entry in fields if not _is_ours(entry)]
+    for owner in owners:
+        name = text(owner, "field")
+        if not any(_is_ours(entry) and _owns(entry, name) for entry in fields):
+            continue  # someone has written it since
+        entry = next((entry for entry in kept if _is_entry_of(owner, entry)), None)
+        if entry is None:
+            # An entry goes when it loses its last field.
+            entry = {key: owner.get(key) for key in (*_IDENTITY, "time")} | {"fieldsType": "FieldsV1"}
+        else:
+            kept.remove(entry)
+        spec: Json = mapping(entry, "fieldsV1", "f:spec") | {f"f:{name}": {}}
+        kept.append(entry | {"fieldsV1": mapping(entry, "fieldsV1") | {"f:spec": spec}})
+    return kept
+
+
+def _is_entry_of(owner: Json, entry: Json) -> bool:
+    """A manager has one entry for its applies, and one for its updates in each API version."""
+    keys = _IDENTITY[:2] if entry.get("operation") == "Apply" else _IDENTITY
+    return not entry.get("subresource") and all(entry.get(key) == owner.get(key) for key in keys)
+
+
+def _is_ours(entry: Json) -> bool:
+    return entry.get("manager") == names.FIELD_MANAGER
+
+
+def _owns(entry: Json, name: str) -> bool:
+    return dig(entry, "fieldsV1", "f:spec", f"f:{name}") is not None
+
+
+def _difference(before: Json, after: Json) -> Json:
+    return {key: after.get(key) for key in before if before[key] != after.get(key)}
+
+
+def _describe(name: str, before: object, after: object) -> str:
+    if name == "dependsOn":
+        return "remove our readyExpr from spec.dependsOn, which makes those dependencies strict"
+    if name == "schedule":
+        return "remove spec.schedule, which is its delivery window"
+    return (
+        f"remove spec.{name} ({before})"
+        if after is None
+        else f"set spec.{name} from {before} back to {after}"
+    )

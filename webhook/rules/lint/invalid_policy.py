@@ -1,0 +1,30 @@
+"""invalid-policy: a FluxwardPolicy that cannot be used, or that has no effect."""
+
+from webhook.model import names
+from webhook.model.findings import Finding
+from webhook.model.kinds import POLICY
+from webhook.model.names import Action
+from webhook.model.policy import PolicyError
+from webhook.model.rule import Rule
+from webhook.rules.registry import declare
+
+INVALID_POLICY = declare(
+    Rule(
+        "invalid-policy",
+        summary="The FluxwardPolicy is invalid",
+        kinds=(POLICY,),
+        action=Action.ENFORCE,
+        field=(),
+        same_in_any_commit=True,
+        judges_a_value=True,
+    )
+)
+
+
+def invalid_policy_finding(ref: str, error: PolicyError) -> Finding:
+    return Finding.of(INVALID_POLICY, POLICY, ref, f"{error}.", field=error.field)
+
+
+def unused_policy_finding(ref: str) -> Finding:
+    problem = f'only the policy named "{names.POLICY_NAME}" is in force, so this one does nothing.'
+    return Finding.of(INVALID_POLICY, POLICY, ref, problem, field=("metadata", "name"), advisory=True)

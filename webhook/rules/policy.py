@@ -1,0 +1,140 @@
+"""A policy in use: reading it, and laying the overrides that match an object over the cluster's settings."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from webhook.model.duration import parse_duration
+from webhook.model.findings import quote
+from webhook.model.names import Action, Mode
+from webhook.model.policy import (
+    DashboardPolicy,
+    FluxwardPolicy,
+    Match,
+    Override,
+    PolicyError,
+    PolicySpec,
+    describe,
+)
+from webhook.model.raw import Json, labels_of, text
+from webhook.model.rule import Field, field_name
+from webhook.model.settings import Settings
+from webhook.rules.graph.depth import DEPTH
+from webhook.rules.registry import all_rules
+
+_MOST_CACHED = 1024
+
+Section = TypeVar("Section", bound=BaseModel)
+
+
+def parse_policy(document: Any) -> PolicySpec:
+    """The spec of a FluxwardPolicy object. Raises PolicyError."""
+    try:
+        spec = FluxwardPolicy.model_validate(document).spec
+    except ValidationError as error:
+        raise PolicyError(describe(error), field=error.errors()[0]["loc"]) from None
+    layers: list[Field] = [("spec",), *(("spec", "overrides", i) for i in range(len(spec.overrides)))]
+    for where, layer in zip(layers, (spec, *spec.overrides), strict=True):
+        if unknown := [name for name in layer.lint if name not in all_rules()]:
+            field = (*where, "lint", unknown[0])
+            problem = f"there is no rule {quote(unknown[0])}. Use one of {', '.join(all_rules())}"
+            raise PolicyError(f"{field_name(field)}: {problem}", field=field)
+    return spec
+
+
+class Policy:
+    """A valid policy, ready to answer for any object."""
+
+    def __init__(self, spec: PolicySpec | None = None) -> None:
+        self.spec = spec or PolicySpec()
+        self._resolved: dict[tuple[int, ...], Settings] = {}
+
+    def settings(self, namespace: str, labels: Json) -> Settings:
+        overrides = self.spec.overrides
+        matched = tuple([i for i, item in enumerate(overrides) if _matches(item.match, namespace, labels)])
+        settings = self._resolved.get(matched)
+        if settings is None:
+            if len(self._resolved) >= _MOST_CACHED:
+                self._resolved.clear()
+            settings = self._resolved[matched] = self._resolve([overrides[i] for i in matched])
+        return settings
+
+    def settings_for(self, obj: Json) -> Settings:
+        return self.settings(text(obj, "metadata", "namespace"), labels_of(obj))
+
+    def _resolve(self, overrides: list[Override]) -> Settings:
+        # A tenant chooses an object's labels but not its namespace, so labels may only tighten.
+        imposed = _layered(self.spec, [item for item in overrides if not item.match.labels])
+        settings = _no_looser(_layered(self.spec, overrides), imposed)
+        return _audit_only(settings) if self.spec.audit_only else settings
+
+
+def _matches(match: Match, namespace: str, labels: Json) -> bool:
+    if match.namespaces and not any(fnmatchcase(namespace, pattern) for pattern in match.namespaces):
+        return False
+    return all(labels.get(key) == value for key, value in match.labels.items())
+
+
+def _merged(base: Section, layers: Iterable[BaseModel]) -> Section:
+    changes = {field: getattr(layer, field) for layer in layers for field in layer.model_fields_set}
+    return base.model_copy(update=changes)
+
+
+def _layered(spec: PolicySpec, overrides: list[Override]) -> Settings:
+    actions = {name: rule.action for name, rule in all_rules().items()}
+    for layer in (spec, *overrides):
+        if "action" in layer.graph.model_fields_set:
+            actions |= {
+                name: layer.graph.action for name, rule in all_rules().items() if rule.set_by_graph_action
+            }
+        actions |= layer.lint
+    inject = _merged(spec.inject, (item.inject for item in overrides))
+    return Settings(
+        graph=_merged(spec.graph, (item.graph for item in overrides)),
+        inject=inject,
+        status=_merged(spec.status, (item.status for item in overrides)),
+        dashboards=_merged(spec.dashboards, (item.dashboards for item in overrides)),
+        wake=_merged(spec.wake, (item.wake for item in overrides)),
+        audit=_merged(spec.audit, (item.audit for item in overrides)),
+        actions=actions,
+        allowed_modes=frozenset({Mode.STRICT, *inject.allowed_modes}),
+        spec=spec,
+    )
+
+
+def _no_looser(settings: Settings, imposed: Settings) -> Settings:
+    enforced = {rule: action for rule, action in imposed.actions.items() if action is Action.ENFORCE}
+    graph: Json = {}
+    if DEPTH in enforced:
+        graph["max_depth"] = min(settings.graph.max_depth, imposed.graph.max_depth)
+    if imposed.graph.helm_upgrades is Action.ENFORCE:
+        graph["helm_upgrades"] = Action.ENFORCE
+    return replace(
+        settings,
+        graph=settings.graph.model_copy(update=graph),
+        dashboards=max(
+            settings.dashboards,
+            imposed.dashboards,
+            key=lambda section: parse_duration(section.min_resync_period) or 0,
+        ),
+        actions=settings.actions | enforced,
+        allowed_modes=settings.allowed_modes & imposed.allowed_modes,
+    )
+
+
+def _audit_only(settings: Settings) -> Settings:
+    off = {"enabled": False}
+    return replace(
+        settings,
+        inject=settings.inject.model_copy(update=off),
+        status=settings.status.model_copy(update=off),
+        wake=settings.wake.model_copy(update=off),
+        dashboards=DashboardPolicy(),
+        actions={
+            rule: Action.WARN if action is Action.ENFORCE else action
+            for rule, action in settings.actions.items()
+        },
+    )

@@ -1,0 +1,78 @@
+"""Every rule, and how each is checked. A rule's file declares it here, so there is no list to keep."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
+from typing import NamedTuple
+
+import webhook.rules
+from webhook.model.findings import Finding
+from webhook.model.kinds import Kind
+from webhook.model.objects import FluxObject
+from webhook.model.raw import Json
+from webhook.model.rule import Rule
+from webhook.model.settings import Settings
+from webhook.rules.graph.index import ClusterIndex
+
+
+class Context(NamedTuple):
+    """What a check may know besides its object."""
+
+    cluster: ClusterIndex
+    """It may lack the object, or hold an older copy of it."""
+    settings: Settings
+    now: float | None = None
+    """Only the audit has a clock."""
+    in_files: bool = False
+    """The object comes from a file, so no CRD has checked it."""
+
+
+FluxCheck = Callable[[FluxObject, Context], Iterable[Finding]]
+ManifestCheck = Callable[[Kind, Json, Context], Iterable[Finding]]
+
+_rules: dict[str, Rule] = {}
+_flux_checks: dict[Rule, FluxCheck] = {}
+_manifest_checks: dict[Rule, ManifestCheck] = {}
+
+
+def declare(rule: Rule) -> Rule:
+    if rule in _rules:
+        raise ValueError(f"two files declare the rule {rule}")
+    _rules[rule] = rule
+    return rule
+
+
+def flux_check(rule: Rule) -> Callable[[FluxCheck], FluxCheck]:
+    """Run the decorated function on the rule's Kustomizations and HelmReleases, written or stored."""
+    return lambda check: _flux_checks.setdefault(rule, check)
+
+
+def manifest_check(rule: Rule) -> Callable[[ManifestCheck], ManifestCheck]:
+    """Run the decorated function on the objects of the rule's other kinds, written or stored."""
+    return lambda check: _manifest_checks.setdefault(rule, check)
+
+
+@cache
+def all_rules() -> Mapping[str, Rule]:
+    """By name, and in that order. The first call imports every file under `rules/`."""
+    for module in pkgutil.walk_packages(webhook.rules.__path__, "webhook.rules."):
+        importlib.import_module(module.name)
+    return dict(sorted(_rules.items()))
+
+
+def run_flux_checks(obj: FluxObject, context: Context) -> Iterator[Finding]:
+    for rule in _rules_for(obj.kind):
+        if check := _flux_checks.get(rule):
+            yield from check(obj, context)
+
+
+def run_manifest_checks(kind: Kind, obj: Json, context: Context) -> Iterator[Finding]:
+    for rule in _rules_for(kind):
+        if check := _manifest_checks.get(rule):
+            yield from check(kind, obj, context)
+
+
+@cache
+def _rules_for(kind: Kind) -> tuple[Rule, ...]:
+    return tuple(rule for rule in all_rules().values() if kind in rule.kinds)

@@ -1,0 +1,1 @@
+"""Status writes that say nothing."""

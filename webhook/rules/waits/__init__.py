@@ -1,0 +1,1 @@
+"""What an object waits for, why, and when to wake it."""

@@ -1,0 +1,183 @@
+"""Which objects a wake-up would help now. pacing.py says when each may be sent."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from webhook.kinds.sources import HELM_CHART
+from webhook.model import names
+from webhook.model.duration import positive_duration
+from webhook.model.kinds import Kind
+from webhook.model.objects import FluxObject, Target
+from webhook.model.settings import Settings
+from webhook.rules.inject.draft import digest
+from webhook.rules.inject.flux import tuned_seconds
+from webhook.rules.waits.readiness import edge_modes, passes
+from webhook.rules.waits.waiting import (
+    Wait,
+    WaitContext,
+    current,
+    dependency_obstacles,
+    input_obstacles,
+    reported_inputs,
+    reported_wait,
+    repository_obstacle,
+    source_obstacle,
+    waits_for_repository,
+)
+
+RETRY = "retry"
+
+# Where Flux is probably about to act by itself, it gets this long to do so. A second request would
+# make it run the object twice.
+_FLUX_GOES_FIRST = 1.5
+_FIRST_RETRY = 10.0
+
+
+class WakeRequest(NamedTuple):
+    """A case for waking one object."""
+
+    kind: Kind
+    ref: str
+    version: int
+    """The resourceVersion that the case rests on."""
+    request: str
+    """The present value of `requestedAt`."""
+    reason: str
+    """A `Wait`, or `RETRY` if what the object waits for is hidden from us."""
+    evidence: str
+    """A digest of the things waited for. While it stays the same, another wake-up is a mere repeat."""
+    grace: float = 0
+    """How long the same evidence must stand first."""
+    certain: bool = True
+    """We know that Flux's check should pass, and so a repeat is worth trying."""
+    follow_up: bool = False
+    """Worth sending only if the evidence has changed since a wake-up earlier in this wait."""
+
+    @property
+    def target(self) -> Target:
+        return Target(self.kind.name, self.ref)
+
+
+def least_gap(obj: FluxObject, settings: Settings) -> float | None:
+    """Seconds, or None for no waking. An object that is older than our install has no annotation."""
+    if not settings.wake.enabled:
+        return None
+    for value in (obj.annotations.get(names.REQUEUE_AFTER), settings.inject.requeue_after):
+        if value == names.OFF:
+            return None
+        if seconds := positive_duration(value):
+            return seconds
+    return tuned_seconds(len(obj.dependencies) + len(obj.inputs))
+
+
+def wake_requests(obj: FluxObject, view: WaitContext) -> Iterator[WakeRequest]:
+    """For the object itself, and for the HelmChart that it installs from."""
+    wait = reported_wait(obj)
+    if wait is None or obj.suspended or obj.terminating:
+        return
+    yield from _chart_calls(obj, view)
+    if _has_failed(obj) or _is_requested(obj):
+        return
+    if any(dependency_obstacles(obj, view)) or any(input_obstacles(obj, view)):
+        return
+    if _would_slip_past(obj, view):
+        return
+    if wait is Wait.DEPENDENCY:
+        yield _dependency_call(obj, view)
+    elif wait is Wait.VALUES:
+        yield _values_call(obj, view)
+    elif (source := view.source_of(obj)) and not source_obstacle(obj, view):
+        # Flux's own watch sees a first artifact. It misses a source that comes back with the same revision.
+        yield _call(obj, wait, [source.generation, source.revision])._replace(grace=_FLUX_GOES_FIRST)
+
+
+def _has_failed(obj: FluxObject) -> bool:
+    """A wait can hide a failed release in the Ready condition, and a wake-up would start that again."""
+    stalled, released = current(obj, "Stalled"), current(obj, "Released")
+    return bool(
+        (stalled and stalled.status == "True")
+        or (released and released.status == "False")
+        or current(obj, "Remediated")
+    )
+
+
+def _would_slip_past(obj: FluxObject, view: WaitContext) -> bool:
+    """A failed build leaves no history, so `settled` passes during its retry. Never aim for that moment."""
+    return any(
+        mode is names.Mode.SETTLED and Target(obj.kind.name, ref) in view.retrying
+        for ref, mode in edge_modes(obj).items()
+    )
+
+
+def _is_requested(obj: FluxObject) -> bool:
+    """Flux has a run queued or under way. Overwriting the request would also cancel a user's `--force`."""
+    return obj.annotations.get(names.REQUESTED_AT, "") not in ("", obj.progress.handled_request)
+
+
+def _call(obj: FluxObject, reason: str, evidence: list[object]) -> WakeRequest:
+    request = obj.annotations.get(names.REQUESTED_AT, "")
+    return WakeRequest(obj.kind, obj.ref, obj.version, request, reason, digest([obj.generation, *evidence]))
+
+
+def _dependency_call(obj: FluxObject, view: WaitContext) -> WakeRequest:
+    objects, modes = view.world[obj.kind].objects, edge_modes(obj)
+    custom = [objects[ref] for ref, mode in modes.items() if mode is None]
+    ruled = [objects[ref] for ref, mode in modes.items() if mode]
+    # Strict readiness counts in every mode: Flux's gate AdditiveCELDependencyCheck demands it as well.
+    seen = [
+        [item.uid, item.generation, item.progress.applied, passes(names.Mode.STRICT, item)] for item in ruled
+    ]
+    call = _call(obj, Wait.DEPENDENCY, [view.revision_for(obj), seen, [_appearance(item) for item in custom]])
+
+    # A dependency that has a run coming will be unready again by the time that Flux looks.
+    unsteady = any(modes[item.ref] is names.Mode.STRICT and _is_requested(item) for item in ruled)
+    if unsteady or any(item.progress.says("Ready", "Unknown") for item in custom):
+        call = call._replace(grace=_FLUX_GOES_FIRST)
+    if not custom:
+        return call
+    ready = obj.progress.condition("Ready")
+    held_by_a_rule = any(ready and f"'{item.ref}'" in ready.message for item in ruled)
+    changed = any(item.version > obj.version for item in (*custom, *ruled))
+    return call._replace(certain=False, follow_up=not (changed or held_by_a_rule))
+
+
+def _appearance(obj: FluxObject) -> list[object]:
+    """What a user's readyExpr is likely to read. Our wake-ups must not count, or they set off more."""
+    progress = obj.progress
+    conditions = [[item.type, item.status, item.reason, item.message] for item in progress.conditions]
+    status = [
+        conditions,
+        progress.observed_generation,
+        progress.applied,
+        progress.attempted,
+        progress.released,
+    ]
+    return [obj.uid, obj.generation, obj.labels, obj.other_annotations, status]
+
+
+def _values_call(obj: FluxObject, view: WaitContext) -> WakeRequest:
+    blamed = reported_inputs(obj) or obj.inputs
+    configs = [view.configs.get(item.target) for item in blamed]
+    versions = [config.version if config else 0 for config in configs]
+    seen = [config for config in configs if config]
+    if len(seen) < len(configs):
+        return _call(obj, RETRY, [versions])._replace(grace=_FIRST_RETRY)
+    return _call(obj, Wait.VALUES, [versions])._replace(
+        grace=_FLUX_GOES_FIRST if all(config.watched_by_flux for config in seen) else 0,
+        certain=all(config.keys is not None for config in seen),
+    )
+
+
+def _chart_calls(obj: FluxObject, view: WaitContext) -> Iterator[WakeRequest]:
+    target, chart = obj.artifact_source, view.source_of(obj)
+    if not (target and chart and chart.repository and waits_for_repository(chart)):
+        return
+    if chart.suspended or chart.terminating or chart.request not in ("", chart.handled_request):
+        return
+    if repository_obstacle(chart.repository, view):
+        return
+    repository = view.sources[chart.repository]
+    evidence = digest([chart.generation, repository.generation, repository.revision])
+    # source-controller rebuilds charts when a repository gets an artifact, which an OCI one never does.
+    grace = 0 if repository.static else _FLUX_GOES_FIRST
+    yield WakeRequest(HELM_CHART, target.ref, chart.version, chart.request, Wait.SOURCE, evidence, grace)

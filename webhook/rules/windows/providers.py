@@ -1,0 +1,116 @@
+"""Delivery windows: a labelled ResourceSetInputProvider takes its schedule from the cluster's policy."""
+
+import math
+from typing import Any
+
+from webhook.model import names
+from webhook.model.duration import format_duration, parse_duration, positive_duration
+from webhook.model.names import Action
+from webhook.model.policy import PROVIDER_TIMEOUT, PolicySpec
+from webhook.model.raw import Json, annotations_of, dig, entries, text
+from webhook.model.settings import Settings
+from webhook.rules.inject.draft import Draft, digest, read_record
+from webhook.rules.windows.label import window_of
+from webhook.rules.windows.unknown_window import UNKNOWN_WINDOW
+
+FIRST_EXPORT = "fluxward-first-export"
+TIMEOUT_ANNOTATION = "fluxcd.controlplane.io/reconcileTimeout"
+
+
+def apply_window(draft: Draft, old: Json | None, policy: PolicySpec, settings: Settings) -> None:
+    obj, name = draft.original, window_of(draft.original)
+    arrived = draft.spec.get("schedule")
+    if not isinstance(arrived, list | None):
+        return
+    schedule = [entry for entry in arrived or [] if not _is_blank(entry)]
+    # Whoever applied a blank schedule owns the field, but what we put in its place is still ours.
+    was_blank = not schedule and ("schedule" in draft.spec or draft.user_owns("spec", "schedule"))
+    ours = bool(schedule) and draft.arrived.get("schedule") == _digest(schedule)
+    if ours:
+        was_blank = draft.arrived.get("blankSchedule") is True
+        ours = was_blank or not draft.user_owns("spec", "schedule")
+    if ours or not schedule:
+        last = schedule or _our_stored_schedule(old, name)
+        schedule = _schedule_for(obj, last, policy, settings)
+        ours = bool(schedule)
+    draft.remember("schedule", ours and _digest(schedule))
+    draft.remember("blankSchedule", ours and was_blank)
+    if schedule:
+        draft.spec["schedule"] = schedule
+    elif arrived:
+        del draft.spec["schedule"]
+
+    if name and schedule and not (old and (window_of(old) or dig(old, "status", "lastExportedRevision"))):
+        _force_first_export(draft)
+
+
+def _schedule_for(obj: Json, last: list[Any], policy: PolicySpec, settings: Settings) -> list[Any]:
+    """`last` is what we gave it before. It stays while the window is gone, or would stall this provider."""
+    name = window_of(obj)
+    if not name:
+        return []
+    if name not in policy.windows:
+        return last or (_shut(obj) if settings.actions[UNKNOWN_WINDOW] is Action.ENFORCE else [])
+    wanted = [entry.model_dump(by_alias=True) for entry in policy.windows[name]]
+    return last if last and (_digest(last) == _digest(wanted) or is_too_short(obj, policy)) else wanted
+
+
+def _our_stored_schedule(old: Json | None, name: str) -> list[Json]:
+    ours = (
+        old
+        and window_of(old) == name
+        and read_record(annotations_of(old)).get("schedule") == schedule_digest(old)
+    )
+    return entries(old, "spec", "schedule") if ours else []
+
+
+def is_too_short(obj: Json, policy: PolicySpec) -> bool:
+    """Whether the provider's own timeout is too long for its window."""
+    lengths = (parse_duration(entry.window) or 0 for entry in policy.windows.get(window_of(obj), ()))
+    return any(0 < length < 2 * provider_timeout(obj) for length in lengths)
+
+
+def _is_blank(entry: Any) -> bool:
+    """An unset variable leaves an empty string or, unquoted, a null."""
+    return (
+        isinstance(entry, dict)
+        and isinstance(entry.get("cron"), str | None)
+        and not text(entry, "cron").strip()
+    )
+
+
+def schedule_digest(obj: Json) -> str:
+    return _digest(entries(obj, "spec", "schedule"))
+
+
+def _digest(schedule: list[Any]) -> str:
+    """Flux Operator writes `3h` back as `3h0m0s`, which must not make our schedule look like the user's."""
+    return digest(
+        [
+            [text(entry, "cron"), text(entry, "timeZone"), parse_duration(text(entry, "window"))]
+            for entry in schedule
+        ]
+    )
+
+
+def _shut(obj: Json) -> list[Json]:
+    """A schedule that all but never opens, for the moment until the same commit adds the window."""
+    return [
+        {
+            "cron": "0 0 29 2 *",
+            "timeZone": "UTC",
+            "window": format_duration(math.ceil(2 * provider_timeout(obj))),
+        }
+    ]
+
+
+def provider_timeout(obj: Json) -> float:
+    return positive_duration(annotations_of(obj).get(TIMEOUT_ANNOTATION)) or PROVIDER_TIMEOUT
+
+
+def _force_first_export(draft: Draft) -> None:
+    """Created outside its window, a provider exports nothing, and its ResourceSet prunes the workload."""
+    if names.FORCE_AT not in draft.annotations:
+        value = draft.annotations.setdefault(names.REQUESTED_AT, FIRST_EXPORT)
+        draft.annotations[names.FORCE_AT] = value
+        draft.remember("forceAt", value)
