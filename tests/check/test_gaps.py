@@ -20,7 +20,7 @@ def listener():
 
 
 def test_no_field_of_a_kustomization_makes_a_connection(repo, check, listener, monkeypatch):
-    monkeypatch.setattr("webhook.repository.builds.BUILD_SECONDS", 20)
+    monkeypatch.setattr("webhook.repository.render.builds.BUILD_SECONDS", 20)
     url = f"http://127.0.0.1:{listener.getsockname()[1]}/team/repo"
     builtin = samples.sample("builtin", "PatchTransformer", "/t", path=f"{url}/12")
     fields = {

@@ -29,9 +29,7 @@ FAMILIES = {
 
 @pytest.fixture(scope="module")
 def promtool():
-    return shutil.which("promtool") or pytest.skip(
-        "promtool is not on PATH; Debian's prometheus package has it"
-    )
+    return shutil.which("promtool") or pytest.skip("promtool is not on PATH")
 
 
 def run(*command):
