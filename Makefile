@@ -27,10 +27,8 @@ lint: venv
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# A chart can read only its own folder, so it has copies of the files that it shares with the manifests.
 manifests: venv
-	$(BIN)/python -m webhook.model.policy_crd > manifests/base/crd.yaml
-	cd charts/fluxward/files && for copy in $$(find . -type f); do cp ../../../$$copy $$copy; done
+	$(BIN)/python -m scripts.update_manifests
 
 bench: venv
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -20,6 +20,12 @@ _numbers = itertools.count()
 
 def pytest_addoption(parser):
     parser.addoption("--no-cluster", action="store_true", help="skip each test that starts an API server")
+    parser.addoption("--reverse", action="store_true", help="run the tests last first, to show hidden order")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--reverse"):
+        items.reverse()
 
 
 def pytest_configure(config):

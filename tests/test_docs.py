@@ -1,5 +1,6 @@
 """The manual stays true to the code: its links, its examples and its lists."""
 
+import importlib
 import re
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from webhook.sandbox import samples
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+each_page = pytest.mark.parametrize("page", [*PAGES, ROOT / "CONTRIBUTING.md"], ids=lambda page: page.name)
 
 
 def anchors(page):
@@ -60,3 +61,18 @@ def test_every_policy_field_has_a_row():
         inner = type(field.default).model_fields.values() if isinstance(field.default, BaseModel) else ()
         fields += [f"{field.alias}.{item.alias}" for item in inner] or [field.alias]
     assert [field for field in fields if f"| `{field}` |" not in page] == []
+
+
+def test_the_python_example_prints_what_the_page_shows(capsys):
+    code, shown = re.findall(r"```(?:python)?\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    exec(code, {})
+    assert capsys.readouterr().out == shown
+
+
+def test_the_offered_python_names_exist():
+    rows = re.findall(
+        r"^\| `(webhook[\w.]+)` \| (.*?) \|", (ROOT / "docs/python.md").read_text(), re.MULTILINE
+    )
+    offered = [(module, name) for module, names in rows for name in re.findall(r"\w+", names)]
+    assert len(offered) > 10
+    assert [item for item in offered if item[1] not in vars(importlib.import_module(item[0]))] == []

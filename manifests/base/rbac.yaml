@@ -49,7 +49,7 @@ rules:
     verbs: [get, list, watch, patch]
   # The last-resync and stored-write metrics, and the audit of dashboards.
   - apiGroups: [grafana.integreatly.org]
-    resources:
+    resources: # generated: the resyncing kinds
       - grafanaalertrulegroups
       - grafanacontactpoints
       - grafanadashboards

@@ -53,7 +53,7 @@ webhooks:
       - apiGroups: [grafana.integreatly.org]
         apiVersions: ["*"]
         operations: [UPDATE]
-        resources:
+        resources: # generated: the resyncing kinds
           - grafanaalertrulegroups/status
           - grafanacontactpoints/status
           - grafanadashboards/status

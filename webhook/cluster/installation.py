@@ -7,7 +7,7 @@ from webhook.cluster.lease import LEASE_NAME
 from webhook.cluster.ledger.store import LEDGER_NAME
 from webhook.errors import FluxwardError
 from webhook.kinds import FLUX_KINDS
-from webhook.kinds.resourceset import PROVIDER
+from webhook.kinds.resourceset import RESOURCE_SET
 from webhook.model import kinds
 from webhook.model.kinds import Kind
 from webhook.model.objects import owner_of
@@ -25,7 +25,6 @@ from webhook.model.raw import (
 
 _NAME = "fluxward"
 _ADMISSION, _RBAC = kinds.MUTATING_HOOKS.group, "rbac.authorization.k8s.io"
-_RESOURCE_SET = Kind(PROVIDER.group, "ResourceSet", "resourcesets")
 _NAMESPACE = Kind("", "Namespace", "namespaces")
 
 
@@ -126,12 +125,12 @@ class Installation:
         return part, other and f"it also holds {other}"
 
     async def owner(self, part: Part) -> Owner | None:
-        for kind in (*FLUX_KINDS, _RESOURCE_SET):
+        for kind in (*FLUX_KINDS, RESOURCE_SET):
             ref = owner_of(labels_of(part.obj), kind.name)
             if ref and (owner := await self._client.get(kind, ref)) and _lists(owner, part):
-                paused = text(annotations_of(owner), f"{_RESOURCE_SET.group}/reconcile") == "disabled"
+                paused = text(annotations_of(owner), f"{RESOURCE_SET.group}/reconcile") == "disabled"
                 return Owner(
-                    kind, ref, paused if kind == _RESOURCE_SET else dig(owner, "spec", "suspend") is True
+                    kind, ref, paused if kind == RESOURCE_SET else dig(owner, "spec", "suspend") is True
                 )
         return None
 

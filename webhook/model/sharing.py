@@ -5,13 +5,15 @@
 
 from typing import Any, TypeVar
 
+from webhook.model.bounded import BoundedDict
+
 _MOST_VALUES = 2048
 # Reviews pass through here too, and what they carry must not stay in memory.
 _LONGEST_VALUE = 1500
 
 Value = TypeVar("Value")
 
-_recent: dict[str, Any] = {}
+_recent: BoundedDict[str, Any] = BoundedDict(_MOST_VALUES)
 
 
 def shared(value: Value) -> Value:
@@ -19,7 +21,5 @@ def shared(value: Value) -> Value:
     key = repr(value)
     if len(key) > _LONGEST_VALUE:
         return value
-    if len(_recent) >= _MOST_VALUES:
-        _recent.clear()
     found: Value = _recent.setdefault(key, value)
     return found

@@ -20,7 +20,7 @@ spec:
       - apiGroups: [grafana.integreatly.org]
         apiVersions: ["*"]
         operations: [UPDATE]
-        resources:
+        resources: # generated: the resyncing kinds
           - grafanaalertrulegroups/status
           - grafanacontactpoints/status
           - grafanadashboards/status
@@ -81,7 +81,7 @@ spec:
       - apiGroups: [grafana.integreatly.org]
         apiVersions: ["*"]
         operations: [UPDATE]
-        resources:
+        resources: # generated: the resyncing kinds
           - grafanaalertrulegroups/status
           - grafanacontactpoints/status
           - grafanadashboards/status

@@ -1,0 +1,62 @@
+"""Follows the worked examples of CONTRIBUTING.md in a copy of the checkout."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from tests.support.helpers import warned
+from tests.support.release import ROOT
+from webhook.kinds.grafana import GRAFANA_GROUP
+from webhook.model.kinds import Kind
+from webhook.sandbox import crds, manifests, samples
+from webhook.sandbox.cluster import Sandbox
+from webhook.sandbox.grafana import resync, status_at, synced
+
+RULE, KIND = re.findall(
+    r"```(?:python\n|diff\n\+)(.*?)```", (ROOT / "CONTRIBUTING.md").read_text(), re.DOTALL
+)
+PLAYLIST = Kind(GRAFANA_GROUP, "GrafanaPlaylist", "grafanaplaylists")
+
+
+def python(copy, *arguments):
+    return subprocess.run([sys.executable, *arguments], cwd=copy, capture_output=True, text=True, check=False)
+
+
+@pytest.fixture(scope="module")
+def copy(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("checkout")
+    for name in ("webhook", "scripts", "manifests", "certs", "charts"):
+        shutil.copytree(ROOT / name, folder / name)
+    (folder / "webhook/rules/lint/never_prunes.py").write_text(RULE)
+    family = folder / "webhook/kinds/grafana.py"
+    family.write_text(family.read_text().replace("SPECS = (\n", f"SPECS = (\n{KIND}"))
+    assert python(folder, "-m", "scripts.update_manifests").stderr == ""
+    return folder
+
+
+def test_check_sarif_and_the_policy_know_the_new_rule(copy):
+    objects = [samples.kustomization("apps/a", prune=False), samples.policy(lint={"never-prunes": "enforce"})]
+    text = yaml.safe_dump_all(objects)
+    (copy / "a.yaml").write_text(text)
+    checked = python(copy, "-m", "webhook", "check", "a.yaml", "-o", "sarif")
+    run = json.loads(checked.stdout)["runs"][0]
+    (result,) = run["results"]
+    line = result["locations"][0]["physicalLocation"]["region"]["startLine"]
+    assert (checked.returncode, result["ruleId"], result["level"]) == (1, "never-prunes", "error")
+    assert text.splitlines()[line - 1] == "  prune: false"
+    assert "leaves behind" in run["tool"]["driver"]["rules"][0]["shortDescription"]["text"]
+
+
+def test_a_cluster_warns_by_the_new_rule_and_drops_the_new_kinds_resyncs(copy, tmp_path, monkeypatch):
+    monkeypatch.setattr(manifests, "shipped_root", lambda: copy)
+    monkeypatch.setattr(crds, "RESYNCING_KINDS", (PLAYLIST,))
+    monkeypatch.setenv("PYTHONPATH", str(copy))
+    with Sandbox(tmp_path) as box:
+        assert warned(box.api.create(samples.kustomization("default/a", prune=False)), "never-prunes")
+        stored = synced(box.api, samples.dashboard("default/list", kind=PLAYLIST))
+        assert resync(box.api, stored, status_at(1)) == stored

@@ -1,0 +1,55 @@
+"""The manifests repeat what the kinds declare. These tests keep the two together."""
+
+import pytest
+import yaml
+
+from scripts.update_manifests import ROOT, wanted_files
+from webhook.cluster.hooks import wanted_rules
+from webhook.kinds import KINDS_BY_NAME, SPECS
+from webhook.model.policy import PolicySpec
+
+
+def documents(name):
+    return list(yaml.safe_load_all((ROOT / "manifests/base" / name).read_text()))
+
+
+def covers(rules, kind, subresource="", verb=None):
+    return any(
+        kind.group in rule["apiGroups"]
+        and kind.plural + subresource in rule["resources"]
+        and "resourceNames" not in rule
+        and (verb is None or verb in rule["verbs"])
+        for rule in rules
+    )
+
+
+def test_the_generated_parts_are_fresh():
+    stale = [str(path) for path, content in wanted_files().items() if path.read_text() != content]
+    assert stale == [], "run `make manifests`"
+
+
+def test_no_two_kinds_share_a_name():
+    assert len(KINDS_BY_NAME) == len(SPECS)
+
+
+@pytest.mark.parametrize("spec", SPECS.values(), ids=lambda spec: spec.kind.name)
+def test_the_hooks_match_what_a_kind_declares(spec):
+    armed = wanted_rules(PolicySpec.model_validate({"status": {"flux": True}}))
+    hooks = {
+        hook["name"]: hook.get("rules") or armed.get(hook["name"], [])
+        for configuration in documents("webhooks.yaml")
+        for hook in configuration["webhooks"]
+    }
+    status = hooks["status.fluxward.io"] + hooks["flux-status.fluxward.io"]
+    every = [rule for rules in hooks.values() for rule in rules]
+    assert covers(hooks["mutate.fluxward.io"], spec.kind) or not spec.injections
+    assert covers(hooks["graph.fluxward.io"], spec.kind) == bool(spec.flux)
+    assert covers(status, spec.kind, "/status") == bool(spec.status_writes)
+    assert (covers(every, spec.kind) or covers(every, spec.kind, "/status")) == spec.judged
+
+
+@pytest.mark.parametrize("spec", SPECS.values(), ids=lambda spec: spec.kind.name)
+def test_the_account_has_the_rights_that_a_kind_needs(spec):
+    rules = next(obj["rules"] for obj in documents("rbac.yaml") if obj["kind"] == "ClusterRole")
+    verbs = ["list", "watch"] * spec.judged + ["patch"] * spec.woken
+    assert [verb for verb in verbs if not covers(rules, spec.kind, verb=verb)] == []
