@@ -74,6 +74,7 @@ def read_object(kind: Kind, obj: Json) -> FluxObject:
         ambient_sops=decryption.get("provider") == "sops"
         and not (decryption.get("secretRef") or decryption.get("serviceAccountName")),
         progress=read_flux_status(mapping(obj, "status"), spec),
+        remote=not local,
     )
 
 

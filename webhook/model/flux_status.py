@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from webhook.model.duration import parse_duration, parse_time
+from webhook.model.failure_messages import FailureCause, read_failure_causes
 from webhook.model.raw import Json, dig, entries, integer, mapping, text
 from webhook.model.sharing import shared
 
 # A failed apply can put a whole manifest in a message. Its start says what failed, and its end says why.
 _MESSAGE_HEAD, _MESSAGE_TAIL = 280, 120
+# Other conditions only repeat these.
+_SAY_WHAT_FAILED = ("Ready", "Released")
 
 
 class Condition(NamedTuple):
@@ -19,6 +22,8 @@ class Condition(NamedTuple):
     message: str
     generation: int
     since: float | None
+    causes: tuple[FailureCause, ...] = ()
+    """What a failure lacked. They are read from the whole message, before it is shortened."""
 
 
 @dataclass(slots=True)
@@ -84,6 +89,8 @@ def _was_released(release: Json, spec: Json) -> bool:
 
 def _read_condition(entry: Json) -> Condition:
     message = text(entry, "message")
+    failed = entry.get("status") == "False" and entry.get("type") in _SAY_WHAT_FAILED
+    causes = read_failure_causes(message) if failed else ()
     if len(message) > _MESSAGE_HEAD + _MESSAGE_TAIL:
         message = f"{message[: _MESSAGE_HEAD - 3]}...{message[-_MESSAGE_TAIL:]}"
     return Condition(
@@ -93,4 +100,5 @@ def _read_condition(entry: Json) -> Condition:
         message=shared(message),
         generation=integer(entry, "observedGeneration"),
         since=parse_time(entry.get("lastTransitionTime")),
+        causes=causes,
     )

@@ -66,6 +66,8 @@ class FluxObject:
     health_checks: tuple[Target, ...]
     ambient_sops: bool
     progress: FluxStatus
+    remote: bool = False
+    """It has a `kubeConfig`, so what it applies is on another cluster."""
 
     def owner(self, kind: str) -> str | None:
         return owner_of(self.labels, kind)
