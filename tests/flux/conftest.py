@@ -3,8 +3,10 @@
 import pytest
 
 from tests.flux.site import Site
+from tests.support.helpers import set_policy
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import VARIABLE, Flux, flux_folder
+from webhook.sandbox.operators import FluxOperator, GrafanaOperator
 
 
 @pytest.fixture(scope="session")
@@ -19,6 +21,33 @@ def flux(tmp_path_factory):
     ):
         yield running
         assert sandbox.metric("fluxward_internal_errors_total") == 0, f"see the logs in {sandbox.state}"
+
+
+def _running(operator, flux, *flags):
+    if not operator.available():
+        pytest.skip(f"the folder that {VARIABLE} names has no {operator.name}")
+    return operator(flux.sandbox, flags)
+
+
+@pytest.fixture(scope="session")
+def flux_operator(flux):
+    """Flux Operator beside Flux, in the same sandbox."""
+    with _running(FluxOperator, flux, "--requeue-dependency=1s") as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def grafana_operator(flux):
+    """grafana-operator beside Flux, in the same sandbox. `add_instance` gives a namespace its Grafana."""
+    with _running(GrafanaOperator, flux) as running:
+        yield running
+
+
+@pytest.fixture
+def policy(flux):
+    """Call it with a policy's spec to put that in force for the rest of the test."""
+    yield lambda **spec: set_policy(flux.sandbox, spec)
+    set_policy(flux.sandbox, None)
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import shlex
 import signal
 import sys
 import time
-from contextlib import nullcontext
+from contextlib import ExitStack
 from pathlib import Path
 
 from webhook.cli.policy_file import add_policy_option, load_policy
@@ -15,7 +15,8 @@ from webhook.errors import FluxwardError
 from webhook.sandbox import tools
 from webhook.sandbox.cluster import SUMMARY, Sandbox
 from webhook.sandbox.crds import default_crds, read_crds
-from webhook.sandbox.flux import CONTROLLERS, Flux, flux_folder
+from webhook.sandbox.flux import Flux, flux_folder
+from webhook.sandbox.operators import FluxOperator, GrafanaOperator
 
 PROGRAMS = ("etcd", "kube-apiserver", "kubectl", "flux")
 _MOST_REPLICAS = 16
@@ -75,10 +76,10 @@ def run(args: argparse.Namespace) -> int:
     )
     summary = args.dir / SUMMARY
     try:
-        with sandbox, Flux(sandbox) if real_flux else nullcontext():
+        with sandbox, ExitStack() as running:
             try:
                 if real_flux:
-                    print(f"Running {', '.join(CONTROLLERS)} from {flux_folder()}.", file=sys.stderr)
+                    _start_controllers(sandbox, running)
                 _announce(sandbox, summary)
                 while True:
                     sandbox.plane.etcd.check_alive()
@@ -89,6 +90,17 @@ def run(args: argparse.Namespace) -> int:
                 summary.unlink(missing_ok=True)
     except KeyboardInterrupt:
         return 0
+
+
+def _start_controllers(sandbox: Sandbox, running: ExitStack) -> None:
+    started = list(running.enter_context(Flux(sandbox)).processes)
+    if FluxOperator.available():
+        started.append(running.enter_context(FluxOperator(sandbox)).name)
+    if GrafanaOperator.available():
+        operator = running.enter_context(GrafanaOperator(sandbox))
+        operator.add_instance("default/grafana")
+        started.append(operator.name)
+    print(f"Running {', '.join(started)} from {flux_folder()}.", file=sys.stderr)
 
 
 def _announce(sandbox: Sandbox, summary: Path) -> None:

@@ -7,7 +7,7 @@ import yaml
 
 from webhook.errors import FluxwardError
 from webhook.kinds import RESYNCING_KINDS
-from webhook.kinds.resourceset import PROVIDER
+from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
 from webhook.model.kinds import CRD, Kind
 from webhook.model.raw import Json
 from webhook.sandbox import tools
@@ -29,7 +29,7 @@ def default_crds() -> list[Json]:
     if export.returncode:
         raise FluxwardError(f"flux install --export failed: {export.stderr.decode(errors='replace')}")
     flux = [document for document in load_documents(export.stdout) if document["kind"] == CRD.name]
-    return [*flux, *map(_grafana, RESYNCING_KINDS), _provider()]
+    return [*flux, *map(_grafana, RESYNCING_KINDS), _provider(), _stand_in(RESOURCE_SET, "v1", {}, {})]
 
 
 def read_crds(folder: Path) -> list[Json]:

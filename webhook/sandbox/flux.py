@@ -8,11 +8,10 @@
 There is no kubelet, so a Pod never starts. Let Flux deliver ConfigMaps and custom resources.
 """
 
-import http.client
 import os
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -24,13 +23,12 @@ from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux_git import BRANCH, Files, GitServer
 from webhook.sandbox.processes import LOOPBACK, Process, free_port, wait_for
+from webhook.sandbox.programs import FLUX_NAMESPACE as FLUX_NAMESPACE
+from webhook.sandbox.programs import VARIABLE as VARIABLE
+from webhook.sandbox.programs import ControllerProcess
 
-VARIABLE = "FLUXWARD_FLUX_BIN"
 CONTROLLERS = ("source-controller", "kustomize-controller", "helm-controller")
-FLUX_NAMESPACE = "flux-system"
 SOURCE_API = "source.toolkit.fluxcd.io/v1"
-
-_RBAC = "rbac.authorization.k8s.io"
 
 
 def flux_folder(controllers: Sequence[str] = CONTROLLERS) -> Path | None:
@@ -59,19 +57,18 @@ class Flux:
         self.processes: dict[str, Process] = {}
         self._programs, self._flags, self._controllers = folder, flags, controllers
         self._home = sandbox.state / "flux"
-        self._health_ports: dict[str, int] = {}
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
             self._home.mkdir()
             self.git = GitServer(self._home / "git")
             stack.callback(self.git.close)
-            self.sandbox.api.apply(samples.namespace(FLUX_NAMESPACE)).checked()
+            started = []
             for name in self._controllers:
-                self.processes[name] = self._start(name)
+                started.append(self._start(name))
                 stack.callback(self.processes[name].end)
-            for name in self._controllers:
-                wait_for(f"{name} (see {self.processes[name].log})", partial(self._is_ready, name), gap=0.1)
+            for controller in started:
+                controller.wait_ready()
             self._cleanup = stack.pop_all()
         return self
 
@@ -119,14 +116,10 @@ class Flux:
         request = {REQUESTED_AT: str(time.time_ns())}
         return samples.sample(SOURCE_API, "GitRepository", source, spec=spec, annotations=request)
 
-    def _start(self, name: str) -> Process:
+    def _start(self, name: str) -> ControllerProcess:
         home = self._home / name
-        home.mkdir()
-        self._health_ports[name] = free_port()
-        flags = [
-            f"--metrics-addr={LOOPBACK}:{free_port()}",
-            f"--health-addr={LOOPBACK}:{self._health_ports[name]}",
-        ]
+        controller = ControllerProcess(self.sandbox, self._programs / name, home)
+        flags = [f"--metrics-addr={controller.metrics_address}", f"--health-addr={controller.health_address}"]
         if name == "source-controller":
             storage = f"{LOOPBACK}:{free_port()}"
             (home / "artifacts").mkdir()
@@ -135,32 +128,8 @@ class Flux:
                 f"--storage-addr={storage}",
                 f"--storage-adv-addr={storage}",
             ]
-        environment = {
-            "KUBECONFIG": str(self.sandbox.plane.write_kubeconfig(home / "kubeconfig", self._account(name))),
-            "HOME": str(home),
-            "TMPDIR": str(home),
-            "RUNTIME_NAMESPACE": FLUX_NAMESPACE,
-        }
-        return self.sandbox.processes.start(name, [self._programs / name, *flags, *self._flags], environment)
-
-    def _account(self, name: str) -> str:
-        """A token for the controller's own service account: that is how fluxward knows an applier."""
-        binding = samples.sample(
-            f"{_RBAC}/v1",
-            "ClusterRoleBinding",
-            f"/{name}",
-            roleRef={"apiGroup": _RBAC, "kind": "ClusterRole", "name": "cluster-admin"},
-            subjects=[{"kind": "ServiceAccount", "name": name, "namespace": FLUX_NAMESPACE}],
-        )
-        for obj in (samples.sample("v1", "ServiceAccount", f"{FLUX_NAMESPACE}/{name}"), binding):
-            self.sandbox.api.apply(obj).checked()
-        return self.sandbox.plane.account_token(FLUX_NAMESPACE, name)
-
-    def _is_ready(self, name: str) -> bool:
-        self.processes[name].check_alive()
-        with closing(http.client.HTTPConnection(LOOPBACK, self._health_ports[name], timeout=10)) as probe:
-            probe.request("GET", "/readyz")
-            return probe.getresponse().status == 200
+        self.processes[name] = controller.start([*flags, *self._flags])
+        return controller
 
 
 def ready_condition(obj: Json) -> Json:

@@ -7,7 +7,7 @@ from typing import Any
 from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.kinds.resourceset import PROVIDER
+from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
 from webhook.model.kinds import POLICY, Kind
 from webhook.model.raw import Json, name_of, namespace_of
 
@@ -49,6 +49,10 @@ def dashboard(ref: str, size: int = 200, *, kind: Kind = DASHBOARD, **spec: Any)
 
 def provider(ref: str, **spec: Any) -> Json:
     return _custom(PROVIDER, "v1", ref, {"type": "Static"} | spec)
+
+
+def resource_set(ref: str, **spec: Any) -> Json:
+    return _custom(RESOURCE_SET, "v1", ref, spec)
 
 
 def policy(**spec: Any) -> Json:
