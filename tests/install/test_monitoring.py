@@ -11,6 +11,7 @@ import yaml
 from prometheus_client.metrics import MetricWrapperBase
 
 from tests.install.variants import ROOT
+from tests.support.programs import program
 from webhook import metrics
 
 FOLDER = ROOT / "manifests/components/monitoring"
@@ -29,7 +30,7 @@ FAMILIES = {
 
 @pytest.fixture(scope="module")
 def promtool():
-    return shutil.which("promtool") or pytest.skip("promtool is not on PATH")
+    return program("promtool")
 
 
 def run(*command):
