@@ -1,4 +1,4 @@
-"""This replica's copy of the cluster's Kustomizations and HelmReleases."""
+"""This replica's copy of the cluster's Kustomizations, HelmReleases and ResourceSets."""
 
 import asyncio
 from collections import OrderedDict
@@ -10,6 +10,7 @@ from webhook.cluster.client import Client
 from webhook.cluster.watch import Watch
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.flux import read_object
+from webhook.kinds.resourceset import RESOURCE_SET, read_resource_set
 from webhook.model.kinds import CRD, Kind
 from webhook.model.raw import Json, dig, entries
 from webhook.rules.graph.index import index_of
@@ -37,6 +38,10 @@ class Cache:
             )
             for kind in FLUX_KINDS
         ]
+        self.set_listeners: list[Callable[[Kind, str], None]] = []
+        """The same as `listeners`, for ResourceSets."""
+        self.set_watch = Watch(client, RESOURCE_SET, self._put_set, self._drop_set)
+        """No denial rests on ResourceSets, so a replica serves without waiting for their list."""
         for kind, topology in self.world.items():
             metrics.OBJECTS.labels(kind.name).set_function(topology.objects.__len__)
 
@@ -45,7 +50,8 @@ class Cache:
         return all(watch.synced for watch in (*self.watches.values(), *self._crds))
 
     async def run(self) -> None:
-        await asyncio.gather(*(watch.run() for watch in (*self.watches.values(), *self._crds)))
+        watches = (*self.watches.values(), *self._crds, self.set_watch)
+        await asyncio.gather(*(watch.run() for watch in watches))
 
     def _put(self, kind: Kind, raw: Json) -> None:
         obj = read_object(kind, raw)
@@ -58,6 +64,15 @@ class Cache:
         self.world[kind].remove(ref)
         self._tell(kind, ref)
 
+    def _put_set(self, raw: Json) -> None:
+        obj = read_resource_set(raw)
+        self.world.add(obj)
+        self._tell(RESOURCE_SET, obj.ref)
+
+    def _drop_set(self, ref: str) -> None:
+        self.world.resource_sets.pop(ref, None)
+        self._tell(RESOURCE_SET, ref)
+
     def _note_deletion(self, kind: Kind, ref: str, unless: str = "") -> None:
         old = self.world[kind].objects.get(ref)
         if old and old.uid != unless:
@@ -66,7 +81,7 @@ class Cache:
                 self.deleted.popitem(last=False)
 
     def _tell(self, kind: Kind, ref: str) -> None:
-        for listener in self.listeners:
+        for listener in self.listeners if kind in self.world else self.set_listeners:
             listener(kind, ref)
 
     def _put_crd(self, kind: Kind, crd: Json) -> None:

@@ -4,7 +4,7 @@ import sys
 import zlib
 from typing import Any
 
-from webhook.model.duration import parse_duration
+from webhook.model.duration import parse_duration, parse_time
 from webhook.model.flux_status import read_flux_status
 from webhook.model.kinds import SECRET, Kind
 from webhook.model.objects import FluxObject, Input, Target
@@ -75,7 +75,18 @@ def read_object(kind: Kind, obj: Json) -> FluxObject:
         and not (decryption.get("secretRef") or decryption.get("serviceAccountName")),
         progress=read_flux_status(mapping(obj, "status"), spec),
         remote=not local,
+        suspended_since=suspended_since(obj),
+        custom_health=tuple([text(entry, "kind") for entry in entries(spec, "healthCheckExprs")]),
     )
+
+
+def suspended_since(obj: Json) -> float | None:
+    """The latest write by whoever set `spec.suspend`. Nothing records the suspension itself."""
+    if dig(obj, "spec", "suspend") is not True:
+        return None
+    managers = entries(obj, "metadata", "managedFields")
+    times = (item.get("time") for item in managers if "f:suspend" in mapping(item, "fieldsV1", "f:spec"))
+    return min(filter(None, map(parse_time, times)), default=None)
 
 
 def dependency_ref(kind: Kind, namespace: str, entry: Any) -> str | None:

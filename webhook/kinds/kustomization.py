@@ -3,7 +3,7 @@
 from types import MappingProxyType
 
 from webhook.kinds.cel import FAILED, any_condition, ready_expr
-from webhook.kinds.spec import FluxKind, Injection, KindSpec, StatusWrites
+from webhook.kinds.spec import FluxKind, Injection, KindSpec, Reconciler, StatusWrites
 from webhook.model.kinds import Kind
 from webhook.model.names import Mode
 from webhook.model.objects import FluxObject
@@ -56,6 +56,8 @@ SPEC = KindSpec(
     judged=True,
     injections=(Injection.DEPENDENCY_MODE, Injection.RETRY_INTERVAL),
     woken=True,
+    command="flux {} kustomization",
+    reconciler=Reconciler(name=_Kustomization.controller, workers=4, backs_off=False),
     status_writes=StatusWrites(moves_transition_times=True, phase_condition="Reconciling"),
     flux=_Kustomization(),
 )

@@ -1,9 +1,67 @@
 """Flux Operator's ResourceSet, and the provider of its inputs."""
 
-from webhook.kinds.spec import Injection, KindSpec
+from collections.abc import Iterator
+
+from webhook.kinds.flux import read_object
+from webhook.kinds.spec import Injection, KindSpec, Reconciler
+from webhook.model.duration import parse_duration
 from webhook.model.kinds import Kind
+from webhook.model.objects import FluxObject, Requirement, Target
+from webhook.model.raw import Json, annotations_of, entries, mapping, ref_of, text
 
 RESOURCE_SET = Kind("fluxcd.controlplane.io", "ResourceSet", "resourcesets")
 PROVIDER = Kind("fluxcd.controlplane.io", "ResourceSetInputProvider", "resourcesetinputproviders")
 
-SPECS = (KindSpec(kind=RESOURCE_SET), KindSpec(kind=PROVIDER, judged=True, injections=(Injection.SCHEDULE,)))
+SPECS = (
+    KindSpec(
+        kind=RESOURCE_SET,
+        command="flux-operator {} resourceset",
+        reconciler=Reconciler(name="flux-operator", workers=10, backs_off=True),
+    ),
+    KindSpec(kind=PROVIDER, judged=True, injections=(Injection.SCHEDULE,)),
+)
+
+_RECONCILE = "fluxcd.controlplane.io/reconcile"
+_DEFAULT_INTERVAL, _DEFAULT_TIMEOUT = 60 * 60, 5 * 60
+_TEMPLATE = "<<"
+
+
+def read_resource_set(obj: Json) -> FluxObject:
+    """Its metadata, status and `wait` read like a Kustomization's. Annotations hold its other settings."""
+    spec, annotations = mapping(obj, "spec"), annotations_of(obj)
+    found = read_object(RESOURCE_SET, obj | {"spec": {"wait": spec.get("wait")}})
+    found.suspended = text(annotations, _RECONCILE).lower() == "disabled"
+    found.prunes = True
+    found.interval = parse_duration(annotations.get(f"{_RECONCILE}Every")) or _DEFAULT_INTERVAL
+    found.timeout = parse_duration(annotations.get(f"{_RECONCILE}Timeout")) or _DEFAULT_TIMEOUT
+    found.requirements = tuple(_requirements(spec, text(obj, "metadata", "namespace")))
+    found.steps = tuple(tuple(_named_resources(step)) for step in entries(spec, "steps") or [spec])
+    return found
+
+
+def is_ready(obj: FluxObject) -> bool:
+    """For a ResourceSet, as Flux Operator and a health check both judge it."""
+    ready = obj.progress.condition("Ready")
+    return bool(ready and ready.status == "True" and ready.generation in (0, obj.generation))
+
+
+def _requirements(spec: Json, namespace: str) -> Iterator[Requirement]:
+    for index, entry in enumerate(entries(spec, "dependsOn")):
+        target = Target(text(entry, "kind"), f"{text(entry, 'namespace')}/{text(entry, 'name')}")
+        # Without `ready`, the operator ignores readyExpr. With it, readyExpr replaces the usual check.
+        checked = entry.get("ready") is True
+        expression = text(entry, "readyExpr") if checked else ""
+        field = ("spec", "dependsOn", index)
+        yield Requirement(target, text(entry, "apiVersion"), field, checked and not expression, expression)
+    for index, entry in enumerate(entries(spec, "inputsFrom")):
+        if name := text(entry, "name"):
+            target = Target(PROVIDER.name, f"{namespace}/{name}")
+            yield Requirement(target, f"{PROVIDER.group}/v1", ("spec", "inputsFrom", index))
+
+
+def _named_resources(step: Json) -> Iterator[Target]:
+    """A resource with the `reconcile` annotation may be left out, depending on the inputs."""
+    for resource in entries(step, "resources"):
+        target = Target(text(resource, "kind"), ref_of(resource))
+        if _TEMPLATE not in str(target) and _RECONCILE not in annotations_of(resource):
+            yield target

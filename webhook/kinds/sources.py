@@ -2,11 +2,13 @@
 
 import sys
 
+from webhook.kinds.flux import suspended_since
 from webhook.kinds.spec import KindSpec
+from webhook.model.duration import parse_time
 from webhook.model.flux_status import read_flux_status
 from webhook.model.kinds import Kind
 from webhook.model.names import REQUESTED_AT
-from webhook.model.objects import Target
+from webhook.model.objects import Target, owners_of
 from webhook.model.raw import (
     Json,
     annotations_of,
@@ -28,12 +30,12 @@ HELM_REPOSITORY = Kind(SOURCE_GROUP, "HelmRepository", "helmrepositories")
 EXTERNAL_ARTIFACT = Kind(SOURCE_GROUP, "ExternalArtifact", "externalartifacts")
 
 SPECS = (
-    KindSpec(kind=Kind(SOURCE_GROUP, "GitRepository", "gitrepositories")),
-    KindSpec(kind=Kind(SOURCE_GROUP, "OCIRepository", "ocirepositories")),
-    KindSpec(kind=Kind(SOURCE_GROUP, "Bucket", "buckets")),
+    KindSpec(kind=Kind(SOURCE_GROUP, "GitRepository", "gitrepositories"), command="flux {} source git"),
+    KindSpec(kind=Kind(SOURCE_GROUP, "OCIRepository", "ocirepositories"), command="flux {} source oci"),
+    KindSpec(kind=Kind(SOURCE_GROUP, "Bucket", "buckets"), command="flux {} source bucket"),
     KindSpec(kind=EXTERNAL_ARTIFACT),
-    KindSpec(kind=HELM_REPOSITORY),
-    KindSpec(kind=HELM_CHART, woken=True),
+    KindSpec(kind=HELM_REPOSITORY, command="flux {} source helm"),
+    KindSpec(kind=HELM_CHART, woken=True, command="flux {} source chart"),
 )
 SOURCE_KINDS = tuple(spec.kind for spec in SPECS)
 
@@ -55,6 +57,9 @@ def read_source(kind: Kind, obj: Json) -> Source:
         handled_request=progress.handled_request,
         trouble=progress.condition("Ready") if progress.says("Ready", "False") else None,
         repository=Target(text(spec, "sourceRef", "kind"), repository) if kind == HELM_CHART else None,
+        fetched_at=parse_time(dig(obj, "status", "artifact", "lastUpdateTime")),
+        suspended_since=suspended_since(obj),
+        owners=shared(owners_of(labels_of(obj))),
     )
 
 

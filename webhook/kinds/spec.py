@@ -33,6 +33,17 @@ class StatusWrites:
     """The condition whose message only names the phase of a run."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Reconciler:
+    """The controller of a kind that applies other objects."""
+
+    name: str
+    workers: int
+    """Its default `--concurrent`."""
+    backs_off: bool
+    """It retries a failure after pauses that grow to 15 minutes, and not after `retryInterval`."""
+
+
 class FluxKind(ABC):
     """How Flux treats a kind whose objects can depend on each other."""
 
@@ -70,6 +81,10 @@ class KindSpec:
     injections: tuple[Injection, ...] = ()
     woken: bool = False
     """The leader may set `reconcile.fluxcd.io/requestedAt` on it."""
+    command: str = ""
+    """The upstream command for a verb such as `resume`, which stands for `{}`. The name follows it."""
+    reconciler: Reconciler | None = None
+    """Only for the kinds that apply other objects."""
     status_writes: StatusWrites | None = None
     """None if every status write is stored."""
     flux: FluxKind | None = None

@@ -43,6 +43,8 @@ class FluxStatus:
     """Of a Kustomization. It stays true during a retry, while Ready is Unknown."""
     released: bool = False
     """A HelmRelease's history has a release that was deployed and passed its tests."""
+    failing_since: float | None = None
+    """When the latest history entry's failure first happened. Each retry resets the conditions' times."""
 
     def condition(self, name: str) -> Condition | None:
         return next((condition for condition in self.conditions if condition.type == name), None)
@@ -59,6 +61,7 @@ def read_flux_status(status: Json, spec: Json) -> FluxStatus:
         return _NONE_YET
     history = entries(status, "history")
     latest = history[0] if history else {}
+    failed = latest.get("lastReconciledStatus") not in (None, "ReconciliationSucceeded")
     return FluxStatus(
         conditions=tuple(_read_condition(entry) for entry in entries(status, "conditions")),
         last_run_seconds=parse_duration(latest.get("lastReconciledDuration")),
@@ -67,7 +70,8 @@ def read_flux_status(status: Json, spec: Json) -> FluxStatus:
         handled_request=text(status, "lastHandledReconcileAt"),
         applied=shared(text(status, "lastAppliedRevision")),
         attempted=shared(text(status, "lastAttemptedRevision")),
-        last_run_failed=latest.get("lastReconciledStatus") not in (None, "ReconciliationSucceeded"),
+        last_run_failed=failed,
+        failing_since=parse_time(latest.get("firstReconciled")) if failed else None,
         released=any(_was_released(entry, spec) for entry in history),
     )
 

@@ -1,4 +1,7 @@
-"""Kustomizations and HelmReleases, cut down to what the rules read. Helm values are never kept."""
+"""Kustomizations, HelmReleases and ResourceSets, cut down to what the rules read.
+
+Helm values, templates and inventories are never kept.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -36,6 +39,18 @@ class Input(NamedTuple):
     key: str = ""
 
 
+class Requirement(NamedTuple):
+    """An object of any kind that a ResourceSet waits for."""
+
+    target: Target
+    """Its namespace is empty where the entry has none: Flux Operator does not default it."""
+    api_version: str
+    field: tuple[str | int, ...]
+    ready: bool = False
+    """It must be ready. Otherwise it must exist, and pass `ready_expr` if there is one."""
+    ready_expr: str = ""
+
+
 @dataclass(slots=True)
 class FluxObject:
     kind: Kind
@@ -68,9 +83,21 @@ class FluxObject:
     progress: FluxStatus
     remote: bool = False
     """It has a `kubeConfig`, so what it applies is on another cluster."""
+    suspended_since: float | None = None
+    custom_health: tuple[str, ...] = ()
+    """The kinds whose health it judges by the user's own expressions."""
+    requirements: tuple[Requirement, ...] = ()
+    """A ResourceSet's `dependsOn` and `inputsFrom`. Its `dependencies` are empty."""
+    steps: tuple[tuple[Target, ...], ...] = ()
+    """What each step of a ResourceSet applies, as far as no template hides the names."""
 
     def owner(self, kind: str) -> str | None:
         return owner_of(self.labels, kind)
+
+    @property
+    def owners(self) -> tuple[Target, ...]:
+        """What applied it, by its labels. There is more than one only if they fight over it."""
+        return owners_of(self.labels)
 
     @property
     def target(self) -> Target:
@@ -89,3 +116,9 @@ def owner_of(labels: Json, kind: str) -> str | None:
     prefix = OWNER_LABELS[kind]
     namespace, name = labels.get(f"{prefix}/namespace"), labels.get(f"{prefix}/name")
     return f"{namespace}/{name}" if namespace and name else None
+
+
+def owners_of(labels: Json) -> tuple[Target, ...]:
+    if not labels:
+        return ()
+    return tuple([Target(kind, ref) for kind in OWNER_LABELS if (ref := owner_of(labels, kind))])

@@ -25,6 +25,10 @@ class Source:
     """Its Ready condition, if that is False."""
     repository: Target | None
     """What a HelmChart is built from."""
+    fetched_at: float | None = None
+    """When it got its artifact."""
+    suspended_since: float | None = None
+    owners: tuple[Target, ...] = ()
 
 
 class Config(NamedTuple):

@@ -1,10 +1,11 @@
 """Everything that the rules know about a cluster, whether it came from a watch or from files."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from webhook.kinds import FLUX_KINDS
+from webhook.kinds.resourceset import RESOURCE_SET
 from webhook.model.kinds import Kind
-from webhook.model.objects import FluxObject
+from webhook.model.objects import FluxObject, Target
 from webhook.model.raw import name_of, namespace_of
 from webhook.model.sharing import shared
 from webhook.rules.graph.dependency_graph import Graph
@@ -22,8 +23,11 @@ class KindIndex:
         self.reserved: dict[str, tuple[str, ...]] = {}
         self.names_in: dict[str, dict[str, None]] = {}
         self.namespaces_with: dict[str, tuple[str, ...]] = {}
-        for ref in self.objects:
+        self.owned: dict[Target, dict[str, None]] = {}
+        """By owner."""
+        for ref, obj in self.objects.items():
             self._index(ref)
+            self._change_owners(ref, (), obj.owners)
 
     def __contains__(self, ref: str) -> bool:
         return ref in self.objects or ref in self.reserved
@@ -34,14 +38,19 @@ class KindIndex:
         return obj.dependencies if obj else ()
 
     def put(self, obj: FluxObject) -> None:
-        if obj.ref not in self.objects:
+        old = self.objects.get(obj.ref)
+        if old is None:
             self._index(obj.ref)
+        if old is None or old.labels != obj.labels:
+            self._change_owners(obj.ref, old.owners if old else (), obj.owners)
         self.objects[obj.ref] = obj
         self._link(obj.ref)
 
     def remove(self, ref: str) -> None:
-        if self.objects.pop(ref, None) is None:
+        old = self.objects.pop(ref, None)
+        if old is None:
             return
+        self._change_owners(ref, old.owners, ())
         namespace, name = namespace_of(ref), name_of(ref)
         del self.names_in[namespace][name]
         if not self.names_in[namespace]:
@@ -61,6 +70,14 @@ class KindIndex:
     def _link(self, ref: str) -> None:
         self.graph.set(ref, self.stored(ref) + self.reserved.get(ref, ()))
 
+    def _change_owners(self, ref: str, old: tuple[Target, ...], new: tuple[Target, ...]) -> None:
+        for owner in old:
+            self.owned.get(owner, {}).pop(ref, None)
+            if not self.owned.get(owner):
+                self.owned.pop(owner, None)
+        for owner in new:
+            self.owned.setdefault(owner, {})[ref] = None
+
     def _index(self, ref: str) -> None:
         namespace, name = shared(namespace_of(ref)), name_of(ref)
         self.names_in.setdefault(namespace, {})[name] = None
@@ -68,9 +85,36 @@ class KindIndex:
         self.namespaces_with[name] = (*self.namespaces_with.get(name, ())[:2], namespace)
 
 
-ClusterIndex = dict[Kind, KindIndex]
+class ClusterIndex(dict[Kind, KindIndex]):
+    """The kinds that have a `dependsOn` graph, and beside them the ResourceSets, which have none."""
+
+    def __init__(self, kinds: Mapping[Kind, KindIndex], resource_sets: Iterable[FluxObject] = ()) -> None:
+        super().__init__(kinds)
+        self.resource_sets = {obj.ref: obj for obj in resource_sets}
+        self._by_name = {kind.name: index.objects for kind, index in self.items()}
+        self._by_name[RESOURCE_SET.name] = self.resource_sets
+
+    def find(self, target: Target) -> FluxObject | None:
+        """A Kustomization, HelmRelease or ResourceSet."""
+        objects = self._by_name.get(target.kind)
+        return objects.get(target.ref) if objects else None
+
+    def all_objects(self) -> list[FluxObject]:
+        return [obj for objects in self._by_name.values() for obj in objects.values()]
+
+    def add(self, obj: FluxObject) -> None:
+        if obj.kind in self:
+            self[obj.kind].put(obj)
+        else:
+            self.resource_sets[obj.ref] = obj
+
+    def children(self, owner: Target) -> list[FluxObject]:
+        """The Kustomizations, HelmReleases and ResourceSets that carry the owner's labels."""
+        found = [index.objects[ref] for index in self.values() for ref in index.owned.get(owner, ())]
+        return found + [obj for obj in self.resource_sets.values() if obj.owner(owner.kind) == owner.ref]
 
 
 def index_of(objects: Iterable[FluxObject] = ()) -> ClusterIndex:
     listed = list(objects)
-    return {kind: KindIndex(obj for obj in listed if obj.kind == kind) for kind in FLUX_KINDS}
+    kinds = {kind: KindIndex(obj for obj in listed if obj.kind == kind) for kind in FLUX_KINDS}
+    return ClusterIndex(kinds, (obj for obj in listed if obj.kind == RESOURCE_SET))

@@ -43,6 +43,10 @@ rules:
     resources: [fluxwardpolicies/status]
     resourceNames: [default]
     verbs: [patch]
+  # A wait or a deadlock can run through a ResourceSet. An Event on one needs its uid.
+  - apiGroups: [fluxcd.controlplane.io]
+    resources: [resourcesets]
+    verbs: [get, list, watch]
   # Bringing labelled providers up to date when their window is edited.
   - apiGroups: [fluxcd.controlplane.io]
     resources: [resourcesetinputproviders]
