@@ -5,6 +5,8 @@ import logging
 import traceback
 from datetime import UTC, datetime
 
+_MOST_TRACEBACKS = 5
+
 
 class _JsonFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
@@ -16,9 +18,19 @@ class _JsonFormatter(logging.Formatter):
         }
         if record.exc_info and record.exc_info[1]:
             # An exception's text can quote what it choked on, such as Helm values. Its place cannot.
-            line["error"] = type(record.exc_info[1]).__name__
-            line["traceback"] = "".join(traceback.format_tb(record.exc_info[2]))
+            errors = _leaves(record.exc_info[1])
+            line["error"] = ", ".join(dict.fromkeys(type(error).__name__ for error in errors))
+            line["traceback"] = "\n".join(
+                "".join(traceback.format_tb(error.__traceback__)) for error in errors[:_MOST_TRACEBACKS]
+            )
         return json.dumps(line, default=str)
+
+
+def _leaves(error: BaseException) -> list[BaseException]:
+    """The exceptions that were really raised. A task group wraps them in one that says nothing."""
+    if isinstance(error, BaseExceptionGroup):
+        return [leaf for inner in error.exceptions for leaf in _leaves(inner)]
+    return [error]
 
 
 def configure(level: str) -> None:

@@ -18,11 +18,15 @@ from aiohttp import web
 from webhook import metrics
 from webhook.admission.dependencies import DependencyValidator
 from webhook.admission.drain import Drain
-from webhook.admission.mutating import Mutator
+from webhook.admission.graph import GraphHook
+from webhook.admission.hook import AdmissionHook
+from webhook.admission.mutating import MutateHook
+from webhook.admission.policy import PolicyHook
 from webhook.admission.probes import probes
-from webhook.admission.reviews import Reviewer
-from webhook.admission.server import READ_BUFFER, AdmissionServer
-from webhook.admission.validating import Validator
+from webhook.admission.reviews import reviewers_by_path
+from webhook.admission.server import READ_BUFFER, ReviewServer
+from webhook.admission.status import StatusHook
+from webhook.admission.window import WindowHook
 from webhook.cluster import hooks
 from webhook.cluster.cache import Cache
 from webhook.cluster.client import Client
@@ -103,7 +107,10 @@ class Replica:
             ca_bundle=self._certificates.ca_bundle,
             rules=lambda: hooks.wanted_rules(self._policies.current.spec) if self._in_service() else None,
         )
-        self._drain = Drain(self._admission_server())
+        reviewers = reviewers_by_path(
+            self._hooks(), self._policies, self._events, self._registration.failure_policy
+        )
+        self._drain = Drain(ReviewServer(reviewers))
         self._server = web.Server(
             self._drain, access_log=None, auto_decompress=False, read_bufsize=READ_BUFFER
         )
@@ -168,18 +175,17 @@ class Replica:
             "windows": WindowUpdater(self._client, self._policies, audit).run,
         }
 
-    def _admission_server(self) -> AdmissionServer:
-        gate = DependencyValidator(
+    def _hooks(self) -> list[AdmissionHook]:
+        validator = DependencyValidator(
             self._client, self._cache, self._ledger, self._reservations, self._notebook
         )
-        mutator, validator = (
-            Mutator(self._cache, self._notebook, self._resyncs),
-            Validator(gate, self._notebook),
-        )
-        return AdmissionServer(
-            Reviewer(mutator, self._policies, self._events, fails_open=True),
-            Reviewer(validator, self._policies, self._events, fails_open=False),
-        )
+        return [
+            MutateHook(self._cache, self._notebook),
+            StatusHook(self._resyncs),
+            GraphHook(validator),
+            WindowHook(self._notebook),
+            PolicyHook(self._notebook),
+        ]
 
     async def _serve(self, secure: web.BaseRunner) -> None:
         while self._waiting_for():  # noqa: ASYNC110 (several unrelated things, once)

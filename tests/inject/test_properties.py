@@ -6,7 +6,7 @@ import jsonpatch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from webhook.admission.mutating import patch_between
+from webhook.admission.patches import patch_between
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.resourceset import PROVIDER

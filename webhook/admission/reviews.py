@@ -3,10 +3,11 @@
 import base64
 import json
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from webhook import metrics
+from webhook.admission.hook import AdmissionHook, FailurePolicy
 from webhook.admission.write import CannotJudge, Ruling, Verdict, Write
 from webhook.cluster.events import Events
 from webhook.cluster.policy import PolicySource
@@ -15,11 +16,8 @@ from webhook.model.findings import plain, shorten
 from webhook.model.names import Action
 from webhook.model.raw import labels_of, mapping, ref_of, text
 from webhook.model.review import AdmissionRequest, AdmissionResponse, Denial
-from webhook.rules.graph.cycle import CYCLE
 
 log = logging.getLogger(__name__)
-
-Hook = Callable[[Write], Awaitable[Verdict]]
 
 # The API server passes on 4,096 characters of warnings.
 _MOST_WARNINGS = 15
@@ -29,12 +27,15 @@ _DECISIONS = {Action.ENFORCE: "denied", Action.WARN: "warned", Action.AUDIT: "au
 
 
 @dataclass
-class Reviewer:
-    hook: Hook
+class RouteReviewer:
+    """Answers the reviews that arrive on one route."""
+
+    path: str
+    hooks: Sequence[AdmissionHook]
     policies: PolicySource
     events: Events
-    fails_open: bool
-    """What a bug in the hook does: admit the write unchanged, or ask for a retry."""
+    registered_failure_policy: Callable[[str], str]
+    """A hook's failurePolicy in this cluster, by its name. Empty if it is not registered."""
 
     async def answer(self, request: AdmissionRequest, timeout: float) -> AdmissionResponse:
         kind, obj = judged_kind(request.kind.group, request.kind.kind), request.object
@@ -45,16 +46,24 @@ class Reviewer:
         policy = self.policies.current
         settings = policy.settings(text(obj, "metadata", "namespace"), labels_of(obj))
         write = Write(request, kind, obj, request.old_object, policy, settings, timeout)
+        hook = next((hook for hook in self.hooks if hook.handles(write)), None)
+        if hook is None:
+            return AdmissionResponse(uid=request.uid, allowed=True)
         try:
-            return self._respond(write, await self.hook(write))
+            return self._respond(write, await hook.review(write))
         except CannotJudge as error:
             return _ask_to_retry(write, str(error))
         except Exception:
-            metrics.ERRORS.labels("mutate" if self.fails_open else "validate").inc()
-            log.exception("a rule failed", extra={"fields": _fields(write)})
-            if self.fails_open or settings.actions[CYCLE] is not Action.ENFORCE:
-                return AdmissionResponse(uid=request.uid, allowed=True)
+            metrics.ERRORS.labels(self.path.split("/")[1]).inc()
+            log.exception("a rule failed", extra={"fields": _fields(write) | {"hook": hook.name}})
+            return self._after_crash(hook, write)
+
+    def _after_crash(self, hook: AdmissionHook, write: Write) -> AdmissionResponse:
+        """Do what the API server would do if the hook were down, but deny with 403 instead of its 500."""
+        failure_policy = self.registered_failure_policy(hook.name) or hook.failure_policy
+        if failure_policy == FailurePolicy.FAIL and hook.is_enforcing(write):
             return _ask_to_retry(write, "it ran into a bug, which its log shows")
+        return AdmissionResponse(uid=write.request.uid, allowed=True)
 
     def _respond(self, write: Write, verdict: Verdict) -> AdmissionResponse:
         response = AdmissionResponse(uid=write.request.uid, allowed=True)
@@ -73,6 +82,20 @@ class Reviewer:
                 for finding in warnings[:_MOST_WARNINGS]:
                     self.events.report(finding, text(write.object, "metadata", "uid"))
         return response
+
+
+def reviewers_by_path(
+    hooks: Sequence[AdmissionHook],
+    policies: PolicySource,
+    events: Events,
+    registered_failure_policy: Callable[[str], str],
+) -> dict[str, RouteReviewer]:
+    return {
+        path: RouteReviewer(
+            path, [hook for hook in hooks if path in hook.paths], policies, events, registered_failure_policy
+        )
+        for path in {path for hook in hooks for path in hook.paths}
+    }
 
 
 def _ask_to_retry(write: Write, reason: str) -> AdmissionResponse:

@@ -3,13 +3,15 @@
 import asyncio
 import time
 from asyncio import sslproto
+from collections.abc import Mapping
 from contextlib import suppress
 
 from aiohttp import web
 from pydantic import ValidationError
 
 from webhook import metrics
-from webhook.admission.reviews import Reviewer
+from webhook.admission.hook import STATUS_PATH
+from webhook.admission.reviews import RouteReviewer
 from webhook.model.duration import positive_duration
 from webhook.model.jsontext import has_more_values, parse_json
 from webhook.model.policy import describe
@@ -34,8 +36,6 @@ _DEFAULT_TIMEOUT, _LONGEST_TIMEOUT = 10.0, 30.0
 # Of the API server's deadline, so that our answer to retry reaches it in time.
 _OUR_SHARE = 0.8
 
-_STATUS_PATH = "/mutate/status"
-
 
 class _Refusal(Exception):
     def __init__(self, status: int, reason: str) -> None:
@@ -43,21 +43,17 @@ class _Refusal(Exception):
         self.status = status
 
 
-class AdmissionServer:
-    """An aiohttp handler for `/mutate`, `/validate` and `/mutate/status`.
+class ReviewServer:
+    """An aiohttp handler for the hooks' routes.
 
-    The last is `/mutate` under another name, for status writes. That lets a storm of large dashboards be
-    queued and shed before it is read. The hook fails open, so a write that is shed is simply stored.
+    Status writes have a route of their own, so that a storm of large dashboards can be queued and shed
+    before it is read. Their hook fails open, so a write that is shed is simply stored.
     """
 
-    def __init__(self, mutate: Reviewer, validate: Reviewer) -> None:
-        routes = {
-            "/mutate": ("mutate", mutate),
-            _STATUS_PATH: ("status", mutate),
-            "/validate": ("validate", validate),
-        }
+    def __init__(self, reviewers: Mapping[str, RouteReviewer]) -> None:
         self._routes = {
-            path: (metrics.REVIEWS.labels(hook), reviewer) for path, (hook, reviewer) in routes.items()
+            path: (metrics.REVIEWS.labels(path.rpartition("/")[2]), reviewer)
+            for path, reviewer in reviewers.items()
         }
         sslproto.SSLProtocol.max_size = READ_BUFFER
         self._buffered = self._queued = 0
@@ -93,7 +89,7 @@ class AdmissionServer:
             and not request.content.exception()
         ):
             return _parse(request.content.read_nowait())
-        if request.path != _STATUS_PATH or (size is not None and size <= _SMALL):
+        if request.path != STATUS_PATH or (size is not None and size <= _SMALL):
             return await self._read(request, timeout)
         if limit_buffer := getattr(request.transport, "set_read_buffer_limits", None):
             limit_buffer(READ_BUFFER)
@@ -138,7 +134,7 @@ class AdmissionServer:
 
 async def _refuse(request: web.BaseRequest, refusal: _Refusal) -> web.Response:
     response = web.Response(status=refusal.status, text=f"{refusal}\n")
-    if refusal.status == 503 and request.path == _STATUS_PATH:
+    if refusal.status == 503 and request.path == STATUS_PATH:
         # aiohttp would read the rest of the body before closing, which is the very work being shed.
         with suppress(OSError):
             await response.prepare(request)

@@ -71,6 +71,10 @@ class Registration:
         """The CA bundles as they are stored. A hook that has none adds an empty one."""
         return {_bundle_of(hook) for hook in self._hooks()}
 
+    def failure_policy(self, name: str) -> str:
+        """A hook's failurePolicy as it is stored, or an empty string if there is no such hook."""
+        return next((text(hook, "failurePolicy") for hook in self._hooks() if hook["name"] == name), "")
+
     async def run(self) -> None:
         while True:
             for kind, stored in list(self._stored.items()):

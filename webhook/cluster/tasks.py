@@ -33,13 +33,17 @@ class Signal:
 
 
 async def keep_running(name: str, loop: Callable[[], Awaitable[None]], pause: float = 1) -> None:
-    """Run a loop until cancelled, and start it again after an API error or a bug."""
+    """Run a loop until cancelled, and start it again after an API error or a bug, also in a task group."""
     while True:
         try:
             await loop()
-        except ApiError as error:
-            log.warning("%s: %s", name, error)
-        except Exception:
+        except* ApiError as group:
+            log.warning("%s: %s", name, _first(group))
+        except* Exception:
             metrics.ERRORS.labels(name).inc()
             log.exception("%s failed", name)
         await asyncio.sleep(pause)
+
+
+def _first(error: BaseException) -> BaseException:
+    return _first(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error

@@ -59,6 +59,11 @@ MODULES = {
 # A released name, and the same thing today. Where the arguments changed, that is in adapters.py.
 NAMES = {
     "webhook.admission.gate:Gate": "webhook.admission.dependencies:DependencyValidator",
+    "webhook.admission.mutating:Mutator": "webhook.compat.admission:Mutator",
+    "webhook.admission.reviews:Hook": "webhook.compat.admission:Hook",
+    "webhook.admission.reviews:Reviewer": "webhook.compat.admission:Reviewer",
+    "webhook.admission.server:AdmissionServer": "webhook.compat.admission:AdmissionServer",
+    "webhook.admission.validating:Validator": "webhook.compat.admission:Validator",
     "webhook.cluster.ledger:LEDGER_NAME": "webhook.cluster.ledger.store:LEDGER_NAME",
     "webhook.cluster.ledger:Ledger": "webhook.cluster.ledger.store:Ledger",
     "webhook.cluster.ledger:Result": "webhook.cluster.ledger.store:Result",

@@ -1,0 +1,59 @@
+"""The window hook: a provider that gets a window label, or that would lose its window's schedule."""
+
+import asyncio
+from dataclasses import dataclass
+
+from webhook.admission.hook import VALIDATE_PATH, AdmissionHook, FailurePolicy
+from webhook.admission.policy import POLICY_REF
+from webhook.admission.write import CannotJudge, Ruling, Verdict, Write
+from webhook.cluster.client import ApiError
+from webhook.cluster.hooks import WINDOW_HOOK
+from webhook.cluster.ledger.dry_runs import DryRunStore
+from webhook.kinds.resourceset import PROVIDER
+from webhook.model.kinds import POLICY
+from webhook.model.names import Action
+from webhook.model.raw import dig
+from webhook.rules.graph.commits import merge_notes
+from webhook.rules.inject.mutation import mutate
+from webhook.rules.windows.label import window_of
+from webhook.rules.windows.unknown_window import check_window_name
+
+
+@dataclass
+class WindowHook(AdmissionHook):
+    name = WINDOW_HOOK
+    paths = (VALIDATE_PATH,)
+    failure_policy = FailurePolicy.FAIL
+
+    dry_runs: DryRunStore
+
+    def handles(self, write: Write) -> bool:
+        return write.kind == PROVIDER and not write.request.sub_resource
+
+    async def review(self, write: Write) -> Verdict:
+        name = window_of(write.object)
+        unknown = check_window_name(write.object, write.policy.spec)
+        rulings = [write.rule(unknown)] if unknown and name != window_of(write.old or {}) else []
+        if rulings and rulings[0].action is Action.ENFORCE:
+            if not await self._commit_adds_window(write, name):
+                return Verdict(rulings)
+            rulings = [Ruling(rulings[0].finding, Action.AUDIT, excused=True)]
+        # The mutating hook fails open, so this one makes sure that it ran.
+        wanted = mutate(PROVIDER, write.object, write.old, write.policy).object
+        if dig(wanted, "spec", "schedule") != dig(write.object, "spec", "schedule"):
+            raise CannotJudge("the window's schedule was not filled in")
+        return Verdict(rulings)
+
+    async def _commit_adds_window(self, write: Write, name: str) -> bool:
+        """Flux applies providers before the policy, but it has dry-run the policy by then."""
+        if (applier := write.applier) is None or applier.is_helm:
+            return False
+        try:
+            answers = await asyncio.wait_for(self.dry_runs.gather(applier.scope(POLICY)), write.timeout)
+        except (TimeoutError, ApiError):
+            raise CannotJudge("it could not ask the other replicas about this commit") from None
+        note = merge_notes(answers or []).changes.get(POLICY_REF)
+        if note is not None and name in (note.names or ()):
+            return True
+        self.dry_runs.refuse(applier.scope(POLICY))
+        return False
