@@ -7,16 +7,13 @@ import sys
 from webhook.cli.kube_options import connect
 from webhook.cluster.client import ApiError, Client
 from webhook.kinds import FLUX_KINDS
-from webhook.kinds.flux import read_object
+from webhook.kinds.flux import read_object, supports_ready_expr
 from webhook.model.kinds import CRD, POLICY
 from webhook.model.names import POLICY_NAME
 from webhook.model.objects import FluxObject
 from webhook.model.policy import PolicyError, PolicySpec
-from webhook.model.raw import dig, entries
 from webhook.repository.findings.live_merge import Live
 from webhook.rules.policy import parse_policy
-
-_ENTRY_FIELDS = ("properties", "spec", "properties", "dependsOn", "items", "properties")
 
 
 def read_objects(args: argparse.Namespace) -> list[FluxObject]:
@@ -56,9 +53,6 @@ async def _policy(client: Client) -> PolicySpec | None:
 
 async def _lacks_ready_expr(client: Client, crd: str) -> bool:
     try:
-        versions = entries(await client.get(CRD, crd), "spec", "versions")
+        return not supports_ready_expr(await client.get(CRD, crd))
     except ApiError:
         return False  # without the right to read CRDs, take Flux to be recent
-    stored = next((version for version in versions if version.get("storage")), None)
-    fields = dig(stored, "schema", "openAPIV3Schema", *_ENTRY_FIELDS)
-    return fields is not None and "readyExpr" not in fields

@@ -9,15 +9,14 @@ from webhook import metrics
 from webhook.cluster.client import Client
 from webhook.cluster.watch import Watch
 from webhook.kinds import FLUX_KINDS
-from webhook.kinds.flux import read_object
+from webhook.kinds.flux import read_object, supports_ready_expr
 from webhook.kinds.resourceset import RESOURCE_SET, read_resource_set
 from webhook.model.kinds import CRD, Kind
-from webhook.model.raw import Json, dig, entries
+from webhook.model.raw import Json
 from webhook.rules.graph.index import index_of
 
 # Far more deletions than can happen between a create's admission and its entry leaving the ledger.
 _REMEMBERED_DELETIONS = 4096
-_DEPENDENCY_FIELDS = ("schema", "openAPIV3Schema", "properties", "spec", "properties", "dependsOn", "items")
 
 
 class Cache:
@@ -85,8 +84,6 @@ class Cache:
             listener(kind, ref)
 
     def _put_crd(self, kind: Kind, crd: Json) -> None:
-        stored = next(version for version in entries(crd, "spec", "versions") if version.get("storage"))
-        fields = dig(stored, *_DEPENDENCY_FIELDS, "properties")
-        self.has_ready_expr[kind] = fields is None or "readyExpr" in fields
+        self.has_ready_expr[kind] = supports_ready_expr(crd)
         if not self.watches[kind].served:
             self.watches[kind].request_list()

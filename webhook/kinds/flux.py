@@ -74,6 +74,7 @@ def read_object(kind: Kind, obj: Json) -> FluxObject:
         ambient_sops=decryption.get("provider") == "sops"
         and not (decryption.get("secretRef") or decryption.get("serviceAccountName")),
         progress=read_flux_status(mapping(obj, "status"), spec),
+        waited_on=count_waited_on(kind, obj),
         remote=not local,
         suspended_since=suspended_since(obj),
         custom_health=tuple([text(entry, "kind") for entry in entries(spec, "healthCheckExprs")]),
@@ -114,6 +115,25 @@ def ready_exprs_of(kind: Kind, obj: Json) -> tuple[tuple[str, str], ...]:
         for entry in entries(obj, "spec", "dependsOn")
         if (expression := text(entry, "readyExpr")) and (ref := dependency_ref(kind, namespace, entry))
     )
+
+
+def count_waited_on(kind: Kind, obj: Json) -> int:
+    """How many dependencies, ConfigMaps and Secrets an object names. Each can cause a wake-up."""
+    spec = mapping(obj, "spec")
+    return (
+        len(dependencies_of(kind, obj))
+        + len(entries(spec, "valuesFrom"))
+        + len(entries(spec, "postBuild", "substituteFrom"))
+        + bool(dig(spec, "decryption", "secretRef"))
+    )
+
+
+def supports_ready_expr(crd: Json | None) -> bool:
+    """Whether a CRD has `dependsOn[].readyExpr`, as from Flux 2.7. One with no schema for it keeps it."""
+    stored = next((version for version in entries(crd, "spec", "versions") if version.get("storage")), None)
+    spec = dig(stored, "schema", "openAPIV3Schema", "properties", "spec")
+    fields = dig(spec, "properties", "dependsOn", "items", "properties")
+    return fields is None or "readyExpr" in fields
 
 
 def _target(entry: Json, namespace: str) -> Target:

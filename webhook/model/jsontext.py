@@ -34,6 +34,15 @@ def parse_json(data: bytes | bytearray) -> Any:
         return json.loads(_without_depths(data))
 
 
+def parse_json_object(value: str) -> dict[str, Any]:
+    """The JSON object in an annotation, or an empty one if it holds anything else."""
+    try:
+        parsed = parse_json(value.encode(errors="replace")) if value else None
+    except ValueError:
+        return {}
+    return parsed if isinstance(parsed, dict) else {}
+
+
 def has_more_values(data: bytes | bytearray, limit: int) -> bool:
     """Counts keys and values, roughly, without parsing: each takes up to 100 bytes, however short it is."""
     if len(data) <= limit or sum(map(data.count, _SEPARATORS)) <= limit:

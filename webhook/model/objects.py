@@ -81,6 +81,8 @@ class FluxObject:
     health_checks: tuple[Target, ...]
     ambient_sops: bool
     progress: FluxStatus
+    waited_on: int = 0
+    """How many dependencies, ConfigMaps and Secrets it names, optional ones included."""
     remote: bool = False
     """It has a `kubeConfig`, so what it applies is on another cluster."""
     suspended_since: float | None = None

@@ -4,7 +4,8 @@ import math
 
 from webhook.model import names
 from webhook.model.duration import format_duration, parse_duration, positive_duration
-from webhook.model.raw import mapping, ref_of
+from webhook.model.injected import RaisedPeriod
+from webhook.model.raw import ref_of
 from webhook.model.settings import Settings
 from webhook.rules.inject.draft import Draft, spread
 
@@ -25,12 +26,12 @@ def raise_resync_period(draft: Draft, min_resync_period: str | None) -> None:
 
     Zero and absent periods mean different things in different operator versions, and are left alone.
     """
-    raised = mapping(draft.record.pop("resyncPeriod", None))
-    if positive_duration(raised.get("from")) and draft.spec.get("resyncPeriod") == raised.get("to"):
-        draft.spec["resyncPeriod"] = raised["from"]
+    last, draft.record.resync_period = draft.record.resync_period, None
+    if last and positive_duration(last.original) and draft.spec.get("resyncPeriod") == last.raised:
+        draft.spec["resyncPeriod"] = last.original
     wanted, floor = draft.spec.get("resyncPeriod"), parse_duration(min_resync_period)
     seconds = positive_duration(wanted)
     if floor and seconds and seconds < floor:
         spaced = max(floor, math.floor(floor * (1 + _SPREAD * spread(ref_of(draft.original)))))
         draft.spec["resyncPeriod"] = format_duration(spaced)
-        draft.remember("resyncPeriod", {"from": wanted, "to": draft.spec["resyncPeriod"]})
+        draft.record.resync_period = RaisedPeriod(str(wanted), draft.spec["resyncPeriod"])

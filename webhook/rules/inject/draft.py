@@ -1,22 +1,12 @@
-"""An object being mutated, and the record in `fluxward.io/injected` that tells our values from the user's.
-
-The record is a JSON object. Keys are only ever added to its format, and unknown ones are carried along:
-
-    "dependency-mode", "requeue-after", "status-heartbeat", "retryInterval": the value that we set
-    "readyExpr":     digests of the expressions that we put in spec.dependsOn
-    "ownReadyExpr":  dependencies whose expression is the user's, although it equals one of ours
-    "resyncPeriod":  {"from": the user's value, "to": ours}
-    "schedule":      the digest of the spec.schedule that we set
-    "blankSchedule": true if that took the place of a schedule with only blank crons
-    "forceAt":       the value that we gave reconcile.fluxcd.io/forceAt
-"""
+"""An object being mutated, with the record that tells our values in it from the user's."""
 
 import hashlib
 import json
 from typing import Any
 
 from webhook.model import names
-from webhook.model.jsontext import parse_json
+from webhook.model.injected import InjectedRecord
+from webhook.model.jsontext import parse_json_object
 from webhook.model.raw import Json, annotations_of, dig, entries, mapping, text
 
 # The API server rejects an object whose annotations, keys and values together, are larger.
@@ -36,14 +26,8 @@ def spread(ref: str) -> float:
 
 
 def read_record(annotations: Json) -> Json:
-    return _json_object(text(annotations, names.INJECTED))
-
-
-def _json_object(value: str) -> Json:
-    try:
-        return mapping(parse_json(value.encode(errors="replace"))) if value else {}
-    except ValueError:
-        return {}
+    """The record as plain JSON. Rules use `InjectedRecord.of`."""
+    return InjectedRecord.of(annotations).as_json()
 
 
 class Draft:
@@ -53,8 +37,8 @@ class Draft:
         self.original = obj
         self.annotations = dict(annotations_of(obj))
         self.spec = dict(mapping(obj, "spec"))
-        self.arrived = read_record(self.annotations)
-        self.record = dict(self.arrived)
+        self.arrived = InjectedRecord.of(self.annotations)
+        self.record = self.arrived.copy()
 
     def user_owns(self, *path: str) -> bool:
         """Whether the request shows that the user wrote this field."""
@@ -64,7 +48,7 @@ class Draft:
                 return True
         # Client-side apply takes no ownership of a value that was already there, but it keeps the file.
         applied = text(self.annotations, _LAST_APPLIED)
-        return f'"{path[-1]}"' in applied and dig(_json_object(applied), *path) is not None
+        return f'"{path[-1]}"' in applied and dig(parse_json_object(applied), *path) is not None
 
     def default_annotation(self, name: str, value: str | None) -> None:
         """Set an annotation, or with None take ours out, unless the user has set it."""
@@ -74,16 +58,16 @@ class Draft:
         self._default(self.spec, ("spec", name), value)
 
     def remember(self, key: str, value: Any) -> None:
-        if value:
-            self.record[key] = value
-        else:
-            self.record.pop(key, None)
+        """Set the record by a stored key, or with an empty value take the key out."""
+        self.record.set(key, value)
+        if not value:
+            self.record.unknown.pop(key, None)
 
     def _default(self, holder: Json, path: tuple[str, ...], value: str | None) -> None:
         name = path[-1]
         key = name.rpartition("/")[2]
         current = holder.get(name)
-        if current is not None and (current != self.arrived.get(key) or self.user_owns(*path)):
+        if current is not None and (current != (self.arrived.get(key) or None) or self.user_owns(*path)):
             value = None
         elif value is not None:
             holder[name] = value
@@ -96,10 +80,8 @@ class Draft:
         obj = self.original
         if self.record != self.arrived:
             self.annotations.pop(names.INJECTED, None)
-            if self.record:
-                self.annotations[names.INJECTED] = json.dumps(
-                    self.record, sort_keys=True, separators=(",", ":")
-                )
+            if encoded := self.record.encode():
+                self.annotations[names.INJECTED] = encoded
         # Values are compared by identity first, so large Helm values cost nothing here.
         same_annotations, same_spec = (
             self.annotations == annotations_of(obj),

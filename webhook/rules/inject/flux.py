@@ -3,15 +3,16 @@
 from functools import cache
 
 from webhook.kinds import spec_of
-from webhook.kinds.flux import dependencies_of, dependency_ref, ready_exprs_of
+from webhook.kinds.flux import count_waited_on, dependencies_of, dependency_ref, ready_exprs_of
 from webhook.kinds.spec import Injection
 from webhook.model import names
 from webhook.model.findings import Finding
+from webhook.model.injected import InjectedRecord
 from webhook.model.kinds import Kind
 from webhook.model.names import Action, Mode
-from webhook.model.raw import Json, annotations_of, dig, entries, ref_of, text
+from webhook.model.raw import Json, annotations_of, ref_of, text
 from webhook.model.settings import Settings
-from webhook.rules.inject.draft import Draft, digest, read_record
+from webhook.rules.inject.draft import Draft, digest
 from webhook.rules.inject.expressions import READY_EXPRS
 from webhook.rules.inject.mode_not_allowed import MODE_NOT_ALLOWED
 from webhook.rules.inject.modes import parse_modes
@@ -27,7 +28,9 @@ def inject(
     policy = settings.inject
     default = policy.dependency_mode if policy.dependency_mode in settings.allowed_modes else Mode.STRICT
     draft.default_annotation(names.DEPENDENCY_MODE, default.value)
-    gap = _tuned_gap(kind, draft) if policy.requeue_after == "auto" else policy.requeue_after
+    gap = policy.requeue_after
+    if gap == "auto":
+        gap = f"{tuned_seconds(count_waited_on(kind, draft.original))}s"
     draft.default_annotation(names.REQUEUE_AFTER, gap if settings.wake.enabled else None)
     if Injection.RETRY_INTERVAL in spec_of(kind).injections:
         draft.default_field("retryInterval", policy.retry_interval)
@@ -44,7 +47,7 @@ def inject(
 def compile_modes(kind: Kind, draft: Draft, modes: dict[str, Mode]) -> None:
     """Give these dependencies our expression, take it off the others, and leave the user's own alone."""
     listed = draft.spec.get("dependsOn")
-    ours, theirs = _strings(draft.record, "readyExpr"), _strings(draft.record, "ownReadyExpr")
+    ours, theirs = draft.record.ready_exprs, draft.record.own_ready_exprs
     if not (modes or ours or theirs):
         return
     namespace = text(draft.original, "metadata", "namespace")
@@ -63,27 +66,26 @@ def compile_modes(kind: Kind, draft: Draft, modes: dict[str, Mode]) -> None:
         compiled.append(entry)
     if compiled:
         draft.spec["dependsOn"] = compiled
-    draft.remember("readyExpr", sorted(used))
-    draft.remember("ownReadyExpr", sorted(ref for ref, mark in own.items() if mark in used))
+    draft.record.ready_exprs = tuple(sorted(used))
+    draft.record.own_ready_exprs = tuple(sorted(ref for ref, mark in own.items() if mark in used))
 
 
 def _sort_out_ownership(kind: Kind, draft: Draft, old: Json, modes: dict[str, Mode]) -> None:
     """Bring the record up to date with what this write did to the expressions and to the record itself."""
     if names.INJECTED not in draft.annotations:
         # Someone removed the record. Without it our expressions would pass for the user's for ever.
-        before = read_record(annotations_of(old))
-        for key in ("readyExpr", "ownReadyExpr"):
-            draft.remember(key, before.get(key))
-    if "readyExpr" in draft.record:
-        # One that this write brings is the user's, unless it is just what the edge's mode gives: an
-        # edit that renames a dependency carries ours along.
+        before = InjectedRecord.of(annotations_of(old))
+        draft.record.ready_exprs, draft.record.own_ready_exprs = before.ready_exprs, before.own_ready_exprs
+    if draft.record.ready_exprs:
+        # An expression that this write adds is the user's. The exception is the one that the edge's mode
+        # gives anyway, because an edit that renames a dependency carries our expression along.
         brought = set(ready_exprs_of(kind, draft.original)) - set(ready_exprs_of(kind, old))
         theirs = [
             ref
             for ref, expression in brought
             if expression != READY_EXPRS.get((kind, modes.get(ref, Mode.STRICT)))
         ]
-        draft.remember("ownReadyExpr", [*_strings(draft.record, "ownReadyExpr"), *theirs])
+        draft.record.own_ready_exprs += tuple(theirs)
 
 
 def _relaxed_edges(kind: Kind, draft: Draft, default: Mode, settings: Settings) -> dict[str, Mode]:
@@ -103,21 +105,5 @@ def _relaxed_edges(kind: Kind, draft: Draft, default: Mode, settings: Settings) 
 
 
 def tuned_seconds(waited_on: int) -> int:
-    """2 to 5, a second more each time the things waited on double: each can cause a wake-up."""
+    """The default gap between wake-ups: 2 to 5. It grows with `count_waited_on`."""
     return min(5, max(2, 1 + waited_on.bit_length()))
-
-
-def _tuned_gap(kind: Kind, draft: Draft) -> str:
-    spec = draft.spec
-    waited_on = (
-        len(dependencies_of(kind, draft.original))
-        + len(entries(spec, "valuesFrom"))
-        + len(entries(spec, "postBuild", "substituteFrom"))
-        + bool(dig(spec, "decryption", "secretRef"))
-    )
-    return f"{tuned_seconds(waited_on)}s"
-
-
-def _strings(record: Json, key: str) -> list[str]:
-    value = record.get(key)
-    return value if isinstance(value, list) else []

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from webhook.kinds import FLUX_KINDS
 from webhook.model import names
 from webhook.model.findings import Finding
+from webhook.model.injected import InjectedRecord
 from webhook.model.names import Action, Mode
 from webhook.model.objects import FluxObject
 from webhook.model.raw import namespace_of
 from webhook.model.rule import Rule
-from webhook.rules.inject.draft import read_record
 from webhook.rules.inject.modes import parse_modes
 from webhook.rules.registry import Context, declare, flux_check
 
@@ -27,7 +27,7 @@ MODE_NOT_ALLOWED = declare(
 @flux_check(MODE_NOT_ALLOWED)
 def findings(obj: FluxObject, context: Context) -> Iterator[Finding]:
     value, allowed = obj.annotations.get(names.DEPENDENCY_MODE), context.settings.allowed_modes
-    if value in (None, Mode.STRICT) or value == read_record(obj.annotations).get("dependency-mode"):
+    if value in (None, Mode.STRICT) or value == (InjectedRecord.of(obj.annotations).dependency_mode or None):
         return
     try:
         modes = parse_modes(str(value), namespace_of(obj.ref))

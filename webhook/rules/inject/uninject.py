@@ -5,16 +5,16 @@ longer remove it. So the patch that changes such a field also notes its owners, 
 and a second patch hands it back. A run that is cut short between the two finishes the job next time.
 """
 
-import json
 from typing import NamedTuple
 
 from webhook.kinds import spec_of
 from webhook.kinds.spec import Injection
 from webhook.model import names
+from webhook.model.injected import InjectedRecord
 from webhook.model.kinds import Kind
 from webhook.model.raw import Json, annotations_of, dig, entries, mapping, text
 from webhook.rules.inject.dashboards import raise_resync_period
-from webhook.rules.inject.draft import Draft, read_record
+from webhook.rules.inject.draft import Draft
 from webhook.rules.inject.flux import compile_modes
 from webhook.rules.windows.providers import FIRST_EXPORT, schedule_digest
 
@@ -44,7 +44,7 @@ def next_step(kind: Kind, obj: Json, *, keep_windows: bool = False) -> UninjectS
     if annotations:
         changes.append(f"remove {', '.join(annotations)}")
 
-    owners = entries(read_record(annotations_of(obj)), "owners")
+    owners = list(draft.arrived.owners)
     if changes:
         owners += [
             {"field": name, **{key: entry.get(key) for key in (*_IDENTITY, "time")}}
@@ -52,7 +52,7 @@ def next_step(kind: Kind, obj: Json, *, keep_windows: bool = False) -> UninjectS
             for entry in fields
             if value is not None and not _is_ours(entry) and _owns(entry, name)
         ]
-        annotations[names.INJECTED] = json.dumps({"owners": owners}, sort_keys=True) if owners else None
+        annotations[names.INJECTED] = InjectedRecord(owners=tuple(owners)).encode() or None
         return UninjectStep(
             {"metadata": metadata | {"annotations": annotations}, **({"spec": spec} if spec else {})}, changes
         )
@@ -89,11 +89,15 @@ def _take_back(kind: Kind, draft: Draft, keep_windows: bool) -> None:
 
 def _take_back_window(draft: Draft, keep_windows: bool) -> None:
     record = draft.arrived
-    is_ours = record.get("blankSchedule") is True or not draft.user_owns("spec", "schedule")
-    if is_ours and not keep_windows and record.get("schedule") == schedule_digest(draft.original):
+    is_ours = record.blank_schedule or not draft.user_owns("spec", "schedule")
+    if is_ours and not keep_windows and record.schedule == schedule_digest(draft.original):
         draft.spec.pop("schedule", None)
-    for name, ours in ((names.FORCE_AT, record.get("forceAt")), (names.REQUESTED_AT, FIRST_EXPORT)):
-        if draft.annotations.get(name) == ours and not draft.user_owns("metadata", "annotations", name):
+    for name, ours in ((names.FORCE_AT, record.force_at or None), (names.REQUESTED_AT, FIRST_EXPORT)):
+        if (
+            ours
+            and draft.annotations.get(name) == ours
+            and not draft.user_owns("metadata", "annotations", name)
+        ):
             draft.annotations.pop(name, None)
 
 

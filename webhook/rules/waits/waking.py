@@ -67,7 +67,7 @@ def least_gap(obj: FluxObject, settings: Settings) -> float | None:
             return None
         if seconds := positive_duration(value):
             return seconds
-    return tuned_seconds(len(obj.dependencies) + len(obj.inputs))
+    return tuned_seconds(obj.waited_on)
 
 
 def wake_requests(obj: FluxObject, view: WaitContext) -> Iterator[WakeRequest]:

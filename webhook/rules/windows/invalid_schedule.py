@@ -6,11 +6,11 @@ from webhook.kinds.resourceset import PROVIDER
 from webhook.model.cron import check_cron, check_time_zone
 from webhook.model.duration import format_duration, parse_duration
 from webhook.model.findings import Finding, quote
+from webhook.model.injected import InjectedRecord
 from webhook.model.kinds import Kind
 from webhook.model.names import Action
 from webhook.model.raw import Json, annotations_of, entries, ref_of
 from webhook.model.rule import Rule
-from webhook.rules.inject.draft import read_record
 from webhook.rules.registry import Context, declare, manifest_check
 from webhook.rules.windows.label import window_of
 from webhook.rules.windows.providers import TIMEOUT_ANNOTATION, is_too_short, provider_timeout
@@ -31,7 +31,7 @@ INVALID_SCHEDULE = declare(
 @manifest_check(INVALID_SCHEDULE)
 def findings(kind: Kind, obj: Json, context: Context) -> Iterator[Finding]:
     ref, timeout = ref_of(obj), provider_timeout(obj)
-    if "schedule" in read_record(annotations_of(obj)) and is_too_short(obj, context.settings.spec):
+    if InjectedRecord.of(annotations_of(obj)).schedule and is_too_short(obj, context.settings.spec):
         problem = (
             f"window {quote(window_of(obj))} is less than twice this provider's timeout, so the provider "
             "cannot take it."

@@ -5,11 +5,12 @@ from typing import Any
 
 from webhook.model import names
 from webhook.model.duration import format_duration, parse_duration, positive_duration
+from webhook.model.injected import InjectedRecord
 from webhook.model.names import Action
 from webhook.model.policy import PROVIDER_TIMEOUT, PolicySpec
 from webhook.model.raw import Json, annotations_of, dig, entries, text
 from webhook.model.settings import Settings
-from webhook.rules.inject.draft import Draft, digest, read_record
+from webhook.rules.inject.draft import Draft, digest
 from webhook.rules.windows.label import window_of
 from webhook.rules.windows.unknown_window import UNKNOWN_WINDOW
 
@@ -25,16 +26,16 @@ def apply_window(draft: Draft, old: Json | None, policy: PolicySpec, settings: S
     schedule = [entry for entry in arrived or [] if not _is_blank(entry)]
     # Whoever applied a blank schedule owns the field, but what we put in its place is still ours.
     was_blank = not schedule and ("schedule" in draft.spec or draft.user_owns("spec", "schedule"))
-    ours = bool(schedule) and draft.arrived.get("schedule") == _digest(schedule)
+    ours = bool(schedule) and draft.arrived.schedule == _digest(schedule)
     if ours:
-        was_blank = draft.arrived.get("blankSchedule") is True
+        was_blank = draft.arrived.blank_schedule
         ours = was_blank or not draft.user_owns("spec", "schedule")
     if ours or not schedule:
         last = schedule or _our_stored_schedule(old, name)
         schedule = _schedule_for(obj, last, policy, settings)
         ours = bool(schedule)
-    draft.remember("schedule", ours and _digest(schedule))
-    draft.remember("blankSchedule", ours and was_blank)
+    draft.record.schedule = _digest(schedule) if ours else ""
+    draft.record.blank_schedule = ours and was_blank
     if schedule:
         draft.spec["schedule"] = schedule
     elif arrived:
@@ -59,7 +60,7 @@ def _our_stored_schedule(old: Json | None, name: str) -> list[Json]:
     ours = (
         old
         and window_of(old) == name
-        and read_record(annotations_of(old)).get("schedule") == schedule_digest(old)
+        and InjectedRecord.of(annotations_of(old)).schedule == schedule_digest(old)
     )
     return entries(old, "spec", "schedule") if ours else []
 
@@ -113,4 +114,4 @@ def _force_first_export(draft: Draft) -> None:
     if names.FORCE_AT not in draft.annotations:
         value = draft.annotations.setdefault(names.REQUESTED_AT, FIRST_EXPORT)
         draft.annotations[names.FORCE_AT] = value
-        draft.remember("forceAt", value)
+        draft.record.force_at = text(value)
