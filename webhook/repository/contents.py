@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from webhook.kinds.flux import dependencies_of
+from webhook.model.inventory import AppliedObject
 from webhook.model.kinds import POLICY, Kind
 from webhook.model.raw import dig, mapping
 from webhook.repository.yaml.places import Manifest, Place
@@ -71,6 +72,8 @@ class Cluster:
     """Every file that went into a build."""
     rendered: set[str] = field(default_factory=set)
     """The Kustomizations whose every object was seen."""
+    inventory: dict[AppliedObject, Manifest] = field(default_factory=dict)
+    """Every rendered object. One of a kind that nothing here reads is cut down to its metadata."""
 
     def add(self, manifest: Manifest) -> None:
         """Of two definitions the later one stands, as with kubectl."""

@@ -5,20 +5,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from webhook.kinds import JUDGED_KINDS
+from webhook.kinds import SPECS
+from webhook.model.kinds import CRD
 from webhook.model.raw import Json, annotations_of, labels_of, mapping, text
 from webhook.repository.render.variables import Variables, substitute
 from webhook.repository.yaml.documents import Document, read_documents
 
 _NEEDED = {
-    *(kind.name for kind in JUDGED_KINDS),
-    *("ConfigMap", "Secret", "GitRepository", "ArtifactGenerator", "ResourceSet"),
+    *(kind.name for kind in SPECS),
+    "ArtifactGenerator",
 }
 _ORIGIN = "config.kubernetes.io/origin"
 _SUBSTITUTE = "kustomize.toolkit.fluxcd.io/substitute"
 
 # kustomize prints every object in one layout, so these need no parser.
 _KIND = re.compile(r"^kind: (\w+)$", re.MULTILINE)
+_HEAD = re.compile(r"^(?:apiVersion|kind|metadata):.*\n(?:(?: .*)?\n)*+", re.MULTILINE)
+_DEFINED = re.compile(r"^  (?:group|names):.*\n(?:   .*\n)*+", re.MULTILINE)
 _HELM_VALUES = re.compile(r"^  values:\n(?:(?:   .*)?\n)*+", re.MULTILINE)
 
 
@@ -60,8 +63,11 @@ class Built:
 
 def read_output(output: str) -> Iterator[Built]:
     for part in output.split("\n---\n"):
-        if (kind := _KIND.search(part)) and kind[1] in _NEEDED:
-            whole = part if part.endswith("\n") else f"{part}\n"
+        kind, whole = _KIND.search(part), part if part.endswith("\n") else f"{part}\n"
+        if kind and kind[1] not in _NEEDED:
+            defined = ["spec:\n", *_DEFINED.findall(whole)] if kind[1] == CRD.name else []
+            yield Built("".join([*_HEAD.findall(whole), *defined]))
+        elif kind:
             yield Built(_HELM_VALUES.sub("", whole) if kind[1] == "HelmRelease" else whole)
 
 

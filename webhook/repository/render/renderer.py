@@ -9,7 +9,6 @@ from pathlib import Path
 from webhook.kinds import kind_of
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.findings import quote
-from webhook.model.kinds import Kind
 from webhook.model.objects import Target
 from webhook.model.raw import Json, mapping, name_of, namespace_of, ref_of, text
 from webhook.repository.contents import Cluster, Fault, FileRule, Reason, Skip, Unchecked
@@ -25,6 +24,7 @@ from webhook.repository.discovery.sources import (
 from webhook.repository.render.builds import Build, Builder
 from webhook.repository.render.checkout import Checkout, clean, confined, git_root
 from webhook.repository.render.generated import unchecked_generator
+from webhook.repository.render.inventory import any_kind_of, applied_object
 from webhook.repository.render.output import Built, SubstitutionError, read_output
 from webhook.repository.render.postbuild import VariableStore
 from webhook.repository.render.variables import Variables, unresolved_in
@@ -184,10 +184,12 @@ class Renderer:
     def _take(self, job: _Job, built: Built, obj: Json) -> None:
         self._store.learn(obj)
         self._sources.learn(obj)
+        manifest = self._manifest(job, built, obj)
+        owner = Target(KUSTOMIZATION.name, job.applier.ref)
+        self._cluster.inventory[applied_object(owner, manifest)] = manifest
         if text(obj, "kind") == "ResourceSet":
-            self._others.append(self._manifest(job, built, obj))
+            self._others.append(manifest)
         elif kind_of(obj):
-            manifest = self._manifest(job, built, obj)
             if not (self._cluster.whole or job.level) and has_template_name(obj):
                 self._skipped[manifest.file.name] = Skip.TEMPLATE
                 return
@@ -199,7 +201,7 @@ class Renderer:
 
     def _manifest(self, job: _Job, built: Built, obj: Json) -> Manifest:
         build = job.future.result()
-        kind, name = kind_of(obj) or Kind("", text(obj, "kind"), ""), name_of(ref_of(built.object))
+        kind, name = any_kind_of(obj), name_of(ref_of(built.object))
         file = build.file_of(clean(job.folder, built.origin), kind.name, name) or job.applier.file
         editors = (*build.editors, job.applier.file, *job.applier.editors)
         return Manifest(kind, obj, file, built_name=name, editors=editors)
