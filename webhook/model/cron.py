@@ -1,14 +1,38 @@
-"""Which schedules Flux Operator accepts. Its dialect is robfig/cron 3, which no Python library matches."""
+"""Reading a cron expression in the dialect of robfig/cron 3, which Flux Operator uses.
+
+No Python library matches that dialect. `rules/windows/triggers.py` works out when an expression fires.
+"""
 
 import re
 from functools import cache
 from importlib import resources
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from webhook.model.duration import parse_duration
 
-_DESCRIPTORS = ("@yearly", "@annually", "@monthly", "@weekly", "@daily", "@midnight", "@hourly")
+_DESCRIPTORS = {
+    "@yearly": "0 0 1 1 *",
+    "@annually": "0 0 1 1 *",
+    "@monthly": "0 0 1 * *",
+    "@weekly": "0 0 * * 0",
+    "@daily": "0 0 * * *",
+    "@midnight": "0 0 * * *",
+    "@hourly": "0 * * * *",
+}
 _NUMBER = re.compile(r"\+?[0-9]{1,18}")
+
+
+class Cron(NamedTuple):
+    """The values that each field matches. Sunday is weekday 0."""
+
+    minutes: frozenset[int]
+    hours: frozenset[int]
+    days: frozenset[int]
+    months: frozenset[int]
+    weekdays: frozenset[int]
+    either_day: bool
+    """Neither the day of month nor the weekday is `*`, so a day needs to match only one of them."""
 
 
 class _Field(NamedTuple):
@@ -41,6 +65,27 @@ def check_time_zone(zone: str) -> str:
     return zone
 
 
+@cache
+def load_zone(zone: str) -> ZoneInfo:
+    """One of `time_zones()`, read from the tzdata package. "Local" is UTC, so the host never matters."""
+    name = "UTC" if check_time_zone(zone) in ("", "Local") else zone
+    with resources.files("tzdata").joinpath("zoneinfo", *name.split("/")).open("rb") as file:
+        return ZoneInfo.from_file(file, key=name)
+
+
+def parse_cron(cron: str) -> Cron | None:
+    """None for `@every`, which names no time of day. Raises ValueError as `check_cron` does."""
+    rest = check_cron(cron).strip()
+    if rest.startswith("@every "):
+        return None
+    texts = _DESCRIPTORS.get(rest, rest).split()
+    minutes, hours, days, months, weekdays = (
+        frozenset(value for part in filter(None, text.split(",")) for value in _range(field, part))
+        for field, text in zip(_FIELDS, texts, strict=True)
+    )
+    return Cron(minutes, hours, days, months, weekdays, not (_has_star(texts[2]) or _has_star(texts[4])))
+
+
 def check_cron(cron: str, *, zoned: bool = True) -> str:
     """Raise ValueError, saying why, unless Flux Operator can parse the expression.
 
@@ -62,7 +107,7 @@ def check_cron(cron: str, *, zoned: bool = True) -> str:
     else:
         for field, ranges in zip(_FIELDS, fields, strict=True):
             for part in filter(None, ranges.split(",")):
-                if not _is_range(field, part):
+                if not _range(field, part):
                     raise ValueError(
                         f"{field.name} {part!r} is invalid in {cron!r}. "
                         f"Use {field.low} to {field.high}, a rising range, a step or *"
@@ -70,15 +115,23 @@ def check_cron(cron: str, *, zoned: bool = True) -> str:
     return cron
 
 
-def _is_range(field: _Field, part: str) -> bool:
+def _range(field: _Field, part: str) -> range:
+    """The values of one item in a comma-separated list. Empty if the item is invalid."""
     span, stepped, step = part.partition("/")
     if stepped and not (_NUMBER.fullmatch(step) and int(step) > 0):
-        return False
+        return range(0)
     ends = span.split("-")
-    if ends[0] in ("*", "?"):
-        return True
-    values = [_value(field, end) for end in ends]
-    return len(values) <= 2 and field.low <= values[0] <= values[-1] <= field.high
+    values = [field.low, field.high] if ends[0] in ("*", "?") else [_value(field, end) for end in ends]
+    if len(values) > 2 or not field.low <= values[0] <= values[-1] <= field.high:
+        return range(0)
+    last = field.high if stepped and len(values) == 1 else values[-1]
+    return range(values[0], last + 1, int(step or 1))
+
+
+def _has_star(text: str) -> bool:
+    """With a step above 1, a star counts as a plain list of values."""
+    parts = (part.partition("/") for part in text.split(","))
+    return any(span.startswith(("*", "?")) and int(step or 1) == 1 for span, _, step in parts)
 
 
 def _value(field: _Field, word: str) -> int:

@@ -1,7 +1,7 @@
 """Durations as Go reads and writes them, and Kubernetes timestamps."""
 
 import re
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import lru_cache
 
 _SECONDS = {"ns": 1e-9, "us": 1e-6, "\u00b5s": 1e-6, "\u03bcs": 1e-6, "ms": 1e-3, "s": 1, "m": 60, "h": 3600}
@@ -46,3 +46,8 @@ def parse_time(value: object) -> float | None:
     except ValueError:
         return None
     return moment.timestamp() if moment and moment.tzinfo else None
+
+
+def format_time(seconds: float) -> str:
+    """An RFC 3339 timestamp in UTC, to the second, as Kubernetes writes them."""
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -10,6 +10,8 @@ DEPENDENCY_MODE = "fluxward.io/dependency-mode"
 REQUEUE_AFTER = "fluxward.io/requeue-after"
 STATUS_HEARTBEAT = "fluxward.io/status-heartbeat"
 INJECTED = "fluxward.io/injected"
+HELD = "fluxward.io/held"
+ALLOWED = "fluxward.io/allowed"
 
 WINDOW_LABEL = "fluxward.io/window"
 BYPASS_LABEL = "fluxward.io/bypass"

@@ -1,0 +1,124 @@
+"""The records in the annotations `fluxward.io/held` and `fluxward.io/allowed`.
+
+Each is a JSON object on one line. Keys are only ever added, and a key with no value is left out.
+"""
+
+import json
+from dataclasses import dataclass
+from functools import lru_cache
+
+from webhook.model import names
+from webhook.model.duration import format_time, parse_time
+from webhook.model.findings import quote
+from webhook.model.jsontext import parse_json
+from webhook.model.objects import FluxObject
+from webhook.model.raw import Json, integer, mapping, text
+
+BY_HAND = "by-hand"
+"""In `Hold.suspended_by`: a command such as `flux suspend`, and not a manifest that says `suspend: true`."""
+
+# 1 January 9000. A later time could not be shown in every zone.
+_LAST_TIME = 221_845_392_000
+
+
+@dataclass(frozen=True, slots=True)
+class Hold:
+    """Why fluxward keeps an object suspended."""
+
+    window: str = ""
+    """The object's window, if it has one."""
+    freeze: str = ""
+    """The freeze that is in force, if there is one."""
+    since: float | None = None
+    until: float | None = None
+    """When it is due to open. None if its window does not open within five years."""
+    generation: int = 0
+    """The object's generation once it was suspended. A higher one means that a spec change is waiting."""
+    suspended_by: tuple[str, ...] = ()
+    """Who has suspended it besides fluxward: the field managers that apply `suspend: true`, or BY_HAND."""
+
+    @property
+    def user_suspended(self) -> bool:
+        """It stays suspended when the hold ends, and keeps its workload if it is deleted."""
+        return bool(self.suspended_by)
+
+    @property
+    def cause(self) -> str:
+        return f"freeze {quote(self.freeze)}" if self.freeze else f"window {quote(self.window)}"
+
+    def describe(self) -> str:
+        """For example: `held by window "night" until 2026-03-02T16:00:00Z`."""
+        end = ", with no opening in sight" if self.until is None else f" until {format_time(self.until)}"
+        return f"held by {self.cause}{end}"
+
+    def encode(self) -> str:
+        return _encode(
+            window=self.window,
+            freeze=self.freeze,
+            since=self.since and format_time(self.since),
+            until=self.until and format_time(self.until),
+            generation=self.generation,
+            suspendedBy=sorted(self.suspended_by),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Allowance:
+    """What `fluxward allow` grants: the object is not held before `until`."""
+
+    until: float
+    reason: str = ""
+    by: str = ""
+    alone: bool = False
+    """It opens although its owner or a dependency stays held with a change waiting."""
+
+    def encode(self) -> str:
+        return _encode(until=format_time(self.until), reason=self.reason, by=self.by, alone=self.alone)
+
+
+def read_hold(annotations: Json) -> Hold | None:
+    """None without the annotation. A damaged record reads as a hold that the user has no part in."""
+    return _decode_hold(text(annotations, names.HELD)) if names.HELD in annotations else None
+
+
+def hold_of(obj: FluxObject) -> Hold | None:
+    """The hold that an object is under. A record on an object that is not suspended holds nothing."""
+    return read_hold(obj.annotations) if obj.suspended else None
+
+
+def read_allowance(annotations: Json) -> Allowance | None:
+    """None without the annotation, or if it is damaged. The allowance may have run out."""
+    record = _decode(text(annotations, names.ALLOWED))
+    if (until := _time(record, "until")) is None:
+        return None
+    return Allowance(until, text(record, "reason"), text(record, "by"), record.get("alone") is True)
+
+
+@lru_cache(maxsize=4096)
+def _decode_hold(value: str) -> Hold:
+    record = _decode(value)
+    managers = record.get("suspendedBy")
+    return Hold(
+        window=text(record, "window"),
+        freeze=text(record, "freeze"),
+        since=_time(record, "since"),
+        until=_time(record, "until"),
+        generation=integer(record, "generation"),
+        suspended_by=tuple(sorted(map(str, managers))) if isinstance(managers, list) else (),
+    )
+
+
+def _time(record: Json, key: str) -> float | None:
+    time = parse_time(record.get(key))
+    return time if time is not None and 0 < time < _LAST_TIME else None
+
+
+def _encode(**fields: object) -> str:
+    return json.dumps({key: value for key, value in fields.items() if value}, separators=(",", ":"))
+
+
+def _decode(value: str) -> Json:
+    try:
+        return mapping(parse_json(value.encode(errors="replace"))) if value else {}
+    except ValueError:
+        return {}
