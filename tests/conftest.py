@@ -1,6 +1,7 @@
 """Fixtures. Cluster tests run against a real etcd and kube-apiserver with the shipped manifests."""
 
 import itertools
+import os
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,10 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# A sandbox lives for minutes, so it trades memory and durability for about a third of its CPU.
+os.environ.setdefault("GOGC", "400")
+os.environ.setdefault("ETCD_UNSAFE_NO_FSYNC", "true")
 
 _numbers = itertools.count()
 

@@ -1,6 +1,7 @@
 """A real etcd and kube-apiserver on loopback, with no nodes."""
 
 import json
+import os
 import secrets
 import subprocess
 from collections.abc import Sequence
@@ -37,7 +38,7 @@ class ControlPlane:
                 f"--initial-advertise-peer-urls={peer}",
                 f"--initial-cluster=default={peer}",
             ],
-            env={"ETCD_UNSUPPORTED_ARCH": "arm64"},
+            env=_tuning() | {"ETCD_UNSUPPORTED_ARCH": "arm64"},
         )
         key = ec.generate_private_key(ec.SECP256R1()).private_bytes(
             serialization.Encoding.PEM,
@@ -76,7 +77,7 @@ class ControlPlane:
                 "--runtime-config=admissionregistration.k8s.io/v1beta1=true",
                 *self._flags,
             ],
-            env={},
+            env=_tuning(),
         )
         wait_for("kube-apiserver", self._is_ready, gap=0.1)
 
@@ -117,6 +118,11 @@ class ControlPlane:
         self.api_server.check_alive()
         self.api = Api(self.port, self.ca, self.token)
         return self.api.request("GET", "/readyz").ok
+
+
+def _tuning() -> dict[str, str]:
+    """The only variables of ours that reach etcd and kube-apiserver. The tests set them to save time."""
+    return {name: os.environ[name] for name in ("GOGC", "ETCD_UNSAFE_NO_FSYNC") if name in os.environ}
 
 
 def _write_private(path: Path, content: str) -> None:
