@@ -1,7 +1,6 @@
 """This replica's copy of the cluster's Kustomizations, HelmReleases and ResourceSets."""
 
 import asyncio
-from collections import OrderedDict
 from collections.abc import Callable
 from functools import partial
 
@@ -11,6 +10,7 @@ from webhook.cluster.watch import Watch
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.flux import read_object, supports_ready_expr
 from webhook.kinds.resourceset import RESOURCE_SET, read_resource_set
+from webhook.model.bounded import BoundedDict
 from webhook.model.kinds import CRD, Kind
 from webhook.model.raw import Json
 from webhook.rules.graph.index import index_of
@@ -24,7 +24,7 @@ class Cache:
         self.world = index_of()
         self.listeners: list[Callable[[Kind, str], None]] = []
         """Each is called with the kind and `namespace/name` of an object that changed or went."""
-        self.deleted: OrderedDict[str, None] = OrderedDict()
+        self.deleted: BoundedDict[str, None] = BoundedDict(_REMEMBERED_DELETIONS)
         """The uids of recently deleted objects."""
         self.has_ready_expr = dict.fromkeys(FLUX_KINDS, True)
         self.watches = {
@@ -76,8 +76,6 @@ class Cache:
         old = self.world[kind].objects.get(ref)
         if old and old.uid != unless:
             self.deleted[old.uid] = None
-            if len(self.deleted) > _REMEMBERED_DELETIONS:
-                self.deleted.popitem(last=False)
 
     def _tell(self, kind: Kind, ref: str) -> None:
         for listener in self.listeners if kind in self.world else self.set_listeners:

@@ -4,9 +4,13 @@
 `Watch` are not used: the first cost 30 MB, and the second fails on events over 4 MiB and never relists.
 """
 
+import asyncio
+import itertools
 import json
+import logging
 import os
 import re
+import time
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from typing import Any, Self
@@ -19,21 +23,23 @@ from kubernetes.aio.client.api_client import ApiClient
 from kubernetes.aio.client.configuration import Configuration
 
 from webhook import __version__
+from webhook.cluster.paging import FIRST_LIMIT, next_limit, read_page
 from webhook.errors import FluxwardError
 from webhook.model.jsontext import parse_json
 from webhook.model.kinds import Kind
 from webhook.model.names import FIELD_MANAGER
-from webhook.model.raw import Json, entries, name_of, namespace_of, text
+from webhook.model.raw import Json, entries, name_of, namespace_of, text, version_of
+
+log = logging.getLogger(__name__)
 
 MERGE_PATCH = "application/merge-patch+json"
 JSON_PATCH = "application/json-patch+json"
 STRATEGIC_PATCH = "application/strategic-merge-patch+json"
 
 _METADATA = "application/json;as=PartialObjectMetadata{};g=meta.k8s.io;v=v1"
-# A page is parsed at once, between reviews, so its size follows the objects' to stay near 1 MB. etcd
-# counts the rest of the list for every page, which makes small pages of a long list slow.
-_PAGE_BYTES, _FIRST_PAGE, _LARGEST_PAGE = 1_000_000, 50, 1000
 _TIMEOUT = 30.0
+# As in client-go.
+_MOST_RETRIES = 10
 _POSSIBLE_REF = re.compile(r"[a-z0-9-]{0,63}/[a-z0-9][a-z0-9.:-]{0,252}")
 
 
@@ -129,17 +135,22 @@ class Client:
     ) -> AsyncIterator[Json]:
         """One consistent list, a page at a time. Raises a 404 if the cluster lacks the kind."""
         path = await self.path(kind, f"{namespace}/")
-        query = {**(query or {}), "limit": _FIRST_PAGE}
-        while True:
-            accept = _METADATA.format("List") if metadata_only else None
+        query = {**(query or {}), "limit": FIRST_LIMIT}
+        accept = _METADATA.format("List") if metadata_only else None
+        while query.get("continue") != "":
             async with self._send("GET", path, query, None, accept, None, self.timeout) as response:
-                raw = await response.read()
-            page = parse_json(raw)
-            yield page
-            query["limit"] = min(_LARGEST_PAGE, max(10, query["limit"] * _PAGE_BYTES // len(raw)))
-            query["continue"] = text(page, "metadata", "continue")
-            if not query["continue"]:
-                return
+                body = await read_page(response, query["limit"])
+            query["limit"] = next_limit(query["limit"], None if body is None else len(body))
+            if body is not None:
+                page = parse_json(body)
+                query["continue"] = text(page, "metadata", "continue")
+                yield page
+                del page  # or two would be in memory while the next is parsed
+
+    async def latest_version(self, kind: Kind, namespace: str = "", *, query: Json | None = None) -> int:
+        """A resourceVersion that no stored object of the kind is ahead of."""
+        path, query = await self.path(kind, f"{namespace}/"), {**(query or {}), "limit": 1}
+        return version_of(await self.request("GET", path, query=query, accept=_METADATA.format("List")))
 
     async def list(
         self, kind: Kind, namespace: str = "", *, query: Json | None = None
@@ -149,6 +160,7 @@ class Client:
             async for page in self.pages(kind, namespace, query=query):
                 for obj in entries(page, "items"):
                     yield obj
+                del page
         except ApiError as error:
             if error.status != 404:
                 raise
@@ -171,6 +183,7 @@ class Client:
                     if event["type"] == "ERROR":
                         raise ApiError(event["object"].get("code", 500), text(event, "object", "message"))
                     yield event
+                    del event  # the next may be minutes away
                 pending += rest
 
     async def path(self, kind: Kind, ref: str) -> str:
@@ -229,15 +242,22 @@ class Client:
             auth_settings=["BearerToken"],
         )
         limits = aiohttp.ClientTimeout(total=timeout, sock_connect=5)
+        deadline = time.monotonic() + self.timeout
         try:
-            async with (
-                await self._api.call_api(method, url, headers, body, None, limits)
-            ).response as response:
-                if response.status >= 300:
-                    raise await _refusal(response)
-                yield response
-        except (aiohttp.ClientError, OSError) as error:
-            reason = str(error) or "timed out"
+            for retries in itertools.count():
+                async with (
+                    await self._api.call_api(method, url, headers, body, None, limits)
+                ).response as response:
+                    if response.status < 300:
+                        yield response
+                        return
+                    error, wait = await _refusal(response), _retry_after(response)
+                if wait is None or retries == _MOST_RETRIES or time.monotonic() + wait > deadline:
+                    raise error
+                log.info("%s %s: %s. Trying again in %d s.", method, path, error, wait)
+                await asyncio.sleep(wait)
+        except (aiohttp.ClientError, OSError) as failure:
+            reason = str(failure) or "timed out"
             raise ApiError(
                 0, f"cannot reach the API server at {self._api.configuration.host}: {reason}"
             ) from None
@@ -248,5 +268,10 @@ async def _refusal(response: aiohttp.ClientResponse) -> ApiError:
         message = text(json.loads(await response.read()), "message")
     except ValueError:
         message = ""
+    return ApiError(response.status, message or f"HTTP {response.status}", _retry_after(response) or 0)
+
+
+def _retry_after(response: aiohttp.ClientResponse) -> int | None:
+    """Seconds to wait. Like client-go, we retry only a 429 or a 5xx that says when to."""
     wait = response.headers.get("Retry-After", "")
-    return ApiError(response.status, message or f"HTTP {response.status}", int(wait) if wait.isdigit() else 0)
+    return int(wait) if wait.isdecimal() and (response.status == 429 or response.status >= 500) else None

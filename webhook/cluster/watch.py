@@ -23,6 +23,8 @@ _WATCH_SECONDS = 90
 _SHORTEST_WATCH = 10
 _LONGEST_BACKOFF = 3.0
 _OBJECTS_BETWEEN_REVIEWS = 50
+# A healthy watch is milliseconds behind. One that is silent for this long while we wait may be dead.
+_PATIENCE = 2.0
 
 
 class Watch:
@@ -59,7 +61,12 @@ class Watch:
         self._label = f"{kind}/{name}" if name else kind.name
         self._versions: dict[str, int] = {}
         self._heard = time.monotonic()
-        self._relist = asyncio.Event()
+        self._list_requested, self._list_request = False, Signal()
+        self._listing = True
+        """A list is under way, or the next thing to happen."""
+        self._list_seconds = 0.0
+        self._awaited = (0, 0)
+        """The version that `reach` was last given, and how many lists had begun when it first was."""
         self._lists_started = self._last_list_finished = 0
 
     async def run(self) -> None:
@@ -71,13 +78,58 @@ class Watch:
                 metrics.WATCH_AGE.remove(self._label)
 
     def request_list(self) -> None:
-        self._relist.set()
+        self._list_requested = self._listing = True
+        self._list_request.fire()
 
     async def refresh(self) -> None:
         """Return once a list that began after this call has been passed on."""
         started = self._lists_started
         self.request_list()
         await self.changed.until(lambda: self._last_list_finished > started)
+
+    async def catch_up(self, caught_up: Callable[[], bool]) -> None:
+        """Wait for changes that are known to be stored: until `caught_up`, or until a new list is in."""
+        started = self._lists_started
+
+        def done() -> bool:
+            return caught_up() or self._last_list_finished > started
+
+        while not await self.changed.until(done, _PATIENCE):
+            if self._is_stalled():
+                self.request_list()
+
+    async def reach(self, version: int) -> bool:
+        """Wait until every change up to a resourceVersion has been passed on.
+
+        False if a new list shows that the cluster itself has not got that far, as after a restore. The
+        list counts even if it outlasts the caller who set it off.
+        """
+        if self._awaited[0] != version:
+            self._awaited = (version, self._lists_started)
+        started = self._awaited[1]
+
+        def done() -> bool:
+            return self.version >= version or self._last_list_finished > started
+
+        while not await self.changed.until(done, _PATIENCE):
+            if self._is_stalled() or await self._is_ahead_of_cluster(version):
+                self.request_list()
+        return self.version >= version
+
+    def _is_stalled(self) -> bool:
+        """Whether a new list would be quicker than waiting.
+
+        A list is out of date when it ends, and only the watch can close that gap. If a list were requested
+        during a list, or during the events after it, a busy cluster would be listed without end.
+        """
+        silence = time.monotonic() - self._heard
+        return not self._listing and silence >= max(_PATIENCE, min(self._list_seconds, _WATCH_SECONDS))
+
+    async def _is_ahead_of_cluster(self, version: int) -> bool:
+        if self._listing:
+            return False
+        latest = await self._client.latest_version(self.kind, self._namespace, query=self._query)
+        return latest < version and not self._listing
 
     async def _follow(self) -> None:
         backoff = 0.1
@@ -87,6 +139,7 @@ class Watch:
                 backoff = 0.1
                 await self._until_relist(self._stream() if self.served else asyncio.sleep(self._absent_poll))
             except ApiError as error:
+                self._listing = True
                 # A failure leads to a new list, not a resumed watch: the server may have been restored
                 # from a backup, and a watch from a version that it has not reached would hang in silence.
                 log.log(
@@ -96,7 +149,8 @@ class Watch:
                 backoff = min(2 * backoff, _LONGEST_BACKOFF)
 
     async def _until_relist(self, work: Coroutine[Any, Any, None]) -> None:
-        tasks = [asyncio.create_task(work), asyncio.create_task(self._relist.wait())]
+        requested = self._list_request.until(lambda: self._list_requested)
+        tasks = [asyncio.create_task(work), asyncio.create_task(requested)]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             for task in done:
@@ -107,7 +161,7 @@ class Watch:
 
     async def _list(self) -> None:
         """Objects are updated in place, a page at a time, so a relist never holds a second copy."""
-        self._relist.clear()
+        self._list_requested, self._listing, began = False, True, time.monotonic()
         self._lists_started += 1
         gone, version = set(self._versions), 0
         try:
@@ -115,11 +169,8 @@ class Watch:
                 self.kind, self._namespace, query=self._query, metadata_only=self._metadata_only
             ):
                 version = version_of(page)
-                for count, obj in enumerate(entries(page, "items"), 1):
-                    gone.discard(ref_of(obj))
-                    self._pass_on(obj)
-                    if count % _OBJECTS_BETWEEN_REVIEWS == 0:
-                        await asyncio.sleep(0)
+                await self._pass_on_page(page, gone)
+                del page  # or two would be in memory while the next is parsed
             metrics.RELISTS.labels(self._label).inc()
         except ApiError as error:
             if error.status != 404:
@@ -133,19 +184,32 @@ class Watch:
             self._forget(ref)
         self.synced, self.served = True, version > 0
         self._last_list_finished = self._lists_started
+        self._listing, self._list_seconds = self._list_requested, time.monotonic() - began
         self._advance(version)
 
+    async def _pass_on_page(self, page: Json, gone: set[str]) -> None:
+        for count, obj in enumerate(entries(page, "items"), 1):
+            gone.discard(ref_of(obj))
+            self._pass_on(obj)
+            if count % _OBJECTS_BETWEEN_REVIEWS == 0:
+                await asyncio.sleep(0)
+
     async def _stream(self) -> None:
-        """Resume a watch that ran its course, or that a load balancer cut for being idle."""
+        """Resume a watch that ran its course, was throttled, or was cut by a load balancer for being idle.
+
+        The server also ends a watch that cannot keep up. That one is resumed too: a list would cost more.
+        """
         while True:
-            seconds, started = _WATCH_SECONDS + random.randrange(30), time.monotonic()
+            seconds, started, version = _WATCH_SECONDS + random.randrange(30), time.monotonic(), self.version
             try:
                 await self._watch_once(seconds)
             except ApiError as error:
-                if error.status or not _SHORTEST_WATCH < time.monotonic() - started < seconds:
+                if error.status == 429:
+                    await asyncio.sleep(_LONGEST_BACKOFF)
+                elif error.status or not _SHORTEST_WATCH < time.monotonic() - started < seconds:
                     raise
             else:
-                if time.monotonic() - started < _SHORTEST_WATCH:
+                if time.monotonic() - started < _SHORTEST_WATCH and self.version == version:
                     raise ApiError(410, "the server ended the watch early")
                 self._heard = time.monotonic()
 
@@ -162,6 +226,7 @@ class Watch:
                 elif event["type"] != "BOOKMARK":
                     self._pass_on(obj)
                 self._advance(version_of(obj))
+                del event, obj  # the next may be minutes away
 
     def _pass_on(self, obj: Json) -> None:
         ref, version = ref_of(obj), version_of(obj)

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from webhook.model.bounded import BoundedDict
 from webhook.model.duration import parse_duration
 from webhook.model.findings import quote
 from webhook.model.names import Action, Mode
@@ -50,15 +51,13 @@ class Policy:
 
     def __init__(self, spec: PolicySpec | None = None) -> None:
         self.spec = spec or PolicySpec()
-        self._resolved: dict[tuple[int, ...], Settings] = {}
+        self._resolved: BoundedDict[tuple[int, ...], Settings] = BoundedDict(_MOST_CACHED)
 
     def settings(self, namespace: str, labels: Json) -> Settings:
         overrides = self.spec.overrides
         matched = tuple([i for i, item in enumerate(overrides) if _matches(item.match, namespace, labels)])
         settings = self._resolved.get(matched)
         if settings is None:
-            if len(self._resolved) >= _MOST_CACHED:
-                self._resolved.clear()
             settings = self._resolved[matched] = self._resolve([overrides[i] for i in matched])
         return settings
 

@@ -23,8 +23,6 @@ log = logging.getLogger(__name__)
 # A ConfigMap holds 1 MiB. Entries get half of it, and answers about commits the rest.
 _MOST_BYTES = 512 * 1024
 _ENTRY_OVERHEAD = 16
-# A healthy watch is milliseconds behind. One that is this late is replaced by a new list.
-_WATCH_PATIENCE = 2.0
 
 Key = tuple[Kind, str]
 
@@ -63,9 +61,7 @@ class Reservations:
         """Wait for the watch to reach the ledger's floor."""
         watch, state = self._cache.watches[kind], self._ledger.state
         floor = state.floors.get(kind.name, 0) if state else 0
-        if watch.served and await watch.changed.until(lambda: watch.version >= floor, _WATCH_PATIENCE):
-            return
-        await watch.refresh()
+        await (watch.reach(floor) if watch.served else watch.refresh())
         if not watch.served:
             await asyncio.sleep(0.1)  # a new CRD takes a moment to show in discovery
         elif watch.version < floor:
@@ -92,8 +88,7 @@ class Reservations:
                 for ref, obj in zip(cached, live, strict=True)
             )
 
-        if not await watch.changed.until(caught_up, _WATCH_PATIENCE):
-            await watch.refresh()
+        await watch.catch_up(caught_up)
 
     async def run(self) -> None:
         """Every replica does this upkeep, so that none depends on another."""
