@@ -41,6 +41,7 @@ def test_the_hooks_match_what_a_kind_declares(spec):
         for hook in configuration["webhooks"]
     }
     status = hooks["status.fluxward.io"] + hooks["flux-status.fluxward.io"]
+    del hooks["probe.fluxward.io"]  # it matches only our own dry run
     every = [rule for rules in hooks.values() for rule in rules]
     assert covers(hooks["mutate.fluxward.io"], spec.kind) or not spec.injections
     assert covers(hooks["graph.fluxward.io"], spec.kind) == bool(spec.flux)

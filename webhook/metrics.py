@@ -1,6 +1,10 @@
 """Every Prometheus metric. docs/operations.md lists them."""
 
+import platform
+
 from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics
+
+from webhook import __version__
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
 
@@ -56,6 +60,10 @@ HOOK_ACTIVE = Gauge(
     "fluxward_hook_active", "1 while a hook is registered with rules and a CA bundle.", ["hook"]
 )
 
+REACHABLE = Gauge("fluxward_reachable", "1 if this replica's latest dry run came back from a replica.")
+
+BUILD = Gauge("fluxward_build_info", "Always 1. The labels have the versions.", ["version", "python_version"])
+BUILD.labels(__version__, platform.python_version()).set(1)
 READY = Gauge("fluxward_ready", "1 while this replica is ready.")
 LEADER = Gauge("fluxward_leader", "1 on the replica that runs the waker and the audit.")
 POLICY_VALID = Gauge("fluxward_policy_valid", "0 while the stored policy is bad and the last good one holds.")

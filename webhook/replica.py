@@ -3,11 +3,9 @@
 import asyncio
 import gc
 import logging
-import math
 import secrets
 import signal
 import socket
-import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
@@ -36,6 +34,7 @@ from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.cluster.ledger.reservations import Reservations
 from webhook.cluster.ledger.store import Ledger
 from webhook.cluster.policy import PolicySource
+from webhook.cluster.reachability import Reachability
 from webhook.cluster.resyncs import Resyncs
 from webhook.cluster.tasks import keep_running
 from webhook.controllers.audit import Audit
@@ -44,15 +43,13 @@ from webhook.controllers.renewal import Renewal
 from webhook.controllers.waker.loop import Waker
 from webhook.controllers.windows import WindowUpdater
 from webhook.errors import FluxwardError
+from webhook.model.break_glass import BREAK_GLASS
 from webhook.model.policy import PolicySpec
 from webhook.model.raw import Json
 from webhook.tls.certificates import Certificates
 from webhook.tls.sources import Folder, ManagedSecret
 
 log = logging.getLogger(__name__)
-
-# From ready to being in the Service: a period of the readiness probe, and the endpoints' way to the nodes.
-_JOINING = 5.0
 
 Loops = dict[str, Callable[[], Awaitable[None]]]
 
@@ -87,10 +84,10 @@ class Replica:
         self._client, self._options = client, options
         identity = f"{socket.gethostname()}_{secrets.token_hex(4)}"
         self._started = self._stopping = False
-        self._in_service_by = math.inf
+        self._glass_broken = False
 
         self._cache = Cache(client)
-        self._policies = PolicySource(client, options.policy, options.adjust)
+        self._policies = PolicySource(client, options.policy, self._adjust)
         self._events, self._resyncs = Events(client), Resyncs()
         self._ledger = Ledger(client, options.namespace, partial(hooks.is_armed, client))
         self._reservations = Reservations(client, self._cache, self._ledger, options.api_request_timeout)
@@ -106,6 +103,11 @@ class Replica:
             client,
             ca_bundle=self._certificates.ca_bundle,
             rules=lambda: hooks.wanted_rules(self._policies.current.spec) if self._in_service() else None,
+            may_arm=lambda: self._reachability.is_proved(),
+        )
+        self._registration.on_change.append(self._notice_glass)
+        self._reachability: Reachability = Reachability(
+            client, options.namespace, self._registration.report_unreachable
         )
         reviewers = reviewers_by_path(
             self._hooks(), self._policies, self._events, self._registration.failure_policy
@@ -121,7 +123,7 @@ class Replica:
         stop = asyncio.Event()
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        plain = web.AppRunner(probes(self._why_unready), access_log=None, shutdown_timeout=1)
+        plain = web.AppRunner(probes(self._why_unready, self._caveat), access_log=None, shutdown_timeout=1)
         secure = web.ServerRunner(self._server, shutdown_timeout=1)
         await self._listen(plain, self._options.metrics_port, tls=False)
         background = asyncio.create_task(_run_all(self._everyones_loops() | self._renewal_loops()))
@@ -188,14 +190,28 @@ class Replica:
         ]
 
     async def _serve(self, secure: web.BaseRunner) -> None:
-        while self._waiting_for():  # noqa: ASYNC110 (several unrelated things, once)
-            await asyncio.sleep(0.05)
+        await self._until_ready()
         await self._listen(secure, self._options.port, tls=True)
         # What exists now stays for good, and the collector need not walk it between reviews.
         gc.freeze()
-        self._started, self._in_service_by = True, time.monotonic() + _JOINING
+        self._started = True
         log.info("ready")
-        await self._election.run(lambda: _run_all(self._leaders_loops()))
+        probing = asyncio.create_task(keep_running("reachability", self._reachability.run))
+        try:
+            await self._election.run(lambda: _run_all(self._leaders_loops()))
+        finally:
+            probing.cancel()
+
+    async def _until_ready(self) -> None:
+        """Wait for each thing that `_waiting_for` names, and again if one was lost meanwhile."""
+        certificates, policies = self._certificates, self._policies.watch
+        while self._waiting_for():
+            await self._cache.until_synced()
+            await policies.changed.until(lambda: policies.synced)
+            await self._ledger.changed.until(lambda: self._notebook.registered)
+            await certificates.changed.until(lambda: certificates.served)
+            # The CA bundle comes last. A new certificate can end that wait too, so look again now and then.
+            await self._registration.changed.until(lambda: not self._waiting_for(), 0.5)
 
     def _waiting_for(self) -> str:
         served, problem = self._certificates.served, self._certificates.problem
@@ -210,9 +226,25 @@ class Replica:
         return ", ".join(name for name, there in conditions.items() if not there)
 
     def _in_service(self) -> bool:
-        """Arming a hook that fails closed any sooner would refuse writes that no replica could be sent."""
-        reached = self._server.requests_count > 0 or time.monotonic() > self._in_service_by
-        return reached and not self._stopping
+        return self._started and not self._stopping
+
+    def _adjust(self, spec: PolicySpec) -> PolicySpec:
+        """While the glass is broken no hook guards what the leader would write, so it only audits."""
+        spec = self._options.adjust(spec)
+        return spec.model_copy(update={"audit_only": True}) if self._glass_broken else spec
+
+    def _notice_glass(self) -> None:
+        if self._glass_broken != self._registration.glass_broken:
+            self._glass_broken = not self._glass_broken
+            log.warning("the glass is broken" if self._glass_broken else "the glass is no longer broken")
+            self._policies.readjust()
+
+    def _caveat(self) -> str:
+        """These leave a replica ready, since the API server could never reach one that is not."""
+        if self._glass_broken:
+            return f"Ready, but every hook is switched off. To end that, run `{BREAK_GLASS} --undo`."
+        problem = self._reachability.problem
+        return problem and f"Ready. {self._registration.describe_unreachable(problem)}"
 
     def _why_unready(self) -> str:
         """Once ready, a replica stays so: without the API server no other replica would do better."""

@@ -4,6 +4,9 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata:
   name: fluxward
+  annotations:
+    # Otherwise AKS rewrites each namespaceSelector, and every later apply or upgrade conflicts with it.
+    admissions.enforcer/disabled: "true"
 webhooks:
   - name: mutate.fluxward.io
     admissionReviewVersions: [v1]
@@ -107,9 +110,12 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:
   name: fluxward
+  annotations:
+    # Otherwise AKS rewrites each namespaceSelector, and every later apply or upgrade conflicts with it.
+    admissions.enforcer/disabled: "true"
 webhooks:
-  # Fails closed, so it has no rules until a ready replica arms it. A new cluster can then still create
-  # the CNI or cert-manager that our pods wait for.
+  # Fails closed, so it has no rules until the API server has reached a replica. A new cluster can then
+  # still create the CNI or cert-manager that our pods wait for.
   - name: graph.fluxward.io
     admissionReviewVersions: [v1]
     clientConfig:
@@ -162,6 +168,23 @@ webhooks:
           || oldObject.metadata.labels['fluxward.io/window'] != object.metadata.labels['fluxward.io/window']
           || [oldObject, object].map(o, has(o.spec) && has(o.spec.schedule)
           && o.spec.schedule.exists(entry, entry.cron.trim() != '')) == [true, false]
+
+  # Matches nothing but the dry run by which a replica, or `fluxward doctor`, learns whether the API server can
+  # reach a replica. It fails closed only so that the API server says why it cannot.
+  - name: probe.fluxward.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: fluxward, namespace: fluxward-system, path: /probe}
+    failurePolicy: Fail
+    sideEffects: None
+    timeoutSeconds: 5
+    namespaceSelector:
+      matchLabels: {kubernetes.io/metadata.name: fluxward-system}
+    objectSelector:
+      matchLabels: {fluxward.io/probe: "true"}
+    matchConditions:
+      - name: dry-run
+        expression: request.dryRun
 
   - name: policy.fluxward.io
     admissionReviewVersions: [v1]

@@ -7,6 +7,8 @@ tests:
     input_series:
       - {series: 'fluxward_ready{pod="a"}', values: 1x200}
       - {series: 'fluxward_ready{pod="b"}', values: 0x200}
+      - {series: 'fluxward_reachable{pod="a"}', values: 1x200}
+      - {series: 'fluxward_reachable{pod="b"}', values: 0x200}
       - {series: 'fluxward_leader{pod="a"}', values: 1x200}
       - {series: 'fluxward_leader{pod="b"}', values: 0x200}
       - {series: 'fluxward_objects{kind="Kustomization"}', values: 40x200}
@@ -27,6 +29,14 @@ tests:
       - {series: 'apiserver_admission_webhook_fail_open_count{name="other.example.com"}', values: 0+1x200}
     promql_expr_test:
       - {expr: 'ALERTS{alertstate="firing"}', eval_time: 180m, exp_samples: []}
+
+  - name: a ready replica that the API server has not reached
+    interval: 1m
+    input_series:
+      - {series: fluxward_ready, values: 1x20}
+      - {series: fluxward_reachable, values: 0x20}
+    alert_rule_test:
+      - {alertname: FluxwardUnreachable, eval_time: 10m, exp_alerts: [{exp_labels: {severity: critical}}]}
 
   - name: the very first skip, and skips that go on
     interval: 1m

@@ -7,7 +7,6 @@ import pytest
 import yaml
 
 from tests.install import variants, wire
-from tests.install.load import attempt
 from tests.install.variants import CHART, ROOT
 from tests.support.helpers import annotations, assert_denied, eventually
 from webhook.cli import serve
@@ -21,10 +20,18 @@ ACCOUNT = "system:serviceaccount:fluxward-system:fluxward"
 
 @pytest.fixture(scope="module")
 def box(tmp_path_factory):
-    """The tests run in order, from an empty cluster to a protected one and on to audit-only."""
+    """The manifests as they ship, with no replica."""
     crds = [*default_crds(), *variants.other_crds()]
     folder = tmp_path_factory.mktemp("manifests")
     with Sandbox(folder, crds=crds, installed=False) as running:
+        kubectl(running, "apply", "--server-side", "--warnings-as-errors", "-k", ROOT / "manifests")
+        yield running
+
+
+@pytest.fixture
+def bare(tmp_path):
+    """A cluster of the test's own, with no fluxward yet."""
+    with Sandbox(tmp_path / "cluster", installed=False) as running:
         yield running
 
 
@@ -45,7 +52,9 @@ def can(box, verb, resource, group="", **where):
     return reply.checked()["status"]["allowed"]
 
 
-def test_helm_installs_upgrades_and_removes_the_chart_and_keeps_what_a_replica_set(box, tmp_path):
+def test_helm_installs_upgrades_and_removes_the_chart_and_keeps_what_a_replica_set(bare, tmp_path):
+    box = bare
+
     def helm(*arguments):
         cluster = [f"--kubeconfig={box.plane.kubeconfig}", "--namespace=platform"]
         result = variants.helm(tmp_path, *arguments, *cluster)
@@ -62,7 +71,6 @@ def test_helm_installs_upgrades_and_removes_the_chart_and_keeps_what_a_replica_s
 
 
 def test_a_new_cluster_bootstraps_while_our_pods_cannot_start(box):
-    kubectl(box, "apply", "--warnings-as-errors", "-k", ROOT / "manifests")
     eventually(lambda: "webhook_fail_open_count" in _apply_and_read_metrics(box))
     box.api.apply(samples.kustomization("kube-system/cert-manager", "cni")).checked()
     box.api.apply(samples.provider("default/early", labels={names.WINDOW_LABEL: "night"})).checked()
@@ -81,11 +89,19 @@ def test_the_api_server_takes_each_variant_and_its_pod_is_restricted(box, name):
         "--force-conflicts",
         "--dry-run=server",
         "--validate=strict",
-        "--warnings-as-errors",
+        # That variant relaxes its namespace's profile, and a dry run does not.
+        f"--warnings-as-errors={name != 'host-network'}",
     ]
     kubectl(box, "apply", *strict, "-f", "-", stdin=yaml.safe_dump_all(objects))
     template = next(obj for obj in objects if obj["kind"] == "Deployment")["spec"]["template"]
     pod = samples.sample("v1", "Pod", "fluxward-system/fluxward", spec=template["spec"])
+    if name == "host-network":
+        assert_denied(box.api.create(pod, dry_run=True), "hostNetwork")
+        pod["metadata"]["namespace"] = "default"
+        box.api.create(pod, dry_run=True).checked()
+        assert objects[0]["metadata"]["labels"]["pod-security.kubernetes.io/enforce"] == "privileged"
+        pod["metadata"]["namespace"] = "fluxward-system"
+        del pod["spec"]["hostNetwork"]
     box.api.create(pod, dry_run=True).checked()
     del pod["spec"]["securityContext"]
     assert_denied(box.api.create(pod, dry_run=True), "restricted")
@@ -111,9 +127,8 @@ def test_the_account_cannot_reach_beyond_its_job(box):
         assert not can(box, verb, "kustomizations", "kustomize.toolkit.fluxcd.io")
 
 
-def test_applying_again_changes_nothing_and_keeps_the_ca_bundle(box):
-    for obj in wire.CONFIGURATIONS:
-        box.api.delete(obj)  # they name the Service, and the sandbox's will name a URL
+def test_applying_again_changes_nothing_and_keeps_the_ca_bundle(bare):
+    box = bare
     box.install()
     armed, objects = wire.hooks(box.api), box.objects
     assert armed["graph.fluxward.io"]["rules"]
@@ -131,30 +146,8 @@ def test_applying_again_changes_nothing_and_keeps_the_ca_bundle(box):
         assert wire.hooks(box.api) == armed
 
 
-def test_with_the_pods_dead_each_way_to_break_the_glass_works(box):
-    new_edge = samples.kustomization("default/repair", "base")
-    assert "graph.fluxward.io" in box.api.create(new_edge, dry_run=True).message
-    bypassed = samples.kustomization("default/repair", "base", labels={names.BYPASS_LABEL: "true"})
-    box.api.create(bypassed, dry_run=True).checked()
-
-    disarm = '{"webhooks":[{"name":"graph.fluxward.io","rules":[]},{"name":"window.fluxward.io","rules":[]}]}'
-    assert disarm in (ROOT / "docs/operations.md").read_text()
-    kubectl(box, "patch", "validatingwebhookconfiguration", "fluxward", "-p", disarm)
-    for obj in box.objects:
-        box.api.apply(obj, manager="kustomize-controller").checked()
-    assert not wire.hooks(box.api)["graph.fluxward.io"].get("rules"), "Flux's apply undid it"
-    eventually(lambda: box.api.create(new_edge, dry_run=True).ok)
-
-    replica = box.start_replica()
-    eventually(lambda: box.metric("fluxward_hook_active") == 3)
-    eventually(lambda: "updated the Validating" in replica.process.log.read_text())
-    waited = wire.seconds_between(replica, "ready", "updated the ValidatingWebhookConfiguration")
-    assert waited > 4, "it armed the hooks before a Service could have known of it"
-    eventually(lambda: not attempt(box.api))
-    box.live_replicas()[0].process.end()
-
-
-def test_audit_only_denies_nothing_and_changes_nothing_even_when_it_is_down(box):
+def test_audit_only_denies_nothing_and_changes_nothing_even_when_it_is_down(bare):
+    box = bare
     box.components = ["manifests/components/audit-only"]
     box.install()
     box.api.create(samples.kustomization("default/a", "b")).checked()

@@ -27,6 +27,16 @@ def hooks(api):
     return {hook["name"]: hook for obj in CONFIGURATIONS for hook in api.get(obj).checked()["webhooks"]}
 
 
+def readdress(box, old_port, new_port):
+    for obj in CONFIGURATIONS:
+        patch = [
+            {"op": "replace", "path": f"/webhooks/{index}/clientConfig/url", "value": url}
+            for index, hook in enumerate(box.api.get(obj).checked()["webhooks"])
+            for url in [hook["clientConfig"]["url"].replace(f":{old_port}/", f":{new_port}/")]
+        ]
+        box.api.patch(obj, patch).checked()
+
+
 def bundles(api):
     return {base64.b64decode(hook["clientConfig"].get("caBundle", "")) for hook in hooks(api).values()}
 

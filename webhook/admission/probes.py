@@ -6,15 +6,18 @@ from aiohttp import web
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
 
-def probes(waiting_for: Callable[[], str]) -> web.Application:
-    """`waiting_for` says why the replica is not ready, or gives an empty string."""
+def probes(waiting_for: Callable[[], str], caveat: Callable[[], str] = str) -> web.Application:
+    """`waiting_for` says why the replica is not ready, and `caveat` what is wrong although it is ready.
+
+    Each gives an empty string if there is nothing to say.
+    """
 
     async def healthz(_: web.Request) -> web.Response:
         return web.Response(text="ok\n")
 
     async def readyz(_: web.Request) -> web.Response:
         reason = waiting_for()
-        return web.Response(status=503 if reason else 200, text=f"{reason or 'ok'}\n")
+        return web.Response(status=503 if reason else 200, text=f"{reason or caveat() or 'ok'}\n")
 
     async def metrics(_: web.Request) -> web.Response:
         return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from webhook import metrics
 from webhook.admission.hook import STATUS_PATH
+from webhook.admission.reachability import PROBE_PATH, answer_probe
 from webhook.admission.reviews import RouteReviewer
 from webhook.model.duration import positive_duration
 from webhook.model.jsontext import has_more_values, parse_json
@@ -62,16 +63,19 @@ class ReviewServer:
     async def __call__(self, request: web.BaseRequest) -> web.Response:
         began = time.perf_counter()
         try:
-            if (route := self._routes.get(request.path)) is None:
+            if (route := self._routes.get(request.path)) is None and request.path != PROBE_PATH:
                 raise _Refusal(404, "no such route: use /mutate or /validate")
             timeout = _timeout(request)
             review = await self._receive(request, timeout)
         except _Refusal as refusal:
             metrics.REFUSED.labels(refusal.status).inc()
             return await _refuse(request, refusal)
-        duration, reviewer = route
-        response = await reviewer.answer(review, timeout - (time.perf_counter() - began))
-        duration.observe(time.perf_counter() - began)
+        if route is None:  # a probe is our own request, so it does not count as a review
+            response = answer_probe(review)
+        else:
+            duration, reviewer = route
+            response = await reviewer.answer(review, timeout - (time.perf_counter() - began))
+            duration.observe(time.perf_counter() - began)
         return web.Response(body=response.encode(), headers={"Content-Type": "application/json"})
 
     async def _receive(self, request: web.BaseRequest, timeout: float) -> AdmissionRequest:

@@ -48,6 +48,10 @@ class Cache:
     def synced(self) -> bool:
         return all(watch.synced for watch in (*self.watches.values(), *self._crds))
 
+    async def until_synced(self) -> None:
+        for watch in (*self.watches.values(), *self._crds):
+            await watch.changed.until(partial(getattr, watch, "synced"))
+
     async def run(self) -> None:
         watches = (*self.watches.values(), *self._crds, self.set_watch)
         await asyncio.gather(*(watch.run() for watch in watches))

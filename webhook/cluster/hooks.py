@@ -1,21 +1,26 @@
 """The parts of our webhook configurations that the manifests leave to us: the CA bundle and some rules.
 
-A hook that fails closed ships with no rules, so it matches nothing until a ready replica arms it.
-Otherwise a new cluster could never create the CNI or cert-manager that our pods wait for.
+A hook that fails closed ships with no rules, so it matches nothing until a replica arms it, and a
+replica does that only after the API server has reached one. Otherwise a new cluster could never create the
+CNI or cert-manager that our pods wait for, and a firewall would turn the install into an outage.
 """
 
-import asyncio
 import base64
 import logging
+import secrets
 from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
 from functools import partial
 
 from webhook import metrics
 from webhook.cluster.client import STRATEGIC_PATCH, ApiError, Client
+from webhook.cluster.tasks import Signal
 from webhook.cluster.watch import Watch
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.resourceset import PROVIDER
-from webhook.model.kinds import MUTATING_HOOKS, VALIDATING_HOOKS, Kind
+from webhook.model.break_glass import is_switched_off
+from webhook.model.kinds import CONFIG_MAP, EVENT, MUTATING_HOOKS, VALIDATING_HOOKS, Kind
+from webhook.model.names import FIELD_MANAGER
 from webhook.model.policy import PolicySpec
 from webhook.model.raw import Json, entries, text
 
@@ -25,8 +30,13 @@ CONFIGURATION_NAME = "fluxward"
 GRAPH_HOOK = "graph.fluxward.io"
 WINDOW_HOOK = "window.fluxward.io"
 FLUX_STATUS_HOOK = "flux-status.fluxward.io"
+PROBE_HOOK = "probe.fluxward.io"
 
 _ALWAYS_WANTED = ("mutate.fluxward.io", GRAPH_HOOK, WINDOW_HOOK)
+# These can refuse nobody's write, so they get their rules without a proof that a replica can be reached.
+_HARMLESS = (FLUX_STATUS_HOOK, PROBE_HOOK)
+# A CA also leaves a bundle with time, and nothing signals that.
+_LOOK_EVERY = 0.2
 _REF = f"/{CONFIGURATION_NAME}"
 
 
@@ -37,6 +47,7 @@ def wanted_rules(policy: PolicySpec) -> dict[str, list[Json]]:
         GRAPH_HOOK: _rules(FLUX_KINDS, ["CREATE", "UPDATE"]),
         WINDOW_HOOK: _rules([PROVIDER], ["CREATE", "UPDATE"]),
         FLUX_STATUS_HOOK: _rules(FLUX_KINDS, ["UPDATE"], "/status") if flux_status else [],
+        PROBE_HOOK: _rules([CONFIG_MAP], ["CREATE"]),
     }
 
 
@@ -49,6 +60,7 @@ class Registration:
     """Puts those parts back whenever they differ.
 
     `ca_bundle` maps a hook's name and stored bundle to the wanted one. `rules` gives None for no change.
+    `may_arm` is asked only when a hook that can refuse writes is about to get its rules.
     """
 
     def __init__(
@@ -56,8 +68,11 @@ class Registration:
         client: Client,
         ca_bundle: Callable[[str, bytes], bytes],
         rules: Callable[[], dict[str, list[Json]] | None],
+        may_arm: Callable[[], bool] = lambda: True,
     ) -> None:
-        self._client, self._ca_bundle, self._rules = client, ca_bundle, rules
+        self.changed = Signal()
+        self.on_change: list[Callable[[], None]] = [self.changed.fire]
+        self._client, self._ca_bundle, self._rules, self._may_arm = client, ca_bundle, rules, may_arm
         self._stored: dict[Kind, Json] = {}
         self.watches = [self._watch(kind) for kind in (MUTATING_HOOKS, VALIDATING_HOOKS)]
         for name in _ALWAYS_WANTED:
@@ -66,6 +81,14 @@ class Registration:
     @property
     def synced(self) -> bool:
         return all(watch.synced for watch in self.watches)
+
+    @property
+    def glass_broken(self) -> bool:
+        return any(hook["name"] == GRAPH_HOOK and is_switched_off(hook) for hook in self._hooks())
+
+    @property
+    def armed(self) -> bool:
+        return self._is_active(GRAPH_HOOK)
 
     def bundles(self) -> set[bytes]:
         """The CA bundles as they are stored. A hook that has none adds an empty one."""
@@ -77,24 +100,61 @@ class Registration:
 
     async def run(self) -> None:
         while True:
-            for kind, stored in list(self._stored.items()):
+            seen = dict(self._stored)
+            for kind, stored in seen.items():
                 await self._reconcile(kind, stored)
-            await asyncio.sleep(0.2)
+            await self.changed.until(partial(self._stored.__ne__, seen), _LOOK_EVERY)
+
+    async def report_unreachable(self, problem: str) -> None:
+        """An Event on the validating configuration. It has no namespace, so its Events are in `default`."""
+        if (stored := self._stored.get(VALIDATING_HOOKS)) is None:
+            return
+        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        event = {
+            "metadata": {"name": f"{CONFIGURATION_NAME}.{secrets.token_hex(8)}", "namespace": "default"},
+            "involvedObject": {
+                "apiVersion": f"{VALIDATING_HOOKS.group}/v1",
+                "kind": VALIDATING_HOOKS.name,
+                "name": CONFIGURATION_NAME,
+                "uid": text(stored, "metadata", "uid"),
+            },
+            "type": "Warning",
+            "reason": "Unreachable",
+            "message": self.describe_unreachable(problem),
+            "source": {"component": FIELD_MANAGER},
+            "firstTimestamp": now,
+            "lastTimestamp": now,
+            "count": 1,
+        }
+        await self._client.create(EVENT, event)
+
+    def describe_unreachable(self, problem: str) -> str:
+        effect = "" if self.armed else ", so the hooks that fail closed are not armed"
+        return f"The API server has not reached a replica{effect}: {problem}. Run `fluxward doctor`."
 
     def _hooks(self) -> list[Json]:
         return [hook for stored in self._stored.values() for hook in entries(stored, "webhooks")]
 
     def _is_active(self, name: str) -> bool:
-        return any(hook["name"] == name and hook.get("rules") and _bundle_of(hook) for hook in self._hooks())
+        return any(
+            hook["name"] == name and hook.get("rules") and _bundle_of(hook) and not is_switched_off(hook)
+            for hook in self._hooks()
+        )
 
     def _watch(self, kind: Kind) -> Watch:
         def put(obj: Json) -> None:
             self._stored[kind] = obj
+            self._tell()
 
         def drop(_: str) -> None:
             self._stored.pop(kind, None)
+            self._tell()
 
         return Watch(self._client, kind, put, drop, name=CONFIGURATION_NAME)
+
+    def _tell(self) -> None:
+        for listener in self.on_change:
+            listener()
 
     async def _reconcile(self, kind: Kind, stored: Json) -> None:
         rules, hooks = self._rules() or {}, []
@@ -104,8 +164,10 @@ class Registration:
             if bundle != _bundle_of(hook):
                 change["clientConfig"] = {"caBundle": base64.b64encode(bundle).decode()}
             # With no CA bundle the API server could not call us, and an armed hook would refuse writes.
-            if bundle and hook["name"] in rules and hook.get("rules", []) != rules[hook["name"]]:
-                change["rules"] = rules[hook["name"]]
+            wanted = rules.get(hook["name"])
+            differs = bundle and wanted is not None and hook.get("rules", []) != wanted
+            if differs and (not wanted or hook["name"] in _HARMLESS or self._may_arm()):
+                change["rules"] = wanted
             hooks.append(change)
         if all(len(change) == 1 for change in hooks):
             return

@@ -33,6 +33,10 @@ class PolicySource:
         metrics.POLICY_VALID.set_function(lambda: not self.problem)
         metrics.POLICY_GENERATION.set_function(lambda: integer(self.stored, "metadata", "generation"))
 
+    def readjust(self) -> None:
+        """Call this when `adjust` would give another result than before."""
+        self._enact()
+
     def _put(self, obj: Json) -> None:
         self.stored, before = obj, self.problem
         try:

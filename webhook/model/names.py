@@ -16,6 +16,9 @@ ALLOWED = "fluxward.io/allowed"
 WINDOW_LABEL = "fluxward.io/window"
 BYPASS_LABEL = "fluxward.io/bypass"
 
+PROBE_LABEL = "fluxward.io/probe"
+PROBE_ANSWER = "fluxward answered the probe, and denies it on purpose"
+
 REQUESTED_AT = "reconcile.fluxcd.io/requestedAt"
 FORCE_AT = "reconcile.fluxcd.io/forceAt"
 

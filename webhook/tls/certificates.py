@@ -13,6 +13,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from webhook import metrics
+from webhook.cluster.tasks import Signal
 from webhook.errors import FluxwardError
 from webhook.tls.bundle import Bundle
 from webhook.tls.pair import BadPair, Pair, read_certificates
@@ -35,6 +36,7 @@ class Certificates:
         self.served: Pair | None = None
         self.problem = ""
         """Why the source's pair cannot be used."""
+        self.changed = Signal()
         self._source, self._hosts, self._stored_bundles = source, hosts, stored_bundles
         self._next: Pair | None = None
         self._serve_next_at: float | None = None
@@ -100,6 +102,7 @@ class Certificates:
     def _serve(self, pair: Pair) -> None:
         self._current = self._guarded(pair.server_context())
         self.served, self._next = pair, None
+        self.changed.fire()
         metrics.CERTIFICATE_EXPIRY.labels("serving").set(pair.expiry)
         metrics.CERTIFICATE_EXPIRY.labels("ca").set(
             max(read_certificates(pair.ca).values(), default=pair.expiry)

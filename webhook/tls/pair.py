@@ -1,15 +1,15 @@
 """A certificate with its key, and finding out whether the API server would accept it."""
 
-import os
 import ssl
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding
+
+from webhook.memory_file import memory_file
 
 FILES = ("tls.crt", "tls.key", "ca.crt")
 
@@ -68,7 +68,7 @@ class Pair:
         context.num_tickets = 0
         context.options |= ssl.OP_NO_TICKET
         try:
-            with _as_file(b"\n".join([self.certificate, self.key])) as path:
+            with memory_file(b"\n".join([self.certificate, self.key])) as path:
                 context.load_cert_chain(path, password="")  # with None, OpenSSL would prompt for one
         except ssl.SSLError:
             raise BadPair("tls.key is missing, encrypted, too weak, or not the key of tls.crt") from None
@@ -95,16 +95,3 @@ def _handshake(client: ssl.SSLContext, server: ssl.SSLContext, host: str) -> str
     except ssl.SSLError as error:
         return str(getattr(error, "verify_message", error.reason)).rstrip(".")
     return ""
-
-
-@contextmanager
-def _as_file(content: bytes) -> Iterator[str]:
-    """`ssl` takes keys only from a path. On Linux this one is memory, so the pod needs no writable folder."""
-    if hasattr(os, "memfd_create"):
-        with os.fdopen(os.memfd_create("tls"), "wb", buffering=0) as memory:
-            memory.write(content)
-            yield f"/proc/self/fd/{memory.fileno()}"
-    else:
-        with tempfile.NamedTemporaryFile(buffering=0) as file:
-            file.write(content)
-            yield file.name

@@ -10,3 +10,4 @@ patches:
       webhooks:
         - {name: graph.fluxward.io, failurePolicy: Ignore}
         - {name: window.fluxward.io, failurePolicy: Ignore}
+        - {name: probe.fluxward.io, failurePolicy: Ignore}

@@ -44,12 +44,19 @@ spec:
           annotations:
             summary: fluxward has had no review for two hours, although the cluster has Flux objects.
 
+        - alert: FluxwardUnreachable
+          expr: max(fluxward_reachable) == 0 and on () max(fluxward_ready) == 1
+          for: 5m
+          labels: {severity: critical}
+          annotations:
+            summary: The API server cannot call fluxward, although a replica is ready. Run fluxward doctor.
+
         - alert: FluxwardHookInactive
           expr: max by (hook) (fluxward_hook_active) == 0
           for: 10m
           labels: {severity: warning}
           annotations:
-            summary: The hook {{ $labels.hook }} is missing, or has no rules or no CA bundle.
+            summary: The hook {{ $labels.hook }} is missing, is switched off, or has no rules or no CA bundle.
 
         - alert: FluxwardCannotJudge
           expr: |
