@@ -36,6 +36,17 @@ monitoring:
 networkPolicy:
   enabled: true
 
+# Run the pods on the nodes' network, where the API server cannot reach pod addresses (EKS with an overlay).
+# The namespace must then allow the privileged Pod Security profile, and both ports must be free on the nodes.
+hostNetwork: false
+ports:
+  # Reviews. The firewall of a private GKE cluster opens 10250 to the API server.
+  https: 9443
+  # Probes and metrics.
+  metrics: 8080
+# The container's environment variables, such as [{name: NO_PROXY, value: 10.0.0.0/8}].
+env: []
+
 replicas: 2
 # More flags for `fluxward serve`.
 extraArgs: []

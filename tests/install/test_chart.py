@@ -53,6 +53,7 @@ def test_values_adjust_the_pod_and_keep_the_other_defaults(tmp_path):
     values = {
         "image": {"repository": "registry.example/fluxward", "digest": digest},
         "replicas": 3,
+        "env": [{"name": "NO_PROXY", "value": "10.0.0.0/8"}],
         "extraArgs": ["--log-level=debug"],
         "resources": {"limits": {"memory": "1Gi"}},
         "nodeSelector": {"pool": "system"},
@@ -69,6 +70,7 @@ def test_values_adjust_the_pod_and_keep_the_other_defaults(tmp_path):
     assert container["args"][-1] == "--log-level=debug"
     assert container["resources"]["limits"] == {"cpu": "1", "memory": "1Gi"}
     assert pod["nodeSelector"] == {"kubernetes.io/os": "linux", "pool": "system"}
+    assert container["env"] == values["env"]
     assert pod["tolerations"] == values["tolerations"]
     assert spec["template"]["metadata"]["annotations"] == values["podAnnotations"]
     assert objects["Certificate"]["spec"]["issuerRef"] == issuer
@@ -76,11 +78,29 @@ def test_values_adjust_the_pod_and_keep_the_other_defaults(tmp_path):
     assert not {"NetworkPolicy", "Issuer"} & set(objects)
 
 
+def test_other_ports_reach_the_server_the_pod_and_the_network_policy(tmp_path):
+    values = {"hostNetwork": True, "ports": {"https": 19443, "metrics": 18080}}
+    objects = {obj["kind"]: obj["spec"] for obj in variants.render_chart(tmp_path, values) if "spec" in obj}
+    (container,) = objects["Deployment"]["template"]["spec"]["containers"]
+    assert container["args"] == ["serve", "--port=19443", "--metrics-port=18080"]
+    assert {port["name"]: port["containerPort"] for port in container["ports"]} == values["ports"]
+    assert [rule["ports"][0]["port"] for rule in objects["NetworkPolicy"]["ingress"]] == [19443, 18080]
+
+
+def test_aks_is_told_to_leave_both_configurations_alone(tmp_path):
+    configurations = [obj for obj in variants.render_chart(tmp_path, {}) if "webhooks" in obj]
+    opted_out = [obj["metadata"]["annotations"]["admissions.enforcer/disabled"] for obj in configurations]
+    assert opted_out == ["true", "true"]
+
+
 @pytest.mark.parametrize(
     ("namespace", "values", "words"),
     [
         ("flux-system", {}, "would go unchecked"),
         ("fluxward-system", {"auditOnly": True, "nativeStatus": True}, "only one"),
+        ("fluxward-system", {"hostNetwork": True, "ports": {"https": 10250}}, "kubelet"),
+        ("fluxward-system", {"ports": {"https": 8080}}, "the same"),
+        ("fluxward-system", {"ports": {"https": 443}}, "https"),
         ("fluxward-system", {"auditonly": True}, "auditonly"),
         ("fluxward-system", {"certificates": {"source": "vault"}}, "cert-manager"),
     ],

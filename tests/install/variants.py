@@ -19,12 +19,16 @@ VALUES = {
     "manifests/components/flux-status": {"fluxStatus": True},
     "manifests/components/native-status": {"nativeStatus": True},
     "manifests/components/monitoring": {"monitoring": {"enabled": True}},
+    "manifests/components/host-network": {"hostNetwork": True},
+    "manifests/components/port-10250": {"ports": {"https": 10250}},
     "certs/self-managed": {"certificates": {"source": "self-managed"}},
     "certs/cert-manager": {"certificates": {"source": "cert-manager"}},
     "certs/bring-your-own": {"certificates": {"source": "bring-your-own"}},
     "certs/client-auth": {"clientAuth": True},
 }
-ALL_COMPONENTS = [path for path in VALUES if path.startswith("manifests/") and "audit-only" not in path]
+# These two each exclude another component.
+_EXCLUSIVE = ("manifests/components/audit-only", "manifests/components/host-network")
+ALL_COMPONENTS = [path for path in VALUES if path.startswith("manifests/") and path not in _EXCLUSIVE]
 VARIANTS = {
     "default": [],
     **{Path(path).name: [path] for path in VALUES},

@@ -6,5 +6,11 @@
 {{- include "fluxward.copy" (list $ "manifests/base/service.yaml") }}
 {{- include "fluxward.copy" (list $ "manifests/base/disruption-budget.yaml") }}
 {{- if .Values.networkPolicy.enabled }}
-  {{- include "fluxward.copy" (list $ "manifests/base/network-policy.yaml") }}
+  {{- $policy := include "fluxward.read" (list $ "manifests/base/network-policy.yaml") | fromJsonArray | first }}
+  {{- range $index, $name := list "https" "metrics" }}
+    {{- with get ($.Values.ports | default dict) $name }}
+      {{- $_ := set (first (index $policy.spec.ingress $index).ports) "port" (int .) }}
+    {{- end }}
+  {{- end }}
+  {{- include "fluxward.write" $policy }}
 {{- end }}

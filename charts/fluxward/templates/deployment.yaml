@@ -12,6 +12,30 @@
   {{- end }}
 {{- end }}
 
+{{- $ports := .Values.ports | default dict }}
+{{- range $container.ports }}
+  {{- $port := get $ports .name | default .containerPort | int }}
+  {{- if ne $port (int .containerPort) }}
+    {{- $args = append $args (print (get (dict "https" "--port=" "metrics" "--metrics-port=") .name) $port) }}
+    {{- $_ := set . "containerPort" $port }}
+  {{- end }}
+  {{- if and $.Values.hostNetwork (eq $port 10250) }}
+    {{- fail "With hostNetwork, port 10250 belongs to the kubelet. Choose another in ports." }}
+  {{- end }}
+{{- end }}
+{{- if eq (int (first $container.ports).containerPort) (int (last $container.ports).containerPort) }}
+  {{- fail "ports.https and ports.metrics are the same. Change one of them." }}
+{{- end }}
+{{- if .Values.hostNetwork }}
+  {{- $_ := set $pod "hostNetwork" true }}
+  {{- $_ := set $pod "dnsPolicy" "ClusterFirstWithHostNet" }}
+  {{- /* A new pod needs the ports of an old one, unless there is a spare node. */}}
+  {{- $_ := set $deployment.spec.strategy "rollingUpdate" (dict "maxUnavailable" 1 "maxSurge" 0) }}
+{{- end }}
+{{- with .Values.env }}
+  {{- $_ := set $container "env" . }}
+{{- end }}
+
 {{- $volumes := list }}
 {{- if ne .Values.certificates.source "self-managed" }}
   {{- $args = append $args "--tls-dir=/etc/fluxward/tls" }}
