@@ -15,7 +15,12 @@ def add_kube_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("cluster access")
     group.add_argument("--kubeconfig", metavar="FILE", help="default: $KUBECONFIG, then ~/.kube/config")
     group.add_argument("--context", metavar="NAME", help="the kubeconfig context to use")
+    group.add_argument("--user", metavar="NAME", help="the kubeconfig user to use")
     group.add_argument("--as", dest="impersonate", metavar="USER", help="the user to impersonate")
+    group.add_argument(
+        "--as-group", action="append", default=[], metavar="GROUP", help="a group to impersonate; repeatable"
+    )
+    group.add_argument("--as-uid", metavar="UID", help="the uid to impersonate")
     group.add_argument(
         "--request-timeout", type=duration, default=30.0, metavar="DURATION", help="for each request (30s)"
     )
@@ -32,8 +37,11 @@ def duration(value: str) -> float:
 @asynccontextmanager
 async def connect(args: argparse.Namespace) -> AsyncIterator["Client"]:
     # Importing the Kubernetes client takes a second, which commands that read files must not pay.
+    from webhook.cluster.access.target import Identity
     from webhook.cluster.client import Client
 
-    async with await Client.connect(args.kubeconfig, args.context, impersonate=args.impersonate) as client:
+    given = vars(args)  # callers that build their own arguments may lack the newer flags
+    identity = Identity(given.get("user"), args.impersonate, given.get("as_group", ()), given.get("as_uid"))
+    async with await Client.connect(args.kubeconfig, args.context, identity=identity) as client:
         client.timeout = args.request_timeout or client.timeout
         yield client

@@ -21,6 +21,7 @@ class Plan:
     last: list[Part]
     notes: list[str]
     refusals: list[str]
+    cluster: str = ""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -56,6 +57,7 @@ def run(args: argparse.Namespace) -> int:
 
 async def _plan(args: argparse.Namespace) -> Plan:
     async with connect(args) as client:
+        print(f"Cluster: {client.target}", flush=True)
         installation = Installation(client, args.namespace)
         first, last = await installation.running(), await installation.rest()
         owners = {owner: part for part in reversed(first + last) if (owner := await installation.owner(part))}
@@ -73,11 +75,13 @@ async def _plan(args: argparse.Namespace) -> Plan:
         elif namespace:
             last.append(namespace)
         marked = await Cleanup(client, keep_windows=args.keep_windows).find()
-        return Plan(first, marked, last, notes, refusals)
+        return Plan(first, marked, last, notes, refusals, cluster=str(client.target))
 
 
 async def _carry_out(args: argparse.Namespace, plan: Plan, *, keep_windows: bool) -> None:
     async with connect(args) as client:
+        if str(client.target) != plan.cluster:
+            raise FluxwardError(f"the kubeconfig has moved on to {client.target}. Nothing has changed.")
         installation = Installation(client, args.namespace)
         await installation.delete(plan.first)
         await Cleanup(client, keep_windows=keep_windows).run()

@@ -1,6 +1,6 @@
 """The API server, as dictionaries.
 
-`kubernetes.aio` loads the configuration, authenticates and sends. Its generated API classes and its
+`kubernetes.aio` loads the configuration and sends, by way of `access/`. Its generated API classes and its
 `Watch` are not used: the first cost 30 MB, and the second fails on events over 4 MiB and never relists.
 """
 
@@ -8,21 +8,19 @@ import asyncio
 import itertools
 import json
 import logging
-import os
 import re
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from typing import Any, Self
-from urllib.parse import quote, urlsplit
-from urllib.request import getproxies, proxy_bypass
+from urllib.parse import quote
 
 import aiohttp
-from kubernetes.aio import config
-from kubernetes.aio.client.api_client import ApiClient
 from kubernetes.aio.client.configuration import Configuration
 
 from webhook import __version__
+from webhook.cluster.access.connection import Connection
+from webhook.cluster.access.target import ClusterTarget, Identity, find_target
 from webhook.cluster.paging import FIRST_LIMIT, next_limit, read_page
 from webhook.errors import FluxwardError
 from webhook.model.jsontext import parse_json
@@ -55,51 +53,40 @@ class ApiError(FluxwardError):
 class Client:
     """Objects are named by `namespace/name`, and cluster-scoped ones by `/name`."""
 
-    def __init__(self, configuration: Configuration, headers: Mapping[str, str] | None = None) -> None:
-        # Left to itself, aiohttp would look up the proxy in a thread for every request.
-        url = urlsplit(configuration.host)
-        if not configuration.proxy and not proxy_bypass(url.netloc):
-            configuration.proxy = getproxies().get(url.scheme)
-        configuration.client_session_kwargs = {"trust_env": False}
-        self._api = ApiClient(configuration)
+    def __init__(
+        self,
+        configuration: Configuration,
+        headers: Mapping[str, str] | None = None,
+        target: ClusterTarget | None = None,
+    ) -> None:
+        self.target = target or ClusterTarget(configuration)
+        self._api = Connection(self.target)
         self._api.user_agent = f"{FIELD_MANAGER}/{__version__}"
         self._headers = dict(headers or {})
         self._versions: dict[Kind, str] = {}
-        self.default_namespace = "default"
+        self.default_namespace = self.target.namespace
         self.timeout = _TIMEOUT
 
     @classmethod
     async def connect(
-        cls, kubeconfig: str | None = None, context: str | None = None, *, impersonate: str | None = None
+        cls,
+        kubeconfig: str | None = None,
+        context: str | None = None,
+        *,
+        impersonate: str | None = None,
+        identity: Identity | None = None,
     ) -> Self:
-        """Use the named kubeconfig, else $KUBECONFIG, else the pod's service account, else ~/.kube/config."""
-        configuration = Configuration()
-        configuration.connection_pool_maxsize = 100
-        path = kubeconfig or os.environ.get("KUBECONFIG") or None
-        namespace = "default"
-        try:
-            if not (path or context) and "KUBERNETES_SERVICE_HOST" in os.environ:
-                config.load_incluster_config(configuration)  # type: ignore[no-untyped-call]
-            else:
-                loader = await config.load_kube_config(  # type: ignore[no-untyped-call]
-                    path, context, configuration, persist_config=False
-                )
-                namespace = text(loader.current_context, "context", "namespace") or namespace
-            client = cls(configuration, {"Impersonate-User": impersonate} if impersonate else None)
-        except Exception as error:  # the loader lets YAML, key and file errors through as they come
-            reason = error if isinstance(error, config.ConfigException | OSError) else type(error).__name__
-            raise FluxwardError(
-                f"cannot use the kubeconfig {path or '~/.kube/config'}: {reason}. "
-                "Name one with --kubeconfig or KUBECONFIG."
-            ) from None
-        client.default_namespace = namespace
+        """Reach the cluster that kubectl would. `impersonate` is short for an `identity` with only that."""
+        target = await find_target(kubeconfig, context, identity or Identity(impersonate=impersonate))
+        client = cls(target.configuration, target=target)
+        await client._api.authenticate()
         return client
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self._api.close()  # type: ignore[no-untyped-call]
+        await self._api.close()
 
     async def get(self, kind: Kind, ref: str, *, metadata_only: bool = False) -> Json | None:
         """The live object, or None if it or its kind does not exist."""

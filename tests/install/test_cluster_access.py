@@ -1,0 +1,322 @@
+"""The command line reaches the cluster that kubectl would, as the same user, on a real API server."""
+
+import argparse
+import asyncio
+import base64
+import json
+import os
+import pty
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.install import authorities
+from webhook.cli.kube_options import add_kube_options, connect
+from webhook.cluster.client import ApiError
+from webhook.errors import FluxwardError
+from webhook.sandbox import tools
+from webhook.sandbox.balancer import Balancer
+from webhook.sandbox.cluster import Sandbox
+from webhook.sandbox.processes import LOOPBACK
+from webhook.tls.authority import issue
+
+WHO = "/apis/authentication.k8s.io/v1/selfsubjectreviews"
+REVIEW = {"apiVersion": "authentication.k8s.io/v1", "kind": "SelfSubjectReview"}
+EXEC = "client.authentication.k8s.io/v1"
+CLIENT = issue(["client"], 3600, client=True)
+
+# Hands out the next answer in its folder at each run, and keeps what it was asked.
+PLUGIN = """#!/bin/sh
+cd "$(dirname "$0")"
+printf '%s\\n' "$KUBERNETES_EXEC_INFO" >> runs
+[ -z "$ASK" ] || { printf 'Code: ' >&2; read -r code; [ "$code" = "$ASK" ] || exit 1; }
+cat "answer-$(wc -l < runs | tr -d ' ')" 2>/dev/null || cat answer-1 || { echo 'Please log in.' >&2; exit 3; }
+"""
+
+
+@pytest.fixture(scope="module")
+def box(tmp_path_factory):
+    """An API server that takes client certificates, and has a certificate of an old CA for `localhost`."""
+    folder = tmp_path_factory.mktemp("access")
+    (folder / "clients.crt").write_bytes(CLIENT.ca)
+    flags = [f"--client-ca-file={folder / 'clients.crt'}", authorities.serve_old_style(folder)]
+    with Sandbox(folder, crds=[], installed=False, api_server_flags=flags) as running:
+        running.other_address = Balancer([running.plane.port])
+        running.accounts = {}
+        for name in ("one", "two"):
+            account = {"metadata": {"name": name}}
+            running.api.request("POST", "/api/v1/namespaces/default/serviceaccounts", account).checked()
+            running.accounts[name] = running.plane.account_token("default", name)
+        yield running
+        running.other_address.close()
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    for name in list(os.environ):
+        if name.startswith("KUBE") or name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tools.cache_folder().parent))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def write(path, current=None, **sections):
+    document = {"apiVersion": "v1", "kind": "Config"} | (
+        {} if current is None else {"current-context": current}
+    )
+    for section, named in sections.items():
+        document[section] = [{"name": name, section[:-1]: value} for name, value in named.items()]
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text(json.dumps(document))
+
+
+def cluster(box, port=None, **more):
+    server = f"https://{LOOPBACK}:{port or box.plane.port}"
+    return {"server": server, "certificate-authority": str(box.plane.ca), **more}
+
+
+def write_user(box, user, **more):
+    contexts = {"only": {"cluster": "only", "user": "only"}}
+    write(
+        ".kube/config",
+        "only",
+        clusters={"only": cluster(box, **more)},
+        users={"only": user},
+        contexts=contexts,
+    )
+
+
+def plugin(*statuses, **settings):
+    folder = Path(".kube/bin")
+    folder.mkdir(parents=True)
+    (folder / "plugin").write_text(PLUGIN)
+    (folder / "plugin").chmod(0o755)
+    for number, status in enumerate(statuses, 1):
+        answer = {"apiVersion": EXEC, "kind": "ExecCredential", "status": status}
+        (folder / f"answer-{number}").write_text(json.dumps(answer))
+    return {"exec": {"apiVersion": EXEC, "command": "bin/plugin", "interactiveMode": "Never"} | settings}
+
+
+def plugin_runs():
+    return [json.loads(line) for line in Path(".kube/bin/runs").read_text().splitlines() if line]
+
+
+def ours(*flags, times=1):
+    """The server, the namespace, and who the API server takes us for at each request."""
+    parser = argparse.ArgumentParser()
+    add_kube_options(parser)
+
+    async def ask():
+        async with connect(parser.parse_args(flags)) as client:
+            answers = [await client.request("POST", WHO, body=REVIEW) for _ in range(times)]
+            users = [answer["status"]["userInfo"] for answer in answers]
+            return client.target.configuration.host, client.default_namespace, *users
+
+    return asyncio.run(ask())
+
+
+def kubectls(*flags):
+    """The same of kubectl, or None if it fails."""
+
+    def run(*arguments):
+        command = [tools.fetch("kubectl"), *flags, *arguments]
+        return subprocess.run(command, input=json.dumps(REVIEW), capture_output=True, text=True, check=False)
+
+    view = run("config", "view", "--minify", "-o", "json")
+    if view.returncode:
+        return None  # asked to connect, it would try its default address
+    config, who = json.loads(view.stdout), run("create", "--raw", WHO, "-f", "-", "--v=6")
+    if who.returncode:
+        return None
+    server = config["clusters"][0]["cluster"]["server"]
+    assert server + WHO in who.stderr
+    namespace = config["contexts"][0]["context"].get("namespace", "default")
+    return server, namespace, json.loads(who.stdout)["status"]["userInfo"]
+
+
+@pytest.fixture
+def files(box, home):
+    """Two files that disagree on every name that they share, and some that have only a part."""
+    admin, one, two = ({"token": token} for token in (box.plane.token, *box.accounts.values()))
+    acting = admin | {
+        "as": "ann",
+        "as-uid": "7",
+        "as-groups": ["x", "y"],
+        "as-user-extra": {"a/b": ["1", "2"]},
+    }
+    write(
+        "a",
+        "a",
+        clusters={"shared": cluster(box)},
+        users={"shared": one, "admin": admin, "acting": acting, "groups": admin | {"as-groups": ["x"]}},
+        contexts={
+            "a": {"cluster": "shared", "user": "shared", "namespace": "from-a"},
+            "admin": {"cluster": "shared", "user": "admin"},
+            "acting": {"cluster": "shared", "user": "acting"},
+        },
+    )
+    relative = cluster(box, box.other_address.port, **{"certificate-authority": "ca.crt"})
+    write(
+        "sub/b",
+        "b",
+        clusters={"shared": relative, "b": relative},
+        users={"shared": two, "file": {"tokenFile": "token"}, "both": one | {"tokenFile": "token"}},
+        contexts={"a": {"cluster": "b", "user": "file"}, "b": {"cluster": "b", "user": "shared"}},
+    )
+    Path("sub/ca.crt").write_bytes(box.plane.ca.read_bytes())
+    Path("sub/token").write_text(two["token"] + "\n")
+    write("blank-context", "")
+    write("only-context", "admin")
+    Path("empty").touch()
+    Path("broken").write_text("users: [token: hunter2\n")
+    write_user(box, admin)
+
+
+@pytest.mark.parametrize(
+    ("variable", "flags"),
+    [
+        ("", ""),
+        ("a:sub/b", ""),
+        ("sub/b:a", ""),
+        ("sub/b:a", "--context=a"),
+        ("a:sub/b", "--context=b"),
+        ("missing::empty:blank-context:sub/b:a", ""),
+        ("only-context:sub/b:a", ""),
+        ("a", "--kubeconfig=sub/b"),
+        ("sub/b", "--user=both"),
+        ("a", "--user=admin --as=bob"),
+        ("a", "--context=admin --as=bob --as-group=p --as-group=q --as-uid=9"),
+        ("a", "--context=acting"),
+        ("a", "--context=acting --as=bob"),
+        ("a", "--context=acting --as-group=p"),
+    ],
+)
+def test_the_server_the_namespace_and_the_user_are_kubectls(files, monkeypatch, variable, flags):
+    monkeypatch.setenv("KUBECONFIG", variable)
+    assert ours(*flags.split()) == kubectls(*flags.split())
+
+
+@pytest.mark.parametrize(
+    ("variable", "flags", "words"),
+    [
+        ("a", "--context=b", "there is no context 'b'. Its contexts are: a, acting, admin"),
+        ("a", "--user=nobody", "there is no user 'nobody'"),
+        ("a", "--user=groups", "only with a user"),
+        ("a", "--kubeconfig=a:sub/b", "No such file"),
+        ("a:broken", "", "broken: line 2 is not valid YAML"),
+        ("only-context", "", "there is no context 'admin'"),
+        ("missing", "", "missing or empty"),
+    ],
+)
+def test_what_kubectl_refuses_is_refused_with_a_reason(files, monkeypatch, variable, flags, words):
+    monkeypatch.setenv("KUBECONFIG", variable)
+    assert kubectls(*flags.split()) is None
+    with pytest.raises(FluxwardError, match=words) as caught:
+        ours(*flags.split())
+    assert "hunter2" not in str(caught.value)
+
+
+@pytest.mark.parametrize("kind", ["token", "certificate", "plugin and token", "embedded certificate"])
+def test_each_kind_of_credential_gives_kubectls_user(box, home, kind):
+    pair = {"clientCertificateData": CLIENT.certificate.decode(), "clientKeyData": CLIENT.key.decode()}
+    user = plugin(pair if kind == "certificate" else {"token": box.accounts["one"]})
+    if kind == "plugin and token":
+        user["token"] = box.accounts["two"]
+    if kind == "embedded certificate":
+        files = {"client-certificate-data": CLIENT.certificate, "client-key-data": CLIENT.key}
+        user = {name: base64.b64encode(content).decode() for name, content in files.items()}
+    write_user(box, user)
+    assert ours() == kubectls()
+
+
+def test_a_plugin_is_asked_what_kubectl_asks_it(box, home):
+    extensions = [{"name": "client.authentication.k8s.io/exec", "extension": {"audience": "ours"}}]
+    write_user(box, plugin({"token": box.accounts["one"]}, provideClusterInfo=True), extensions=extensions)
+    ours(times=3)
+    kubectls()
+    our_request, kubectls_request = plugin_runs()
+    assert our_request == kubectls_request
+
+
+@pytest.mark.parametrize("fault", ["expired", "revoked"])
+def test_a_plugins_token_is_renewed(box, home, fault):
+    expired = {"token": box.accounts["one"], "expirationTimestamp": "2020-01-01T00:00:00Z"}
+    write_user(
+        box, plugin(expired if fault == "expired" else {"token": "old"}, {"token": box.accounts["two"]})
+    )
+    assert [user["username"] for user in ours(times=2)[2:]] == ["system:serviceaccount:default:two"] * 2
+    assert len(plugin_runs()) == 2
+
+
+@pytest.mark.parametrize(
+    ("statuses", "settings", "words"),
+    [
+        ([], {}, "plugin exited with 3"),
+        ([{}], {}, "neither a token nor"),
+        ([{"clientCertificateData": "hunter2", "clientKeyData": "hunter2"}], {}, "not PEM"),
+        ([{"token": "hunter2", "expirationTimestamp": "hunter2"}], {}, "did not print an ExecCredential"),
+        ([], {"command": "no-such-plugin", "installHint": "Ask the platform team."}, "Ask the platform team"),
+        ([], {"interactiveMode": "Always"}, "needs a terminal"),
+        ([], {"apiVersion": "v0"}, "has the apiVersion 'v0'"),
+    ],
+)
+def test_a_plugin_that_fails_stops_the_command(box, home, capfd, statuses, settings, words):
+    write_user(box, plugin(*statuses, **settings))
+    with pytest.raises(FluxwardError, match=words) as caught:
+        ours()
+    assert "hunter2" not in str(caught.value)
+    assert ("Please log in." in capfd.readouterr().err) == ("exited" in words)
+
+
+def test_a_plugin_can_prompt_on_the_terminal(box, home):
+    settings = {"interactiveMode": "IfAvailable", "env": [{"name": "ASK", "value": "1234"}]}
+    write_user(box, plugin({"token": box.plane.token}, **settings))
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, b"1234\n")
+    command = [sys.executable, "-m", "webhook", "uninstall", "--dry-run"]
+    result = subprocess.run(command, stdin=terminal, capture_output=True, text=True, timeout=120, check=False)
+    os.close(keyboard)
+    os.close(terminal)
+    assert (result.returncode, result.stderr) == (0, "Code: ")
+    assert plugin_runs()[0]["spec"]["interactive"] is True
+    assert result.stdout.startswith(f"Cluster: context only, server https://{LOOPBACK}:{box.plane.port}\n")
+
+
+def test_an_old_clusters_ca_is_accepted_and_still_verified(box, home, monkeypatch):
+    authorities.verify_as_python_313(monkeypatch)
+    old = {"tls-server-name": "localhost", "certificate-authority": str(box.folder / "old-ca.crt")}
+    write_user(box, {"token": box.plane.token}, **old)
+    assert ours() == kubectls()
+    for wrong in ({"certificate-authority": str(box.folder / "clients.crt")}, {"tls-server-name": "other"}):
+        write_user(box, {"token": box.plane.token}, **old | wrong)
+        with pytest.raises(ApiError, match="CERTIFICATE_VERIFY_FAILED"):
+            ours()
+
+
+class ConnectProxy(Balancer):
+    """Takes every CONNECT to the API server, whatever host it names."""
+
+    asked = ()
+
+    async def serve(self, reader, writer):
+        self.asked += ((await reader.readuntil(b"\r\n\r\n")).split()[1].decode(),)
+        writer.write(b"HTTP/1.1 200 OK\r\n\r\n")
+        await super().serve(reader, writer)
+
+
+def test_the_environments_proxy_is_used_and_the_kubeconfigs_wins(box, home, monkeypatch):
+    proxies = [ConnectProxy([box.plane.port]) for _ in range(2)]
+    monkeypatch.setenv("HTTPS_PROXY", f"http://{LOOPBACK}:{proxies[0].port}")
+    named = {"server": "https://cluster.invalid:6443", "tls-server-name": "kubernetes.default"}
+    try:
+        for more in ({}, {"proxy-url": f"http://{LOOPBACK}:{proxies[1].port}"}):
+            write_user(box, {"token": box.plane.token}, **named, **more)
+            assert ours()[2]["username"] == "admin"
+    finally:
+        for proxy in proxies:
+            proxy.close()
+    assert [proxy.asked for proxy in proxies] == [("cluster.invalid:6443",)] * 2

@@ -1,0 +1,1 @@
+"""Reaching the cluster that kubectl would reach, as the same user."""
