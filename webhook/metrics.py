@@ -27,7 +27,7 @@ STATUS_WRITES = Counter(
 )
 WAKEUPS = Counter(
     "fluxward_wakeups_total",
-    "Reconciles that the waker asked for. The reason is dependency, source, values or retry.",
+    "Reconciles that the waker asked for. The reason is what the object had lacked.",
     ["kind", "reason"],
 )
 LAST_RESYNC = Gauge(

@@ -34,13 +34,14 @@ from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.cluster.ledger.reservations import Reservations
 from webhook.cluster.ledger.store import Ledger
 from webhook.cluster.policy import PolicySource
-from webhook.cluster.reachability import Reachability
+from webhook.cluster.reachability import NO_ANSWER, Reachability, probe
 from webhook.cluster.resyncs import Resyncs
 from webhook.cluster.tasks import keep_running
 from webhook.controllers.audit import Audit
 from webhook.controllers.grafana import GrafanaWatch
 from webhook.controllers.renewal import Renewal
 from webhook.controllers.waker.loop import Waker
+from webhook.controllers.waker.outages import OutageWaker
 from webhook.controllers.windows import WindowUpdater
 from webhook.errors import FluxwardError
 from webhook.model.break_glass import BREAK_GLASS
@@ -70,6 +71,7 @@ class ReplicaOptions:
     watch_secrets: bool
     api_request_timeout: float
     shutdown_delay: float
+    read_workloads: bool = False
 
     def adjust(self, spec: PolicySpec) -> PolicySpec:
         """Flags that the install's components set. They hold whichever policy is in force."""
@@ -170,7 +172,12 @@ class Replica:
         audit = Audit(self._client, self._cache, self._policies, self._events)
         return {
             "waker": Waker(
-                self._client, self._cache, self._policies, secrets=self._options.watch_secrets
+                self._client,
+                self._cache,
+                self._policies,
+                secrets=self._options.watch_secrets,
+                workloads=self._options.read_workloads,
+                is_serving=self._is_serving,
             ).run,
             "audit": audit.run,
             "grafana": GrafanaWatch(self._client, self._resyncs, audit).run,
@@ -196,11 +203,14 @@ class Replica:
         gc.freeze()
         self._started = True
         log.info("ready")
-        probing = asyncio.create_task(keep_running("reachability", self._reachability.run))
+        outages = OutageWaker(self._client, self._cache, self._policies, self._is_serving)
+        running = asyncio.create_task(
+            _run_all({"reachability": self._reachability.run, "outages": outages.run})
+        )
         try:
             await self._election.run(lambda: _run_all(self._leaders_loops()))
         finally:
-            probing.cancel()
+            running.cancel()
 
     async def _until_ready(self) -> None:
         """Wait for each thing that `_waiting_for` names, and again if one was lost meanwhile."""
@@ -245,6 +255,12 @@ class Replica:
             return f"Ready, but every hook is switched off. To end that, run `{BREAK_GLASS} --undo`."
         problem = self._reachability.problem
         return problem and f"Ready. {self._registration.describe_unreachable(problem)}"
+
+    async def _is_serving(self) -> bool:
+        """Whether a write that needs us would be judged now. A hook that is gone refuses nothing either."""
+        if self._ledger.state is None or self._ledger.state.recovering:
+            return False
+        return await probe(self._client, self._options.namespace) in ("", NO_ANSWER)
 
     def _why_unready(self) -> str:
         """Once ready, a replica stays so: without the API server no other replica would do better."""

@@ -14,6 +14,9 @@ auditOnly: false
 failOpen: false
 # Wake an object when the Secret that it waits for appears. Grants list and watch on every Secret.
 watchSecrets: false
+# Wake an object when the workloads that failed its health check are ready. Grants get on every Deployment,
+# StatefulSet, DaemonSet and Job.
+readWorkloads: false
 # Also drop the no-op status writes of Kustomizations and HelmReleases.
 fluxStatus: false
 # Drop the no-op status writes of Grafana objects inside the API server. Needs MutatingAdmissionPolicy.

@@ -142,6 +142,10 @@ spec:
                   enabled:
                     description: 'False turns it off. Default: true.'
                     type: boolean
+                  resetStalled:
+                    description: 'Also reset a HelmRelease that has run out of retries, once the cause of its failure
+                      has gone. Default: false.'
+                    type: boolean
               audit:
                 description: Reporting on stored objects.
                 type: object
@@ -294,6 +298,10 @@ spec:
                       properties:
                         enabled:
                           description: 'False turns it off. Default: true.'
+                          type: boolean
+                        resetStalled:
+                          description: 'Also reset a HelmRelease that has run out of retries, once the cause of
+                            its failure has gone. Default: false.'
                           type: boolean
                     audit:
                       description: Reporting on stored objects.

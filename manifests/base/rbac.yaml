@@ -10,7 +10,7 @@ metadata:
   name: fluxward
 rules:
   # The graph: list and watch feed it, and get confirms a path before a denial. The waker patches
-  # the requestedAt annotation.
+  # the requestedAt annotation, and resetAt on a HelmRelease that has stalled.
   - apiGroups: [kustomize.toolkit.fluxcd.io]
     resources: [kustomizations]
     verbs: [get, list, watch, patch]
@@ -30,10 +30,17 @@ rules:
   - apiGroups: [""]
     resources: [configmaps]
     verbs: [list, watch]
-  # Whether Flux is installed, and new enough for readyExpr.
+  # The waker sees a missing namespace arrive. It asks for metadata only.
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [list, watch]
+  # The waker asks whether a service account has gained the right that it lacked. This stores nothing.
+  - apiGroups: [authorization.k8s.io]
+    resources: [subjectaccessreviews]
+    verbs: [create]
+  # Whether Flux is installed, and new enough for readyExpr. The waker sees any missing CRD arrive.
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
-    resourceNames: [kustomizations.kustomize.toolkit.fluxcd.io, helmreleases.helm.toolkit.fluxcd.io]
     verbs: [list, watch]
   # The policy in force, and the audit's report.
   - apiGroups: [fluxward.io]

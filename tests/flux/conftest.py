@@ -14,7 +14,9 @@ def flux(tmp_path_factory):
     """Flux retries a dependency once an hour here, so only a wake-up can move a dependent in time."""
     if flux_folder() is None:
         pytest.skip(f"{VARIABLE} names no folder with source-, kustomize- and helm-controller")
-    components = ["manifests/components/flux-status", "manifests/components/watch-secrets"]
+    components = [
+        f"manifests/components/{name}" for name in ("flux-status", "watch-secrets", "read-workloads")
+    ]
     with (
         Sandbox(tmp_path_factory.mktemp("flux"), replica_count=2, components=components) as sandbox,
         Flux(sandbox, ["--requeue-dependency=1h"]) as running,

@@ -16,6 +16,7 @@ VALUES = {
     "manifests/components/audit-only": {"auditOnly": True},
     "manifests/components/fail-open": {"failOpen": True},
     "manifests/components/watch-secrets": {"watchSecrets": True},
+    "manifests/components/read-workloads": {"readWorkloads": True},
     "manifests/components/flux-status": {"fluxStatus": True},
     "manifests/components/native-status": {"nativeStatus": True},
     "manifests/components/monitoring": {"monitoring": {"enabled": True}},

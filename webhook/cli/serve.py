@@ -28,6 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--audit-only", action="store_true", help="deny nothing and change nothing, whatever the policy says")
     add("--flux-status", action="store_true", help="make status.flux true where the policy leaves it unset")
     add("--watch-secrets", action="store_true", help="wake an object as soon as a Secret it needs is there")
+    add("--read-workloads", action="store_true", help="wake an object once the workloads it checks are ready")
     add("--kubeconfig", metavar="FILE", help="default: $KUBECONFIG, then the pod's service account")
     add("--context", metavar="NAME", help="the kubeconfig context to use")
     add("--namespace", default=NAMESPACE, help="where the certificate, ledger and lease are (%(default)s)")
@@ -89,6 +90,7 @@ def run(args: argparse.Namespace) -> int:
         audit_only=args.audit_only,
         flux_status=args.flux_status,
         watch_secrets=args.watch_secrets,
+        read_workloads=args.read_workloads,
         api_request_timeout=args.api_request_timeout,
         shutdown_delay=args.shutdown_delay,
     )

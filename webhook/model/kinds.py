@@ -16,6 +16,7 @@ POLICY = Kind("fluxward.io", "FluxwardPolicy", "fluxwardpolicies")
 
 CONFIG_MAP = Kind("", "ConfigMap", "configmaps")
 SECRET = Kind("", "Secret", "secrets")
+NAMESPACE_KIND = Kind("", "Namespace", "namespaces")
 EVENT = Kind("", "Event", "events")
 LEASE = Kind("coordination.k8s.io", "Lease", "leases")
 CRD = Kind("apiextensions.k8s.io", "CustomResourceDefinition", "customresourcedefinitions")

@@ -20,6 +20,7 @@ PROBE_LABEL = "fluxward.io/probe"
 PROBE_ANSWER = "fluxward answered the probe, and denies it on purpose"
 
 REQUESTED_AT = "reconcile.fluxcd.io/requestedAt"
+RESET_AT = "reconcile.fluxcd.io/resetAt"
 FORCE_AT = "reconcile.fluxcd.io/forceAt"
 
 OFF = "off"

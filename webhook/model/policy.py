@@ -151,6 +151,16 @@ class Switch(_Section):
     """False turns it off."""
 
 
+class WakePolicy(Switch):
+    reset_stalled: StrictBool = False
+    """Also reset a HelmRelease that has run out of retries, once the cause of its failure has gone."""
+
+
+def _widen_switch(value: object) -> object:
+    """Code that was written for the first release passes a Switch."""
+    return value.model_dump(exclude_unset=True) if type(value) is Switch else value
+
+
 class ScheduleEntry(_Section):
     cron: Annotated[str, AfterValidator(check_cron)]
     """When the window opens: five fields, as Flux Operator reads them."""
@@ -176,7 +186,7 @@ class Sections(_Section):
     inject: InjectPolicy = InjectPolicy()
     status: StatusPolicy = StatusPolicy()
     dashboards: DashboardPolicy = DashboardPolicy()
-    wake: Switch = Switch()
+    wake: Annotated[WakePolicy, BeforeValidator(_widen_switch)] = WakePolicy()
     """Waking an object once what it waits for is there."""
     audit: Switch = Switch()
     """Reporting on stored objects."""

@@ -11,6 +11,7 @@ from webhook.model.policy import (
     PolicySpec,
     StatusPolicy,
     Switch,
+    WakePolicy,
 )
 
 
@@ -20,7 +21,7 @@ class Settings:
     inject: InjectPolicy
     status: StatusPolicy
     dashboards: DashboardPolicy
-    wake: Switch
+    wake: WakePolicy
     audit: Switch
     actions: dict[str, Action]
     allowed_modes: frozenset[Mode]

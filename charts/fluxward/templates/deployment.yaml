@@ -6,7 +6,7 @@
 {{- if ne .Release.Namespace "fluxward-system" }}
   {{- $args = append $args (print "--namespace=" .Release.Namespace) }}
 {{- end }}
-{{- range $flag, $on := dict "--audit-only" .Values.auditOnly "--flux-status" .Values.fluxStatus "--watch-secrets" .Values.watchSecrets }}
+{{- range $flag, $on := dict "--audit-only" .Values.auditOnly "--flux-status" .Values.fluxStatus "--watch-secrets" .Values.watchSecrets "--read-workloads" .Values.readWorkloads }}
   {{- if $on }}
     {{- $args = append $args $flag }}
   {{- end }}

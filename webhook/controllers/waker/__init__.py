@@ -1,1 +1,1 @@
-"""The leader's loop that ends a wait once its cause has gone."""
+"""The loops that end a wait, or retry a failure, once its cause has gone."""

@@ -1,209 +1,219 @@
-"""Asks Flux to reconcile a waiting object as soon as what it waits for is there.
+"""Asks Flux to reconcile a waiting or failed object as soon as what it lacked is there.
 
 Each decision is made from the cluster's present state, so it does not matter which events were missed.
 """
 
 import asyncio
-import logging
 import time
-from dataclasses import dataclass, field
+from collections.abc import Awaitable, Callable, Coroutine
 from functools import partial
+from typing import Any
 
-from webhook import metrics
 from webhook.cluster.cache import Cache
-from webhook.cluster.client import ApiError, Client
+from webhook.cluster.client import Client
 from webhook.cluster.policy import PolicySource
 from webhook.cluster.tasks import Signal
+from webhook.controllers.waker.cause_watcher import CauseWatcher
+from webhook.controllers.waker.poller import Poller
 from webhook.controllers.waker.queue import PacedQueue
+from webhook.controllers.waker.sender import Sender
 from webhook.controllers.waker.source_watcher import SourceWatcher
-from webhook.kinds import KINDS_BY_NAME
+from webhook.controllers.waker.waiters import Awaited, Waiter, WaiterIndex
 from webhook.model.kinds import Kind
 from webhook.model.names import REQUESTED_AT
 from webhook.model.objects import FluxObject, Target
 from webhook.model.raw import namespace_of
 from webhook.rules.policy import Policy
-from webhook.rules.waits.pacing import Wakeup, due, next_wakeup, read_wakeup
-from webhook.rules.waits.waiting import awaited, reported_wait
-from webhook.rules.waits.waking import RETRY, WakeRequest, least_gap, wake_requests
-
-log = logging.getLogger(__name__)
+from webhook.rules.waits.failures import Failure
+from webhook.rules.waits.pacing import GUESSES, WakeHistory
+from webhook.rules.waits.recovery import (
+    CauseIndex,
+    Recovery,
+    failure_reason,
+    outlook,
+    recoverable_failure,
+    recovery_request,
+)
+from webhook.rules.waits.relevance import HealthInput, expression_inputs
+from webhook.rules.waits.waiting import WaitContext, awaited, reported_wait
+from webhook.rules.waits.waking import WakeRequest, least_gap, wake_requests
 
 # A Flux controller runs four reconciles at once, each a fifth of a second at best: 20 a second.
 _RATE, _BURST = 20, 100
-# Retries are guesses. They have a budget of their own, so that they never hold up a wake-up that will help.
-_RETRY_RATE, _RETRY_BURST = 2, 10
-_LONGEST_ERROR_PAUSE = 60.0
+# Guesses have a budget of their own, so that they never hold up a wake-up that will help.
+_GUESS_RATE, _GUESS_BURST = 2, 10
 _PLANS_BETWEEN_REVIEWS = 50
 
 
-@dataclass(slots=True)
-class _Waiter:
-    awaits: frozenset[Target] = frozenset()
-    first_seen: dict[str, float] = field(default_factory=dict)
-    """By evidence."""
-    timer: asyncio.TimerHandle | None = None
-
-
-@dataclass(slots=True)
-class _Sent:
-    """What this leader has sent to one object."""
-
-    last: Wakeup | None = None
-    version: int = 0
-    """The resourceVersion that the latest patch was for. It is not patched twice."""
-    error_pause: float = 0
-    not_before: float = 0
+async def _assume_serving() -> bool:
+    return True
 
 
 class Waker:
-    def __init__(self, client: Client, cache: Cache, policies: PolicySource, *, secrets: bool) -> None:
-        self._client, self._cache, self._policies, self._secrets = client, cache, policies, secrets
+    """The leader's. It takes every wait, and every failure but those that OutageWaker takes."""
+
+    def __init__(
+        self,
+        client: Client,
+        cache: Cache,
+        policies: PolicySource,
+        *,
+        secrets: bool,
+        workloads: bool = False,
+        is_serving: Callable[[], Awaitable[bool]] = _assume_serving,
+    ) -> None:
+        self.view: WaitContext | None = None
+        """What it knows of the cluster, while it runs."""
+        self._client, self._cache, self._policies = client, cache, policies
+        self._secrets, self._workloads, self._is_serving = secrets, workloads, is_serving
 
     async def run(self) -> None:
-        self._waiters: dict[Target, _Waiter] = {}
-        self._awaited_by: dict[Target, set[Target]] = {}
-        self._sent: dict[Target, _Sent] = {}
+        self._started = time.time()
         self._stale: dict[Target, None] = {}
-        self._stirred = Signal()
-        self._supplies = SourceWatcher(
-            self._client, self._cache.world, self._supply_changed, secrets=self._secrets
+        self._enqueued = Signal()
+        self._known = CauseIndex(reads_workloads=self._workloads)
+        self._sender = Sender(self._client)
+        self._poller = Poller(self._client, self._known.answers, self._notify, self._is_serving)
+        self._sources = SourceWatcher(
+            self._client, self._cache.world, self._source_changed, secrets=self._secrets
         )
-        self._wakeups = PacedQueue(_RATE, _BURST, partial(self._wake, retries=False))
-        self._retries = PacedQueue(_RETRY_RATE, _RETRY_BURST, partial(self._wake, retries=True))
+        self.view = self._view = self._sources.view
+        self._waiters = WaiterIndex(self._view, self._poller, self._enqueue)
+        self._wakeups = PacedQueue(_RATE, _BURST, partial(self._wake, guess=False))
+        self._guesses = PacedQueue(_GUESS_RATE, _GUESS_BURST, partial(self._wake, guess=True))
         self._cache.listeners.append(self._object_changed)
+        self._cache.set_listeners.append(self._set_changed)
         try:
             async with asyncio.TaskGroup() as group:
-                for loop in (self._supplies.run, self._wakeups.run, self._retries.run, self._follow_policy):
+                for loop in (self._poller.run, self._wakeups.run, self._guesses.run, self._follow_policy):
                     group.create_task(loop())
-                group.create_task(self._supplies.look_for(self._awaited_by))
-                await self._supplies.listed()
-                for kind, topology in self._cache.world.items():
-                    for ref in topology.objects:
+                await self._start_watches(group.create_task)
+                for kind, index in self._cache.world.items():
+                    for ref in index.objects:
                         self._object_changed(kind, ref)
                 await self._plan_forever()
         finally:
             self._cache.listeners.remove(self._object_changed)
-            for target in list(self._waiters):
-                self._release(target)
+            self._cache.set_listeners.remove(self._set_changed)
+            self._waiters.clear()
+            self.view = None
+
+    async def _start_watches(self, start: Callable[[Coroutine[Any, Any, None]], object]) -> None:
+        causes = CauseWatcher(self._client, self._known, self._notify, self._poller.group_changed)
+        for watching in (causes.run(), self._sources.run(), self._sources.look_for(self._waiters.awaited)):
+            start(watching)
+        await self._sources.listed()
+
+    def _takes(self, obj: FluxObject) -> bool:
+        return bool(reported_wait(obj)) or failure_reason(obj) not in (None, Recovery.OUTAGE)
 
     def _object_changed(self, kind: Kind, ref: str) -> None:
         target, obj = Target(kind.name, ref), self._cache.world[kind].objects.get(ref)
-        self._supplies.view.note_outcome(target, obj)
-        if obj and reported_wait(obj):
-            self._stir(target)
+        self._view.note_outcome(target, obj)
+        if obj and self._takes(obj):
+            self._enqueue(target)
         else:
-            self._release(target)
+            self._waiters.remove(target)
             if obj is None:
-                self._sent.pop(target, None)
+                self._sender.forget(target)
             # A Kustomization is Ready=Unknown during every try, also one that ends in the same wait.
-            elif not obj.progress.says("Ready", "Unknown"):
-                self._note_end_of_wait(target)
-        self._supply_changed(target)
+            elif not obj.progress.says("Ready", "Unknown") and self._remembers(obj):
+                self._history(obj).end_wait(ready=obj.progress.says("Ready", "True"))
+        self._waiters.object_changed(target)
 
-    def _supply_changed(self, target: Target | None) -> None:
+    def _remembers(self, obj: FluxObject) -> bool:
+        return obj.target in self._sender
+
+    def _set_changed(self, kind: Kind, ref: str) -> None:
+        self._waiters.object_changed(Target(kind.name, ref))
+
+    def _source_changed(self, target: Target | None) -> None:
         """None stands for all of them."""
-        for waiter in self._waiters if target is None else self._awaited_by.get(target, ()):
-            self._stir(waiter)
-        if target in self._sent and target.kind not in KINDS_BY_NAME:
-            chart = self._supplies.view.sources.get(target)
+        if target is None:
+            self._waiters.notify_all()
+            return
+        self._waiters.object_changed(target)
+        if target in self._sender:
+            chart = self._view.sources.get(target)
             if chart is None:
-                del self._sent[target]
+                self._sender.forget(target)
             elif chart.current and not chart.trouble:
-                self._note_end_of_wait(target)
+                self._sender.history(target, chart.request).end_wait(ready=True)
 
-    def _note_end_of_wait(self, target: Target) -> None:
-        if (sent := self._sent.get(target)) and sent.last:
-            sent.last = sent.last._replace(streak=0)
+    def _notify(self, awaited: Awaited) -> None:
+        self._waiters.notify(awaited)
 
     async def _follow_policy(self) -> None:
         while True:
             await self._policies.changed.until(partial(self._policy_is_not, self._policies.current))
-            self._supply_changed(None)
+            self._waiters.notify_all()
 
     def _policy_is_not(self, policy: Policy) -> bool:
         return self._policies.current is not policy
 
-    def _stir(self, target: Target) -> None:
+    def _enqueue(self, target: Target) -> None:
         self._stale[target] = None
-        self._stirred.fire()
+        self._enqueued.fire()
 
     async def _plan_forever(self) -> None:
         while True:
-            await self._stirred.until(lambda: self._stale)
+            await self._enqueued.until(lambda: self._stale)
             stale, self._stale = self._stale, {}
             for count, target in enumerate(stale, 1):
-                for call in self._plan(target):
-                    (self._retries if call.reason == RETRY else self._wakeups).add(target)
+                for wake in self._plan(target):
+                    (self._guesses if wake.reason in GUESSES else self._wakeups).add(target)
                 if count % _PLANS_BETWEEN_REVIEWS == 0:
                     await asyncio.sleep(0)
 
     def _plan(self, target: Target) -> list[WakeRequest]:
-        """The calls that are due for an object. A timer brings it back for those that are not yet."""
-        obj = self._cache.world[KINDS_BY_NAME[target.kind]].objects.get(target.ref)
-        if obj is None or not reported_wait(obj):
+        """The wake-ups that are due for an object. A timer brings it back for those that are not yet."""
+        obj = self._cache.world.find(target)
+        if obj is None or not self._takes(obj):
             return []
-        waiter = self._hold(obj)
-        gap = least_gap(obj, self._policies.current.settings(namespace_of(obj.ref), obj.labels))
-        if gap is None:
-            return []
-        now, calls = time.time(), list(wake_requests(obj, self._supplies.view))
-        waiter.first_seen = {call.evidence: waiter.first_seen.get(call.evidence, now) for call in calls}
-        times = {}
-        for call in calls:
-            sent = self._sent.get(call.target) or _Sent()
-            at = due(call, gap, sent.last or read_wakeup(call.request), waiter.first_seen[call.evidence], now)
-            if at is not None and sent.version != call.version:
-                times[call] = max(at, sent.not_before)
-        if later := [at - now for at in times.values() if at > now]:
-            waiter.timer = asyncio.get_running_loop().call_later(min(later), self._stir, target)
-        return [call for call, at in times.items() if at <= now]
-
-    def _hold(self, obj: FluxObject) -> _Waiter:
-        """Note what the object waits for, so that a change to any of it brings the object back."""
-        waiter = self._waiters.setdefault(obj.target, _Waiter())
-        if waiter.timer:
-            waiter.timer.cancel()
-        awaits = frozenset(awaited(obj, self._supplies.view))
-        self._index(obj.target, waiter, awaits)
-        return waiter
-
-    def _release(self, target: Target) -> None:
-        if waiter := self._waiters.pop(target, None):
-            if waiter.timer:
-                waiter.timer.cancel()
-            self._index(target, waiter, frozenset())
-
-    def _index(self, target: Target, waiter: _Waiter, awaits: frozenset[Target]) -> None:
-        for added in awaits - waiter.awaits:
-            self._awaited_by.setdefault(added, set()).add(target)
-        for removed in waiter.awaits - awaits:
-            self._awaited_by[removed].remove(target)
-            if not self._awaited_by[removed]:
-                del self._awaited_by[removed]
-        waiter.awaits = awaits
-
-    async def _wake(self, target: Target, *, retries: bool) -> bool:
-        """The object may have changed while it was queued, so it is judged again."""
-        call = next((call for call in self._plan(target) if (call.reason == RETRY) == retries), None)
-        if call is None:
-            return False
-        sent = self._sent.setdefault(call.target, _Sent())
-        before = sent.last
-        wakeup = next_wakeup(call, before or read_wakeup(call.request), time.time())
-        sent.last, sent.version = wakeup, call.version
-        # With the resourceVersion, the patch fails if Flux has started or a user has made a request.
-        metadata = {"resourceVersion": str(call.version), "annotations": {REQUESTED_AT: str(wakeup)}}
-        try:
-            await self._client.patch(call.kind, call.ref, {"metadata": metadata})
-        except ApiError as error:
-            sent.last = before
-            if error.status not in (404, 409):
-                log.warning("cannot wake %s: %s", call.target, error)
-                sent.error_pause = min(max(1, 2 * sent.error_pause), _LONGEST_ERROR_PAUSE)
-                sent.version, sent.not_before = 0, time.time() + sent.error_pause
+        settings = self._policies.current.settings(namespace_of(obj.ref), obj.labels)
+        gap = least_gap(obj, settings)
+        if gap and reported_wait(obj):
+            waiter, wakes = self._register(obj), list(wake_requests(obj, self._view))
+        elif gap and (
+            failure := recoverable_failure(obj, self._known, reset_stalled=settings.wake.reset_stalled)
+        ):
+            waiter, wakes = self._plan_recovery(obj, failure)
         else:
-            sent.error_pause = 0
-            metrics.WAKEUPS.labels(call.kind.name, call.reason).inc()
-            log.info("woke %s (%s)", call.target, call.reason)
-        self._stir(target)
+            self._waiters.put(target, frozenset())  # only a change to itself or to the policy can help it
+            return []
+        now = time.time()
+        waiter.first_seen = {wake.evidence: waiter.first_seen.get(wake.evidence, now) for wake in wakes}
+        due = {wake: self._sender.due(wake, gap, waiter.first_seen[wake.evidence], now) for wake in wakes}
+        if later := [at - now for at in due.values() if at is not None and at > now]:
+            waiter.timer = asyncio.get_running_loop().call_later(min(later), self._enqueue, target)
+        return [wake for wake, at in due.items() if at is not None and at <= now]
+
+    def _plan_recovery(self, obj: FluxObject, failure: Failure) -> tuple[Waiter, list[WakeRequest]]:
+        waiter = self._register(obj, *outlook(failure, self._view, self._known).awaits)
+        # Registering drops the answers that are older than this failure.
+        gone = outlook(failure, self._view, self._known).gone
+        history = self._history(obj)
+        history.lacked_at = time.time() if gone is False else max(history.lacked_at, self._known_lack(obj))
+        wake = recovery_request(obj, failure, self._view) if gone else None
+        return waiter, [wake] if wake else []
+
+    def _known_lack(self, obj: FluxObject) -> float:
+        """When a cause stood, if we know that without having seen it."""
+        return 0
+
+    def _register(self, obj: FluxObject, *causes: Awaited) -> Waiter:
+        checked = (HealthInput(cause) for cause in causes if isinstance(cause, Target))
+        awaits = frozenset((*awaited(obj, self._view), *expression_inputs(obj), *causes, *checked))
+        return self._waiters.put(obj.target, awaits)
+
+    def _history(self, obj: FluxObject) -> WakeHistory:
+        return self._sender.history(obj.target, obj.annotations.get(REQUESTED_AT, ""))
+
+    async def _wake(self, target: Target, *, guess: bool) -> bool:
+        """The object may have changed while it was queued, so it is judged again."""
+        wake = next((wake for wake in self._plan(target) if (wake.reason in GUESSES) == guess), None)
+        if wake is None:
+            return False
+        await self._sender.send(wake)
+        self._enqueue(target)
         return True

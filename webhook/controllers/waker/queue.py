@@ -2,25 +2,27 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Hashable
+from typing import Generic, TypeVar
 
 from webhook.cluster.tasks import Signal
-from webhook.model.objects import Target
 
 _AT_ONCE = 8
 
+Item = TypeVar("Item", bound=Hashable)
 
-class PacedQueue:
+
+class PacedQueue(Generic[Item]):
     """First in, first out, each target once. A token bucket: `burst` at once, then `rate` a second."""
 
-    def __init__(self, rate: float, burst: int, work: Callable[[Target], Awaitable[bool]]) -> None:
+    def __init__(self, rate: float, burst: int, work: Callable[[Item], Awaitable[bool]]) -> None:
         """`work` says whether it did anything. If not, it costs no token."""
         self._rate, self._burst, self._work = rate, burst, work
         self._tokens, self._counted = float(burst), time.monotonic()
-        self._queued: dict[Target, None] = {}
+        self._queued: dict[Item, None] = {}
         self._added = Signal()
 
-    def add(self, target: Target) -> None:
+    def add(self, target: Item) -> None:
         self._queued[target] = None
         self._added.fire()
 

@@ -59,12 +59,13 @@ class SourceWatcher:
             if not synced:
                 log.warning("the waker has no list of the kind %s yet, and goes on without it", name)
 
-    async def look_for(self, awaited: Collection[Target]) -> None:
+    async def look_for(self, awaited: Collection[object]) -> None:
         """Keep asking for absent kinds that someone waits for: Flux may be installed or upgraded after us."""
         while True:
             await asyncio.sleep(_LOOK_GAP)
+            wanted = {item.kind for item in awaited if isinstance(item, Target)}
             for name, watch in self._watches.items():
-                if watch.synced and not watch.served and any(target.kind == name for target in awaited):
+                if watch.synced and not watch.served and name in wanted:
                     watch.request_list()
 
     async def _reveal(self, watch: Watch) -> None:

@@ -77,14 +77,14 @@ def _take_back(kind: Kind, draft: Draft, keep_windows: bool) -> None:
         raise_resync_period(draft, None)
     if Injection.SCHEDULE in injections:
         _take_back_window(draft, keep_windows)
-    requested = ("fieldsV1", "f:metadata", "f:annotations", f"f:{names.REQUESTED_AT}")
-    writers = [
-        entry
-        for entry in entries(draft.original, "metadata", "managedFields")
-        if dig(entry, *requested) is not None
-    ]
-    if writers and all(map(_is_ours, writers)):
-        draft.annotations.pop(names.REQUESTED_AT, None)
+    for name in (names.REQUESTED_AT, names.RESET_AT):
+        writers = [
+            entry
+            for entry in entries(draft.original, "metadata", "managedFields")
+            if dig(entry, "fieldsV1", "f:metadata", "f:annotations", f"f:{name}") is not None
+        ]
+        if writers and all(map(_is_ours, writers)):
+            draft.annotations.pop(name, None)
 
 
 def _take_back_window(draft: Draft, keep_windows: bool) -> None:

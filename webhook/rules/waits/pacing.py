@@ -4,11 +4,18 @@ The value that we give `requestedAt` records the wake-up, so a new leader keeps 
 """
 
 import re
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 from typing import NamedTuple
 
+from webhook.model.bounded import BoundedDict
 from webhook.model.duration import parse_time
+from webhook.rules.waits.recovery import Recovery
 from webhook.rules.waits.waking import RETRY, WakeRequest
+
+GUESSES = (RETRY, Recovery.WEBHOOK)
+"""The reasons of wake-ups that are sent without knowing whether the wait is over."""
 
 # With nothing changed, Flux evidently sees something that we do not, and its own retries carry on.
 _MOST_REPEATS = 4
@@ -16,6 +23,10 @@ _MOST_REPEATS = 4
 _LONGEST_AFTER_A_CHANGE = 30.0
 # Each retry that fails sends an alert. Flux's own backoff ends at 15 minutes.
 _SHORTEST_RETRY, _LONGEST_RETRY = 20.0, 120.0
+# Flux reports one cause at a time. An object that keeps naming new ones is unlikely to be getting anywhere.
+_MOST_CAUSES_IN_A_ROW = 10
+# Flux cuts a message to 20,000 characters, which can name about this many objects.
+_MOST_SUBJECTS = 512
 _CLOCK_SKEW = 60.0
 _MOST_COUNTED = 20
 
@@ -32,6 +43,57 @@ class Wakeup(NamedTuple):
     def __str__(self) -> str:
         moment = datetime.fromtimestamp(self.time, UTC).isoformat(timespec="milliseconds")
         return f"{moment.replace('+00:00', 'Z')} fluxward:{self.reason}:{self.evidence}:{self.streak}"
+
+
+@dataclass(slots=True)
+class WakeHistory:
+    """The wake-ups that one object has had, as far as this replica knows."""
+
+    last: Wakeup | None = None
+    woken_for: dict[str, float] = field(default_factory=partial(BoundedDict, _MOST_SUBJECTS))
+    """When it was last woken for each cause of a failure, by subject. It is emptied once it is ready."""
+    lacked_at: float = 0
+    """When a cause of its failure was last known to stand."""
+
+    def add(self, wakeup: Wakeup, subjects: tuple[str, ...] = ()) -> None:
+        self.last = wakeup
+        self.woken_for.update(dict.fromkeys(subjects, wakeup.time))
+
+    def restore(self, last: Wakeup | None, woken_for: dict[str, float]) -> None:
+        """Take back a wake-up that was not stored."""
+        self.last = last
+        self.woken_for.clear()
+        self.woken_for.update(woken_for)
+
+    def read(self, request: str) -> None:
+        """Take in a value of `requestedAt`, which another replica may have set."""
+        wakeup = read_wakeup(request)
+        if wakeup and (self.last is None or wakeup.time > self.last.time):
+            self.add(wakeup, (wakeup.evidence,) if wakeup.reason in tuple(Recovery) else ())
+
+    def end_wait(self, *, ready: bool) -> None:
+        if self.last:
+            self.last = self.last._replace(streak=0)
+        if ready:
+            self.woken_for.clear()
+
+    def due(self, call: WakeRequest, gap: float, since: float, now: float) -> float | None:
+        """Like the function `due`, for a wait or a failure."""
+        if not call.subjects or call.reason in GUESSES:
+            return due(call, gap, self.last, since, now)
+        earliest = since + call.grace
+        if self.last is None or self.last.time > now + _CLOCK_SKEW:
+            return earliest
+        tried = max(self.woken_for.get(subject, 0) for subject in call.subjects)
+        if tried and self.lacked_at <= tried:
+            return None  # it did not help, and nothing has changed
+        if tried and call.reason != Recovery.OUTAGE:
+            if call.reset:
+                return None
+            # The cause comes and goes. Each run that fails is an alert, so add one to each of Flux's at most.
+            earliest = max(earliest, tried + call.retry_interval)
+        pause = call.retry_interval if _streak(call, self.last) >= _MOST_CAUSES_IN_A_ROW else 0
+        return max(earliest, self.last.time + max(gap, pause))
 
 
 def read_wakeup(request: str) -> Wakeup | None:
@@ -51,7 +113,9 @@ def due(call: WakeRequest, gap: float, last: Wakeup | None, since: float, now: f
     repeat = bool(last and streak and last.evidence == call.evidence)
     if call.follow_up and (repeat or not streak):
         return None
-    if call.reason == RETRY:
+    if call.reason == Recovery.WEBHOOK and streak >= _MOST_REPEATS:
+        return None
+    if call.reason in GUESSES:
         pause = min(_SHORTEST_RETRY * 2.0 ** (streak - 1), _LONGEST_RETRY)
     elif repeat and (streak >= _MOST_REPEATS or not call.certain):
         return None
@@ -66,5 +130,7 @@ def due(call: WakeRequest, gap: float, last: Wakeup | None, since: float, now: f
 
 
 def _streak(call: WakeRequest, last: Wakeup | None) -> int:
-    """Moving on to wait for something else is progress."""
-    return last.streak if last and last.reason == call.reason else 0
+    """Moving on to wait for something else is progress, and a new revision has its own few retries."""
+    if last is None or last.reason != call.reason:
+        return 0
+    return 0 if call.reason == Recovery.WEBHOOK and last.evidence != call.evidence else last.streak

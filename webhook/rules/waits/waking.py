@@ -1,4 +1,7 @@
-"""Which objects a wake-up would help now. pacing.py says when each may be sent."""
+"""Which waiting objects a wake-up would help now.
+
+recovery.py does the same for failed objects, and pacing.py says when each wake-up may be sent.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -30,20 +33,20 @@ RETRY = "retry"
 # Where Flux is probably about to act by itself, it gets this long to do so. A second request would
 # make it run the object twice.
 _FLUX_GOES_FIRST = 1.5
-_FIRST_RETRY = 10.0
+FIRST_RETRY = 10.0
 
 
 class WakeRequest(NamedTuple):
-    """A case for waking one object."""
+    """A wake-up that would help one object."""
 
     kind: Kind
     ref: str
     version: int
-    """The resourceVersion that the case rests on."""
+    """The resourceVersion that the decision rests on."""
     request: str
     """The present value of `requestedAt`."""
     reason: str
-    """A `Wait`, or `RETRY` if what the object waits for is hidden from us."""
+    """A `Wait`, a `Recovery`, or `RETRY` if what the object waits for is hidden from us."""
     evidence: str
     """A digest of the things waited for. While it stays the same, another wake-up is a mere repeat."""
     grace: float = 0
@@ -52,6 +55,12 @@ class WakeRequest(NamedTuple):
     """We know that Flux's check should pass, and so a repeat is worth trying."""
     follow_up: bool = False
     """Worth sending only if the evidence has changed since a wake-up earlier in this wait."""
+    subjects: tuple[str, ...] = ()
+    """Of a failure: a digest of each cause, together with the spec and revision that it made fail."""
+    reset: bool = False
+    """The release has run out of retries, so the wake-up must also reset its count of failures."""
+    retry_interval: float = 0
+    """Of a failure: how long Flux itself waits before it tries again."""
 
     @property
     def target(self) -> Target:
@@ -75,20 +84,26 @@ def wake_requests(obj: FluxObject, view: WaitContext) -> Iterator[WakeRequest]:
     wait = reported_wait(obj)
     if wait is None or obj.suspended or obj.terminating:
         return
-    yield from _chart_calls(obj, view)
-    if _has_failed(obj) or _is_requested(obj):
-        return
-    if any(dependency_obstacles(obj, view)) or any(input_obstacles(obj, view)):
-        return
-    if _would_slip_past(obj, view):
+    yield from _chart_requests(obj, view)
+    if _has_failed(obj) or not is_clear_to_run(obj, view):
         return
     if wait is Wait.DEPENDENCY:
-        yield _dependency_call(obj, view)
+        yield _dependency_request(obj, view)
     elif wait is Wait.VALUES:
-        yield _values_call(obj, view)
+        yield _values_request(obj, view)
     elif (source := view.source_of(obj)) and not source_obstacle(obj, view):
         # Flux's own watch sees a first artifact. It misses a source that comes back with the same revision.
-        yield _call(obj, wait, [source.generation, source.revision])._replace(grace=_FLUX_GOES_FIRST)
+        yield request_for(obj, wait, [source.generation, source.revision])._replace(grace=_FLUX_GOES_FIRST)
+
+
+def is_clear_to_run(obj: FluxObject, view: WaitContext) -> bool:
+    """No request is pending, and its dependencies and values are there."""
+    return not (
+        is_requested(obj)
+        or any(dependency_obstacles(obj, view))
+        or any(input_obstacles(obj, view))
+        or _would_slip_past(obj, view)
+    )
 
 
 def _has_failed(obj: FluxObject) -> bool:
@@ -102,24 +117,24 @@ def _has_failed(obj: FluxObject) -> bool:
 
 
 def _would_slip_past(obj: FluxObject, view: WaitContext) -> bool:
-    """A failed build leaves no history, so `settled` passes during its retry. Never aim for that moment."""
+    """A failed build leaves no history, so `settled` would wrongly pass while that dependency retries."""
     return any(
         mode is names.Mode.SETTLED and Target(obj.kind.name, ref) in view.retrying
         for ref, mode in edge_modes(obj).items()
     )
 
 
-def _is_requested(obj: FluxObject) -> bool:
+def is_requested(obj: FluxObject) -> bool:
     """Flux has a run queued or under way. Overwriting the request would also cancel a user's `--force`."""
     return obj.annotations.get(names.REQUESTED_AT, "") not in ("", obj.progress.handled_request)
 
 
-def _call(obj: FluxObject, reason: str, evidence: list[object]) -> WakeRequest:
+def request_for(obj: FluxObject, reason: str, evidence: list[object]) -> WakeRequest:
     request = obj.annotations.get(names.REQUESTED_AT, "")
     return WakeRequest(obj.kind, obj.ref, obj.version, request, reason, digest([obj.generation, *evidence]))
 
 
-def _dependency_call(obj: FluxObject, view: WaitContext) -> WakeRequest:
+def _dependency_request(obj: FluxObject, view: WaitContext) -> WakeRequest:
     objects, modes = view.world[obj.kind].objects, edge_modes(obj)
     custom = [objects[ref] for ref, mode in modes.items() if mode is None]
     ruled = [objects[ref] for ref, mode in modes.items() if mode]
@@ -127,22 +142,24 @@ def _dependency_call(obj: FluxObject, view: WaitContext) -> WakeRequest:
     seen = [
         [item.uid, item.generation, item.progress.applied, passes(names.Mode.STRICT, item)] for item in ruled
     ]
-    call = _call(obj, Wait.DEPENDENCY, [view.revision_for(obj), seen, [_appearance(item) for item in custom]])
+    wake = request_for(
+        obj, Wait.DEPENDENCY, [view.revision_for(obj), seen, [appearance(item) for item in custom]]
+    )
 
     # A dependency that has a run coming will be unready again by the time that Flux looks.
-    unsteady = any(modes[item.ref] is names.Mode.STRICT and _is_requested(item) for item in ruled)
+    unsteady = any(modes[item.ref] is names.Mode.STRICT and is_requested(item) for item in ruled)
     if unsteady or any(item.progress.says("Ready", "Unknown") for item in custom):
-        call = call._replace(grace=_FLUX_GOES_FIRST)
+        wake = wake._replace(grace=_FLUX_GOES_FIRST)
     if not custom:
-        return call
+        return wake
     ready = obj.progress.condition("Ready")
     held_by_a_rule = any(ready and f"'{item.ref}'" in ready.message for item in ruled)
     changed = any(item.version > obj.version for item in (*custom, *ruled))
-    return call._replace(certain=False, follow_up=not (changed or held_by_a_rule))
+    return wake._replace(certain=False, follow_up=not (changed or held_by_a_rule))
 
 
-def _appearance(obj: FluxObject) -> list[object]:
-    """What a user's readyExpr is likely to read. Our wake-ups must not count, or they set off more."""
+def appearance(obj: FluxObject) -> list[object]:
+    """What a user's readyExpr is likely to read. Our wake-ups must not count, or each would cause another."""
     progress = obj.progress
     conditions = [[item.type, item.status, item.reason, item.message] for item in progress.conditions]
     status = [
@@ -155,20 +172,20 @@ def _appearance(obj: FluxObject) -> list[object]:
     return [obj.uid, obj.generation, obj.labels, obj.other_annotations, status]
 
 
-def _values_call(obj: FluxObject, view: WaitContext) -> WakeRequest:
+def _values_request(obj: FluxObject, view: WaitContext) -> WakeRequest:
     blamed = reported_inputs(obj) or obj.inputs
     configs = [view.configs.get(item.target) for item in blamed]
     versions = [config.version if config else 0 for config in configs]
     seen = [config for config in configs if config]
     if len(seen) < len(configs):
-        return _call(obj, RETRY, [versions])._replace(grace=_FIRST_RETRY)
-    return _call(obj, Wait.VALUES, [versions])._replace(
+        return request_for(obj, RETRY, [versions])._replace(grace=FIRST_RETRY)
+    return request_for(obj, Wait.VALUES, [versions])._replace(
         grace=_FLUX_GOES_FIRST if all(config.watched_by_flux for config in seen) else 0,
         certain=all(config.keys is not None for config in seen),
     )
 
 
-def _chart_calls(obj: FluxObject, view: WaitContext) -> Iterator[WakeRequest]:
+def _chart_requests(obj: FluxObject, view: WaitContext) -> Iterator[WakeRequest]:
     target, chart = obj.artifact_source, view.source_of(obj)
     if not (target and chart and chart.repository and waits_for_repository(chart)):
         return

@@ -1,0 +1,58 @@
+"""Asking the API server whether the cause of a failure has gone. None of these requests stores anything."""
+
+from webhook.cluster.client import ApiError, Client
+from webhook.kinds.workloads import WORKLOAD_KINDS, is_healthy_workload
+from webhook.model.failure_messages import MissingKind, MissingRight, UnhealthyObject
+from webhook.model.raw import dig, entries, text
+
+_ACCESS_REVIEWS = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
+# An aggregated API that is registered and not yet running answers 503.
+_NOT_SERVED = (404, 503)
+
+
+async def is_served(client: Client, missing: MissingKind) -> bool:
+    """By discovery, which is where Flux looks, and which any account may read."""
+    try:
+        for path in await _discovery_paths(client, missing):
+            resources = entries(await client.request("GET", path), "resources")
+            if any(item.get("kind") == missing.kind and "/" not in text(item, "name") for item in resources):
+                return True
+    except ApiError as error:
+        if error.status not in _NOT_SERVED:
+            raise
+    return False
+
+
+async def _discovery_paths(client: Client, missing: MissingKind) -> list[str]:
+    if not missing.group:
+        return [f"/api/{missing.version or 'v1'}"]
+    if missing.version:
+        return [f"/apis/{missing.group}/{missing.version}"]
+    group = await client.request("GET", f"/apis/{missing.group}")
+    return [f"/apis/{text(served, 'groupVersion')}" for served in entries(group, "versions")]
+
+
+async def has_right(client: Client, right: MissingRight) -> bool:
+    """For a service account, in the groups that the API server gives one that Flux impersonates."""
+    resource, _, subresource = right.resource.partition("/")
+    namespace = right.user.split(":")[2]
+    spec = {
+        "user": right.user,
+        "groups": ["system:serviceaccounts", f"system:serviceaccounts:{namespace}", "system:authenticated"],
+        "resourceAttributes": {
+            "verb": right.verb,
+            "group": right.group,
+            "resource": resource,
+            "subresource": subresource,
+            "namespace": right.namespace,
+            "name": right.name,
+        },
+    }
+    review = await client.request("POST", _ACCESS_REVIEWS, body={"spec": spec})
+    return dig(review, "status", "allowed") is True
+
+
+async def is_workload_healthy(client: Client, workload: UnhealthyObject) -> bool:
+    kind = WORKLOAD_KINDS[workload.kind]
+    obj = await client.get(kind, workload.ref)
+    return obj is not None and is_healthy_workload(kind, obj)

@@ -1,0 +1,202 @@
+"""Whether the causes of a failure have gone, so that a wake-up would help the object that failed."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from webhook.kinds import FLUX_KINDS, flux_kind
+from webhook.kinds.resourceset import RESOURCE_SET, is_ready
+from webhook.kinds.sources import SOURCE_KINDS
+from webhook.kinds.workloads import WORKLOAD_KINDS
+from webhook.model.failure_messages import (
+    FailureCause,
+    MissingKind,
+    MissingNamespace,
+    MissingRight,
+    OwnRefusal,
+    UnansweredWebhook,
+    UnhealthyObject,
+)
+from webhook.model.kinds import NAMESPACE_KIND
+from webhook.model.names import Mode
+from webhook.model.objects import FluxObject, Target
+from webhook.model.raw import namespace_of
+from webhook.model.sources import Source
+from webhook.rules.inject.draft import digest
+from webhook.rules.waits.failures import Failure, reported_failure
+from webhook.rules.waits.readiness import passes
+from webhook.rules.waits.waiting import WaitContext, current, reported_wait, source_obstacle
+from webhook.rules.waits.waking import FIRST_RETRY, WakeRequest, is_clear_to_run, request_for
+
+Question = MissingKind | MissingRight | UnhealthyObject | OwnRefusal
+"""What no watch tells us, so that we ask the API server: has this cause gone?"""
+
+IS_SERVING = OwnRefusal("")
+"""One answer does for all of our hooks, as they share a Service."""
+
+_WATCHED_KINDS = frozenset(kind.name for kind in (*FLUX_KINDS, RESOURCE_SET, *SOURCE_KINDS))
+# The API server lists a new group a moment after it serves it. And helm-controller reports a failure a
+# moment before it reports that it has stalled, or is rolling back.
+_SETTLING = 0.25
+# What we could not judge a moment ago, we may be unable to judge now.
+_AFTER_CANNOT_JUDGE = 1.0
+_DEFAULT_INTERVAL = 600.0
+
+
+class Recovery(StrEnum):
+    """Why a failed object is woken."""
+
+    KIND = "crd"
+    NAMESPACE = "namespace"
+    RIGHTS = "rights"
+    HEALTH = "health"
+    OUTAGE = "outage"
+    WEBHOOK = "webhook"
+
+
+_REASONS = {
+    MissingKind: Recovery.KIND,
+    MissingNamespace: Recovery.NAMESPACE,
+    MissingRight: Recovery.RIGHTS,
+    UnhealthyObject: Recovery.HEALTH,
+    UnansweredWebhook: Recovery.WEBHOOK,
+}
+
+
+@dataclass
+class CauseIndex:
+    """What is known of the causes of failures, beyond the objects in a WaitContext."""
+
+    namespaces: set[str] = field(default_factory=set)
+    """As `/name`."""
+    has_all_namespaces: bool = False
+    answers: dict[Question, bool] = field(default_factory=dict)
+    reads_workloads: bool = False
+
+
+class Outlook(NamedTuple):
+    """How the causes of one failure stand."""
+
+    gone: bool | None
+    """None while an answer is outstanding."""
+    awaits: tuple[Target | Question, ...] = ()
+    """The causes that have gone, and the first that has not. Until that one goes, the rest do not matter."""
+
+
+def recoverable_failure(obj: FluxObject, known: CauseIndex, *, reset_stalled: bool) -> Failure | None:
+    """The object's failure, if we can tell when all of its causes have gone and may then wake it."""
+    failure = reported_failure(obj)
+    if not failure or reported_wait(obj) or obj.remote or obj.suspended or obj.terminating:
+        return None
+    if failure.out_of_retries:
+        if not flux_kind(obj.kind).gives_up or not (reset_stalled or _reason_for(failure) is Recovery.OUTAGE):
+            return None
+    elif _is_remediating(obj):
+        return None
+    return failure if all(_can_tell(cause, obj, known) for cause in failure.causes) else None
+
+
+def failure_reason(obj: FluxObject) -> Recovery | None:
+    """None unless the object has failed in a way that we can explain."""
+    failure = reported_failure(obj)
+    return _reason_for(failure) if failure and not reported_wait(obj) else None
+
+
+def _reason_for(failure: Failure) -> Recovery:
+    reasons = [_REASONS[type(cause)] for cause in failure.causes if not isinstance(cause, OwnRefusal)]
+    return Recovery.WEBHOOK if Recovery.WEBHOOK in reasons else next(iter(reasons), Recovery.OUTAGE)
+
+
+def outlook(failure: Failure, view: WaitContext, known: CauseIndex) -> Outlook:
+    awaits: list[Target | Question] = []
+    for cause in failure.causes:
+        if isinstance(cause, UnansweredWebhook):
+            continue
+        awaits.append(awaited := _awaited(cause))
+        gone = _has_come(awaited, view, known) if isinstance(awaited, Target) else known.answers.get(awaited)
+        if not gone:
+            return Outlook(gone, tuple(awaits))
+    return Outlook(True, tuple(awaits))
+
+
+def recovery_request(obj: FluxObject, failure: Failure, view: WaitContext) -> WakeRequest | None:
+    """For a failure whose causes have gone. None while something else would stop the run."""
+    if not is_clear_to_run(obj, view) or source_obstacle(obj, view):
+        return None
+    reason = _reason_for(failure)
+    causes = [reason] if reason is Recovery.WEBHOOK else [_identity(cause) for cause in failure.causes]
+    # A new spec or revision is a new attempt, and so is a release that has stalled since it was woken.
+    attempt = [obj.uid, obj.generation, obj.progress.attempted, failure.out_of_retries]
+    subjects = tuple(sorted({digest([attempt, str(cause)]) for cause in causes}))
+    return request_for(obj, reason, [])._replace(
+        evidence=subjects[0],
+        subjects=subjects,
+        grace=_grace(obj, failure, reason),
+        reset=failure.out_of_retries,
+        retry_interval=obj.retry_interval or obj.interval or _DEFAULT_INTERVAL,
+    )
+
+
+def is_healthy(obj: FluxObject) -> bool:
+    """Whether a Kustomization, HelmRelease or ResourceSet passes a health check."""
+    ready = passes(Mode.STRICT, obj) if obj.kind in FLUX_KINDS else is_ready(obj)
+    return ready and not obj.terminating and not obj.progress.says("Reconciling", "True")
+
+
+def _is_healthy_source(source: Source) -> bool:
+    fetched = source.current and bool(source.revision) and not source.trouble
+    return (fetched or source.static) and not source.terminating
+
+
+def _can_tell(cause: FailureCause, obj: FluxObject, known: CauseIndex) -> bool:
+    match cause:
+        case UnhealthyObject(kind=kind, ref=ref):
+            readable = kind in _WATCHED_KINDS or (known.reads_workloads and kind in WORKLOAD_KINDS)
+            return readable and bool(namespace_of(ref))
+        case MissingRight(user=user):
+            # Flux acts only as an account of the object's namespace. A chart could name anyone, to learn
+            # from a wake-up what they may do.
+            return user.rpartition(":")[0] == f"system:serviceaccount:{namespace_of(obj.ref)}"
+    return True
+
+
+def _awaited(cause: MissingNamespace | Question) -> Target | Question:
+    match cause:
+        case MissingNamespace(name=name):
+            return Target(NAMESPACE_KIND.name, f"/{name}")
+        case UnhealthyObject(kind=kind, ref=ref):
+            return Target(kind, ref) if kind in _WATCHED_KINDS else UnhealthyObject(kind, ref)
+        case OwnRefusal():
+            return IS_SERVING
+    return cause
+
+
+def _identity(cause: FailureCause) -> object:
+    """The same for every way in which Flux can word one cause."""
+    return cause if isinstance(cause, UnansweredWebhook) else _awaited(cause)
+
+
+def _has_come(target: Target, view: WaitContext, known: CauseIndex) -> bool | None:
+    if not view.sees(target):
+        return None
+    if target.kind == NAMESPACE_KIND.name:
+        return True if target.ref in known.namespaces else (False if known.has_all_namespaces else None)
+    if source := view.sources.get(target):
+        return _is_healthy_source(source)
+    child = view.world.find(target)
+    return child is not None and is_healthy(child)
+
+
+def _is_remediating(obj: FluxObject) -> bool:
+    """A release stays Ready=False while Helm rolls it back or uninstalls it."""
+    phase = current(obj, "Reconciling")
+    return bool(phase and phase.message.startswith(("Running 'rollback'", "Running 'uninstall'")))
+
+
+def _grace(obj: FluxObject, failure: Failure, reason: Recovery) -> float:
+    if reason is Recovery.WEBHOOK:
+        return FIRST_RETRY
+    if any(isinstance(cause, OwnRefusal) and cause.answered for cause in failure.causes):
+        return _AFTER_CANNOT_JUDGE
+    may_stall = flux_kind(obj.kind).gives_up and not failure.out_of_retries
+    return _SETTLING if may_stall or reason is Recovery.KIND else 0
