@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.helpers import annotations
+from tests.support.helpers import annotations, owned_by
 from webhook.model.raw import entries
 from webhook.sandbox import flux_samples
 
@@ -65,7 +65,7 @@ def test_a_parent_sees_no_drift_on_children_that_were_mutated_and_woken(site):
 def test_a_denial_under_force_deletes_nothing(site, owner):
     """Through someone else's object the dry run is denied, which is where `force` decides to delete."""
     if owner == "someone else":
-        site.apply(site.kustomization("a", "b"))
+        site.apply(site.kustomization("a", "b", labels=owned_by(f"{site.ns}/other")))
     others = {"a": ["b"]} if owner == "the same parent" else {}
     revision = children(site, others | {"b": []})
     parent = site.apply(site.kustomization("parent", force=True))

@@ -82,7 +82,7 @@ def test_any_valid_commit_lands_within_three_reconciles_and_no_cyclic_one_leaves
             assert stored(api, ns) == graph
 
 
-def test_turning_an_edge_round_lands_and_its_dry_run_only_warns(api, ns, apart):
+def test_reversing_an_edge_lands_and_its_dry_run_only_warns(api, ns, apart):
     assert lands(api, ns, {"a": [], "b": ["a"]})
     (closing,) = commit(ns, {"a": ["b"]})
     assert warned(flux(api).apply(closing, dry_run=True, manager=KUSTOMIZE), "cycle")
@@ -167,7 +167,7 @@ class TestHelmUpgrades:
         assert_denied(upgrade("a", "b"), "cycle")
 
 
-class TestWhatCouldStrandARing:
+class TestWhatCouldLeaveACycle:
     """With `z -> a` stored, `a -> z` is excused only if the rest of its commit will undo the cycle."""
 
     CYCLIC = (("a", "z"), ("m", "a"), ("z", "m"))

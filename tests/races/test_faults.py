@@ -75,7 +75,7 @@ def test_the_ledger_is_lost_with_a_write_in_flight(api, ns, held, damage):
     assert witness.finish() == []
 
 
-def test_a_ledger_restored_from_another_cluster_has_a_floor_that_is_never_reached(api, ns):
+def test_a_ledger_restored_from_another_cluster_requires_a_version_that_is_never_reached(api, ns):
     restored = ledger(api) | {"floors": {"Kustomization": 10**12}}
     api.patch(LEDGER, {"data": {"ledger.json": json.dumps(restored)}}).checked()
     assert_judges_rightly(api, ns)

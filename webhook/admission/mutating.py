@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from webhook import metrics
 from webhook.admission.hook import MUTATE_PATH, STATUS_PATH, AdmissionHook, FailurePolicy
+from webhook.admission.notes import note_dry_run
 from webhook.admission.patches import patch_between
 from webhook.admission.write import Ruling, Verdict, Write
 from webhook.cluster.cache import Cache
@@ -14,8 +15,6 @@ from webhook.model.names import Action
 from webhook.model.raw import is_terminating
 from webhook.model.rule import Rule
 from webhook.rules.checks import check_object
-from webhook.rules.graph.commits import note_of
-from webhook.rules.graph.edges import change_of
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.windows.label import window_of
 from webhook.rules.windows.unknown_window import UNKNOWN_WINDOW
@@ -35,7 +34,7 @@ class MutateHook(AdmissionHook):
 
     async def review(self, write: Write) -> Verdict:
         if write.dry_run and write.kind in FLUX_KINDS:
-            self._note(write)
+            await note_dry_run(self.dry_runs, write)
         if is_terminating(write.object):
             return Verdict()
         ready_expr = self.cache.has_ready_expr.get(write.kind, True)
@@ -61,12 +60,6 @@ class MutateHook(AdmissionHook):
             _identity(found) for obj in before for found in check_object(kind, obj, self.cache.world, policy)
         }
         return [write.rule(finding, new=_identity(finding) not in older) for finding in findings]
-
-    def _note(self, write: Write) -> None:
-        """This hook sees every dry run. The graph hook would miss the ones that only remove edges."""
-        if applier := write.applier:
-            change = change_of(write.kind, write.object, write.old)
-            self.dry_runs.note(applier.scope(write.kind), change.ref, note_of(change, write.old))
 
 
 def _identity(finding: Finding) -> tuple[Rule, bool, str]:

@@ -3,17 +3,14 @@
 from dataclasses import dataclass
 
 from webhook.admission.hook import VALIDATE_PATH, AdmissionHook, FailurePolicy
+from webhook.admission.notes import POLICY_REF, note_policy
 from webhook.admission.write import Verdict, Write
 from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.model.kinds import POLICY
-from webhook.model.ledger import Note
-from webhook.model.names import POLICY_NAME
 from webhook.model.policy import PolicyError
 from webhook.model.raw import ref_of
 from webhook.rules.lint.invalid_policy import invalid_policy_finding, unused_policy_finding
 from webhook.rules.policy import parse_policy
-
-POLICY_REF = f"/{POLICY_NAME}"
 
 
 @dataclass
@@ -34,12 +31,13 @@ class PolicyHook(AdmissionHook):
         try:
             spec = parse_policy(write.object)
         except PolicyError as error:
+            if ref == POLICY_REF:
+                # Without a note, the graph hook would think that the policy has left Git.
+                await note_policy(self.dry_runs, write, ())
             new = write.old is None or write.old.get("spec") != write.object.get("spec")
             return Verdict([write.rule(invalid_policy_finding(ref, error), new=new)])
         if ref != POLICY_REF:
             return Verdict([write.rule(unused_policy_finding(ref))])
-        if write.dry_run and (applier := write.applier):
-            # The window hook looks here for a window that arrives in the same commit as its provider.
-            note = Note(uid="", generation=0, names=tuple(spec.windows))
-            self.dry_runs.note(applier.scope(POLICY), ref, note)
+        # The window hook looks here for a window that arrives in the same commit as its provider.
+        await note_policy(self.dry_runs, write, tuple(spec.windows))
         return Verdict()

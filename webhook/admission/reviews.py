@@ -45,7 +45,7 @@ class RouteReviewer:
             mapping(obj, "metadata").setdefault("namespace", request.namespace)
         policy = self.policies.current
         settings = policy.settings(text(obj, "metadata", "namespace"), labels_of(obj))
-        write = Write(request, kind, obj, request.old_object, policy, settings, timeout)
+        write = Write(request, kind, obj, request.old_object, policy, settings, timeout, self.policies)
         hook = next((hook for hook in self.hooks if hook.handles(write)), None)
         if hook is None:
             return AdmissionResponse(uid=request.uid, allowed=True)

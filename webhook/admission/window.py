@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass
 
 from webhook.admission.hook import VALIDATE_PATH, AdmissionHook, FailurePolicy
-from webhook.admission.policy import POLICY_REF
+from webhook.admission.notes import POLICY_REF, current_attempt, policy_dry_runs
 from webhook.admission.write import CannotJudge, Ruling, Verdict, Write
 from webhook.cluster.client import ApiError
 from webhook.cluster.hooks import WINDOW_HOOK
@@ -13,7 +13,6 @@ from webhook.kinds.resourceset import PROVIDER
 from webhook.model.kinds import POLICY
 from webhook.model.names import Action
 from webhook.model.raw import dig
-from webhook.rules.graph.commits import merge_notes
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.windows.label import window_of
 from webhook.rules.windows.unknown_window import check_window_name
@@ -49,10 +48,12 @@ class WindowHook(AdmissionHook):
         if (applier := write.applier) is None or applier.is_helm:
             return False
         try:
-            answers = await asyncio.wait_for(self.dry_runs.gather(applier.scope(POLICY)), write.timeout)
+            async with asyncio.timeout(write.timeout):
+                attempt = await current_attempt(self.dry_runs, applier)
+                commit = await policy_dry_runs(self.dry_runs, applier, attempt)
         except (TimeoutError, ApiError):
             raise CannotJudge("it could not ask the other replicas about this commit") from None
-        note = merge_notes(answers or []).changes.get(POLICY_REF)
+        note = commit.changes.get(POLICY_REF) if commit and POLICY_REF not in commit.unproven else None
         if note is not None and name in (note.names or ()):
             return True
         self.dry_runs.refuse(applier.scope(POLICY))

@@ -1,29 +1,26 @@
 """A write under review, and what a hook answers."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
+from webhook.cluster.policy import PolicySource
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
 from webhook.model.names import Action
+from webhook.model.objects import owner_of
 from webhook.model.raw import Json, labels_of, text
 from webhook.model.review import AdmissionRequest
+from webhook.model.ruling import Ruling as Ruling
+from webhook.model.ruling import rule_on
 from webhook.model.settings import Settings
+from webhook.rules.graph.advice import DELETE_POLICY_FIRST
 from webhook.rules.graph.commits import Applier, applier_of
 from webhook.rules.policy import Policy
 
 
 class CannotJudge(Exception):
     """This replica cannot give a safe verdict just now. The text says why."""
-
-
-class Ruling(NamedTuple):
-    finding: Finding
-    action: Action
-    excused: bool = False
-    """It is a violation, but one that the rest of the commit or upgrade should undo."""
-    deferred: bool = False
-    """An applier's dry run is warned, and its real write will be denied if nothing changes."""
 
 
 @dataclass(slots=True)
@@ -44,6 +41,7 @@ class Write:
     settings: Settings
     timeout: float
     """Seconds in which to answer."""
+    policies: PolicySource | None = None
 
     @property
     def dry_run(self) -> bool:
@@ -51,13 +49,24 @@ class Write:
 
     @property
     def applier(self) -> Applier | None:
+        return self.applier_among(self.policy.spec.graph.appliers)
+
+    def applier_among(self, allowed: Iterable[str]) -> Applier | None:
         user, manager = self.request.user_info.username, text(self.request.options, "fieldManager")
-        return applier_of(user, manager, labels_of(self.object), self.policy.spec.graph.appliers)
+        return applier_of(user, manager, labels_of(self.object), allowed)
+
+    @property
+    def policy_after_pruning(self) -> Policy | None:
+        """If the writer also applies the FluxwardPolicy: the policy that deleting it would put in force."""
+        if not (self.policies and self.policies.stored and (applier := self.applier)):
+            return None
+        owner = owner_of(labels_of(self.policies.stored), applier.owner_kind)
+        return self.policies.without_stored if owner == applier.owner else None
 
     def rule(self, finding: Finding, *, new: bool = True) -> Ruling:
         """What the policy does about a finding. One that the stored object has too never denies."""
-        action = self.settings.action(finding)
-        if action is not Action.ENFORCE:
-            return Ruling(finding, action)
-        deferred = new and self.dry_run and not finding.rule.same_in_any_commit and self.applier is not None
-        return Ruling(finding, Action.WARN if deferred or not new else action, deferred=deferred)
+        ruling = rule_on(finding, self.settings, new=new, applier_dry_run=self.dry_run and bool(self.applier))
+        after = self.policy_after_pruning if ruling.action is Action.ENFORCE else None
+        if after and after.settings_for(self.object).action(finding) is not Action.ENFORCE:
+            return ruling._replace(finding=finding.with_note(DELETE_POLICY_FIRST))
+        return ruling

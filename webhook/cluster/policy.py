@@ -27,6 +27,8 @@ class PolicySource:
         """Why the stored policy is not in force."""
         self.last_good: PolicySpec | None = None
         self.current = Policy(adjust(fallback))
+        self.without_stored = self.current
+        """What is in force while there is no FluxwardPolicy."""
         self.changed = Signal()
         self.watch = Watch(client, POLICY, self._put, self._drop, name=POLICY_NAME)
         self._fallback, self._adjust = fallback, adjust

@@ -114,6 +114,8 @@ NAMES = {
     "webhook.repository.verdict:Verdict": "webhook.repository.findings.cluster_report:ClusterReport",
     "webhook.rules.annotations:check_duration": "webhook.rules.inject.invalid_annotation:check_duration",
     "webhook.rules.annotations:check_flux_annotations": "webhook.compat.adapters:check_flux_annotations",
+    "webhook.rules.commits:commit_violation": "webhook.rules.graph.commit_graph:commit_violation",
+    "webhook.rules.commits:helm_may_reverse": "webhook.rules.graph.commit_graph:helm_may_reverse",
     "webhook.rules.dashboards:check_resync_period": "webhook.compat.adapters:check_resync_period",
     "webhook.rules.edges:MAX_DEPENDENCIES": "webhook.rules.graph.dependency_limit:MAX_DEPENDENCIES",
     "webhook.rules.edges:cycle_finding": "webhook.rules.graph.cycle:cycle_finding",

@@ -1,6 +1,14 @@
-"""The ledger's format: what replicas share through one ConfigMap. It holds no clock times."""
+"""The ledger's format: what replicas share through one ConfigMap. It holds no clock times.
+
+A *stamp* is a resourceVersion of the ledger itself, which serves the replicas as a shared clock.
+"""
+
+from operator import not_
 
 from pydantic import BaseModel, ConfigDict, Field
+
+# Flux writes right after its dry runs. This leaves room for a slow apply of thousands of objects.
+NOTE_LIFETIME = 300.0
 
 
 class _Stored(BaseModel):
@@ -28,9 +36,13 @@ class Note(_Stored):
     names: tuple[str, ...] | None
     """Its dependencies, or None if they were the stored ones. For a policy, its windows."""
     stamp: int = 0
-    """The ledger's resourceVersion as the replica knew it then: a clock that replicas share."""
+    """The ledger's resourceVersion as the replica knew it then."""
     age: float = 0
-    """Seconds before the question, to order notes that have the same stamp."""
+    """Seconds from the dry run to the question."""
+    attempt: str | None = Field(default=None, exclude_if=lambda value: value is None)
+    """The id of the owner's attempt at the time. None from a release that did not record it."""
+    reviews: tuple[int, ...] = Field(default=(), exclude_if=not_)
+    """The stamps of the last two dry runs of this same change that the graph hook saw."""
 
 
 class Notes(_Stored):
@@ -44,9 +56,14 @@ class Notes(_Stored):
     refused: int = 0
     """The stamp at which it last denied one of the commit's real writes, which ended that reconcile."""
     whole: bool = True
+    """False if notes are missing, because they were evicted or did not fit the ledger."""
+    evicted: int = Field(default=0, exclude_if=not_)
+    """If eviction is the only reason for that, the stamp of the latest note that was evicted."""
 
 
 class Ask(_Stored):
+    """One replica's question about a commit, and the answers so far, by replica."""
+
     scope: str
     answers: dict[str, Notes] = Field(default_factory=dict)
 
@@ -55,7 +72,10 @@ class LedgerState(_Stored):
     version: int
     entries: dict[str, Reservation]
     floors: dict[str, int]
-    """By kind: a replica whose watch is behind this resourceVersion may lack edges that have left."""
+    """By kind, the resourceVersion that a replica's watch must reach before the replica may judge.
+
+    A watch that is further behind may not have shown the edges whose entries have been removed.
+    """
     recovering: str = ""
     """Set, to a value of its own, when a ledger takes the place of a lost one."""
     replicas: list[str] = Field(default_factory=list)

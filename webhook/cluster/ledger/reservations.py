@@ -1,7 +1,8 @@
 """Reserved edges: keeping the graph equal to the cache plus the ledger, and retiring the ledger's entries.
 
-docs/guarantee.md has the argument. In short: an edge is in the ledger before its write is admitted, and
-leaves it only with a floor that makes every replica see the stored object before it judges again.
+docs/guarantee.md has the argument. In short: an edge is in the ledger before its write is admitted.
+The swap that takes it out again records the stored object's resourceVersion as *required* (the ledger's
+field is `floors`), and a replica judges only once its watch has reached the required version.
 """
 
 import asyncio
@@ -58,33 +59,35 @@ class Reservations:
         return not watch.served or (state is not None and watch.version < state.floors.get(kind.name, 0))
 
     async def catch_up(self, kind: Kind) -> None:
-        """Wait for the watch to reach the ledger's floor."""
+        """Wait for the watch to reach the resourceVersion that the ledger requires."""
         watch, state = self._cache.watches[kind], self._ledger.state
-        floor = state.floors.get(kind.name, 0) if state else 0
-        await (watch.reach(floor) if watch.served else watch.refresh())
+        required = state.floors.get(kind.name, 0) if state else 0
+        await (watch.reach(required) if watch.served else watch.refresh())
         if not watch.served:
             await asyncio.sleep(0.1)  # a new CRD takes a moment to show in discovery
-        elif watch.version < floor:
-            # A consistent list is at the latest version, so this floor is from another life of the cluster.
-            log.warning("the ledger's floor for %s is ahead of the cluster, and is reset", kind)
+        elif watch.version < required:
+            # A new list has not reached it, so the ledger is from a backup or from another cluster.
+            log.warning(
+                "the ledger requires a resourceVersion of %s ahead of the cluster: resetting it", kind
+            )
 
             def reset(draft: LedgerState) -> None:
-                if draft.floors.get(kind.name) == floor:
+                if draft.floors.get(kind.name) == required:
                     draft.floors[kind.name] = self._newest(kind)
 
             await self._ledger.update(reset)
 
     async def confirm(self, kind: Kind, refs: list[str]) -> None:
-        """Read objects live, and wait until the cache knows as much: it may hold an edge that just went."""
-        topology, watch = self._cache.world[kind], self._cache.watches[kind]
-        cached = {ref: topology.objects.get(ref) for ref in refs if ref in topology}
+        """Read objects live, and wait until the cache is as new. It may hold an edge that just went."""
+        index, watch = self._cache.world[kind], self._cache.watches[kind]
+        cached = {ref: index.objects.get(ref) for ref in refs if ref in index}
         live = await asyncio.gather(*(self._client.get(kind, ref, metadata_only=True) for ref in cached))
 
         def caught_up() -> bool:
             return all(
                 watch.version >= version_of(obj)
                 if obj
-                else cached[ref] is None or topology.objects.get(ref) is not cached[ref]
+                else cached[ref] is None or index.objects.get(ref) is not cached[ref]
                 for ref, obj in zip(cached, live, strict=True)
             )
 
@@ -103,33 +106,34 @@ class Reservations:
                 await self._expire(state.entries if state else {})
 
     async def _expire(self, entries: dict[str, Reservation]) -> None:
-        """Admitted is not stored: another webhook may have denied the write, or its replica died."""
+        """Remove entries whose write has timed out, as when another webhook denied what we admitted."""
         overdue = {
             key: entry for key, entry in entries.items() if self._ledger.age(key) > self._request_timeout
         }
-        floors: dict[str, int] = {}
-        for name, ref in {
-            (entry.kind, entry.ref) for entry in overdue.values() if entry.kind in KINDS_BY_NAME
-        }:
+        required: dict[str, int] = {}
+        objects = {(entry.kind, entry.ref) for entry in overdue.values() if entry.kind in KINDS_BY_NAME}
+        for name, ref in sorted(objects):
             live = await self._client.get(KINDS_BY_NAME[name], ref, metadata_only=True)
             if live and text(live, "metadata", "uid") in {entry.uid for entry in overdue.values()}:
-                floors[name] = max(floors.get(name, 0), version_of(live))
+                required[name] = max(required.get(name, 0), version_of(live))
 
         def remove(draft: LedgerState) -> None:
             for key in overdue:
                 draft.entries.pop(key, None)
-            for name, version in floors.items():
-                _raise_floor(draft, name, version)
+            for name, version in required.items():
+                _require(draft, name, version)
 
         await self._ledger.update(remove)
 
     async def _recover(self, token: str) -> None:
-        """Whatever the lost ledger held is stored or dead by now, so a new list is the whole truth."""
+        """By now each write that the lost ledger held is stored, and in a new list, or has timed out."""
         await asyncio.gather(*(watch.refresh() for watch in self._cache.watches.values()))
 
         def finish(draft: LedgerState) -> None:
             if draft.recovering == token:
                 draft.recovering = ""
+                # The lost ledger also listed the replicas, so one may have gone unnoticed with its notes.
+                draft.notes_lost = self._ledger.version
                 draft.floors = {kind.name: self._newest(kind) for kind in FLUX_KINDS}
 
         await self._ledger.update(finish)
@@ -139,11 +143,11 @@ class Reservations:
             if entry.kind in KINDS_BY_NAME and self._is_settled(entry):
                 del draft.entries[key]
                 if obj := self._cache.world[KINDS_BY_NAME[entry.kind]].objects.get(entry.ref):
-                    _raise_floor(draft, entry.kind, obj.version)
+                    _require(draft, entry.kind, obj.version)
         self._mirror(draft)
 
     def _is_settled(self, entry: Reservation) -> bool:
-        """The object has moved on, so the write is in the cache or can no longer be stored."""
+        """The object has changed since, so the write is in the cache or can no longer be stored."""
         kind = KINDS_BY_NAME[entry.kind]
         obj = self._cache.world[kind].objects.get(entry.ref)
         if entry.uid in self._cache.deleted:
@@ -173,11 +177,11 @@ class Reservations:
         self._cache.world[key[0]].reserve(key[1], tuple(ref for entry in pending for ref in entry.added))
 
     def _newest(self, kind: Kind) -> int:
-        """A floor is always some object's version, which every watch is sure to pass."""
+        """Only an object's own version may be required, as a watch is not sure to reach any other."""
         return max((obj.version for obj in self._cache.world[kind].objects.values()), default=0)
 
 
-def _raise_floor(draft: LedgerState, kind: str, version: int) -> None:
+def _require(draft: LedgerState, kind: str, version: int) -> None:
     draft.floors[kind] = max(draft.floors.get(kind, 0), version)
 
 

@@ -40,14 +40,14 @@ class Ledger:
         self.watch = Watch(
             client, CONFIG_MAP, self._watched, self._lost, namespace=namespace, name=LEDGER_NAME
         )
-        self._client, self._namespace, self._armed = client, namespace, armed
+        self.client, self._namespace, self._armed = client, namespace, armed
         self._ref = f"{namespace}/{LEDGER_NAME}"
         self._first_seen: dict[str, float] = {}
         self._queue: list[tuple[Callable[[LedgerState], Any], asyncio.Future[Any]]] = []
         self._swapping: asyncio.Task[None] | None = None
 
     def age(self, key: str) -> float:
-        """How long this replica has known an entry, an ask, a recovery or a loss. The truth is no less."""
+        """Seconds since this replica first saw an entry, an ask, a recovery or a loss. It may be older."""
         return time.monotonic() - self._first_seen.get(key, time.monotonic())
 
     async def update(self, edit: Callable[[LedgerState], Result]) -> Result:
@@ -63,8 +63,9 @@ class Ledger:
 
     async def reload(self) -> None:
         version = self.version
-        obj = await self._client.get(CONFIG_MAP, self._ref)
-        # A live read wins even with a lower version, as after a restore, unless newer news overtook it.
+        obj = await self.client.get(CONFIG_MAP, self._ref)
+        # After a restore the live version can be lower than ours, and still counts. But if the watch has
+        # delivered a newer one during this read, keep that.
         if self.version == version or (obj and version_of(obj) > self.version):
             self._adopt(obj)
 
@@ -89,7 +90,7 @@ class Ledger:
                 for _, future in batch:
                     if not future.done():
                         future.set_exception(error)
-                self._announce()  # listeners may have acted on the draft
+                self._announce()  # so that listeners drop what they took from the draft that was not stored
         self._queue = []
 
     async def _swap(self, edits: list[Callable[[LedgerState], Any]]) -> list[Any] | None:
@@ -105,7 +106,7 @@ class Ledger:
         return results if draft == state or await self._store(draft, version) else None
 
     async def _start_afresh(self) -> None:
-        """Before the graph hook is first armed nothing can be in flight. Later, admitted writes may be."""
+        """Make a new ledger. If the graph hook is armed, one was lost, and writes may be in flight."""
         version, state = self.version, LedgerState.empty()
         if await self._armed():
             state.recovering = secrets.token_hex(8)
@@ -119,9 +120,9 @@ class Ledger:
             if version:
                 # One empty entry turns off field tracking, which is a third of the cost of this write.
                 guarded = metadata | {"resourceVersion": str(version), "managedFields": [{}]}
-                obj = await self._client.replace(CONFIG_MAP, self._ref, {"metadata": guarded, "data": data})
+                obj = await self.client.replace(CONFIG_MAP, self._ref, {"metadata": guarded, "data": data})
             else:
-                obj = await self._client.create(CONFIG_MAP, {"metadata": metadata, "data": data})
+                obj = await self.client.create(CONFIG_MAP, {"metadata": metadata, "data": data})
         except ApiError as error:
             if error.status == 409 or (error.status == 404 and version):
                 metrics.LEDGER_WRITES.labels("conflict").inc()

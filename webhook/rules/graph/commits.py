@@ -1,33 +1,38 @@
-"""Judging an applier's whole commit, so that turning an edge round is not denied for ever.
+"""Who applies a commit, and what the notes of its dry runs add up to.
 
 Flux dry-runs every object against the stored state, then writes them in name order and stops at the
 first error. A valid commit can pass through a cycle on the way, but its dry runs say where it will end.
+
+A note may be left over from an attempt that failed. Trusting an entry that such a note adds can only cause
+a denial, so every added entry counts. Trusting one that it removes could store a cycle, so a removal counts
+only if it belongs to the attempt that is running.
 """
 
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from webhook.kinds import KINDS_BY_NAME
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.kustomization import KUSTOMIZATION
+from webhook.kinds.resourceset import RESOURCE_SET
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
-from webhook.model.ledger import Note, Notes
-from webhook.model.names import Action
-from webhook.model.objects import FluxObject, owner_of
+from webhook.model.ledger import NOTE_LIFETIME, Note, Notes
+from webhook.model.objects import OWNER_LABELS, FluxObject, owner_of
 from webhook.model.policy import OWNER_NAMESPACE
 from webhook.model.raw import Json, integer, namespace_of, text
-from webhook.model.settings import Settings
-from webhook.rules.graph.edges import Change, violation
-from webhook.rules.graph.index import ClusterIndex, KindIndex
-from webhook.rules.graph.missing_dependency import missing_dependencies
+from webhook.rules.graph.edges import Change
+from webhook.rules.graph.index import KindIndex
 from webhook.rules.inject.draft import digest
-from webhook.rules.policy import Policy
+
+# A dry run can take a minute, so the notes of its neighbours may expire that much sooner than its own.
+_OLDEST_ANNOUNCEMENT = NOTE_LIFETIME - 60
 
 _OWNER_KINDS = {
     "kustomize-controller": KUSTOMIZATION.name,
     "helm-controller": HELM_RELEASE.name,
-    "flux-operator": "ResourceSet",
+    "flux-operator": RESOURCE_SET.name,
 }
 _SERVICE_ACCOUNT = "system:serviceaccount:"
 
@@ -43,29 +48,40 @@ class Applier(NamedTuple):
     def is_helm(self) -> bool:
         return self.owner_kind == HELM_RELEASE.name
 
+    @property
+    def owner_type(self) -> Kind:
+        return KINDS_BY_NAME[self.owner_kind]
+
     def owns(self, obj: FluxObject | None) -> bool:
         return obj is not None and obj.owner(self.owner_kind) == self.owner
 
     def scope(self, kind: Kind) -> str:
+        """The key under which its dry runs of one kind are noted."""
         return digest([*self, kind.name])
 
 
 class Commit(NamedTuple):
+    """What the dry runs since the last denial say about one owner's objects of one kind."""
+
     changes: dict[str, Note]
     seen: frozenset[str]
     """Digests of the names of all its objects."""
     exact: bool
-    """The notes are of one reconcile, so an object that has none is no longer in Git."""
+    """The notes begin with an attempt's first dry run, so an object that has none is no longer in Git."""
     doomed: bool
     """One of its writes will be denied by another rule."""
+    unproven: frozenset[str] = frozenset()
+    """Objects whose notes may be from an earlier attempt, so that what they remove does not count."""
 
     def has(self, ref: str) -> bool:
         return digest(ref) in self.seen
 
     def announces(self, change: Change) -> bool:
-        """Whether the dry runs included this very write."""
+        """Whether a recent dry run had all of this write's dependencies."""
         note = self.changes.get(change.ref)
-        return note is not None and set(note.names or ()) == set(change.new)
+        return (
+            note is not None and note.age < _OLDEST_ANNOUNCEMENT and set(change.new) <= set(note.names or ())
+        )
 
 
 def applier_of(user: str, manager: str, labels: Json, allowed: Iterable[str]) -> Applier | None:
@@ -95,108 +111,69 @@ def note_of(change: Change, old: Json | None) -> Note:
     )
 
 
-def merge_notes(answers: list[Notes]) -> Commit:
-    """The latest note on each object, leaving out reconciles that ended in a denial."""
-    refused = max((answer.refused for answer in answers), default=0)
-    noted: list[tuple[int, float, str, tuple[str, Note] | None]] = []
+def are_complete(answers: list[Notes], notes_lost: int) -> bool:
+    """Whether every replica still has each note that it took since the commit was last denied.
+
+    `notes_lost` is the stamp at which a replica last went away with its notes.
+    """
+    refused = _last_denial(answers)
+    return (
+        bool(answers)
+        and notes_lost <= refused
+        and all(answer.whole or 0 < answer.evicted <= refused for answer in answers)
+    )
+
+
+def merge_notes(answers: list[Notes], attempt: str = "", writing: str = "") -> Commit:
+    """Add up the replicas' notes. `attempt` is the running one's id, and `writing` the reviewed object."""
+    refused = _last_denial(answers)
+    changed: dict[str, list[Note]] = {}
+    unchanged: dict[str, float] = {}
     for answer in answers:
-        noted += [(note.stamp, note.age, digest(ref), (ref, note)) for ref, note in answer.objects.items()]
-        noted += [(stamp, age, key, None) for key, (stamp, age) in answer.unchanged.items()]
-    noted.sort(key=lambda item: -item[1])
-    latest = {key: change for stamp, _, key, change in noted if stamp > refused}
-    doomed = any(answer.doomed > refused for answer in answers)
-    return Commit(dict(filter(None, latest.values())), frozenset(latest), refused > 0, doomed)
+        for ref, note in answer.objects.items():
+            if note.stamp > refused or (attempt and note.attempt == attempt):
+                changed.setdefault(ref, []).append(note)
+        for key, (stamp, age) in answer.unchanged.items():
+            if stamp > refused:
+                unchanged[key] = min(age, unchanged.get(key, age))
+    # An attempt dry-runs each object once, so a second dry run shows that the notes are of two attempts.
+    mixed = sum(stamp > refused for note in changed.get(writing, ()) for stamp in note.reviews) > 1
+    changes, unproven = {}, set()
+    for ref, notes in changed.items():
+        if current := [note for note in notes if attempt and note.attempt == attempt]:
+            changes[ref] = _combined(current)
+            continue
+        changes[ref] = latest = _combined(notes)
+        # None is from a release that did not record attempts, and "" is for an owner that shows none.
+        unidentified = latest.attempt is None or latest.attempt == attempt == ""
+        if mixed or not unidentified or unchanged.get(digest(ref), latest.age) < latest.age:
+            unproven.add(ref)
+    return Commit(
+        changes,
+        seen=frozenset((*unchanged, *map(digest, changed))),
+        exact=refused > 0,
+        doomed=any(answer.doomed > refused for answer in answers),
+        unproven=frozenset(unproven),
+    )
 
 
 def runs_through_owner(finding: Finding, topology: KindIndex, applier: Applier) -> bool:
     return any(ref != finding.ref and applier.owns(topology.objects.get(ref)) for ref in finding.path)
 
 
-def commit_violation(
-    world: ClusterIndex, change: Change, commit: Commit, applier: Applier, policy: Policy, settings: Settings
-) -> Finding | None:
-    """What the policy would deny in the graph that the whole commit leaves. `settings` are the write's.
-
-    Every note counts. With `z -> a` stored, excusing part of `a -> z, m -> a, z -> m` would leave a cycle.
-    """
-    kind, topology = change.kind, world[change.kind]
-    edges = {ref: _final(ref, note, topology) for ref, note in commit.changes.items()} | {
-        change.ref: change.new
-    }
-    if commit.exact and _prunes(world, applier):
-        edges |= dict.fromkeys(_pruned(topology, commit, applier, edges), ())
-    with topology.graph.assuming(edges):
-        for ref, names in edges.items():
-            obj = topology.objects.get(ref)
-            own = (
-                settings
-                if ref == change.ref
-                else policy.settings(namespace_of(ref), obj.labels if obj else {})
-            )
-            added = (
-                change.added
-                if ref == change.ref
-                else Change.between(kind, ref, topology.stored(ref), names).added
-            )
-            limit = own.graph.max_depth
-            absent = missing_dependencies(world, kind, ref, (name for name in added if not commit.has(name)))
-            for finding in (violation(topology.graph, Change.between(kind, ref, (), added), limit), *absent):
-                if finding and own.action(finding) is Action.ENFORCE:
-                    return finding
-    return None
+def runs_through_unowned(finding: Finding, topology: KindIndex) -> bool:
+    """Whether the path has an object that no applier has labelled, so that a commit could adopt it."""
+    others = (topology.objects.get(ref) for ref in finding.path if ref != finding.ref)
+    return any(obj is not None and not any(map(obj.owner, OWNER_LABELS)) for obj in others)
 
 
-def helm_may_reverse(world: ClusterIndex, change: Change, applier: Applier, settings: Settings) -> bool:
-    """Whether the write is valid once the release's other stored edges go. Helm makes no dry runs."""
-    release = world[HELM_RELEASE].objects.get(applier.owner)
-    if release and release.progress.installing:
-        return False  # a first install has no older edges
-    topology = world[change.kind]
-    others = {
-        ref: topology.reserved.get(ref, ())
-        for ref, obj in topology.objects.items()
-        if obj.dependencies and applier.owns(obj)
-    }
-    with topology.graph.assuming(others):
-        finding = violation(topology.graph, change, settings.graph.max_depth)
-    return finding is None or settings.action(finding) is not Action.ENFORCE
+def _last_denial(answers: list[Notes]) -> int:
+    return max((answer.refused for answer in answers), default=0)
 
 
-def _final(ref: str, note: Note, topology: KindIndex) -> tuple[str, ...]:
-    """An object's edges after the noted write. The resourceVersion is no guide: status writes move it."""
-    obj, noted, reserved = topology.objects.get(ref), note.names or (), topology.reserved.get(ref, ())
-    if obj is None:
-        return (*noted, *reserved) if reserved or not note.uid else ()
-    if obj.uid == note.uid and obj.generation <= note.generation:
-        return (*noted, *reserved)
-    # It has changed since, by the noted write or by another. Additions may be to come; removals may not.
-    return (*obj.dependencies, *noted, *reserved)
-
-
-def _prunes(world: ClusterIndex, applier: Applier) -> bool:
-    owner = (
-        world[KUSTOMIZATION].objects.get(applier.owner) if applier.owner_kind == KUSTOMIZATION.name else None
-    )
-    return owner is None or owner.prunes
-
-
-def _pruned(
-    topology: KindIndex, commit: Commit, applier: Applier, edges: dict[str, tuple[str, ...]]
-) -> set[str]:
-    """The owner's objects that left Git, and that nothing will depend on. Flux prunes them last.
-
-    No cycle runs through such an object, so a wrong guess here can cost depth, but never a cycle.
-    """
-    gone = {
-        ref
-        for ref, obj in topology.objects.items()
-        if obj.prunable and applier.owns(obj) and not commit.has(ref)
-    }
-    with topology.graph.assuming(edges):
-        graph = topology.graph
-        needed = [ref for ref in gone if any(above not in gone for above in graph.dependents(ref))]
-        while needed:
-            if (ref := needed.pop()) in gone:
-                gone.remove(ref)
-                needed += graph.dependencies(ref)
-    return gone
+def _combined(notes: list[Note]) -> Note:
+    """The latest, with the names of all: replicas measure ages from slightly different moments."""
+    if len(notes) == 1:
+        return notes[0]
+    names = tuple(dict.fromkeys(name for note in notes for name in note.names or ()))
+    return min(notes, key=lambda note: note.age).model_copy(update={"names": names})

@@ -151,7 +151,7 @@ class Graph:
         removed = [dependency for dependency in old if dependency not in new]
         for dependency in removed:
             self._remove(ref, dependency)
-        # A removal may have opened a cycle, and then its closing edge is an ordinary one again.
+        # A removal may have broken a cycle, and then the edge that closed it counts for chains again.
         reopened = list(self._closing) if removed else []
         kept = frozenset(old)
         for edge in (*reopened, *((ref, dependency) for dependency in new if dependency not in kept)):

@@ -45,7 +45,7 @@ def violation(graph: Graph, change: Change, max_depth: int) -> Finding | None:
         return cycle_finding(change.kind, [change.ref, *way_back])
     if not graph.has_cycles:
         return _too_deep(graph, change, max_depth)
-    # An edge that this write drops may be what holds a cycle, and hides a chain through it.
+    # Chains are not measured through a stored cycle. This write may break one, so drop its removals first.
     with graph.assuming({change.ref: [ref for ref in change.old if ref in change.new]}):
         return _too_deep(graph, change, max_depth)
 
@@ -54,7 +54,7 @@ def _too_deep(graph: Graph, change: Change, max_depth: int) -> Finding | None:
     deepest = max(change.added, key=graph.below)
     if graph.above(change.ref) + graph.below(deepest) <= max_depth:
         return None
-    # An entry that leads back here was a cycle, and no chain to be measured against.
+    # Compare with the object's older chains. An entry that leads back here is a cycle, not a chain.
     chains = [ref for ref in change.old if not graph.path([ref], change.ref)]
     older = max(chains, key=graph.below, default=None)
     if older and graph.below(older) >= graph.below(deepest):

@@ -1,0 +1,80 @@
+"""Taking notes of appliers' dry runs, each tied to the attempt of its owner, and reading them back."""
+
+import asyncio
+from contextlib import suppress
+
+from webhook.admission.write import CannotJudge, Write
+from webhook.cluster.client import ApiError
+from webhook.cluster.ledger.dry_runs import DryRunStore
+from webhook.model.kinds import POLICY
+from webhook.model.ledger import Note
+from webhook.model.names import POLICY_NAME
+from webhook.rules.graph.attempts import Attempt, read_attempt
+from webhook.rules.graph.commits import Applier, Commit, merge_notes, note_of
+from webhook.rules.graph.edges import Change, change_of
+
+POLICY_REF = f"/{POLICY_NAME}"
+
+# It equals no attempt's id, so nothing that such a note removes is ever counted.
+_NOT_READ = "?"
+# Of the review's time. The rest is for the hook's own work, which must go on without the attempt.
+_READ_SHARE = 0.6
+
+
+async def note_dry_run(store: DryRunStore, write: Write) -> None:
+    """For the mutating hook. The graph hook never sees a dry run that only removes edges."""
+    if applier := _announcing(write):
+        await _note(store, write, applier, change_of(write.kind, write.object, write.old))
+
+
+async def note_added_edges(store: DryRunStore, write: Write, change: Change) -> None:
+    """For the graph hook. To miss an added edge could excuse a cyclic commit, so this fails closed."""
+    if applier := _announcing(write):
+        if not await store.confirm_registered():
+            raise CannotJudge("it is shutting down")
+        note = await _note(store, write, applier, change)
+        note.reviews = (*note.reviews[-1:], note.stamp)
+
+
+async def note_policy(store: DryRunStore, write: Write, windows: tuple[str, ...]) -> None:
+    """For the policy hook: the commit has the policy, with these windows."""
+    if applier := _announcing(write):
+        with suppress(ApiError, TimeoutError):
+            await asyncio.wait_for(store.confirm_registered(), write.timeout * (1 - _READ_SHARE) / 2)
+        note = Note(uid="", generation=0, names=windows, attempt=_NOT_READ)
+        store.note(applier.scope(POLICY), POLICY_REF, note)
+        await _tie_to_attempt(store, write, applier, note)
+
+
+async def current_attempt(store: DryRunStore, applier: Applier) -> Attempt:
+    """The owner is read live: a watch may not have shown the start of this attempt yet."""
+    return read_attempt(await store.ledger.client.get(applier.owner_type, applier.owner))
+
+
+async def policy_dry_runs(store: DryRunStore, applier: Applier, attempt: Attempt) -> Commit | None:
+    """What the applier's dry runs say about the policy, or None if some of them may be missing."""
+    answers = await store.gather(applier.scope(POLICY))
+    return None if answers is None else merge_notes(answers, attempt.id)
+
+
+def _announcing(write: Write) -> Applier | None:
+    """Helm dry-runs only to detect drift, which says nothing about an upgrade."""
+    applier = write.applier if write.dry_run else None
+    return None if applier is None or applier.is_helm else applier
+
+
+async def _note(store: DryRunStore, write: Write, applier: Applier, change: Change) -> Note:
+    note = note_of(change, write.old)
+    note.attempt = _NOT_READ
+    store.note(applier.scope(write.kind), change.ref, note)
+    # Only a removal needs its attempt, so the dry runs of a routine reconcile cost no request.
+    if not set(change.old).issubset(change.new):
+        await _tie_to_attempt(store, write, applier, note)
+    return note
+
+
+async def _tie_to_attempt(store: DryRunStore, write: Write, applier: Applier, note: Note) -> None:
+    """The attempt is waiting for this review, so the one that the owner shows now is the note's."""
+    with suppress(ApiError, TimeoutError):
+        async with asyncio.timeout(write.timeout * _READ_SHARE):
+            note.attempt = (await current_attempt(store, applier)).id

@@ -1,0 +1,206 @@
+"""Whether a write may add its edges: admit, deny, or what must be found out first.
+
+`decide` is called again after each inquiry. Before it denies, it rules out every way in which the denial
+could be wrong, the cheapest first. It asks for nothing twice, so it ends unless the graph keeps changing.
+"""
+
+from webhook.model.findings import Finding
+from webhook.model.names import Action
+from webhook.model.raw import namespace_of
+from webhook.model.ruling import Ruling
+from webhook.rules.graph import advice
+from webhook.rules.graph.commit_graph import commit_violation, helm_may_reverse
+from webhook.rules.graph.commits import Applier, runs_through_owner, runs_through_unowned
+from webhook.rules.graph.cycle import CYCLE
+from webhook.rules.graph.dependency_limit import too_many
+from webhook.rules.graph.edges import nearing_depth, violation
+from webhook.rules.graph.missing_dependency import missing_dependencies
+from webhook.rules.graph.question import (
+    Admit,
+    AwaitStored,
+    CatchUp,
+    CollectDryRuns,
+    CollectPolicyDryRuns,
+    ConfirmPath,
+    Decision,
+    Deny,
+    EdgeWrite,
+    Evidence,
+    GraphSnapshot,
+    Inquiry,
+    LookUpNames,
+    ReadAttempt,
+    RetryLater,
+)
+
+# A mere warning is worth this many requests to the API server, and no more.
+_MOST_LOOKUPS = 10
+
+
+def decide(write: EdgeWrite, snapshot: GraphSnapshot, evidence: Evidence) -> Decision:
+    decision = _decide(write, snapshot, evidence)
+    if isinstance(decision, Deny) and write.applier and write.policy_after_pruning and not write.dry_run:
+        return _decide_after_pruning(write, snapshot, evidence, decision)
+    return decision
+
+
+def _decide(write: EdgeWrite, snapshot: GraphSnapshot, evidence: Evidence) -> Decision:
+    rulings = []
+    if finding := too_many(write.change.kind, write.change.ref, write.entries):
+        rulings.append(write.rule(finding, new=write.entries > write.entries_before))
+        if _denies(rulings):
+            return Deny(rulings)
+    if snapshot.recovering and not write.dry_run:
+        return RetryLater("its ledger was lost, and writes admitted before that may be in flight")
+    if snapshot.behind:
+        return CatchUp()
+    for judge in (_judge_names, _judge_edges):
+        outcome = judge(write, snapshot, evidence)
+        if not isinstance(outcome, list):
+            return outcome
+        rulings += outcome
+        if _denies(outcome):
+            return Deny(rulings)
+    return Admit(rulings)
+
+
+def _decide_after_pruning(
+    write: EdgeWrite, snapshot: GraphSnapshot, evidence: Evidence, denial: Deny
+) -> Decision:
+    """Flux prunes last, so the policy that a commit deletes is still in force for the commit's writes."""
+    applier, policy = write.applier, write.policy_after_pruning
+    if applier is None or policy is None:
+        return denial
+    settings = policy.settings(namespace_of(write.change.ref), write.labels)
+    *others, denied = sorted(denial.rulings, key=lambda ruling: ruling.action is Action.ENFORCE)
+    # That the policy has left Git is a guess from a missing dry run. A wrong guess must not cost a cycle.
+    if denied.finding.rule == CYCLE and settings.actions[CYCLE] is not Action.ENFORCE:
+        return denial
+    decision = _decide(write._replace(policy=policy, settings=settings), snapshot, evidence)
+    if not isinstance(decision, Admit):
+        return denial if isinstance(decision, Deny) else decision
+    if evidence.attempt is None:
+        return ReadAttempt(applier)
+    if not evidence.attempt.may_prune_policy:
+        return Deny([*others, _noted(denied, advice.DELETE_POLICY_FIRST)])
+    if evidence.policy_left_git is None:
+        return CollectPolicyDryRuns(applier)
+    if not evidence.policy_left_git:
+        return Deny([*others, _noted(denied, advice.POLICY_MAY_GO)])
+    return Admit([*decision.rulings, _excused(denied.finding, advice.POLICY_EXCUSE, Action.AUDIT)])
+
+
+def _judge_names(write: EdgeWrite, snapshot: GraphSnapshot, evidence: Evidence) -> list[Ruling] | Inquiry:
+    """The rules about dependencies that do not exist."""
+    change, applier = write.change, write.applier
+    missing = list(missing_dependencies(snapshot.index, change.kind, change.ref, change.added))
+    if not missing:
+        return []
+    # Helm makes no dry runs, so nothing says what else a release will create. Denying would wedge it.
+    unannounced = bool(
+        (applier and applier.is_helm) or (evidence.attempt and evidence.attempt.has_later_steps)
+    )
+    rulings = [write.rule(finding, new=not unannounced) for finding in missing]
+    if write.dry_run and not _denies(rulings):
+        return rulings
+    suspects = [finding.path[1] for finding in missing[: None if _denies(rulings) else _MOST_LOOKUPS]]
+    if unknown := tuple(ref for ref in suspects if ref not in evidence.exists):
+        return LookUpNames(unknown)
+    rulings = [ruling for ruling in rulings if not evidence.exists.get(ruling.finding.path[1])]
+    if _denies(rulings) and applier and (inquiry := _learn_commit(applier, evidence)):
+        return inquiry
+    commit = evidence.commit
+    return [ruling for ruling in rulings if not (commit and commit.has(ruling.finding.path[1]))]
+
+
+def _judge_edges(write: EdgeWrite, snapshot: GraphSnapshot, evidence: Evidence) -> list[Ruling] | Inquiry:
+    """The cycle and depth rules."""
+    change, limits, applier = write.change, write.settings.graph, write.applier
+    index = snapshot.index[change.kind]
+    finding = violation(index.graph, change, limits.max_depth)
+    if finding is None:
+        long = nearing_depth(index.graph, change, limits.warn_depth)
+        return [write.rule(long)] if long else []
+    ruling = write.rule(finding)
+    if write.dry_run and ruling.action is not Action.ENFORCE:
+        return [ruling]
+    if (
+        write.dry_run
+        and applier
+        and (runs_through_owner(finding, index, applier) or runs_through_unowned(finding, index))
+    ):
+        return [_excused(finding, advice.COMMIT_EXCUSE, Action.WARN)]
+    if not evidence.confirmed.issuperset(finding.path):
+        return ConfirmPath(finding.path)
+    if ruling.action is not Action.ENFORCE:
+        return [ruling]
+    if not evidence.waited and snapshot.rests_on_reserved_edge(finding):
+        return AwaitStored(finding)
+    if applier and not write.dry_run:
+        judge = _judge_helm_release if applier.is_helm else _judge_commit
+        return judge(write, applier, snapshot, evidence, finding)
+    return _denied(finding, advice.for_denial(write, snapshot, evidence, finding))
+
+
+def _judge_commit(
+    write: EdgeWrite, applier: Applier, snapshot: GraphSnapshot, evidence: Evidence, finding: Finding
+) -> list[Ruling] | Inquiry:
+    """Excuse a violation if the graph that the whole commit leaves is valid."""
+    if inquiry := _learn_commit(applier, evidence):
+        return inquiry
+    commit, attempt, action = evidence.commit, evidence.attempt, write.settings.graph.helm_upgrades
+    if commit is None or commit.doomed or not commit.announces(write.change):
+        return _denied(finding, advice.for_denial(write, snapshot, evidence, finding))
+    given = (snapshot.index, write.change, commit, applier, write.policy, write.settings)
+    left = commit_violation(*given)
+    if left is None:
+        return [_excused(finding, advice.COMMIT_EXCUSE, Action.AUDIT)]
+    if not evidence.confirmed.issuperset(left.path):
+        return ConfirmPath(left.path)
+    if not evidence.waited and snapshot.rests_on_reserved_edge(left):
+        return AwaitStored(left)
+    may_guess = attempt and attempt.has_later_steps and finding.rule == CYCLE and action is not Action.ENFORCE
+    if may_guess and commit_violation(*given, later_steps=True) is None:
+        return [_excused(finding, advice.STEPS_EXCUSE, action)]
+    if set(left.path) != set(finding.path):
+        return _denied(finding, f"The whole commit is invalid too: {left.detail}")
+    return _denied(finding, advice.for_denial(write, snapshot, evidence, finding))
+
+
+def _judge_helm_release(
+    write: EdgeWrite, applier: Applier, snapshot: GraphSnapshot, evidence: Evidence, finding: Finding
+) -> list[Ruling] | Inquiry:
+    """Excuse a cycle that an upgrade could undo by removing one of the release's older edges."""
+    action = write.settings.graph.helm_upgrades
+    if (
+        finding.rule == CYCLE
+        and action is not Action.ENFORCE
+        and helm_may_reverse(snapshot.index, write.change, applier, write.settings)
+    ):
+        if evidence.attempt is None:
+            return ReadAttempt(applier)
+        if not evidence.attempt.installs:
+            return [_excused(finding, advice.HELM_EXCUSE, action)]
+    return _denied(finding, advice.for_denial(write, snapshot, evidence, finding))
+
+
+def _learn_commit(applier: Applier, evidence: Evidence) -> Inquiry | None:
+    if evidence.attempt is None:
+        return ReadAttempt(applier)
+    return None if evidence.collected else CollectDryRuns(applier, evidence.attempt)
+
+
+def _denies(rulings: list[Ruling]) -> bool:
+    return any(ruling.action is Action.ENFORCE for ruling in rulings)
+
+
+def _denied(finding: Finding, note: str) -> list[Ruling]:
+    return [Ruling(finding.with_note(note), Action.ENFORCE)]
+
+
+def _excused(finding: Finding, why: str, action: Action) -> Ruling:
+    return Ruling(finding.with_note(why), action, excused=True)
+
+
+def _noted(ruling: Ruling, note: str) -> Ruling:
+    return ruling._replace(finding=ruling.finding.with_note(note))
