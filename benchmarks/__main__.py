@@ -11,7 +11,17 @@ from pathlib import Path
 from benchmarks.chart import chart
 from benchmarks.report import Row
 
-NAMES = ("chains", "decisions", "memory", "latency", "overload", "status_writes", "soak", "check")
+NAMES = (
+    "chains",
+    "decisions",
+    "memory",
+    "latency",
+    "overload",
+    "status_writes",
+    "soak",
+    "simulation",
+    "check",
+)
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "benchmarks.md"
 
 _VERDICTS = {True: "met", False: "**missed**", None: ""}

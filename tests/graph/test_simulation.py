@@ -1,0 +1,73 @@
+"""No interleaving stores a cycle or wedges a valid commit, and the simulation would notice if one did."""
+
+import pytest
+
+from tests.support.simulation.scenario import run_seed, run_seeds
+from webhook.admission import dependencies
+from webhook.cluster.ledger.dry_runs import DryRunStore
+from webhook.cluster.ledger.note_cache import NoteCache
+from webhook.cluster.ledger.reservations import Reservations
+from webhook.rules.graph.commits import merge_notes
+
+RUNS, QUICK_RUNS = 2_000, 100
+REPLAY = "to see a seed's trace, run: python -m tests.support.simulation SEED"
+FAULTS = (
+    "lagging watches",
+    "lost replies",
+    "cut connections",
+    "crashes",
+    "restarts",
+    "lost ledgers",
+    "floods of dry runs",
+    "commits with a flaw",
+    "admitted but never stored",
+    "raced cycles",
+)
+
+
+@pytest.mark.parametrize(
+    "seeds",
+    [
+        pytest.param(range(QUICK_RUNS), id="the-first"),
+        pytest.param(range(QUICK_RUNS, RUNS), id="the-rest", marks=pytest.mark.slow),
+    ],
+)
+def test_no_cycle_is_stored_and_no_valid_commit_is_wedged(seeds):
+    counts, failures = run_seeds(seeds)
+    assert failures == [], REPLAY
+    assert [name for name in (*FAULTS, "writes excused", "ledger conflicts") if not counts[name]] == []
+    assert counts["valid commits"] > 0.9 * len(seeds)
+
+
+def test_a_seed_always_gives_the_same_run():
+    assert [run_seed(seed).trace for seed in range(10)] == [run_seed(seed).trace for seed in range(10)]
+
+
+def first_failure():
+    return next((failure[0] for seed in range(RUNS) for failure in run_seed(seed).oracle.failures), None)
+
+
+@pytest.mark.slow
+class TestAFaultThatIsPutBack:
+    def test_stale_notes_excuse_the_next_commit(self, monkeypatch):
+        def trusting(*arguments):
+            return merge_notes(*arguments)._replace(unproven=frozenset())
+
+        monkeypatch.setattr(dependencies, "merge_notes", trusting)
+        assert first_failure() == "cycle"
+
+    def test_an_answer_claims_to_be_whole_after_an_eviction(self, monkeypatch):
+        monkeypatch.setattr(NoteCache, "record_eviction", lambda *_: None)
+        assert first_failure() == "cycle"
+
+    def test_edges_are_not_reserved(self, monkeypatch):
+        monkeypatch.setattr(Reservations, "reserve", lambda *_: True)
+        assert first_failure() in ("cycle", "too deep")
+
+    def test_a_replica_judges_although_its_watch_is_behind(self, monkeypatch):
+        monkeypatch.setattr(Reservations, "is_behind", lambda *_: False)
+        assert first_failure() in ("cycle", "too deep")
+
+    def test_a_denial_does_not_end_the_attempt(self, monkeypatch):
+        monkeypatch.setattr(DryRunStore, "refuse", lambda *_: None)
+        assert first_failure() == "wedged"
