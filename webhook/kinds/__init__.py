@@ -4,7 +4,7 @@ Other projects reuse these kind names, so the group always counts.
 """
 
 from webhook.kinds import grafana, helmrelease, kustomization, resourceset, sources
-from webhook.kinds.spec import FluxKind, KindSpec
+from webhook.kinds.spec import FluxKind, KindSpec, Rendering
 from webhook.model.kinds import CONFIG_MAP, POLICY, SECRET, Kind
 from webhook.model.raw import Json, text
 
@@ -17,8 +17,11 @@ SPECS = {
         *resourceset.SPECS,
         *grafana.SPECS,
         KindSpec(kind=POLICY, judged=True),
-        KindSpec(kind=CONFIG_MAP),
-        KindSpec(kind=SECRET),
+        KindSpec(kind=CONFIG_MAP, rendering=Rendering(gives_variables=True, text_fields=("data.*",))),
+        KindSpec(
+            kind=SECRET,
+            rendering=Rendering(gives_variables=True, confidential=True, text_fields=("stringData.*",)),
+        ),
     )
 }
 

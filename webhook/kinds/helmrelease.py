@@ -3,7 +3,7 @@
 from types import MappingProxyType
 
 from webhook.kinds.cel import FAILED, any_condition, ready_expr
-from webhook.kinds.spec import FluxKind, Injection, KindSpec, Reconciler, StatusWrites
+from webhook.kinds.spec import FluxKind, Injection, KindSpec, Reconciler, Rendering, StatusWrites
 from webhook.model.kinds import Kind
 from webhook.model.names import Mode
 from webhook.model.objects import FluxObject
@@ -73,4 +73,5 @@ SPEC = KindSpec(
     reconciler=Reconciler(name=_HelmRelease.controller, workers=4, backs_off=True),
     status_writes=StatusWrites(moves_transition_times=True),
     flux=_HelmRelease(),
+    rendering=Rendering(text_fields=("spec.chart.spec.version", "spec.releaseName", "spec.targetNamespace")),
 )

@@ -3,7 +3,7 @@
 from types import MappingProxyType
 
 from webhook.kinds.cel import FAILED, any_condition, ready_expr
-from webhook.kinds.spec import FluxKind, Injection, KindSpec, Reconciler, StatusWrites
+from webhook.kinds.spec import FluxKind, Injection, KindSpec, Reconciler, Rendering, StatusWrites
 from webhook.model.kinds import Kind
 from webhook.model.names import Mode
 from webhook.model.objects import FluxObject
@@ -60,4 +60,7 @@ SPEC = KindSpec(
     reconciler=Reconciler(name=_Kustomization.controller, workers=4, backs_off=False),
     status_writes=StatusWrites(moves_transition_times=True, phase_condition="Reconciling"),
     flux=_Kustomization(),
+    rendering=Rendering(
+        builds_path=True, text_fields=("spec.path", "spec.targetNamespace", "spec.postBuild.substitute.*")
+    ),
 )

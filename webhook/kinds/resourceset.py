@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from webhook.kinds.flux import read_object
-from webhook.kinds.spec import Injection, KindSpec, Reconciler
+from webhook.kinds.spec import Injection, KindSpec, Reconciler, Rendering
 from webhook.model.duration import parse_duration
 from webhook.model.kinds import Kind
 from webhook.model.objects import FluxObject, Requirement, Target
@@ -15,10 +15,13 @@ PROVIDER = Kind("fluxcd.controlplane.io", "ResourceSetInputProvider", "resources
 SPECS = (
     KindSpec(
         kind=RESOURCE_SET,
+        rendering=Rendering(has_templates=True),
         command="flux-operator {} resourceset",
         reconciler=Reconciler(name="flux-operator", workers=10, backs_off=True),
     ),
-    KindSpec(kind=PROVIDER, judged=True, injections=(Injection.SCHEDULE,)),
+    KindSpec(
+        kind=PROVIDER, rendering=Rendering(gives_inputs=True), judged=True, injections=(Injection.SCHEDULE,)
+    ),
 )
 
 _RECONCILE = "fluxcd.controlplane.io/reconcile"

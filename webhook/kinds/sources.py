@@ -3,7 +3,7 @@
 import sys
 
 from webhook.kinds.flux import suspended_since
-from webhook.kinds.spec import KindSpec
+from webhook.kinds.spec import KindSpec, Rendering
 from webhook.model.duration import parse_time
 from webhook.model.flux_status import read_flux_status
 from webhook.model.kinds import Kind
@@ -30,8 +30,16 @@ HELM_REPOSITORY = Kind(SOURCE_GROUP, "HelmRepository", "helmrepositories")
 EXTERNAL_ARTIFACT = Kind(SOURCE_GROUP, "ExternalArtifact", "externalartifacts")
 
 SPECS = (
-    KindSpec(kind=Kind(SOURCE_GROUP, "GitRepository", "gitrepositories"), command="flux {} source git"),
-    KindSpec(kind=Kind(SOURCE_GROUP, "OCIRepository", "ocirepositories"), command="flux {} source oci"),
+    KindSpec(
+        kind=Kind(SOURCE_GROUP, "GitRepository", "gitrepositories"),
+        rendering=Rendering(omits_links=True, text_fields=("spec.ref.*",)),
+        command="flux {} source git",
+    ),
+    KindSpec(
+        kind=Kind(SOURCE_GROUP, "OCIRepository", "ocirepositories"),
+        rendering=Rendering(text_fields=("spec.ref.*",)),
+        command="flux {} source oci",
+    ),
     KindSpec(kind=Kind(SOURCE_GROUP, "Bucket", "buckets"), command="flux {} source bucket"),
     KindSpec(kind=EXTERNAL_ARTIFACT),
     KindSpec(kind=HELM_REPOSITORY, command="flux {} source helm"),

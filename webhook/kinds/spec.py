@@ -74,6 +74,26 @@ class FluxKind(ABC):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Rendering:
+    """The part that a kind plays when `check` renders a repository."""
+
+    builds_path: bool = False
+    """It applies the folder `spec.path` of its source."""
+    has_templates: bool = False
+    """It applies the templates in its own spec."""
+    gives_inputs: bool = False
+    """It gives inputs to such templates."""
+    gives_variables: bool = False
+    """`postBuild.substituteFrom` can name it."""
+    confidential: bool = False
+    """Its values are never read."""
+    omits_links: bool = False
+    """It is a source whose artifact never holds a symlink, nor what one leads to."""
+    text_fields: tuple[str, ...] = ()
+    """Fields that the API server takes only as text, and that often get a variable. `*` is every key."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class KindSpec:
     kind: Kind
     judged: bool = False
@@ -88,3 +108,4 @@ class KindSpec:
     status_writes: StatusWrites | None = None
     """None if every status write is stored."""
     flux: FluxKind | None = None
+    rendering: Rendering = Rendering()
