@@ -40,7 +40,8 @@ async def note_policy(store: DryRunStore, write: Write, windows: tuple[str, ...]
     """For the policy hook: the commit has the policy, with these windows."""
     if applier := _announcing(write):
         with suppress(ApiError, TimeoutError):
-            await asyncio.wait_for(store.confirm_registered(), write.timeout * (1 - _READ_SHARE) / 2)
+            async with asyncio.timeout(write.timeout * (1 - _READ_SHARE) / 2):
+                await store.confirm_registered()
         note = Note(uid="", generation=0, names=windows, attempt=_NOT_READ)
         store.note(applier.scope(POLICY), POLICY_REF, note)
         await _tie_to_attempt(store, write, applier, note)

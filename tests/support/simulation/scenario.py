@@ -82,19 +82,22 @@ class Scenario:
             )
 
     async def _commits(self):
-        commit = self._reversal()
-        for _ in range(self.rng.randint(1, 2)):
-            flaw = self.rng.choice((None, None, None, "typo", "typo", "lint"))
-            self.cluster.tally["commits with a flaw"] += bool(flaw)
-            if await self.applier.attempt(commit, flaw):
-                commit = self._reversal()
-            elif self.rng.random() < 0.7 and commit:
-                # The next commit no longer has one of the objects, or has it as it is stored.
-                name = self.rng.choice(list(commit))
-                commit = {other: names for other, names in commit.items() if other != name}
-                if self.rng.random() < 0.3 and name in self.cluster.oracle.graph:
-                    commit[name] = self.cluster.oracle.graph[name]
-            await asyncio.sleep(self.rng.uniform(0, 0.3))
+        rng, commit = self.rng, self._reversal()
+        flaw = rng.choice((None, None, None, "typo", "typo", "lint"))
+        self.cluster.tally["commits with a flaw"] += bool(flaw)
+        landed = await self.applier.attempt(commit, flaw)
+        await asyncio.sleep(rng.uniform(0, 0.3))
+        if landed and rng.random() < 0.3:
+            await self.applier.attempt(self._reversal())
+        elif not landed:
+            await self.applier.attempt(self._amended(commit) if rng.random() < 0.7 else commit)
+
+    def _amended(self, commit):
+        """The next commit has lost one of the changed objects, or has it as it is stored."""
+        stored = self.cluster.oracle.graph
+        name = self.rng.choice([name for name in commit if commit[name] != stored.get(name)] or list(commit))
+        amended = {other: names for other, names in commit.items() if other != name}
+        return amended | {name: stored[name]} if name in stored and self.rng.random() < 0.3 else amended
 
     def _reversal(self):
         """A commit that reverses an edge. It may also lead the old edge through a third object."""
@@ -117,7 +120,7 @@ class Scenario:
         cycle, start = rng.sample(BY_HAND + self.names[:2], rng.randint(2, 3)), rng.uniform(0, 0.3)
 
         async def write(name, below):
-            await asyncio.sleep(start + rng.choice((0, 0.01, 0.2)) * rng.random())
+            await asyncio.sleep(start + rng.choice((0, 0.01, 0.2, 2)) * rng.random())
             if rng.random() < 0.1:
                 cluster.delete(name)
             await cluster.apply(PERSON, name, (below,))

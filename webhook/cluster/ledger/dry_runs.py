@@ -93,7 +93,8 @@ class DryRunStore:
         """Deregister, so that nobody waits for this replica's answers."""
         self._leaving = True
         with suppress(ApiError, TimeoutError):
-            await asyncio.wait_for(self.ledger.update(lambda _: None), 2)
+            async with asyncio.timeout(2):
+                await self.ledger.update(lambda _: None)
 
     def _has_work(self) -> bool:
         state = self.ledger.state

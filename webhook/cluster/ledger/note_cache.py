@@ -5,6 +5,7 @@ from collections import OrderedDict
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from webhook.model.bounded import BoundedDict
 from webhook.model.ledger import NOTE_LIFETIME, Note, Notes
 from webhook.rules.inject.draft import digest
 
@@ -45,8 +46,8 @@ class NoteCache:
     def __init__(self, most_bytes: int = MOST_BYTES) -> None:
         self._most_bytes, self._bytes = most_bytes, 0
         self._notes: OrderedDict[tuple[str, str], _Kept] = OrderedDict()
-        self._histories: OrderedDict[str, ScopeHistory] = OrderedDict()
-        self._evictions: OrderedDict[str, _Eviction] = OrderedDict()
+        self._histories: BoundedDict[str, ScopeHistory] = BoundedDict(_MOST_SCOPES, self._history_evicted)
+        self._evictions: BoundedDict[str, _Eviction] = BoundedDict(_MOST_SCOPES, self._eviction_evicted)
         self._unattributed = _Eviction()
         """Evictions that no longer fit `_evictions`, and so count against every scope."""
 
@@ -70,11 +71,7 @@ class NoteCache:
             self.record_eviction(oldest_scope, oldest.note.stamp, oldest.at)
 
     def history(self, scope: str) -> ScopeHistory:
-        history = self._histories[scope] = self._histories.pop(scope, ScopeHistory())
-        if len(self._histories) > _MOST_SCOPES:
-            oldest_scope, oldest = self._histories.popitem(last=False)
-            if oldest.will_be_denied > oldest.refused:
-                self.record_eviction(oldest_scope, oldest.will_be_denied, time.monotonic())
+        history = self._histories[scope] = self._histories.get(scope, ScopeHistory())
         return history
 
     def record_eviction(self, scope: str, stamp: int, at: float) -> None:
@@ -82,9 +79,7 @@ class NoteCache:
             return
         # A note from before the ledger was first seen has the stamp 0, which in an answer means "none".
         eviction = _Eviction(max(stamp, 1), at)
-        self._evictions[scope] = eviction.latest(self._evictions.pop(scope, eviction))
-        if len(self._evictions) > _MOST_SCOPES:
-            self._unattributed = self._unattributed.latest(self._evictions.popitem(last=False)[1])
+        self._evictions[scope] = eviction.latest(self._evictions.get(scope, eviction))
 
     def answer(self, scope: str, asked_at: float, version: int) -> Notes:
         """All that is known about a scope. `version` is the ledger's."""
@@ -106,6 +101,13 @@ class NoteCache:
                 else:
                     answer.objects[ref] = kept.note.model_copy(update={"age": age})
         return answer
+
+    def _history_evicted(self, scope: str, history: ScopeHistory) -> None:
+        if history.will_be_denied > history.refused:
+            self.record_eviction(scope, history.will_be_denied, time.monotonic())
+
+    def _eviction_evicted(self, _scope: str, eviction: _Eviction) -> None:
+        self._unattributed = self._unattributed.latest(eviction)
 
 
 def _is_fresh(at: float) -> bool:
