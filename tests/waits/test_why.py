@@ -45,7 +45,7 @@ def layer(name, *dependencies, **spec):
     [
         (
             stored(DB, unready("BuildFailed", "no such file")),
-            ["failed (BuildFailed): no such file", "flux events"],
+            ["failed (BuildFailed): no such file", "flux reconcile kustomization db -n n"],
         ),
         (stored(DB, running(history=[{"lastReconciledStatus": "HealthCheckFailed"}])), ["is trying again"]),
         (stored(DB, running()), ["is running: Running health checks"]),
@@ -108,7 +108,7 @@ def test_a_cycle_is_shown_whole():
 def test_a_parent_that_health_checks_its_dependent_is_a_deadlock():
     owned = {"kustomize.toolkit.fluxcd.io/name": "root", "kustomize.toolkit.fluxcd.io/namespace": "n"}
     text = told(layer("shop", "root", labels=owned), stored(kustomization("n/root", wait=True), running()))
-    assert "deadlock: n/shop -> n/root, but n/root health-checks n/shop" in text
+    assert "n/shop depends on Kustomization n/root, which health-checks Kustomization n/shop" in text
 
 
 def test_a_graph_with_a_trillion_paths_names_its_one_root_once():

@@ -15,7 +15,7 @@ from webhook.errors import FluxwardError
 COMMANDS = {
     "check": "judge files or a repository by the webhook's rules, with no cluster",
     "graph": "draw the dependency graph of files or a cluster",
-    "why": "name what a Kustomization or HelmRelease is waiting for",
+    "why": "name the root causes of what is blocked, and how to mend them",
     "serve": "run the admission webhook",
     "sandbox": "run a local API server with fluxward installed",
     "demo": "show each feature through kubectl, in a sandbox",

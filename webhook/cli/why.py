@@ -1,50 +1,68 @@
-"""`fluxward why`: what a Kustomization or HelmRelease is waiting for, down to the root."""
+"""`fluxward why`: the root causes of what is blocked, in a cluster, a namespace or one object."""
 
 import argparse
 import asyncio
+import json
+import time
 
 from webhook.cli.kube_options import add_kube_options, connect
+from webhook.cli.live_waits import LiveWaits, hidden_objects, read_waits
 from webhook.errors import FluxwardError
-from webhook.kinds.flux import read_object
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.model.findings import arrows, quote
+from webhook.kinds.resourceset import RESOURCE_SET
+from webhook.model.findings import quote
 from webhook.model.kinds import Kind
 from webhook.model.objects import FluxObject
-from webhook.reports.terminal import print_text, printable
-from webhook.rules.waits.blockers import walk
-from webhook.rules.waits.causes import flux_says
-from webhook.rules.waits.waiting import WaitContext, reported_wait
+from webhook.reports.root_causes import causes_json, is_blocked, object_report, scope_report
+from webhook.reports.terminal import print_lines, print_text, printable
+from webhook.rules.waits.root_causes import Diagnosis
+from webhook.rules.waits.waiting import WaitContext
 
 _KINDS = {
     f"{word}{suffix}": kind
-    for kind, short in ((KUSTOMIZATION, "ks"), (HELM_RELEASE, "hr"))
+    for kind, short in ((KUSTOMIZATION, "ks"), (HELM_RELEASE, "hr"), (RESOURCE_SET, "rset"))
     for word in (short, kind.name.lower(), kind.plural)
     for suffix in ("", f".{kind.group}")
 }
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("object", metavar="KIND/NAME", help="such as kustomization/apps, ks/apps or hr/db")
+    parser.epilog = "Exit status: 0 answered, 1 something is blocked (with --exit-code), 2 could not read."
+    parser.add_argument(
+        "object",
+        nargs="?",
+        metavar="KIND/NAME",
+        help="such as ks/apps, hr/db or rset/tenants (default: every object)",
+    )
     parser.add_argument("name", nargs="?", help=argparse.SUPPRESS)  # kubectl also takes KIND NAME
-    parser.add_argument("-n", "--namespace", help="default: that of the kubeconfig context")
+    scope = parser.add_mutually_exclusive_group()
+    scope.add_argument("-n", "--namespace", help="default: the context's for one object, and else all")
+    scope.add_argument("-A", "--all-namespaces", action="store_true", help="the whole cluster, or fail")
+    parser.add_argument("-o", "--output", choices=("text", "json"), default="text")
+    parser.add_argument("--exit-code", action="store_true", help="exit with 1 if anything is blocked")
     add_kube_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    kind, name = _parse(f"{args.object}/{args.name}" if args.name else args.object)
-    print_text(map(printable, explain(*asyncio.run(_read(args, kind, name)))))
-    return 0
+    chosen = _parse(f"{args.object}/{args.name}" if args.name else args.object) if args.object else None
+    if chosen and args.all_namespaces:
+        raise FluxwardError("-A is for every object. Leave out KIND/NAME, or name its namespace with -n.")
+    diagnosis, namespace, unseen = asyncio.run(_read_one(args, *chosen) if chosen else _read_all(args))
+    if args.output == "json":
+        print_text([json.dumps(causes_json(diagnosis, unseen, one_object=bool(chosen)), indent=2)])
+    elif chosen and (obj := diagnosis.view.world.find(diagnosis.asked[0])):
+        print_lines(object_report(diagnosis, obj, time.time(), unseen))
+    else:
+        scope = f"namespace {namespace}" if namespace else "the cluster"
+        print_lines(scope_report(diagnosis, scope, time.time(), unseen))
+    return int(args.exit_code and is_blocked(diagnosis))
 
 
 def explain(obj: FluxObject, view: WaitContext) -> list[str]:
-    blockers = walk(obj, view).blockers
-    if not blockers:
-        return [f"{obj.target} is ready, and waits for nothing. Flux says: {flux_says(obj)}"]
-    lines = [f"{obj.target} is {'waiting' if reported_wait(obj) else 'not up to date'}."]
-    for path, cause in blockers:
-        lines += ["", arrows(path), f"  {cause.what}", f"  {cause.advice}"]
-    return lines
+    """The report on one object, with no clock and no colour."""
+    lines = object_report(Diagnosis(view, [obj]).run(), obj, None)
+    return ["".join(text for text, _ in line) for line in lines]
 
 
 def _parse(word: str) -> tuple[Kind, str]:
@@ -52,18 +70,26 @@ def _parse(word: str) -> tuple[Kind, str]:
     if not name or "/" in name:
         raise FluxwardError(f"{quote(word)} is not KIND/NAME. Write it as in: ks/apps -n flux-system")
     if kind.lower() not in _KINDS:
-        raise FluxwardError(f"{quote(kind)} has no dependsOn. Use kustomization (ks) or helmrelease (hr).")
+        raise FluxwardError(
+            f"{quote(kind)} has no dependsOn. Use kustomization (ks), helmrelease (hr) or resourceset (rset)."
+        )
     return _KINDS[kind.lower()], name
 
 
-async def _read(args: argparse.Namespace, kind: Kind, name: str) -> tuple[FluxObject, WaitContext]:
+async def _read_all(args: argparse.Namespace) -> LiveWaits:
+    async with connect(args) as client:
+        return await read_waits(client, "" if args.all_namespaces else args.namespace)
+
+
+async def _read_one(args: argparse.Namespace, kind: Kind, name: str) -> LiveWaits:
     # Importing the Kubernetes client takes a second, which --help and a typo must not pay.
-    from webhook.cluster.wait_context import read_wait_context
+    from webhook.cluster.wait_context import WaitReader
 
     async with connect(args) as client:
-        ref = f"{args.namespace or client.default_namespace}/{name}"
-        raw = await client.get(kind, ref)
-        if raw is None:
-            raise FluxwardError(f"{kind} {printable(ref)} does not exist. Check the kind, the name and -n.")
-        obj = read_object(kind, raw)
-        return obj, await read_wait_context(client, obj)
+        reader, namespace = WaitReader(client), args.namespace or client.default_namespace
+        obj = await reader.read_object(kind, f"{namespace}/{name}")
+        if obj is None:
+            ref = printable(f"{namespace}/{name}")
+            raise FluxwardError(f"{kind} {ref} does not exist. Check the kind, the name and -n.")
+        diagnosis = await reader.diagnose([obj], time.time())
+        return LiveWaits(diagnosis, namespace, hidden_objects(diagnosis))

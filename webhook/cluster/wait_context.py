@@ -1,67 +1,181 @@
-"""Reading just the objects that one object's wait depends on, so that a tenant's own rights are enough."""
+"""Reading just what some objects' waits depend on, so that a tenant's own rights are enough."""
 
 import asyncio
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
 from webhook.cluster.client import ApiError, Client
-from webhook.kinds import FLUX_KINDS, KINDS_BY_NAME
-from webhook.kinds.flux import read_object
+from webhook.cluster.health import HealthReader
+from webhook.kinds import APPLIER_KINDS, KINDS_BY_NAME, read_applier
+from webhook.kinds.health import READY_AT_ONCE, checked_objects
 from webhook.kinds.sources import SOURCE_KINDS, read_config, read_source
+from webhook.kinds.workloads import WORKLOAD_KINDS
 from webhook.model.kinds import CONFIG_MAP, SECRET, Kind
 from webhook.model.objects import FluxObject, Target
-from webhook.model.raw import namespace_of
+from webhook.model.raw import Json, namespace_of, ref_of
 from webhook.rules.graph.index import index_of
-from webhook.rules.waits.blockers import walk
-from webhook.rules.waits.waiting import WaitContext, awaited
+from webhook.rules.waits.causes import Category
+from webhook.rules.waits.root_causes import Diagnosis
+from webhook.rules.waits.states import State, is_checking_health, is_running, state_of, unhealthy
+from webhook.rules.waits.waiting import Wait, WaitContext, dependency_obstacles, reported_wait
 
 _AT_ONCE = 16
+# From this many objects of one kind, a list is quicker than reading each.
+_WORTH_A_LIST = 32
+# A rollout can have thousands of workloads under health checks, and each costs a request.
+_MOST_WORKLOADS = 200
+# A HelmRelease had no inventory before Flux 2.8.
+_USUAL_API_VERSIONS = {name: f"{kind.group}/v1" for name, kind in WORKLOAD_KINDS.items()}
+_LISTED = (*APPLIER_KINDS, *SOURCE_KINDS)
+
+
+class WaitReader:
+    """Fills `view`. What the user may not read goes into `view.hidden`."""
+
+    def __init__(self, client: Client, *, met_needs: bool = False) -> None:
+        """With `met_needs` it also reads the dependencies of ready objects, which a picture shows."""
+        self._met_needs = met_needs
+        self.view = WaitContext(index_of())
+        self.refused: dict[tuple[Kind, str], ApiError] = {}
+        """The lists that were forbidden, by kind and namespace."""
+        self._client, self._slots = client, asyncio.Semaphore(_AT_ONCE)
+        self._health = HealthReader(client)
+        self._listed: set[tuple[Kind, str]] = set()
+        self._api_versions: dict[Target, str] = {}
+        self._asked: set[Target] = set()
+        self._workloads_left = _MOST_WORKLOADS
+
+    async def read_namespace(self, namespace: str) -> list[FluxObject]:
+        """Its Kustomizations, HelmReleases and ResourceSets. The empty name stands for all namespaces."""
+        await asyncio.gather(*(self._list(kind, namespace) for kind in _LISTED))
+        return [obj for obj in self.view.world.all_objects() if namespace in ("", namespace_of(obj.ref))]
+
+    async def read_object(self, kind: Kind, ref: str) -> FluxObject | None:
+        if raw := await self._client.get(kind, ref):
+            self._put(kind, raw)
+        return self.view.world.find(Target(kind.name, ref))
+
+    async def diagnose(self, objects: list[FluxObject], now: float | None) -> Diagnosis:
+        """Read what the objects wait for, and find their root causes."""
+        await self._follow(objects)
+        diagnosis = Diagnosis(self.view, objects, now).run()
+        # Other objects show a typo, who would apply a missing object, or what holds the workers.
+        puzzling = [
+            root for root in diagnosis.causes if root.cause.category in (Category.MISSING, Category.QUEUED)
+        ]
+        if not puzzling or (APPLIER_KINDS[0], "") in self._listed:
+            return diagnosis
+        await self.read_namespace("")
+        for namespace in {namespace_of(goal.target.ref) for root in puzzling for goal in root.goals}:
+            await self.read_namespace(namespace)
+        return Diagnosis(self.view, objects, now).run()
+
+    async def _follow(self, objects: list[FluxObject]) -> None:
+        """What an object waits for depends on what has been read, so every round asks each object again."""
+        reached = {obj.target: obj for obj in objects}
+        self._asked.update(reached)
+        while wanted := [item for item in self._wanted(reached.values()) if item not in self._asked]:
+            self._asked.update(wanted)
+            await self._read_all(wanted)
+            reached |= {item: obj for item in wanted if (obj := self.view.world.find(item))}
+
+    def _wanted(self, objects: Iterable[FluxObject]) -> dict[Target, None]:
+        return {target: None for obj in objects for target in self._wanted_by(obj)}
+
+    def _wanted_by(self, obj: FluxObject) -> Iterator[Target]:
+        view, source = self.view, self.view.source_of(obj)
+        yield from obj.owners
+        yield from filter(None, (obj.source, obj.artifact_source, source and source.repository))
+        ready = state_of(obj, view) is State.READY
+        if self._met_needs or not ready:
+            yield from (Target(obj.kind.name, ref) for ref in obj.dependencies)
+            yield from (item.target for item in obj.requirements)
+        if ready:
+            return
+        if obj.inputs and (reported_wait(obj) is Wait.VALUES or not any(dependency_obstacles(obj, view))):
+            yield from (item.target for item in obj.inputs)
+        yield from unhealthy(obj)
+        yield from view.inventories.get(obj.target, ())
+
+    async def _read_all(self, targets: list[Target]) -> None:
+        kinds = {target: kind for target in targets if (kind := KINDS_BY_NAME.get(target.kind)) in _LISTED}
+        for scope in (lambda _: "", namespace_of):
+            counts = Counter(
+                (kind, scope(item.ref))
+                for item, kind in kinds.items()
+                if kind and not self._has_listed(kind, item.ref)
+            )
+            await asyncio.gather(
+                *(self._list(*key) for key, count in counts.items() if count >= _WORTH_A_LIST)
+            )
+        await asyncio.gather(*map(self._read, targets))
+
+    async def _read(self, target: Target) -> None:
+        kind = KINDS_BY_NAME.get(target.kind)
+        if kind and self._has_listed(kind, target.ref):
+            return
+        try:
+            async with self._slots:
+                if kind is None or kind not in (*_LISTED, CONFIG_MAP, SECRET):
+                    await self._read_workload(target)
+                elif raw := namespace_of(target.ref) and await self._client.get(
+                    kind, target.ref, metadata_only=kind not in _LISTED
+                ):
+                    self._put(kind, raw)
+        except ApiError as error:
+            if error.status != 403:
+                raise
+            self.view.hidden.add(target)
+
+    async def _read_workload(self, target: Target) -> None:
+        self._workloads_left -= 1
+        if self._workloads_left < 0:
+            self.view.hidden.add(target)
+        elif api_version := self._api_versions.get(target) or _USUAL_API_VERSIONS.get(target.kind):
+            self.view.health[target] = await self._health.read(api_version, target)
+
+    async def _list(self, kind: Kind, namespace: str) -> None:
+        if self._has_listed(kind, f"{namespace}/") or (kind, namespace) in self.refused:
+            return
+        try:
+            async for raw in self._client.list(kind, namespace):
+                self._put(kind, raw)
+        except ApiError as error:
+            if error.status != 403:
+                raise
+            self.refused[kind, namespace] = error
+        else:
+            self._listed.add((kind, namespace))
+
+    def _has_listed(self, kind: Kind, ref: str) -> bool:
+        return (kind, "") in self._listed or (kind, namespace_of(ref)) in self._listed
+
+    def _put(self, kind: Kind, raw: Json) -> None:
+        target = Target(kind.name, ref_of(raw))
+        if kind in SOURCE_KINDS:
+            self.view.sources.setdefault(target, read_source(kind, raw))
+        elif kind not in APPLIER_KINDS:
+            self.view.configs[target] = read_config(raw)
+        elif not self.view.world.find(target):  # a newer copy might wait for something that was not read
+            obj = read_applier(kind, raw)
+            self.view.world.add(obj)
+            self._api_versions |= {item.target: item.api_version for item in obj.requirements}
+            self._note_checked(obj, raw)
+
+    def _note_checked(self, obj: FluxObject, raw: Json) -> None:
+        """A failure's message names what is unready. During a run, only the inventory can."""
+        if not (is_checking_health(obj) or unhealthy(obj)):
+            return
+        checked = checked_objects(raw)
+        self._api_versions |= checked
+        if is_running(obj):
+            listed = checked if obj.waits or obj.steps else obj.health_checks
+            self.view.inventories[obj.target] = tuple(
+                item for item in listed if item.kind not in READY_AT_ONCE
+            )
 
 
 async def read_wait_context(client: Client, start: FluxObject) -> WaitContext:
-    view, asked, slots = WaitContext(index_of([start])), {start.target}, asyncio.Semaphore(_AT_ONCE)
-
-    async def read(target: Target) -> None:
-        async with slots:
-            await _read(client, target, view)
-
-    while wanted := {item for obj in walk(start, view).visited for item in awaited(obj, view)} - asked:
-        asked |= wanted
-        await asyncio.gather(*map(read, wanted))
-
-    # The neighbours of a missing dependency show a typo, or a dependency of the wrong kind.
-    topology = view.world[start.kind]
-    absent = (item.ref for item in asked if item.kind == start.kind.name and item.ref not in topology)
-    for namespace in {namespace_of(ref) for ref in absent}:
-        for kind in FLUX_KINDS:
-            await _add_neighbours(client, kind, namespace, view)
-    return view
-
-
-async def _read(client: Client, target: Target, view: WaitContext) -> None:
-    kind = KINDS_BY_NAME.get(target.kind)
-    if kind not in (*FLUX_KINDS, *SOURCE_KINDS, CONFIG_MAP, SECRET):
-        view.hidden.add(target)
-        return
-    try:
-        raw = await client.get(kind, target.ref, metadata_only=kind in (CONFIG_MAP, SECRET))
-    except ApiError as error:
-        if error.status != 403:
-            raise
-        view.hidden.add(target)
-        return
-    if raw is None:
-        return
-    if kind in FLUX_KINDS:
-        view.world[kind].put(read_object(kind, raw))
-    elif kind in SOURCE_KINDS:
-        view.sources[target] = read_source(kind, raw)
-    else:
-        view.configs[target] = read_config(raw)
-
-
-async def _add_neighbours(client: Client, kind: Kind, namespace: str, view: WaitContext) -> None:
-    with suppress(ApiError):  # they only feed a hint
-        async for raw in client.list(kind, namespace):
-            obj = read_object(kind, raw)
-            if obj.ref not in view.world[kind]:
-                view.world[kind].put(obj)
+    reader = WaitReader(client)
+    reader.view.world.add(start)
+    return (await reader.diagnose([start], None)).view

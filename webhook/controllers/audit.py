@@ -15,10 +15,12 @@ from webhook.cluster.tasks import Signal
 from webhook.model.findings import Finding
 from webhook.model.kinds import POLICY, Kind
 from webhook.model.names import POLICY_NAME, Action
+from webhook.model.objects import Target
 from webhook.model.policy_status import policy_status
 from webhook.model.raw import Json, labels_of, namespace_of, ref_of, text
 from webhook.model.settings import Settings
 from webhook.rules.checks import check_cycles, check_object, check_stored_object
+from webhook.rules.lint import wait_deadlock
 from webhook.rules.registry import all_rules
 
 log = logging.getLogger(__name__)
@@ -99,10 +101,19 @@ class Audit:
         for cycle in list(check_cycles(world)):
             if obj := world[cycle.kind].objects.get(cycle.ref):
                 yield obj.uid, policy.settings(namespace_of(obj.ref), obj.labels), [cycle]
+        for batch in wait_deadlock.check_whole(world):
+            yield "", policy.settings("", {}), ()  # lets the caller count it, and pause
+            for finding in batch:
+                if obj := world.find(Target(finding.kind.name, finding.ref)):
+                    yield obj.uid, policy.settings(namespace_of(obj.ref), obj.labels), [finding]
         for topology in world.values():
             for obj in list(topology.objects.values()):
                 settings = policy.settings(namespace_of(obj.ref), obj.labels)
-                yield obj.uid, settings, check_stored_object(obj, world, settings, now=now)
+                yield (
+                    obj.uid,
+                    settings,
+                    check_stored_object(obj, world, settings, now=now, whole_cluster=True),
+                )
         for (kind, _), raw in list(self.others.items()):
             settings = policy.settings(namespace_of(ref_of(raw)), labels_of(raw))
             yield text(raw, "metadata", "uid"), settings, check_object(kind, raw, world, policy)

@@ -4,8 +4,10 @@ Other projects reuse these kind names, so the group always counts.
 """
 
 from webhook.kinds import grafana, helmrelease, kustomization, resourceset, sources
-from webhook.kinds.spec import FluxKind, KindSpec, Rendering
+from webhook.kinds.flux import read_object
+from webhook.kinds.spec import FluxKind, KindSpec, Reconciler, Rendering
 from webhook.model.kinds import CONFIG_MAP, POLICY, SECRET, Kind
+from webhook.model.objects import FluxObject
 from webhook.model.raw import Json, text
 
 SPECS = {
@@ -26,10 +28,13 @@ SPECS = {
 }
 
 _FLUX = {kind: spec.flux for kind, spec in SPECS.items() if spec.flux}
+_RECONCILERS = {kind: spec.reconciler for kind, spec in SPECS.items() if spec.reconciler}
 _JUDGED = {(kind.group, kind.name): kind for kind, spec in SPECS.items() if spec.judged}
 
 FLUX_KINDS = tuple(_FLUX)
 """The kinds that have a `dependsOn` graph."""
+APPLIER_KINDS = tuple(_RECONCILERS)
+"""Those and ResourceSet: the kinds that apply other objects."""
 RESYNCING_KINDS = tuple(
     kind for kind, spec in SPECS.items() if spec.status_writes and spec.status_writes.stamps_resync
 )
@@ -45,6 +50,16 @@ def spec_of(kind: Kind) -> KindSpec:
 def flux_kind(kind: Kind) -> FluxKind:
     """Only for one of FLUX_KINDS."""
     return _FLUX[kind]
+
+
+def reconciler_of(kind: Kind) -> Reconciler:
+    """Only for one of APPLIER_KINDS."""
+    return _RECONCILERS[kind]
+
+
+def read_applier(kind: Kind, obj: Json) -> FluxObject:
+    """Only for one of APPLIER_KINDS."""
+    return read_object(kind, obj) if kind in _FLUX else resourceset.read_resource_set(obj)
 
 
 def judged_kind(group: str, name: str) -> Kind | None:

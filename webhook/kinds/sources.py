@@ -8,7 +8,7 @@ from webhook.model.duration import parse_time
 from webhook.model.flux_status import read_flux_status
 from webhook.model.kinds import Kind
 from webhook.model.names import REQUESTED_AT
-from webhook.model.objects import Target, owners_of
+from webhook.model.objects import Target
 from webhook.model.raw import (
     Json,
     annotations_of,
@@ -67,7 +67,6 @@ def read_source(kind: Kind, obj: Json) -> Source:
         repository=Target(text(spec, "sourceRef", "kind"), repository) if kind == HELM_CHART else None,
         fetched_at=parse_time(dig(obj, "status", "artifact", "lastUpdateTime")),
         suspended_since=suspended_since(obj),
-        owners=shared(owners_of(labels_of(obj))),
     )
 
 

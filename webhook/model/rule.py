@@ -33,6 +33,7 @@ class Rule(str):
         judges_a_value: bool = False,
         about_edges: bool = False,
         about_absence: bool = False,
+        fails_check: bool = False,
     ) -> None:
         self.summary = summary
         self.kinds = kinds
@@ -54,6 +55,8 @@ class Rule(str):
         """A finding's path is made of `dependsOn` entries, and `check` blames the newest of them."""
         self.about_absence = about_absence
         """It misses an object. At admission that may be applied next, but `check` sees every file."""
+        self.fails_check = fails_check or about_absence
+        """In `check` its warning is an error, unless the policy's `lint` names the rule."""
 
     @property
     def value(self) -> str:

@@ -28,7 +28,6 @@ class Source:
     fetched_at: float | None = None
     """When it got its artifact."""
     suspended_since: float | None = None
-    owners: tuple[Target, ...] = ()
 
 
 class Config(NamedTuple):
@@ -38,3 +37,14 @@ class Config(NamedTuple):
     keys: tuple[str, ...] | None
     """From managedFields, which name the keys and hold no values. None if it has no managedFields."""
     watched_by_flux: bool
+
+
+class Health(NamedTuple):
+    """Any other object that something waits for, such as a Deployment."""
+
+    ready: bool
+    reason: str = ""
+    message: str = ""
+    since: float | None = None
+    failed: bool = False
+    """It reports an error, and is not merely still rolling out."""

@@ -9,9 +9,10 @@ from xml.sax.saxutils import escape
 from webhook.model.findings import shorten
 from webhook.model.raw import name_of, namespace_of
 from webhook.reports.layout import lay_out
-from webhook.reports.picture import CYCLE, FILLS, LINE, LONGEST, Picture, State
+from webhook.reports.picture import CYCLE, FILLS, LINE, LONGEST, Picture
 from webhook.reports.terminal import printable
 from webhook.rules.graph.dependency_graph import Edge
+from webhook.rules.waits.states import State
 
 BOX_HEIGHT = 36
 # Monospaced letters are 0.6 em wide in every common font, so a box can be sized with no font at hand.
@@ -21,6 +22,20 @@ _BOX_GAP, _LINE_GAP = 10, 12
 # An edge that closes a cycle runs beside the one that it answers.
 _ASIDE = 9
 _LOOP = 28
+
+DASHES = {
+    "settled": "9 3",
+    "once": "2 3",
+    "readyExpr": "9 3 2 3",
+    "exists": "2 6",
+    "health check": "5 4",
+    "applied by": "1 4",
+    "source": "14 4",
+    "values": "14 4 2 4",
+    "prerequisite": "14 4 2 4 2 4",
+    "earlier step": "5 2 5 8",
+}
+"""By the label of an edge. Words on the lines would cover each other, so the legend has them."""
 
 Point = tuple[float, float]
 
@@ -56,8 +71,11 @@ def stroke(colour: str) -> str:
     return f'stroke="{colour}" stroke-width="{1 if colour == LINE else 2}"'
 
 
-def arrow(path: str, colour: str) -> str:
-    return f'<path d="{path}" fill="none" {stroke(colour)} marker-end="url(#head{colour[1:]})"/>'
+def arrow(path: str, colour: str, label: str = "") -> str:
+    look = f'fill="none" {stroke(colour)} marker-end="url(#head{colour[1:]})"'
+    if not label:
+        return f'<path d="{path}" {look}/>'
+    return f'<path d="{path}" {look} stroke-dasharray="{DASHES[label]}"><title>{xml(label)}</title></path>'
 
 
 def draw_part(picture: Picture, refs: list[str], edges: list[Edge], *, sideways: bool) -> Figure:
@@ -70,7 +88,10 @@ class _Part:
         self._picture, self._edges, self._sideways = picture, edges, sideways
         self._levels = levels = {ref: picture.graph.below(ref) - 1 for ref in refs}
         self._widths = {ref: box_width(picture, ref) for ref in refs}
-        bundles = {edge: (picture.colour(edge), levels[edge[0]] < levels[edge[1]]) for edge in edges}
+        bundles = {
+            edge: (picture.colour(edge), picture.labels.get(edge), levels[edge[0]] < levels[edge[1]])
+            for edge in edges
+        }
         breadths = {ref: (BOX_HEIGHT if sideways else self._widths[ref]) + _BOX_GAP for ref in refs}
         self._layout = lay_out(levels, breadths, bundles, _LINE_GAP)
 
@@ -90,8 +111,10 @@ class _Part:
     def figure(self) -> Figure:
         picture, junctions, elements = self._picture, self._junctions(), []
         for edge in sorted(self._edges, key=lambda edge: (LINE, LONGEST, CYCLE).index(picture.colour(edge))):
-            junction = junctions.get(edge[0]) if picture.colour(edge) == LINE else None
-            elements.append(arrow(self._path(edge, junction), picture.colour(edge)))
+            junction = junctions.get(edge[0]) if self._is_plain(edge) else None
+            elements.append(
+                arrow(self._path(edge, junction), picture.colour(edge), picture.labels.get(edge, ""))
+            )
         for x, y in map(self._turned, dict.fromkeys(junctions.values())):
             elements.append(f'<circle cx="{x:.0f}" cy="{y:.0f}" r="3.5" fill="{LINE}"/>')
         for ref, slot in self._layout.slots.items():
@@ -104,11 +127,14 @@ class _Part:
         length = self._starts[-1] + self._lengths[len(self._starts) - 1] + loops
         return Figure(*self._turned((length, self._layout.breadth)), elements)
 
+    def _is_plain(self, edge: Edge) -> bool:
+        return self._picture.colour(edge) == LINE and edge not in self._picture.labels
+
     def _junctions(self) -> dict[str, Point]:
         """Objects with the same several dependencies reach them through one point: m + n lines, not m * n."""
         below: dict[str, list[str]] = {}
         for edge in self._edges:
-            if self._picture.colour(edge) == LINE:
+            if self._is_plain(edge):
                 below.setdefault(edge[0], []).append(edge[1])
         twins: dict[tuple[int, frozenset[str]], list[str]] = {}
         for ref, dependencies in below.items():

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from webhook.reports.picture import FILLS, INK, LINE, Picture, State
+from webhook.reports.picture import FILLS, INK, LINE, Picture
 from webhook.reports.terminal import printable
+from webhook.rules.waits.states import State
 
 _MERMAID_SPECIAL = re.compile(r"[^A-Za-z0-9 ./,:()-]")
 
@@ -26,7 +27,8 @@ def draw_mermaid(pictures: Sequence[Picture]) -> Iterator[str]:
                 look = f"fill:{FILLS[state]},color:{INK},stroke:{picture.colour(ref)}{dashes}"
                 yield f"    style {ids[ref]} {look}"
         for ref, dependency in picture.edges:
-            yield f"    {ids[ref]} --> {ids[dependency]}"
+            label = picture.labels.get((ref, dependency))
+            yield f"    {ids[ref]} {f'-.->|{label}|' if label else '-->'} {ids[dependency]}"
             colours.append(picture.colour((ref, dependency)))
         yield "  end"
     for colour in sorted(set(colours) - {LINE}):
@@ -48,7 +50,9 @@ def draw_dot(pictures: Sequence[Picture]) -> Iterator[str]:
             look = f'fillcolor="{FILLS[state]}", {_stroke(picture.colour(ref))}{dashes}'
             yield f'    {ids[ref]} [label="{_dot(_label(ref, state))}", {look}];'
         for ref, dependency in picture.edges:
-            yield f"    {ids[ref]} -> {ids[dependency]} [{_stroke(picture.colour((ref, dependency)))}];"
+            look, label = _stroke(picture.colour((ref, dependency))), picture.labels.get((ref, dependency))
+            look += f', style=dashed, label="{label}"' if label else ""
+            yield f"    {ids[ref]} -> {ids[dependency]} [{look}];"
         yield "  }"
     yield "}"
 

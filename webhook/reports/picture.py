@@ -1,38 +1,33 @@
 """What every drawing shows of one kind's graph, whatever its format."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from enum import StrEnum
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
 from webhook.model.duration import format_duration
 from webhook.model.findings import arrows
 from webhook.model.kinds import Kind
-from webhook.model.objects import FluxObject
+from webhook.model.names import Mode
+from webhook.model.objects import FluxObject, Target
 from webhook.reports.terminal import counted
 from webhook.rules.graph.dependency_graph import Edge, Graph
-from webhook.rules.graph.index import KindIndex
+from webhook.rules.graph.index import KindIndex, index_of
 from webhook.rules.lint.shared_source_chain import STOCK_WAIT
-
-
-class State(StrEnum):
-    PLAIN = ""
-    READY = "ready"
-    PROGRESSING = "progressing"
-    WAITING = "waiting"
-    FAILED = "failed"
-    SUSPENDED = "suspended"
-    MISSING = "missing"
-
+from webhook.rules.waits.readiness import edge_modes
+from webhook.rules.waits.states import State, state_of
+from webhook.rules.waits.waiting import WaitContext
 
 FILLS = {
     State.PLAIN: "#f6f8fa",
     State.READY: "#d3f5dc",
+    State.STALE: "#ffe3c2",
     State.PROGRESSING: "#d8ecff",
     State.WAITING: "#fff2bf",
     State.FAILED: "#ffd8d3",
     State.SUSPENDED: "#dfe3e8",
+    State.HELD: "#e8dcff",
+    State.UNREADABLE: "#ffffff",
     State.MISSING: "#ffffff",
 }
 INK, LINE, CYCLE, LONGEST = "#1f2328", "#8c959f", "#cf222e", "#0969da"
@@ -45,6 +40,8 @@ class Picture:
     graph: Graph
     states: dict[str, State]
     """Every object, and every dependency that does not exist, in name order."""
+    labels: dict[Edge, str] = field(default_factory=dict)
+    """For each edge that is not a strict `dependsOn` entry."""
 
     @cached_property
     def edges(self) -> list[Edge]:
@@ -76,7 +73,7 @@ class Picture:
 
     @property
     def title(self) -> str:
-        count = sum(state is not State.MISSING for state in self.states.values())
+        count = sum(state not in (State.MISSING, State.UNREADABLE) for state in self.states.values())
         return f"{self.cluster}: {counted(count, self.kind.name)}"
 
     @property
@@ -98,15 +95,42 @@ class Picture:
         return LONGEST if item in self.on_longest else LINE
 
 
-def picture_of(kind: Kind, topology: KindIndex, cluster: str, focus: Callable[[str], bool] | None) -> Picture:
-    """With a focus, only those objects, what they wait for and what waits for them."""
-    graph = topology.graph
-    refs = {*topology.objects, *(dependency for _, dependency in graph.edges())}
+def picture_of(
+    kind: Kind,
+    topology: KindIndex,
+    cluster: str,
+    focus: Callable[[str], bool] | None,
+    state: Callable[[Target], State] | None = None,
+) -> Picture:
+    """With a focus, only those objects, what they wait for and what waits for them.
+
+    Without `state`, each object's state is what its own status says.
+    """
+    kept, nothing = focused(topology.graph, topology.objects, focus), WaitContext(index_of())
+    states = {
+        ref: state(Target(kind.name, ref)) if state else state_of(topology.objects.get(ref), nothing)
+        for ref in kept
+    }
+    labels = {
+        (obj.ref, ref): label for obj in topology.objects.values() for ref, label in mode_labels(obj).items()
+    }
+    return Picture(kind, cluster, Graph(kept), states, labels)
+
+
+def mode_labels(obj: FluxObject) -> dict[str, str]:
+    """By dependency, for those that are not strict."""
+    return {ref: mode or "readyExpr" for ref, mode in edge_modes(obj).items() if mode is not Mode.STRICT}
+
+
+def focused(
+    graph: Graph, objects: Iterable[str], focus: Callable[[str], bool] | None
+) -> dict[str, list[str]]:
+    """The objects to draw, in order, each with its edges."""
+    refs = {*objects, *(dependency for _, dependency in graph.edges())}
     if focus:
         chosen = list(filter(focus, refs))
         refs = reach(chosen, graph.dependencies) | reach(chosen, graph.dependents)
-    kept = {ref: sorted(refs.intersection(graph.dependencies(ref))) for ref in sorted(refs)}
-    return Picture(kind, cluster, Graph(kept), {ref: _state(topology.objects.get(ref)) for ref in kept})
+    return {ref: sorted(refs.intersection(graph.dependencies(ref))) for ref in sorted(refs)}
 
 
 def reach(starts: Iterable[str], links: Callable[[str], Iterable[str]]) -> set[str]:
@@ -117,17 +141,3 @@ def reach(starts: Iterable[str], links: Callable[[str], Iterable[str]]) -> set[s
         found |= new
         queue += new
     return found
-
-
-def _state(obj: FluxObject | None) -> State:
-    if obj is None:
-        return State.MISSING
-    if obj.suspended:
-        return State.SUSPENDED
-    ready = obj.progress.condition("Ready")
-    if ready is None:
-        return State.PROGRESSING if obj.uid else State.PLAIN
-    if ready.status == "False":
-        return State.WAITING if ready.reason == "DependencyNotReady" else State.FAILED
-    is_stale = 0 < ready.generation < obj.generation
-    return State.READY if ready.status == "True" and not is_stale else State.PROGRESSING

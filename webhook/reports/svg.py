@@ -55,10 +55,10 @@ def draw_svg(pictures: Sequence[Picture]) -> Iterator[str]:
         page.set(parts, _PART_GAP)
         _table(page, picture)
         page.height += _PART_GAP
-    page.elements.append(arrow(f"M0,{page.height + 10:.0f} h28", LINE))
-    page.elements.append(f'<text class="quiet" x="36" y="{page.height + 14:.0f}">depends on</text>')
+    labels = {picture.labels.get(edge, "") for picture, edges, _ in drawn for edge in edges}
+    page.set([_legend_entry(label) for label in sorted({"", *labels})], _CELL_GAP)
 
-    width, height = round(page.width + 2 * _MARGIN), round(page.height + _LINE_HEIGHT + 2 * _MARGIN)
+    width, height = round(page.width + 2 * _MARGIN), round(page.height + 2 * _MARGIN)
     size = f'width="{width}" height="{height}"'
     yield f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}">'
     yield f"<title>{xml('; '.join(picture.title for picture in pictures))}</title>"
@@ -72,6 +72,12 @@ def draw_svg(pictures: Sequence[Picture]) -> Iterator[str]:
     yield f'<g transform="translate({_MARGIN} {_MARGIN})">'
     yield from page.elements
     yield "</g></svg>"
+
+
+def _legend_entry(label: str) -> Figure:
+    words = label or "depends on"
+    caption = f'<text class="quiet" x="60" y="14">{words}</text>'
+    return Figure(72 + len(words) * _CAPTION_LETTER, _LINE_HEIGHT, [arrow("M0,10 h52", LINE, label), caption])
 
 
 def _captions(page: _Page, picture: Picture, implied: int) -> None:
@@ -99,7 +105,7 @@ def _table(page: _Page, picture: Picture) -> None:
 
 
 def _direct_edges(picture: Picture) -> list[Edge]:
-    """The edges on cycles, and those that no longer path implies."""
+    """The edges on cycles, and those that no longer path implies. A path with a label implies nothing."""
     graph = picture.graph
     bits = {ref: 1 << index for index, ref in enumerate(picture.states)}
     under: dict[str, int] = {}
@@ -109,7 +115,7 @@ def _direct_edges(picture: Picture) -> list[Edge]:
         for to in sorted(graph.dependencies(ref), key=graph.below, reverse=True):
             if graph.below(to) < graph.below(ref) and not under[ref] & bits[to]:
                 kept.add((ref, to))
-                under[ref] |= bits[to] | under[to]
+                under[ref] |= 0 if (ref, to) in picture.labels else bits[to] | under[to]
     return sorted(kept)
 
 

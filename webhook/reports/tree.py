@@ -3,11 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from webhook.model.findings import arrows
-from webhook.reports.picture import Picture, State
+from webhook.reports.picture import Picture
 from webhook.reports.terminal import Line
+from webhook.rules.waits.states import State
 
 _STYLES = {
     State.READY: "green",
+    State.STALE: "dark_orange",
+    State.HELD: "magenta",
+    State.UNREADABLE: "dim",
     State.PROGRESSING: "blue",
     State.WAITING: "yellow",
     State.FAILED: "red",
@@ -50,6 +54,9 @@ def _label(picture: Picture, ref: str, parent: str | None) -> Line:
         line.append((" [cycle]", "bold red"))
     if state := picture.states[ref]:
         line.append((f" [{state}]", _STYLES[state]))
-    if others := [to for to in picture.graph.dependencies(ref) if to != parent]:
+    if parent and (label := picture.labels.get((ref, parent))):
+        line.append((f"  <{label}>", "cyan"))
+    labelled = ((to, picture.labels.get((ref, to))) for to in picture.graph.dependencies(ref) if to != parent)
+    if others := [f"{to} <{label}>" if label else to for to, label in labelled]:
         line.append((f"  ({'also ' if parent else ''}after {', '.join(others)})", "dim"))
     return line

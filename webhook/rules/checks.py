@@ -5,6 +5,7 @@ says of a stored graph what the graph hook says of a write.
 """
 
 from collections.abc import Iterator
+from itertools import chain
 
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.flux import read_object
@@ -18,8 +19,10 @@ from webhook.rules.graph.dependency_limit import too_many
 from webhook.rules.graph.depth import depth_finding, long_chain_finding
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.graph.missing_dependency import missing_dependencies
+from webhook.rules.lint import wait_deadlock
 from webhook.rules.policy import Policy
 from webhook.rules.registry import Context, run_flux_checks, run_manifest_checks
+from webhook.rules.waits.needs import RenderedContents
 
 
 def check_object(
@@ -32,12 +35,16 @@ def check_object(
     return run_manifest_checks(kind, obj, context)
 
 
-def check_cluster(world: ClusterIndex, policy: Policy) -> Iterator[Finding]:
+def check_cluster(
+    world: ClusterIndex, policy: Policy, rendered: RenderedContents | None = None
+) -> Iterator[Finding]:
     """Every finding on the cluster's Kustomizations and HelmReleases, whatever its rule's action."""
     yield from check_cycles(world)
+    yield from chain.from_iterable(wait_deadlock.check_whole(world, rendered))
     for topology in world.values():
         for obj in topology.objects.values():
-            yield from check_stored_object(obj, world, policy.settings(namespace_of(obj.ref), obj.labels))
+            settings = policy.settings(namespace_of(obj.ref), obj.labels)
+            yield from check_stored_object(obj, world, settings, whole_cluster=True)
 
 
 def check_cycles(world: ClusterIndex) -> Iterator[Finding]:
@@ -46,7 +53,12 @@ def check_cycles(world: ClusterIndex) -> Iterator[Finding]:
 
 
 def check_stored_object(
-    obj: FluxObject, world: ClusterIndex, settings: Settings, *, now: float | None = None
+    obj: FluxObject,
+    world: ClusterIndex,
+    settings: Settings,
+    *,
+    now: float | None = None,
+    whole_cluster: bool = False,
 ) -> Iterator[Finding]:
     """A chain that is too deep is reported once, on the object at its top."""
     graph, limits = world[obj.kind].graph, settings.graph
@@ -59,4 +71,4 @@ def check_stored_object(
     if crowded := too_many(obj.kind, obj.ref, len(obj.dependencies)):
         yield crowded
     yield from missing_dependencies(world, obj.kind, obj.ref, obj.dependencies)
-    yield from run_flux_checks(obj, Context(world, settings, now))
+    yield from run_flux_checks(obj, Context(world, settings, now, whole_cluster=whole_cluster))

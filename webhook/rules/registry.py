@@ -26,6 +26,8 @@ class Context(NamedTuple):
     """Only the audit has a clock."""
     in_files: bool = False
     """The object comes from a file, so no CRD has checked it."""
+    whole_cluster: bool = False
+    """The caller searches the whole cluster for deadlocks itself, which finds each only once."""
 
 
 FluxCheck = Callable[[FluxObject, Context], Iterable[Finding]]

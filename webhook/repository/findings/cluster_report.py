@@ -5,8 +5,9 @@ from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
 
-from webhook.kinds import FLUX_KINDS
+from webhook.kinds import FLUX_KINDS, reconciler_of
 from webhook.kinds.flux import read_object
+from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model import names
 from webhook.model.findings import Finding, plain
 from webhook.model.kinds import POLICY
@@ -16,6 +17,7 @@ from webhook.model.raw import Json, labels_of, name_of, namespace_of
 from webhook.repository.contents import Cluster, Unchecked
 from webhook.repository.findings.absent import Absence
 from webhook.repository.findings.blame import newest_edge
+from webhook.repository.findings.deadlocks import rendered_contents
 from webhook.repository.findings.live_merge import Live, merge_live
 from webhook.repository.findings.shape import check_shape, unresolved_names, unresolved_value
 from webhook.repository.yaml.places import Manifest, Place
@@ -25,6 +27,7 @@ from webhook.rules.graph.edges import Change, violation
 from webhook.rules.graph.index import ClusterIndex, index_of
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.lint.invalid_policy import invalid_policy_finding
+from webhook.rules.lint.worker_starvation import check_workers
 from webhook.rules.policy import Policy, parse_policy
 from webhook.rules.registry import all_rules
 
@@ -78,8 +81,8 @@ class _Judge:
         self._gaps = list(cluster.gaps)
         spec, self._policy_from = self._policy_in_force(given)
         self._policy = Policy(spec)
-        # Under this one, a rule about an absent dependency is off unless the policy gives it an action.
-        unset = {name: Action.OFF for name, rule in all_rules().items() if rule.about_absence}
+        # Under this one, a rule that fails only `check` is off unless the policy gives it an action.
+        unset = {name: Action.OFF for name, rule in all_rules().items() if rule.fails_check}
         self._explicit = Policy(spec.model_copy(update={"lint": unset | spec.lint}))
         self._before, self._absence = index_of(live.objects), Absence(cluster)
         self._stored = {_identity(finding) for finding in check_cluster(self._before, self._policy)}
@@ -96,7 +99,8 @@ class _Judge:
             self._findings += mutation.findings
         written = (read_object(item.kind, obj) for item, obj in mutated.items() if item.kind in FLUX_KINDS)
         world = merge_live(self._cluster, written, self._live, self._absence.may_be_unnamed)
-        self._findings += check_cluster(world, self._policy)
+        self._findings += check_cluster(world, self._policy, rendered_contents(self._cluster.inventory))
+        self._findings += check_workers(world, reconciler_of(KUSTOMIZATION).workers)
         if self._live.objects:
             self._findings += self._masked(world)
         for manifest, obj in mutated.items():
@@ -200,7 +204,8 @@ class _Judge:
         manifest = self._cluster.manifests.get((finding.kind, ref))
         labels = labels_of(manifest.object) if manifest else world[finding.kind].objects[ref].labels
         action = self._policy.settings(namespace_of(ref), labels).action(finding)
-        if finding.rule.about_absence and action is Action.WARN and not self._policy.spec.audit_only:
+        stricter = finding.rule.fails_check and not finding.advisory
+        if stricter and action is Action.WARN and not self._policy.spec.audit_only:
             is_chosen = self._explicit.settings(namespace_of(ref), labels).action(finding) is not Action.OFF
             return action if is_chosen else Action.ENFORCE
         return action

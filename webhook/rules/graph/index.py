@@ -25,6 +25,7 @@ class KindIndex:
         self.namespaces_with: dict[str, tuple[str, ...]] = {}
         self.owned: dict[Target, dict[str, None]] = {}
         """By owner."""
+        self.with_health_checks = {ref for ref, obj in self.objects.items() if obj.health_checks}
         for ref, obj in self.objects.items():
             self._index(ref)
             self._change_owners(ref, (), obj.owners)
@@ -44,6 +45,7 @@ class KindIndex:
         if old is None or old.labels != obj.labels:
             self._change_owners(obj.ref, old.owners if old else (), obj.owners)
         self.objects[obj.ref] = obj
+        (self.with_health_checks.add if obj.health_checks else self.with_health_checks.discard)(obj.ref)
         self._link(obj.ref)
 
     def remove(self, ref: str) -> None:
@@ -51,6 +53,7 @@ class KindIndex:
         if old is None:
             return
         self._change_owners(ref, old.owners, ())
+        self.with_health_checks.discard(ref)
         namespace, name = namespace_of(ref), name_of(ref)
         del self.names_in[namespace][name]
         if not self.names_in[namespace]:
@@ -93,6 +96,13 @@ class ClusterIndex(dict[Kind, KindIndex]):
         self.resource_sets = {obj.ref: obj for obj in resource_sets}
         self._by_name = {kind.name: index.objects for kind, index in self.items()}
         self._by_name[RESOURCE_SET.name] = self.resource_sets
+
+    @property
+    def has_other_needs(self) -> bool:
+        """False if its objects are tied to each other by `dependsOn` alone."""
+        return bool(self.resource_sets) or any(
+            item.owned or item.with_health_checks for item in self.values()
+        )
 
     def find(self, target: Target) -> FluxObject | None:
         """A Kustomization, HelmRelease or ResourceSet."""

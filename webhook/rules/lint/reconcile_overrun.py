@@ -9,6 +9,7 @@ from webhook.model.names import Action
 from webhook.model.objects import FluxObject
 from webhook.model.rule import Rule
 from webhook.rules.registry import Context, declare, flux_check
+from webhook.rules.waits.states import running_since
 
 RECONCILE_OVERRUN = declare(
     Rule(
@@ -53,17 +54,32 @@ def check(obj: FluxObject, now: float, *, phase_is_current: bool) -> Iterator[Fi
         if not flux.timeout_bounds_run
         else f"Check {flux.controller}'s log."
     )
-    running, ready = obj.progress.condition("Reconciling"), obj.progress.condition("Ready")
-    if running and running.since and ready and ready.status == "Unknown" and not obj.suspended:
-        # Reconciling stays True from a failed run into its retry; Ready turns Unknown when a run starts.
-        started = ready.since or running.since
-        if now - started > WELL_PAST * timeout:
-            phase = next((name for start, name in _PHASES.items() if running.message.startswith(start)), None)
-            where = f", and is still in {phase}" if phase and phase_is_current else ""
-            problem = f"a run has so far taken over twice {limit}{where}."
-            yield Finding.of(RECONCILE_OVERRUN, obj.kind, obj.ref, problem, fix, advisory=True)
-            return
+    if overrun_seconds(obj, now):
+        phase = reported_phase(obj)
+        where = f", and is still in {phase}" if phase and phase_is_current else ""
+        problem = f"a run has so far taken over twice {limit}{where}."
+        yield Finding.of(RECONCILE_OVERRUN, obj.kind, obj.ref, problem, fix, advisory=True)
+        return
     took = obj.progress.last_run_seconds
     if took and took > WELL_PAST * timeout:
         problem = f"the last run took {format_duration(round(took))}, well past {limit}."
         yield Finding.of(RECONCILE_OVERRUN, obj.kind, obj.ref, problem, fix, advisory=True)
+
+
+def timeout_of(obj: FluxObject) -> float:
+    """A ResourceSet has one for each step."""
+    flux = spec_of(obj.kind).flux
+    return flux.timeout(obj) if flux else (obj.timeout or 0) * max(1, len(obj.steps))
+
+
+def overrun_seconds(obj: FluxObject, now: float) -> float | None:
+    """How long its present run has taken, if that is well past its timeout."""
+    started = running_since(obj)
+    return now - started if started and now - started > WELL_PAST * timeout_of(obj) else None
+
+
+def reported_phase(obj: FluxObject) -> str | None:
+    running = obj.progress.condition("Reconciling")
+    return next(
+        (name for start, name in _PHASES.items() if running and running.message.startswith(start)), None
+    )

@@ -1,60 +1,111 @@
-"""wait-deadlock: a Kustomization depends on one that is not ready until it is."""
+"""wait-deadlock: objects that wait for each other for ever, by any of the needs in rules/waits/needs.py."""
 
 from collections.abc import Iterator
+from itertools import islice
 
-from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.model.findings import Finding, arrows
+from webhook.kinds import FLUX_KINDS, KINDS_BY_NAME
+from webhook.kinds.health import is_known_namespaced
+from webhook.kinds.resourceset import RESOURCE_SET, read_resource_set
+from webhook.model.findings import Finding
+from webhook.model.kinds import Kind
 from webhook.model.names import Action
-from webhook.model.objects import FluxObject, Target
-from webhook.model.rule import Rule
-from webhook.rules.graph.index import ClusterIndex, KindIndex
-from webhook.rules.registry import Context, declare, flux_check
+from webhook.model.objects import FluxObject
+from webhook.model.raw import Json, name_of, namespace_of
+from webhook.model.rule import Rule, field_name
+from webhook.rules.graph.index import ClusterIndex
+from webhook.rules.registry import Context, declare, flux_check, manifest_check
+from webhook.rules.waits.deadlocks import Deadlock, all_deadlocks, deadlocks_through, named
+from webhook.rules.waits.needs import NeedsGraph, RenderedContents
 
 WAIT_DEADLOCK = declare(
     Rule(
         "wait-deadlock",
-        summary="A Kustomization depends on one that health-checks it",
-        kinds=(KUSTOMIZATION,),
+        summary="Objects wait for each other for ever",
+        kinds=(*FLUX_KINDS, RESOURCE_SET),
         action=Action.WARN,
         field=("spec", "dependsOn"),
-        about_edges=True,
+        fails_check=True,
     )
 )
+
+# How many goals a review searches, at three an object. The audit has no limit. Nearly every write is
+# Flux's routine dry run, which changes no need and so gets only a glance at its neighbours.
+_SEARCHED, _SEARCHED_IF_UNCHANGED = 900, 24
+_MOST_A_WRITE = 3
 
 
 @flux_check(WAIT_DEADLOCK)
 def findings(obj: FluxObject, context: Context) -> Iterator[Finding]:
-    return check(obj, context.cluster)
-
-
-def check(obj: FluxObject, world: ClusterIndex) -> Iterator[Finding]:
-    if obj.kind != KUSTOMIZATION:
+    if context.whole_cluster:
         return
-    topology = world[KUSTOMIZATION]
-    for parent in _waiting_parents(obj, topology) if obj.dependencies else ():
-        if path := topology.graph.path(obj.dependencies, parent):
-            yield _finding(obj, parent, [obj.ref, *path])
-            return
-    # spec.healthChecks can also name an object that something else applies. `wait` overrides it.
-    for target in () if obj.waits else obj.health_checks:
-        child = topology.objects.get(target.ref) if target.kind == KUSTOMIZATION.name else None
-        stranger = child and child.ref != obj.ref and child.owner(KUSTOMIZATION.name) != obj.ref
-        if stranger and (path := topology.graph.path([target.ref], obj.ref)):
-            yield _finding(obj, obj.ref, path)
+    stored = context.cluster.find(obj.target)
+    routine = stored is not None and _declared_needs(stored) == _declared_needs(obj)
+    # A denial compares the old object's findings with the new one's, so both need the same search.
+    glance = routine and context.settings.actions[WAIT_DEADLOCK] is not Action.ENFORCE
+    if _asks_to_wait(obj) or not glance:
+        yield from check(obj, context.cluster, _SEARCHED_IF_UNCHANGED if glance else _SEARCHED)
 
 
-def _waiting_parents(obj: FluxObject, topology: KindIndex) -> Iterator[str]:
-    """The owner, its owner and so on, for as long as each health-checks the one before."""
-    seen, child = {obj.ref}, obj
-    while (parent := topology.objects.get(child.owner(KUSTOMIZATION.name) or "")) and parent.ref not in seen:
-        if not parent.waits and Target(KUSTOMIZATION.name, child.ref) not in parent.health_checks:
-            return
-        yield parent.ref
-        seen.add(parent.ref)
-        child = parent
+@manifest_check(WAIT_DEADLOCK)
+def resource_set_findings(kind: Kind, raw: Json, context: Context) -> Iterator[Finding]:
+    if not (context.whole_cluster or context.in_files):
+        obj = read_resource_set(raw)
+        yield from entries_without_namespace(obj)
+        yield from findings(obj, context)
 
 
-def _finding(obj: FluxObject, parent: str, path: list[str]) -> Finding:
-    problem = f"deadlock: {arrows(path)}, but {parent} health-checks {path[0]}."
-    fix = "Remove a dependsOn entry, or the wait or healthChecks."
-    return Finding.of(WAIT_DEADLOCK, obj.kind, obj.ref, problem, fix, path=tuple(path))
+def check(obj: FluxObject, world: ClusterIndex, limit: int = _SEARCHED) -> Iterator[Finding]:
+    """The deadlocks that this object would be in if it were stored."""
+    if obj.owners or obj.health_checks or obj.steps or world.has_other_needs:
+        found = deadlocks_through(obj.target, NeedsGraph(world, written=obj), limit)
+        yield from map(deadlock_finding, islice(found, _MOST_A_WRITE))
+
+
+def check_whole(world: ClusterIndex, rendered: RenderedContents | None = None) -> Iterator[list[Finding]]:
+    """Every finding of a cluster, each once, in many small batches."""
+    for obj in list(world.resource_sets.values()):
+        yield list(entries_without_namespace(obj))
+    if rendered or world.has_other_needs:
+        for deadlocks in all_deadlocks(NeedsGraph(world, rendered)):
+            yield [deadlock_finding(deadlock) for deadlock in deadlocks]
+
+
+def deadlock_finding(deadlock: Deadlock) -> Finding:
+    """On the object of its first step."""
+    first = deadlock.steps[0]
+    subject = first.of.target
+    problem = f"deadlock: it {deadlock.words.removeprefix(f'{named(subject)} ')}."
+    if deadlock.may_be_bootstrapped:
+        problem += " A new cluster stops here unless you make one of these by hand."
+    return Finding.of(
+        WAIT_DEADLOCK,
+        KINDS_BY_NAME[subject.kind],
+        subject.ref,
+        problem,
+        deadlock.fix,
+        field=first.field,
+        key=f"{first.via} {first.goal.target}",
+        advisory=deadlock.may_be_bootstrapped,
+        path=tuple(target.ref for target in (*deadlock.objects, subject)),
+    )
+
+
+def entries_without_namespace(obj: FluxObject) -> Iterator[Finding]:
+    for item in obj.requirements:
+        if not namespace_of(item.target.ref) and is_known_namespaced(item.api_version, item.target.kind):
+            problem = (
+                f"{field_name(item.field)} names {item.target.kind} {name_of(item.target.ref)} with no "
+                "namespace. Flux Operator does not default it, so this waits for ever."
+            )
+            fix = f"Add namespace: {namespace_of(obj.ref)}, or the one that you mean."
+            yield Finding.of(
+                WAIT_DEADLOCK, obj.kind, obj.ref, problem, fix, field=item.field, key=str(item.target)
+            )
+
+
+def _asks_to_wait(obj: FluxObject) -> bool:
+    return bool(obj.dependencies or obj.requirements or obj.waits or obj.health_checks or obj.steps[1:])
+
+
+def _declared_needs(obj: FluxObject) -> object:
+    return obj.dependencies, obj.requirements, obj.waits, obj.health_checks, obj.steps, obj.owners

@@ -1,0 +1,63 @@
+"""Reading the health of an object of any kind, with the error of one of its pods."""
+
+import asyncio
+import re
+from contextlib import suppress
+
+from webhook.cluster.client import ApiError, Client
+from webhook.kinds.health import pod_labels, read_health, with_pod_error
+from webhook.model.kinds import Kind
+from webhook.model.objects import Target
+from webhook.model.raw import Json, entries, name_of, namespace_of, text
+from webhook.model.sources import Health
+
+_POD = Kind("", "Pod", "pods")
+# It comes from a user's spec, and goes into a URL.
+_API_VERSION = re.compile(r"([a-z0-9][a-z0-9.-]*/)?v[a-z0-9]+")
+_MOST_PODS = 20
+
+
+class HealthReader:
+    def __init__(self, client: Client) -> None:
+        self._client, self._lock = client, asyncio.Lock()
+        self._resources: dict[str, list[Json]] = {}
+
+    async def read(self, api_version: str, target: Target) -> Health | None:
+        """None if the object or its kind does not exist."""
+        served = await self._resources_of(api_version)
+        resource = next(
+            (item for item in served if item.get("kind") == target.kind and "/" not in text(item, "name")),
+            None,
+        )
+        namespace = namespace_of(target.ref) if resource and resource.get("namespaced") else ""
+        if resource is None or (resource.get("namespaced") and not namespace):
+            return None
+        kind = Kind(api_version.rpartition("/")[0], target.kind, text(resource, "name"))
+        obj = await self._client.get(kind, f"{namespace}/{name_of(target.ref)}")
+        if obj is None:
+            return None
+        health = read_health(obj)
+        if not health.ready and (labels := pod_labels(obj)):
+            query = {
+                "labelSelector": ",".join(f"{key}={value}" for key, value in labels.items()),
+                "limit": _MOST_PODS,
+            }
+            with suppress(ApiError):  # they only add detail
+                pods = await self._client.request(
+                    "GET", await self._client.path(_POD, f"{namespace}/"), query=query
+                )
+                return with_pod_error(health, entries(pods, "items"))
+        return health
+
+    async def _resources_of(self, api_version: str) -> list[Json]:
+        async with self._lock:
+            if api_version not in self._resources and _API_VERSION.fullmatch(api_version):
+                try:
+                    path = f"/apis/{api_version}" if "/" in api_version else f"/api/{api_version}"
+                    self._resources[api_version] = entries(
+                        await self._client.request("GET", path), "resources"
+                    )
+                except ApiError as error:
+                    if error.status != 404:
+                        raise
+            return self._resources.setdefault(api_version, [])

@@ -1,0 +1,120 @@
+"""Why an object of any kind fails a health check, in its own words.
+
+workloads.py judges the usual kinds. The rest follow the general rule of kstatus, which Flux uses.
+"""
+
+from collections.abc import Iterable
+
+from webhook.kinds import KINDS_BY_NAME
+from webhook.kinds.workloads import WORKLOAD_KINDS, is_healthy_workload
+from webhook.model.flux_status import Condition, read_flux_status
+from webhook.model.kinds import POLICY
+from webhook.model.objects import Target
+from webhook.model.raw import Json, dig, entries, integer, is_terminating, mapping, text
+from webhook.model.sources import Health
+
+# They have no status to wait for, so `why` does not read them.
+READY_AT_ONCE = frozenset(
+    (
+        "ConfigMap",
+        "Secret",
+        "ServiceAccount",
+        "Role",
+        "RoleBinding",
+        "ClusterRole",
+        "ClusterRoleBinding",
+        "NetworkPolicy",
+        "CronJob",
+    )
+)
+_NAMESPACED = {
+    "": ("ConfigMap", "Secret", "Service", "ServiceAccount", "Pod", "PersistentVolumeClaim"),
+    "apps": ("Deployment", "StatefulSet", "DaemonSet"),
+    "batch": ("Job", "CronJob"),
+    "networking.k8s.io": ("Ingress",),
+}
+_STARTING = ("ContainerCreating", "PodInitializing")
+
+
+def is_known_namespaced(api_version: str, name: str) -> bool:
+    """False also for a kind that we do not know."""
+    group, kind = api_version.rpartition("/")[0], KINDS_BY_NAME.get(name)
+    return name in _NAMESPACED.get(group, ()) or bool(kind and kind.group == group and kind != POLICY)
+
+
+def read_health(obj: Json) -> Health:
+    status = read_flux_status(mapping(obj, "status"), {})
+    if is_terminating(obj):
+        return Health(False, "Terminating", "It is being deleted.")
+    if failure := next(filter(_is_failure, status.conditions), None):
+        return Health(False, failure.reason or failure.type, failure.message, failure.since, failed=True)
+    observed = dig(obj, "status", "observedGeneration")
+    if isinstance(observed, int) and observed != integer(obj, "metadata", "generation"):
+        return Health(False, "NotObserved", "Its controller has not looked at its latest spec.")
+    kind = WORKLOAD_KINDS.get(text(obj, "kind"))
+    if kind and text(obj, "apiVersion") == f"{kind.group}/v1":
+        return Health(True) if is_healthy_workload(kind, obj) else Health(False, "InProgress", _progress(obj))
+    if text(obj, "kind") == "PersistentVolumeClaim" and text(obj, "status", "phase") != "Bound":
+        return Health(False, "InProgress", "It is not bound to a volume.")
+    busy = status.condition("Reconciling") if status.says("Reconciling", "True") else None
+    ready = status.condition("Ready")
+    if unready := ready if ready and ready.status != "True" else busy:
+        failed = unready.status == "False"
+        return Health(False, unready.reason or "InProgress", unready.message, unready.since, failed)
+    return Health(True)
+
+
+def pod_labels(obj: Json) -> Json:
+    """What selects a workload's pods. Empty for a kind that has none."""
+    return mapping(obj, "spec", "selector", "matchLabels") if dig(obj, "spec", "template") else {}
+
+
+def with_pod_error(health: Health, pods: Iterable[Json]) -> Health:
+    """A workload's conditions say only that it is late. Its pods say why."""
+    for pod in pods:
+        statuses = [
+            *entries(pod, "status", "initContainerStatuses"),
+            *entries(pod, "status", "containerStatuses"),
+        ]
+        errors = [mapping(item, "state", "waiting") for item in statuses]
+        errors += [
+            item for item in entries(pod, "status", "conditions") if item.get("reason") == "Unschedulable"
+        ]
+        for error in errors:
+            if (reason := text(error, "reason")) and reason not in _STARTING:
+                said = f"Pod {text(pod, 'metadata', 'name')} says {reason}: {text(error, 'message')}"
+                return health._replace(reason=reason, message=f"{health.message} {said}".strip(), failed=True)
+    return health
+
+
+def _is_failure(condition: Condition) -> bool:
+    if condition.type in ("Stalled", "Failed", "ReplicaFailure"):
+        return condition.status == "True"
+    return condition.reason == "ProgressDeadlineExceeded"
+
+
+def _progress(workload: Json) -> str:
+    status = mapping(workload, "status")
+    wanted = status.get("desiredNumberScheduled", dig(workload, "spec", "replicas"))
+    if wanted is None:
+        return "It has not completed."
+    ready = integer(status, "readyReplicas") + integer(status, "numberReady")
+    updated = integer(status, "updatedReplicas") + integer(status, "updatedNumberScheduled")
+    return f"{ready} of {wanted} replicas are ready, and {updated} are up to date."
+
+
+def checked_objects(applier: Json) -> dict[Target, str]:
+    """What a Kustomization, HelmRelease or ResourceSet has applied or health-checks, with each apiVersion."""
+    found = {}
+    for entry in entries(applier, "status", "inventory", "entries"):
+        # NAMESPACE_NAME_GROUP_KIND. A colon in a name is written as two underscores.
+        namespace, _, rest = text(entry, "id").partition("_")
+        name, group, kind = ["", "", *rest.rsplit("_", 2)][-3:]
+        target = Target(kind, f"{namespace}/{name.replace('__', ':')}")
+        found[target] = f"{group}/{text(entry, 'v')}".removeprefix("/")
+    for entry in entries(applier, "spec", "healthChecks"):
+        namespace = text(entry, "namespace") or text(applier, "metadata", "namespace")
+        found[Target(text(entry, "kind"), f"{namespace}/{text(entry, 'name')}")] = (
+            text(entry, "apiVersion") or "apps/v1"
+        )
+    return found

@@ -1,0 +1,278 @@
+"""Which of an object's needs are unmet just now: what holds it up, one step at a time."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from webhook.kinds import APPLIER_KINDS, reconciler_of
+from webhook.kinds.kustomization import KUSTOMIZATION
+from webhook.kinds.resourceset import is_ready
+from webhook.kinds.sources import SOURCE_KINDS
+from webhook.model.kinds import CONFIG_MAP, SECRET, Kind
+from webhook.model.names import Mode
+from webhook.model.objects import FluxObject, Requirement, Target
+from webhook.model.raw import name_of
+from webhook.rules.waits import causes, supplies
+from webhook.rules.waits.causes import Category, Cause
+from webhook.rules.waits.needs import Goal, Milestone, Need, NeedsGraph, Via
+from webhook.rules.waits.readiness import edge_modes, is_failing, passes
+from webhook.rules.waits.states import (
+    State,
+    is_checking_health,
+    is_running,
+    lags_source,
+    running_since,
+    state_of,
+    unhealthy,
+)
+from webhook.rules.waits.waiting import (
+    Lack,
+    Wait,
+    WaitContext,
+    current,
+    dependency_obstacles,
+    reported_wait,
+)
+
+Holdup = Cause | Need
+"""A root cause, or an unmet need on another goal, which has holdups of its own."""
+
+_SHARD = "sharding.fluxcd.io/key"
+# A status that has said "running" for this long was left behind by a controller that is gone.
+_LEFT_BEHIND = 24 * 60 * 60
+_WATCHED = frozenset(kind.name for kind in (*APPLIER_KINDS, *SOURCE_KINDS, CONFIG_MAP, SECRET))
+
+
+class Holdups:
+    """`now` is None where no clock is at hand. Nothing is then called overdue."""
+
+    def __init__(self, view: WaitContext, now: float | None = None) -> None:
+        self._view, self._now, self._graph = view, now, NeedsGraph(view.world)
+
+    def of(self, goal: Goal) -> list[Holdup]:
+        """Empty if the goal is met."""
+        obj = self._view.world.find(goal.target)
+        if obj is None:
+            return list(self._of_absent(goal))
+        if goal.milestone is Milestone.EXISTS:
+            return list(self._of_latest_spec(goal, obj))
+        if goal.milestone is Milestone.APPLIED:
+            return list(self._of_apply(goal, obj))
+        if is_checking_health(obj) and not obj.terminating:
+            return self._of_health(goal, obj)
+        done = state_of(obj, self._view) is State.READY
+        return [] if done else [Need(goal, Via.ITSELF, Goal(goal.target, Milestone.APPLIED))]
+
+    def _of_absent(self, goal: Goal) -> Iterator[Holdup]:
+        """A ResourceSet's spec can name an object that it has yet to apply."""
+        for need in self._graph.needs(Goal(goal.target, Milestone.EXISTS)):
+            if need.via is Via.OWNER:
+                yield need
+            else:
+                yield from self._until_ready(need)
+
+    def _of_latest_spec(self, goal: Goal, obj: FluxObject) -> Iterator[Holdup]:
+        yield from supplies.frozen_artifact(obj, self._view)
+        owner = self._view.world.find(above) if (above := self._graph.owner(obj.target)) else None
+        if owner:
+            yield Need(goal, Via.OWNER, Goal(owner.target, Milestone.EXISTS))
+            if self._withholds_changes(owner):
+                yield Need(goal, Via.OWNER, Goal(owner.target, Milestone.APPLIED))
+
+    def _withholds_changes(self, owner: FluxObject) -> bool:
+        """An owner that has applied the latest revision withholds nothing while it is held or waits."""
+        state = state_of(owner, self._view)
+        if state in (State.SUSPENDED, State.FAILED) or lags_source(owner, self._view):
+            return True
+        caught_up = self._view.revision_for(owner) == owner.progress.applied != ""
+        return state is not State.READY and not (
+            caught_up and owner.progress.observed_generation == owner.generation
+        )
+
+    def _of_apply(self, goal: Goal, obj: FluxObject) -> Iterator[Holdup]:
+        state = state_of(obj, self._view)
+        if cause := causes.stopped(obj, self._view):
+            yield cause
+        elif state is State.READY or is_checking_health(obj):
+            return
+        elif is_running(obj):
+            yield self._running(obj)
+        elif state is State.FAILED:
+            # A ResourceSet stalls when a provider is missing, where Flux would wait.
+            absent = [item for item in obj.requirements if "inputsFrom" in item.field]
+            found = [held for item in absent for held in self._of_requirement(goal, obj, item)]
+            yield from found or [self._with_workload_errors(causes.failed(obj), obj)]
+        else:
+            yield from list(self._of_start(goal, obj)) or [self._unexplained(obj)]
+
+    def _of_start(self, goal: Goal, obj: FluxObject) -> Iterator[Holdup]:
+        view, wait = self._view, reported_wait(obj)
+        dependencies = list(self._of_dependencies(goal, obj))
+        yield from dependencies
+        yield from supplies.absent_artifact(obj, view)
+        if wait is Wait.VALUES or not dependencies:  # otherwise a dependency may be about to bring them
+            yield from supplies.absent_inputs(obj, view)
+        if wait and obj.progress.says("Released", "False") and current(obj, "Released"):
+            yield causes.failed(obj)
+
+    def _of_dependencies(self, goal: Goal, obj: FluxObject) -> Iterator[Holdup]:
+        for item in obj.requirements:
+            yield from self._of_requirement(goal, obj, item)
+        obstacles = list(dependency_obstacles(obj, self._view)) if obj.dependencies else []
+        for target, lack in obstacles:
+            if lack is Lack.MISSING:
+                yield from self._of_missing(
+                    goal, obj, target, supplies.missing_dependency(obj, target, self._view)
+                )
+            else:
+                yield Need(goal, Via.DEPENDENCY, Goal(target, Milestone.READY))
+        custom = [ref for ref, mode in edge_modes(obj).items() if mode is None]
+        blamed = [ref for ref in custom if f"'{ref}'" in causes.flux_says(obj)] or (
+            [] if obstacles else custom
+        )
+        for ref in blamed[:1] if reported_wait(obj) is Wait.DEPENDENCY else ():
+            if dependency := self._view.world[obj.kind].objects.get(ref):
+                yield supplies.own_expression(obj, dependency.target, dict(obj.ready_exprs)[ref])
+                if not passes(Mode.STRICT, dependency):
+                    yield Need(goal, Via.DEPENDENCY, Goal(dependency.target, Milestone.READY))
+
+    def _of_requirement(self, goal: Goal, obj: FluxObject, item: Requirement) -> Iterator[Holdup]:
+        target = item.target
+        blamed = f"{target.kind}/{target.ref.removeprefix('/')} " in causes.flux_says(obj)
+        if cause := supplies.entry_without_namespace(obj, item):
+            yield cause
+        elif not self._knows(target):
+            yield from [supplies.unreadable(obj, target)] if blamed else []
+        elif not self._exists(target):
+            yield from self._of_missing(goal, obj, target, supplies.missing_requirement(obj, item))
+        elif item.ready:
+            yield from self._until_ready(Need(goal, Via.DEPENDENCY, Goal(target, Milestone.READY)))
+        elif item.ready_expr and blamed:
+            yield supplies.own_expression(obj, target, item.ready_expr)
+
+    def _of_missing(self, goal: Goal, obj: FluxObject, target: Target, missing: Cause) -> Iterator[Holdup]:
+        if not self._view.sees(target):
+            yield supplies.unreadable(obj, target)
+            return
+        need = Need(goal, Via.DEPENDENCY, Goal(target, Milestone.EXISTS))
+        owner = self._view.world.find(above) if (above := self._graph.owner(target)) else None
+        if owner and state_of(owner, self._view) is not State.READY:
+            yield need
+            return
+        yield missing
+
+    def probable_applier(self, target: Target) -> Target | None:
+        """A cluster does not say who would apply a missing object. A Kustomization of its name often does."""
+        index, name = self._view.world[KUSTOMIZATION], name_of(target.ref)
+        for ref in (
+            target.ref,
+            *(f"{namespace}/{name}" for namespace in index.namespaces_with.get(name, ())),
+        ):
+            found = index.objects.get(ref)
+            if (
+                found
+                and reported_wait(found)
+                and (lags_source(found, self._view) or not found.progress.applied)
+            ):
+                return found.target
+        return None
+
+    def _of_health(self, goal: Goal, obj: FluxObject) -> list[Holdup]:
+        blamed = unhealthy(obj)
+        checked = [
+            need.goal.target
+            for need in self._graph.to_be_ready(obj)
+            if need.goal.milestone is Milestone.READY
+        ]
+        checked += self._view.inventories.get(obj.target, ())
+        found: list[Holdup] = []
+        for target in dict.fromkeys((*blamed, *checked)):
+            need = Need(
+                goal,
+                Via.HEALTH,
+                Goal(target, Milestone.READY),
+                ("spec", "wait" if obj.waits else "healthChecks"),
+            )
+            if target == obj.target or (target.kind in obj.custom_health and target not in blamed):
+                continue
+            if self._exists(target):
+                found += self._until_ready(need)
+            elif target in blamed or target in obj.health_checks:
+                if self._knows(target):
+                    found.append(supplies.missing(obj, target, "a health check"))
+                elif target in blamed:
+                    found.append(supplies.unreadable(obj, target))
+        if not is_running(obj):
+            return found or [causes.recovered(obj)]
+        own = self._running(obj)
+        if own.category is Category.RUNNING:  # its timeout has not passed, so a slow workload is no fault yet
+            found = [self._unless_failed(item) for item in found]
+        return [*found, own] if own.category is Category.OVERRUN else found or [own]
+
+    def _unless_failed(self, holdup: Holdup) -> Holdup:
+        if (
+            isinstance(holdup, Cause)
+            and (health := self._view.health.get(holdup.target))
+            and not health.failed
+        ):
+            return holdup._replace(
+                category=Category.RUNNING,
+                advice=f"Wait for it. If it takes too long, see: {causes.events_command(holdup.target)}",
+            )
+        return holdup
+
+    def _until_ready(self, need: Need) -> Iterator[Holdup]:
+        view, target = self._view, need.goal.target
+        if obj := view.world.find(target):
+            if not (passes(Mode.STRICT, obj) if obj.kind in view.world else is_ready(obj)):
+                yield need
+        elif (health := view.health.get(target)) and not health.ready:
+            yield supplies.unhealthy_object(target, health)
+        elif (source := view.sources.get(target)) and source.trouble:
+            yield from filter(None, [supplies.broken_source(target, source)])
+
+    def _exists(self, target: Target) -> bool:
+        view = self._view
+        return (
+            bool(view.world.find(target) or view.health.get(target))
+            or target in view.sources
+            or target in view.configs
+        )
+
+    def _knows(self, target: Target) -> bool:
+        """Whether we can tell if it exists."""
+        return self._view.sees(target) if target.kind in _WATCHED else target in self._view.health
+
+    def _running(self, obj: FluxObject) -> Cause:
+        cause = causes.running(obj, self._now)
+        retrying = is_failing(obj) if obj.kind in self._view.world else obj.progress.last_run_failed
+        return (
+            causes.failed(obj)
+            if retrying and cause.category is Category.RUNNING and current(obj, "Ready")
+            else cause
+        )
+
+    def _with_workload_errors(self, cause: Cause, obj: FluxObject) -> Cause:
+        """Helm says only which workload was late."""
+        known = ((target, self._view.health.get(target)) for target in unhealthy(obj))
+        errors = [
+            supplies.unhealthy_object(target, health).what
+            for target, health in known
+            if health and not health.ready
+        ]
+        return cause._replace(what=" ".join([cause.what, *errors[:1]]))
+
+    def _unexplained(self, obj: FluxObject) -> Cause:
+        busy = self._busy.get((obj.kind, obj.labels.get(_SHARD)), [])
+        if len(busy) >= reconciler_of(obj.kind).workers:
+            return causes.starved(busy, self._now)
+        return causes.queued(obj, self._view)
+
+    @cached_property
+    def _busy(self) -> dict[tuple[Kind, str | None], list[FluxObject]]:
+        """The running objects of each controller."""
+        found: dict[tuple[Kind, str | None], list[FluxObject]] = {}
+        for obj in filter(is_running, self._view.world.all_objects()):
+            since = running_since(obj)
+            if not (self._now and since and self._now - since > _LEFT_BEHIND):
+                found.setdefault((obj.kind, obj.labels.get(_SHARD)), []).append(obj)
+        return found

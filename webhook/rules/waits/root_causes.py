@@ -1,0 +1,236 @@
+"""Following holdups down to their root causes, and counting what each of those blocks."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from webhook.kinds.kustomization import KUSTOMIZATION
+from webhook.model.findings import arrows
+from webhook.model.objects import OWNER_LABELS, FluxObject, Target
+from webhook.rules.waits.causes import Category, Cause
+from webhook.rules.waits.deadlocks import Deadlock, cycle_through, deadlocks_among, named
+from webhook.rules.waits.holdups import Holdups
+from webhook.rules.waits.needs import Goal, Milestone, Need, Via
+from webhook.rules.waits.states import State, state_of
+from webhook.rules.waits.traversal import breadth_first, strong_components, way_back
+from webhook.rules.waits.waiting import WaitContext
+
+# How far to look for an example of what a cause blocks.
+_EXAMPLE_GOALS = 200
+_MAY_BE_DEADLOCK = (
+    "If a Kustomization that is blocked here applies it, that is a deadlock, which `fluxward check` finds."
+)
+
+
+@dataclass(eq=False)
+class RootCause:
+    cause: Cause
+    goals: list[Goal] = field(default_factory=list)
+    """Those that it holds up directly."""
+    groups: list[list[Target]] = field(default_factory=list)
+    """What it holds up, itself included. Causes share these lists, since thousands can have the same ones."""
+    count: int = 0
+    """How many objects it blocks."""
+
+    @property
+    def blocks(self) -> list[Target]:
+        return sorted(target for group in self.groups for target in group if self.is_other(target))
+
+    def is_other(self, target: Target) -> bool:
+        """A failed object is not counted among what it blocks. The members of a deadlock are."""
+        return target != self.cause.target or self.cause.category is Category.DEADLOCK
+
+
+class Diagnosis:
+    """The root causes of some objects. Each object is visited once: a real graph has millions of paths."""
+
+    def __init__(self, view: WaitContext, objects: Iterable[FluxObject], now: float | None = None) -> None:
+        self.view, self.asked = view, [obj.target for obj in objects]
+        self.causes: list[RootCause] = []
+        """The one that blocks most first."""
+        self._holdups = Holdups(view, now)
+        self._needs: dict[Goal, list[Need]] = {}
+        self._needed_by: dict[Goal, list[Goal]] = {}
+        self._numbers: dict[tuple[Target, Category], int] = {}
+        self._found: list[RootCause] = []
+        # Sets of causes are the bits of an integer, so that a goal inherits thousands in one step.
+        self._bits: dict[Goal, int] = {}
+        self._object_bits: dict[Target, int] = {}
+        self._unpacked: dict[int, list[RootCause]] = {}
+
+    def run(self) -> "Diagnosis":
+        for _ in self.steps():
+            pass
+        return self
+
+    def steps(self) -> Iterator[None]:
+        """The same as `run`, for a caller that must pause now and then."""
+        starts = [goal for target in self.asked for goal in _goals_of(target)]
+        yield from self._follow(starts)
+        self._find_probable_deadlocks()
+        counted = {goal.target for goal in self._needs} if len(self.asked) == 1 else self.asked
+        groups: dict[int, list[Target]] = {}
+        for target in counted:
+            if bits := self._bits_of(target) if self.view.world.find(target) else 0:
+                self._object_bits[target] = bits
+                groups.setdefault(bits, []).append(target)
+        for bits, group in groups.items():
+            for root in self._unpack(bits):
+                root.groups.append(group)
+                root.count += len(group)
+            yield
+        wanted = 0
+        for target in self.asked:
+            wanted |= self._object_bits.get(target, 0)
+        for number, root in enumerate(self._found):
+            own = self._object_bits.get(root.cause.target, 0) >> number & 1
+            root.count -= bool(own and not root.is_other(root.cause.target))
+            if root.cause.category is Category.MISSING and any(map(self._has_never_applied, root.groups)):
+                root.cause = root.cause._replace(advice=f"{root.cause.advice} {_MAY_BE_DEADLOCK}")
+        self.causes = sorted(self._unpack(wanted), key=_rank)
+
+    def causes_of(self, target: Target) -> list[RootCause]:
+        return self._unpack(self._object_bits.get(target, 0))
+
+    def state(self, obj: FluxObject) -> State:
+        state = state_of(obj, self.view)
+        causes = (root.cause for root in self.causes_of(obj.target))
+        stale = state is State.READY and any(cause.category is not Category.RUNNING for cause in causes)
+        return State.STALE if stale else state
+
+    def unmet_needs(self) -> Iterator[Need]:
+        return (need for listed in self._needs.values() for need in listed if self._bits.get(need.goal))
+
+    def way(self, root: RootCause) -> tuple[Target, list[Need]]:
+        """An object that it blocks, and a shortest way from there to it: from the one asked about, if one."""
+        alone = len(self.asked) == 1
+        reached = breadth_first(
+            root.goals, lambda goal: self._needed_by.get(goal, ()), None if alone else _EXAMPLE_GOALS
+        )
+        asked = set(self.asked) if len(self.asked) < _EXAMPLE_GOALS else self._object_bits
+        nearest: dict[Target, Goal] = {}
+        for goal in reached:
+            if goal.target in asked:
+                nearest.setdefault(goal.target, goal)
+        goals = way_back(reached, next(reversed(nearest.values() or reached)))
+        return goals[0].target, self._needs_along(goals)
+
+    def _needs_along(self, goals: list[Goal]) -> list[Need]:
+        needs = (next(need for need in self._needs[goal] if need.goal == to) for goal, to in pairwise(goals))
+        return [need for need in needs if need.via is not Via.ITSELF]
+
+    def _follow(self, starts: list[Goal]) -> Iterator[None]:
+        for group in strong_components(starts, self._links):
+            if len(group) > 1 or any(need.goal == group[0] for need in self._needs[group[0]]):
+                self._note_cycles(group)
+            bits = 0
+            for goal in group:
+                bits |= self._bits.get(goal, 0)
+                for need in self._needs[goal]:
+                    bits |= self._bits.get(need.goal, 0)
+            if bits:
+                self._bits.update(dict.fromkeys(group, bits))
+            yield
+
+    def _links(self, goal: Goal) -> list[Goal]:
+        if goal not in self._needs:
+            needs = self._needs[goal] = []
+            for holdup in self._holdups.of(goal):
+                if isinstance(holdup, Need):
+                    needs.append(holdup)
+                    self._needed_by.setdefault(holdup.goal, []).append(goal)
+                else:
+                    self._note(holdup, [goal])
+        return [need.goal for need in self._needs[goal]]
+
+    def _note(self, cause: Cause, goals: list[Goal]) -> None:
+        number = self._numbers.setdefault((cause.target, cause.category), len(self._found))
+        if number == len(self._found):
+            self._found.append(RootCause(cause))
+        root = self._found[number]
+        root.goals += goals
+        if cause.since and cause.since < (root.cause.since or float("inf")):
+            root.cause = root.cause._replace(since=cause.since)
+        for goal in goals:
+            self._bits[goal] = self._bits.get(goal, 0) | 1 << number
+
+    def _note_cycles(self, group: list[Goal]) -> None:
+        inside = set(group)
+        deadlocks = list(deadlocks_among(group, self._needs.__getitem__))
+        if not deadlocks:
+            closing = min(
+                need
+                for goal in group
+                for need in self._needs[goal]
+                if need.goal in inside and need.via is not Via.ITSELF
+            )
+            deadlocks = [cycle_through(closing, self._needs.__getitem__)]
+        for deadlock in deadlocks:
+            self._note(self._deadlock_cause(deadlock), [need.of for need in deadlock.steps])
+
+    def _find_probable_deadlocks(self) -> None:
+        """A missing object is a deadlock if what would apply it is itself blocked by its absence."""
+        for root in [root for root in self._found if root.cause.category is Category.MISSING]:
+            absent = root.cause.target
+            applier = self._holdups.probable_applier(absent)
+            if applier is None:
+                continue
+            start = Goal(applier, Milestone.APPLIED)
+            reached = breadth_first([start], self._links, _EXAMPLE_GOALS)
+            waiter = next(
+                (goal for goal in root.goals if goal in reached and goal.milestone is Milestone.APPLIED), None
+            )
+            if waiter is None:
+                continue
+            goals, gone = way_back(reached, waiter)[::-1], Goal(absent, Milestone.EXISTS)
+            needs = self._needs_along(goals)
+            via = Via.DEPENDENCY if absent.kind in OWNER_LABELS else Via.INPUT
+            cause = self._deadlock_cause(
+                Deadlock.of([*needs, Need(waiter, via, gone), Need(gone, Via.OWNER, start)])
+            )
+            doubt = (
+                f"{named(absent)} does not exist yet, so only its name says that {applier} applies it. "
+                "`fluxward check` can confirm that."
+            )
+            root.cause = cause._replace(what=f"{cause.what} {doubt}")
+
+    def _deadlock_cause(self, deadlock: Deadlock) -> Cause:
+        objects = deadlock.objects
+        conditions = (
+            obj.progress.condition("Ready") for target in objects if (obj := self.view.world.find(target))
+        )
+        since = min((item.since for item in conditions if item and item.since), default=None)
+        if deadlock.is_dependency_cycle:
+            path = arrows([item.ref for item in (*objects, objects[0])])
+            what = f"These are in a cycle, so none of them can go first: {path}."
+            return Cause(
+                what, "Remove one of these dependsOn entries.", objects[0], Category.DEADLOCK, "Cycle", since
+            )
+        what = f"This is a deadlock: {deadlock.words}."
+        return Cause(
+            what, deadlock.fix, objects[0], Category.DEADLOCK, "Deadlock", since, retry="No retry can end it."
+        )
+
+    def _has_never_applied(self, group: list[Target]) -> bool:
+        found = (self.view.world.find(target) for target in group if target.kind == KUSTOMIZATION.name)
+        return any(obj and not obj.progress.applied for obj in found)
+
+    def _bits_of(self, target: Target) -> int:
+        bits = 0
+        for milestone in Milestone:
+            bits |= self._bits.get(Goal(target, milestone), 0)
+        return bits
+
+    def _unpack(self, bits: int) -> list[RootCause]:
+        if bits not in self._unpacked:
+            digits = bin(bits)[:1:-1]
+            self._unpacked[bits] = [self._found[at] for at, digit in enumerate(digits) if digit == "1"]
+        return self._unpacked[bits]
+
+
+def _goals_of(target: Target) -> tuple[Goal, Goal]:
+    return Goal(target, Milestone.READY), Goal(target, Milestone.EXISTS)
+
+
+def _rank(root: RootCause) -> tuple[int, bool, Target]:
+    return -root.count, root.cause.category is Category.RUNNING, root.cause.target

@@ -1,0 +1,85 @@
+"""How far one object has got, by its own status. `why` and `graph` both take their words from here."""
+
+from enum import StrEnum
+
+from webhook.kinds import spec_of
+from webhook.model.failure_messages import UnhealthyObject
+from webhook.model.hold import hold_of
+from webhook.model.objects import FluxObject, Target
+from webhook.rules.waits.readiness import is_behind
+from webhook.rules.waits.waiting import WaitContext, current, reported_wait
+
+_HEALTH_REASONS = ("HealthCheckFailed", "HealthCheckCanceled")
+
+
+class State(StrEnum):
+    PLAIN = ""
+    """It comes from a file, and has no status."""
+    READY = "ready"
+    STALE = "stale"
+    """Flux calls it ready, but its source or its owner keeps changes from reaching it."""
+    PROGRESSING = "progressing"
+    WAITING = "waiting"
+    FAILED = "failed"
+    SUSPENDED = "suspended"
+    HELD = "held"
+    MISSING = "missing"
+    UNREADABLE = "unreadable"
+    """The user may not read it."""
+
+
+def state_of(obj: FluxObject | None, view: WaitContext) -> State:
+    """Never STALE, which takes the whole cluster to tell: see `Diagnosis.state`."""
+    if obj is None:
+        return State.MISSING
+    if obj.suspended:
+        hold = hold_of(obj)
+        return State.HELD if hold and not hold.user_suspended else State.SUSPENDED
+    if not (obj.uid or obj.progress.conditions):
+        return State.PLAIN
+    if reported_wait(obj):
+        return State.WAITING
+    ready = current(obj, "Ready")
+    if ready and ready.status == "False":
+        return State.FAILED
+    if ready and ready.status == "True" and not (obj.terminating or lags_source(obj, view)):
+        return State.READY
+    return State.PROGRESSING
+
+
+def lags_source(obj: FluxObject, view: WaitContext) -> bool:
+    """A Kustomization has yet to finish its source's revision."""
+    spec = spec_of(obj.kind)
+    return bool(spec.flux) and is_behind(obj, obj, view.revision_for(obj))
+
+
+def is_running(obj: FluxObject) -> bool:
+    """It occupies one of its controller's workers."""
+    return obj.progress.says("Ready", "Unknown") and not obj.suspended
+
+
+def running_since(obj: FluxObject) -> float | None:
+    """Reconciling stays True from a failed run into its retry, but Ready turns Unknown when a run starts."""
+    ready, phase = obj.progress.condition("Ready"), obj.progress.condition("Reconciling")
+    return ready.since or phase.since if ready and phase and is_running(obj) else None
+
+
+def is_checking_health(obj: FluxObject) -> bool:
+    """It has applied, and is waiting for what it health-checks or has given up on that."""
+    if not (obj.waits or obj.health_checks or obj.steps[1:]) or obj.suspended:
+        return False
+    if not is_running(obj):
+        ready = current(obj, "Ready")
+        return bool(ready and ready.status == "False" and (ready.reason in _HEALTH_REASONS or unhealthy(obj)))
+    phase = obj.progress.condition("Reconciling")
+    said = obj.progress.says("Healthy", "Unknown") or (phase and phase.message.startswith("Running health"))
+    return bool(said or obj.steps)  # a ResourceSet does not report this phase
+
+
+def unhealthy(obj: FluxObject) -> list[Target]:
+    """The objects on this cluster that its latest failure blames for their health."""
+    conditions = () if obj.remote else (current(obj, "Ready"), current(obj, "Released"))
+    causes = (cause for condition in conditions if condition for cause in condition.causes)
+    return list(
+        {Target(cause.kind, cause.ref): None for cause in causes if isinstance(cause, UnhealthyObject)}
+    )

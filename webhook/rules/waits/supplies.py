@@ -1,0 +1,188 @@
+"""The root causes that lie in what an object draws on: its source, its values, and other objects."""
+
+from collections.abc import Iterator
+
+from webhook.kinds.sources import HELM_CHART
+from webhook.model.objects import FluxObject, Requirement, Target
+from webhook.model.raw import namespace_of
+from webhook.model.rule import field_name
+from webhook.model.sources import Health, Source
+from webhook.rules.graph.missing_dependency import missing_dependencies
+from webhook.rules.lint.wait_deadlock import entries_without_namespace
+from webhook.rules.waits.causes import (
+    Category,
+    Cause,
+    command,
+    controller_advice,
+    events_command,
+    flux_says,
+    one_line,
+)
+from webhook.rules.waits.deadlocks import named
+from webhook.rules.waits.waiting import (
+    Lack,
+    Wait,
+    WaitContext,
+    input_obstacles,
+    reported_inputs,
+    reported_wait,
+    repository_obstacle,
+    source_obstacle,
+)
+
+_BACKS_OFF = "source-controller backs off, and tries again within 15 minutes."
+
+
+def unreadable(obj: FluxObject, target: Target) -> Cause:
+    said = flux_says(obj) or "nothing yet"
+    what = f"{obj.target} needs {named(target)}, which you may not read. Flux says: {said}"
+    advice = (
+        f"Ask someone who may read it, or look for fluxward's Blocked Event: {events_command(obj.target)}"
+    )
+    reason = "Missing" if "not found" in flux_says(obj) else "NotReady"
+    return Cause(what, advice, target, Category.UNREADABLE, reason, _waiting_since(obj))
+
+
+def missing_dependency(obj: FluxObject, target: Target, view: WaitContext) -> Cause:
+    if target.kind != obj.kind.name or obj.kind not in view.world:
+        return missing(obj, target, "spec.dependsOn")
+    finding = next(missing_dependencies(view.world, obj.kind, obj.ref, [target.ref]), None)
+    if finding is None:  # it was admitted a moment ago, and is not stored yet
+        return missing(obj, target, "spec.dependsOn")
+    what = f"A dependency of {obj.target} is missing: {finding.problem}"
+    return Cause(what, finding.fix, target, Category.MISSING, "Missing", _waiting_since(obj))
+
+
+def missing(obj: FluxObject, target: Target, field: str) -> Cause:
+    what = f"{named(target)} does not exist, and {obj.target} waits for it ({field})."
+    return Cause(
+        what, "Create it, or correct the name.", target, Category.MISSING, "Missing", _waiting_since(obj)
+    )
+
+
+def unhealthy_object(target: Target, health: Health) -> Cause:
+    """One that has not failed yet is still rolling out, as far as anyone can tell."""
+    what = f"{named(target)} is not ready ({health.reason}): {one_line(health.message)}"
+    advice = f"Mend it. Its events say more: {events_command(target)}"
+    return Cause(what, advice, target, Category.UNHEALTHY, health.reason, health.since)
+
+
+def own_expression(obj: FluxObject, target: Target, expression: str) -> Cause:
+    what = f"{obj.target} waits for its own readyExpr to hold on {target.ref}: {one_line(expression)}"
+    advice = f"Bring {target.ref} to that state, or correct the expression."
+    return Cause(what, advice, obj.target, Category.EXPRESSION, "ReadyExprFalse", _waiting_since(obj))
+
+
+def entry_without_namespace(obj: FluxObject, item: Requirement) -> Cause | None:
+    finding = next((found for found in entries_without_namespace(obj) if found.field == item.field), None)
+    if finding is None:
+        return None
+    what = f"{obj.target} hangs: {finding.problem}"
+    return Cause(what, finding.fix, obj.target, Category.DEADLOCK, "NoNamespace", _waiting_since(obj))
+
+
+def missing_requirement(obj: FluxObject, item: Requirement) -> Cause:
+    cause = missing(obj, item.target, field_name(item.field))
+    if namespace_of(item.target.ref):
+        return cause
+    return cause._replace(advice=f"{cause.advice} If its kind is namespaced, the entry needs a namespace.")
+
+
+def absent_artifact(obj: FluxObject, view: WaitContext) -> Iterator[Cause]:
+    """Why the object has nothing to apply from."""
+    target, source = obj.artifact_source, view.source_of(obj)
+    if target and not view.sees(target) and reported_wait(obj) is Wait.SOURCE:
+        yield unreadable(obj, target)
+    obstacle = source_obstacle(obj, view)
+    if obstacle is None:
+        return
+    # A HelmChart is only as good as its repository, which is the thing that the user wrote.
+    repository = source.repository if source else obj.source if obj.chart_template else None
+    if repository and view.sees(repository):
+        obstacle = repository_obstacle(repository, view) or obstacle
+    target, source = obstacle.target, view.sources.get(obstacle.target)
+    if source is None and target.kind == HELM_CHART.name and obj.chart_template:
+        what = f"helm-controller has not made {target} for {obj.target}."
+        yield Cause(what, controller_advice(obj), target, Category.QUEUED, "NotObserved")
+    elif source is None:
+        yield _missing_source(obj, target)
+    else:
+        what = f"{target} has no artifact for its latest spec yet."
+        advice = f"Wait for it. If it takes too long, see: {events_command(target)}"
+        yield broken_source(target, source) or Cause(what, advice, target, Category.QUEUED, "NoArtifact")
+
+
+def frozen_artifact(obj: FluxObject, view: WaitContext) -> Iterator[Cause]:
+    """A source that fails or is suspended keeps its last artifact, and its users stay ready on that."""
+    artifact = view.source_of(obj)
+    repository = artifact.repository if artifact else None
+    for target in dict.fromkeys(
+        filter(None, (obj.source if obj.chart_template else repository, obj.artifact_source))
+    ):
+        source = view.sources.get(target)
+        if source and (cause := broken_source(target, source)):
+            yield cause
+            return
+        if source is None and target == obj.source and view.sees(target) and _has_delivered(obj):
+            yield _missing_source(obj, target)
+            return
+
+
+def absent_inputs(obj: FluxObject, view: WaitContext) -> Iterator[Cause]:
+    for item, lack in input_obstacles(obj, view):
+        if lack is Lack.MISSING:
+            problem, fix, reason = "does not exist", "Create it, or correct the name.", "Missing"
+        else:
+            problem, fix, reason = (
+                f"has no key {item.key}",
+                "Add the key, or correct valuesKey.",
+                "MissingKey",
+            )
+        what = f"{obj.target} is missing values: {item.field} names {item.target}, which {problem}."
+        yield Cause(what, fix, item.target, Category.MISSING, reason, _waiting_since(obj))
+    if reported_wait(obj) is Wait.VALUES:
+        yield from (
+            unreadable(obj, item.target) for item in reported_inputs(obj) if not view.sees(item.target)
+        )
+
+
+def _missing_source(obj: FluxObject, target: Target) -> Cause:
+    what = f"{target} is missing. It is the source of {obj.target}."
+    return Cause(
+        what, "Create it, or correct the reference.", target, Category.MISSING, "Missing", _waiting_since(obj)
+    )
+
+
+def broken_source(target: Target, source: Source) -> Cause | None:
+    kept = f" Its users stay on {source.revision}." if source.revision else ""
+    if source.suspended:
+        resume = command("resume", target)
+        advice = f"Resume it: {resume}" if resume else "Set its spec.suspend to false."
+        return Cause(
+            f"{target} is suspended.{kept}",
+            advice,
+            target,
+            Category.SUSPENDED,
+            "Suspended",
+            source.suspended_since,
+        )
+    trouble = source.trouble
+    if trouble is None:
+        return None
+    what = f"{target} failed ({trouble.reason}): {one_line(trouble.message).rstrip('.')}.{kept}"
+    again = command("reconcile", target)
+    advice = (
+        f"Mend its address, credentials or server. To try again now: {again}"
+        if again
+        else f"See: {events_command(target)}"
+    )
+    return Cause(what, advice, target, Category.SOURCE, trouble.reason, trouble.since, retry=_BACKS_OFF)
+
+
+def _has_delivered(obj: FluxObject) -> bool:
+    return bool(obj.progress.applied or obj.progress.released)
+
+
+def _waiting_since(obj: FluxObject) -> float | None:
+    ready = obj.progress.condition("Ready")
+    return ready.since if ready and ready.status == "False" else None
