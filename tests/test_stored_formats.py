@@ -3,9 +3,12 @@
 import json
 
 from webhook.kinds.grafana import DASHBOARD
+from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model import names
 from webhook.model.ledger import LedgerState
+from webhook.rules.inject.draft import digest
+from webhook.rules.inject.expressions import MODE_OF
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.policy import Policy
 from webhook.sandbox.samples import dashboard, kustomization
@@ -39,3 +42,8 @@ def test_the_record_on_a_dashboard_still_gives_the_users_period_back():
     marks = {names.INJECTED: '{"resyncPeriod":{"from":"30s","to":"10m42s"}}'}
     obj = dashboard("n/d", resyncPeriod="10m42s", annotations=marks)
     assert mutate(DASHBOARD, obj, obj, Policy()).object["spec"]["resyncPeriod"] == "30s"
+
+
+def test_the_expressions_that_the_release_put_on_helm_releases_are_still_known():
+    known = {digest(expression): mode for (kind, expression), mode in MODE_OF.items() if kind == HELM_RELEASE}
+    assert (known["da821bca32"], known["1525f133f8"]) == ("once", "settled")

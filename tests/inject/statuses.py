@@ -32,6 +32,11 @@ def with_tests(phase, version=1):
     return {"status": "deployed", "version": version, "testHooks": {"smoke": {"phase": phase}}}
 
 
+def filtered(*filters):
+    return {"test": {"enable": True, **({"filters": list(filters)} if filters else {})}}
+
+
+NEVER_RAN = {"status": "deployed", "version": 1, "testHooks": {"smoke": {"phase": "Succeeded"}, "load": {}}}
 GOOD, RUNNING, WAITING = "ReconciliationSucceeded", "Unknown/Progressing", "False/DependencyNotReady"
 TESTS = {"test": {"enable": True}}
 IGNORING = {"test": {"enable": True, "ignoreFailures": True}}
@@ -94,6 +99,23 @@ TABLE = [
     (HELM_RELEASE, "not yet tested", released(["deployed"], TESTS, Ready=RUNNING), False, False),
     (HELM_RELEASE, "tests passed", released([with_tests("Succeeded")], TESTS, Ready=RUNNING), True, True),
     (HELM_RELEASE, "tests failed", released([with_tests("Failed")], TESTS, Ready="False/X"), False, False),
+    *(
+        (
+            HELM_RELEASE,
+            f"a test never ran, with {name}",
+            released([NEVER_RAN], filtered(*filters), Ready=WAITING),
+            passes,
+            passes,
+        )
+        for name, filters, passes in (
+            ("no filters", [], False),
+            ("it excluded", [{"name": "load", "exclude": True}], True),
+            ("another excluded", [{"name": "other", "exclude": True}], False),
+            ("another included", [{"name": "smoke"}], True),
+            ("both included", [{"name": "smoke"}, {"name": "load", "exclude": False}], False),
+            ("it included and excluded", [{"name": "load"}, {"name": "load", "exclude": True}], True),
+        )
+    ),
     (HELM_RELEASE, "tests ignored", released([with_tests("Failed")], IGNORING, Ready=RUNNING), True, True),
     (
         HELM_RELEASE,

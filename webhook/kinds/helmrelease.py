@@ -13,7 +13,17 @@ HELM_RELEASE = Kind("helm.toolkit.fluxcd.io", "HelmRelease", "helmreleases")
 _DEFAULT_TIMEOUT = 5 * 60
 
 _TESTS_OFF = "!has(dep.spec) || !has(dep.spec.test) || !has(dep.spec.test.enable) || !dep.spec.test.enable"
+# An exclusion names the test, or there are inclusions and none does.
+_LEFT_OUT = (
+    "has(dep.spec.test.filters) && dep.spec.test.filters.exists(f,"
+    " has(f.exclude) && f.exclude ? f.name == t : !dep.spec.test.filters.exists(g, g.name == t))"
+)
+# A test with no phase never started. Before 1.6.3, helm-controller also lists the ones that it left out.
 _TESTS_PASSED = (
+    "has(h.testHooks) && h.testHooks.all(t,"
+    f" has(h.testHooks[t].phase) ? h.testHooks[t].phase == 'Succeeded' : {_LEFT_OUT})"
+)
+_FORMER_TESTS_PASSED = (
     "has(h.testHooks)"
     " && h.testHooks.all(t, !has(h.testHooks[t].phase) || h.testHooks[t].phase == 'Succeeded')"
 )
@@ -42,6 +52,10 @@ class _HelmRelease(FluxKind):
             Mode.ONCE: ready_expr(_RELEASED_ONCE),
             Mode.SETTLED: ready_expr(f"{_RELEASED_ONCE} && !{_RELEASE_FAILED}"),
         }
+    )
+    former_ready_exprs = tuple(
+        (mode, expression.replace(_TESTS_PASSED, _FORMER_TESTS_PASSED))
+        for mode, expression in ready_exprs.items()
     )
     ordered_by_revision = False
     needs_current_source = True

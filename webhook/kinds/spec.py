@@ -50,6 +50,8 @@ class FluxKind(ABC):
     controller: str
     ready_exprs: Mapping[Mode, str]
     """The CEL that each relaxed mode compiles to. `passed_once` and `last_run_failed` are it in Python."""
+    former_ready_exprs: tuple[tuple[Mode, str], ...] = ()
+    """What earlier releases compiled them to. An object keeps that until its next write."""
     ordered_by_revision: bool
     """On one source, a strict dependency must have applied the source's revision."""
     needs_current_source: bool

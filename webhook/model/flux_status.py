@@ -87,8 +87,16 @@ def _was_released(release: Json, spec: Json) -> bool:
         return True
     hooks = release.get("testHooks")
     return isinstance(hooks, dict) and all(
-        dig(hook, "phase") in (None, "Succeeded") for hook in hooks.values()
+        dig(hook, "phase") == "Succeeded" or (not dig(hook, "phase") and _is_left_out(name, spec))
+        for name, hook in hooks.items()
     )
+
+
+def _is_left_out(test: str, spec: Json) -> bool:
+    filters = entries(spec, "test", "filters")
+    included = [entry.get("name") for entry in filters if entry.get("exclude") is not True]
+    excluded = [entry.get("name") for entry in filters if entry.get("exclude") is True]
+    return test in excluded or (bool(included) and test not in included)
 
 
 def _read_condition(entry: Json) -> Condition:

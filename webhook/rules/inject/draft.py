@@ -30,6 +30,18 @@ def read_record(annotations: Json) -> Json:
     return InjectedRecord.of(annotations).as_json()
 
 
+def _is_users(entry: Json) -> bool:
+    """Whether a managedFields entry stands for values that someone chose.
+
+    A writer that brings our record along with our values has only copied them. A restore does that, and so
+    does Helm's drift correction, which writes back what our hook gave its dry run. What a server-side apply
+    declares is the user's in any case.
+    """
+    has_record = dig(entry, "fieldsV1", "f:metadata", "f:annotations", f"f:{names.INJECTED}") is not None
+    copied = has_record and entry.get("operation") == "Update"
+    return not copied and entry.get("manager") not in _NOT_USERS
+
+
 class Draft:
     """Rules edit `annotations`, the top level of `spec`, and `record`. The request's object never changes."""
 
@@ -44,7 +56,7 @@ class Draft:
         """Whether the request shows that the user wrote this field."""
         fields = [f"f:{step}" for step in path]
         for entry in entries(self.original, "metadata", "managedFields"):
-            if entry.get("manager") not in _NOT_USERS and dig(entry, "fieldsV1", *fields) is not None:
+            if dig(entry, "fieldsV1", *fields) is not None and _is_users(entry):
                 return True
         # Client-side apply takes no ownership of a value that was already there, but it keeps the file.
         applied = text(self.annotations, _LAST_APPLIED)

@@ -9,3 +9,10 @@ READY_EXPRS: dict[tuple[Kind, Mode], str] = {
     for kind in FLUX_KINDS
     for mode, expression in flux_kind(kind).ready_exprs.items()
 }
+
+MODE_OF: dict[tuple[Kind, str], Mode] = {
+    (kind, expression): mode
+    for kind in FLUX_KINDS
+    for mode, expression in (*flux_kind(kind).ready_exprs.items(), *flux_kind(kind).former_ready_exprs)
+}
+"""The mode of each expression that this release, or an earlier one, injects."""

@@ -13,7 +13,7 @@ from webhook.model.names import Action, Mode
 from webhook.model.raw import Json, annotations_of, ref_of, text
 from webhook.model.settings import Settings
 from webhook.rules.inject.draft import Draft, digest
-from webhook.rules.inject.expressions import READY_EXPRS
+from webhook.rules.inject.expressions import MODE_OF, READY_EXPRS
 from webhook.rules.inject.mode_not_allowed import MODE_NOT_ALLOWED
 from webhook.rules.inject.modes import parse_modes
 from webhook.rules.inject.ready_expr_unsupported import unsupported_finding
@@ -72,20 +72,22 @@ def compile_modes(kind: Kind, draft: Draft, modes: dict[str, Mode]) -> None:
 
 def _sort_out_ownership(kind: Kind, draft: Draft, old: Json, modes: dict[str, Mode]) -> None:
     """Bring the record up to date with what this write did to the expressions and to the record itself."""
+    before = InjectedRecord.of(annotations_of(old))
     if names.INJECTED not in draft.annotations:
         # Someone removed the record. Without it our expressions would pass for the user's for ever.
-        before = InjectedRecord.of(annotations_of(old))
         draft.record.ready_exprs, draft.record.own_ready_exprs = before.ready_exprs, before.own_ready_exprs
-    if draft.record.ready_exprs:
-        # An expression that this write adds is the user's. The exception is the one that the edge's mode
-        # gives anyway, because an edit that renames a dependency carries our expression along.
-        brought = set(ready_exprs_of(kind, draft.original)) - set(ready_exprs_of(kind, old))
-        theirs = [
-            ref
-            for ref, expression in brought
-            if expression != READY_EXPRS.get((kind, modes.get(ref, Mode.STRICT)))
-        ]
-        draft.record.own_ready_exprs += tuple(theirs)
+    if not draft.record.ready_exprs:
+        return
+    # An expression that this write adds is the user's, with two exceptions. One is copied together with its
+    # entry in the record, as by a restore. The other is the one that the edge's mode gives anyway, because
+    # an edit that renames a dependency carries our expression along.
+    copied = set(draft.record.ready_exprs) - set(before.ready_exprs)
+    draft.record.own_ready_exprs += tuple(
+        ref
+        for ref, expression in set(ready_exprs_of(kind, draft.original)) - set(ready_exprs_of(kind, old))
+        if digest(expression) not in copied
+        and MODE_OF.get((kind, expression)) is not modes.get(ref, Mode.STRICT)
+    )
 
 
 def _relaxed_edges(kind: Kind, draft: Draft, default: Mode, settings: Settings) -> dict[str, Mode]:

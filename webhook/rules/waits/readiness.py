@@ -6,17 +6,15 @@ The last two are each kind's `ready_exprs` over again. One table of cases tests 
 from webhook.kinds import flux_kind
 from webhook.model.names import Mode
 from webhook.model.objects import FluxObject
-from webhook.rules.inject.expressions import READY_EXPRS
+from webhook.rules.inject.expressions import MODE_OF
 
 DEPENDENCY_NOT_READY = "DependencyNotReady"
-
-_MODE_OF = {(kind, expression): mode for (kind, mode), expression in READY_EXPRS.items()}
 
 
 def edge_modes(obj: FluxObject) -> dict[str, Mode | None]:
     """Each dependency's mode, read from what Flux will evaluate. None stands for a user's own readyExpr."""
     modes: dict[str, Mode | None] = dict.fromkeys(obj.dependencies, Mode.STRICT)
-    return modes | {ref: _MODE_OF.get((obj.kind, expression)) for ref, expression in obj.ready_exprs}
+    return modes | {ref: MODE_OF.get((obj.kind, expression)) for ref, expression in obj.ready_exprs}
 
 
 def passes(mode: Mode, dependency: FluxObject) -> bool:
