@@ -1,5 +1,7 @@
 """The leader reports on what is already stored: in the policy's status, in metrics and as Events."""
 
+import json
+
 import pytest
 
 from tests.support.helpers import events, eventually, set_policy, store_anyway
@@ -101,3 +103,23 @@ def test_the_status_is_bounded(api, ns):
     api.apply(kustomization(f"{ns}/a", *(f"absent-{number}" for number in range(80)))).checked()
     eventually(lambda: report(api)["rules"].get("missing-dependency") == 80)
     assert len(report(api)["findings"]) == 50
+
+
+def test_a_new_leader_never_reports_less_than_is_there(sandbox, api, ns):
+    set_policy(sandbox, {})
+    api.apply(kustomization(f"{ns}/k", interval="1h")).checked()
+    api.apply(dashboard(f"{ns}/d", resyncPeriod="10s")).checked()
+    eventually(lambda: {"slow-retry", "fast-resync"} <= report(api)["rules"].keys())
+    version = api.get(samples.policy()).checked()["metadata"]["resourceVersion"]
+
+    leader = eventually(lambda: [each for each in sandbox.live_replicas() if each.metric("fluxward_leader")])[
+        0
+    ]
+    [successor] = [each for each in sandbox.live_replicas() if each is not leader]
+    leader.process.stop()
+    eventually(lambda: "fluxward_audit_findings{" in successor.probe("/metrics"), 60)
+    assert successor.metric("fluxward_audit_findings", rule="slow-retry") > 0
+    assert successor.metric("fluxward_audit_findings", rule="fast-resync") > 0
+    sandbox.start_replica()
+    for line in api.watch(samples.policy(), version, seconds=1):
+        assert {"slow-retry", "fast-resync"} <= json.loads(line)["object"]["status"]["audit"]["rules"].keys()

@@ -9,8 +9,12 @@ from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.model.kinds import POLICY
 from webhook.model.policy import PolicyError
 from webhook.model.raw import ref_of
-from webhook.rules.lint.invalid_policy import invalid_policy_finding, unused_policy_finding
-from webhook.rules.policy import parse_policy
+from webhook.rules.lint.invalid_policy import (
+    ignored_field_finding,
+    invalid_policy_finding,
+    unused_policy_finding,
+)
+from webhook.rules.stored_policy import parse_edited_policy
 
 
 @dataclass
@@ -29,7 +33,7 @@ class PolicyHook(AdmissionHook):
     async def review(self, write: Write) -> Verdict:
         ref = ref_of(write.object)
         try:
-            spec = parse_policy(write.object)
+            spec, ignored = parse_edited_policy(write.object, write.old)
         except PolicyError as error:
             if ref == POLICY_REF:
                 # Without a note, the graph hook would think that the policy has left Git.
@@ -40,4 +44,4 @@ class PolicyHook(AdmissionHook):
             return Verdict([write.rule(unused_policy_finding(ref))])
         # The window hook looks here for a window that arrives in the same commit as its provider.
         await note_policy(self.dry_runs, write, tuple(spec.windows))
-        return Verdict()
+        return Verdict([write.rule(ignored_field_finding(ref, field)) for field in ignored])

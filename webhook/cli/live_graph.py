@@ -12,8 +12,9 @@ from webhook.model.kinds import CRD, POLICY
 from webhook.model.names import POLICY_NAME
 from webhook.model.objects import FluxObject
 from webhook.model.policy import PolicyError, PolicySpec
+from webhook.model.policy_status import describe_ignored
 from webhook.repository.findings.live_merge import Live
-from webhook.rules.policy import parse_policy
+from webhook.rules.stored_policy import parse_stored_policy
 
 
 def read_objects(args: argparse.Namespace) -> list[FluxObject]:
@@ -45,7 +46,12 @@ async def _objects(client: Client) -> list[FluxObject]:
 async def _policy(client: Client) -> PolicySpec | None:
     try:
         stored = await client.get(POLICY, f"/{POLICY_NAME}")
-        return parse_policy(stored) if stored else None
+        if stored is None:
+            return None
+        spec, ignored = parse_stored_policy(stored)
+        if ignored:
+            print(f"The cluster's {POLICY} is used without {describe_ignored(ignored)}", file=sys.stderr)
+        return spec
     except (ApiError, PolicyError) as error:
         print(f"The cluster's {POLICY} is not used: {error}", file=sys.stderr)
         return None

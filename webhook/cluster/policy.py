@@ -10,8 +10,11 @@ from webhook.cluster.watch import Watch
 from webhook.model.kinds import POLICY
 from webhook.model.names import POLICY_NAME
 from webhook.model.policy import PolicyError, PolicySpec
+from webhook.model.policy_status import describe_ignored
 from webhook.model.raw import Json, dig, integer
-from webhook.rules.policy import Policy, parse_policy
+from webhook.model.rule import Field
+from webhook.rules.policy import Policy
+from webhook.rules.stored_policy import parse_stored_policy
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +28,8 @@ class PolicySource:
         self.stored: Json | None = None
         self.problem = ""
         """Why the stored policy is not in force."""
+        self.ignored: tuple[Field, ...] = ()
+        """The fields and rules of the stored policy that this release does not know."""
         self.last_good: PolicySpec | None = None
         self.current = Policy(adjust(fallback))
         self.without_stored = self.current
@@ -40,18 +45,20 @@ class PolicySource:
         self._enact()
 
     def _put(self, obj: Json) -> None:
-        self.stored, before = obj, self.problem
+        self.stored, before, ignored_before = obj, self.problem, self.ignored
         try:
-            self.last_good, self.problem = parse_policy(obj), ""
+            (self.last_good, self.ignored), self.problem = parse_stored_policy(obj), ""
+            if self.ignored and self.ignored != ignored_before:
+                log.warning("the policy is in force without %s", describe_ignored(self.ignored))
         except PolicyError as error:
-            self.problem = str(error)
+            self.problem, self.ignored = str(error), ()
             if self.problem != before:
                 log.error("the stored policy is invalid, and the last good one stays in force: %s", error)
             self.last_good = self.last_good or _remembered(obj)
         self._enact()
 
     def _drop(self, _: str) -> None:
-        self.stored, self.last_good, self.problem = None, None, ""
+        self.stored, self.last_good, self.problem, self.ignored = None, None, "", ()
         self._enact()
 
     def _enact(self) -> None:
@@ -67,6 +74,6 @@ def _remembered(obj: Json) -> PolicySpec | None:
     """A replica that starts while the policy is bad takes the last good one from its status."""
     spec = dig(obj, "status", "inForce")
     try:
-        return None if spec is None else parse_policy({"spec": spec})
+        return None if spec is None else parse_stored_policy({"spec": spec}).spec
     except PolicyError:
         return None

@@ -77,6 +77,9 @@ class Watch:
             with suppress(KeyError):
                 metrics.WATCH_AGE.remove(self._label)
 
+    async def wait_synced(self, timeout: float | None = None) -> bool:
+        return await self.changed.until(lambda: self.synced, timeout)
+
     def request_list(self) -> None:
         self._list_requested = self._listing = True
         self._list_request.fire()

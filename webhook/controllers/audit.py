@@ -12,15 +12,17 @@ from webhook.cluster.client import JSON_PATCH, ApiError, Client
 from webhook.cluster.events import Events
 from webhook.cluster.policy import PolicySource
 from webhook.cluster.tasks import Signal
+from webhook.cluster.watch import Watch
 from webhook.model.findings import Finding
 from webhook.model.kinds import POLICY, Kind
 from webhook.model.names import POLICY_NAME, Action
 from webhook.model.objects import Target
 from webhook.model.policy_status import policy_status
-from webhook.model.raw import Json, labels_of, namespace_of, ref_of, text
+from webhook.model.raw import Json, dig, labels_of, namespace_of, ref_of, text
 from webhook.model.settings import Settings
 from webhook.rules.checks import check_cycles, check_object, check_stored_object
 from webhook.rules.lint import wait_deadlock
+from webhook.rules.lint.invalid_policy import ignored_field_finding
 from webhook.rules.registry import all_rules
 
 log = logging.getLogger(__name__)
@@ -31,6 +33,8 @@ _SHORTEST_GAP = 1.0
 # A pass over a large cluster waits this many times its own length, which holds it to 2% of a core.
 _REST = 50
 _OBJECTS_BETWEEN_REVIEWS = 50
+# A kind that cannot be listed must not keep the findings about the others from being reported.
+_LONGEST_START = 60.0
 
 Found = dict[Finding, tuple[Action, str]]
 
@@ -40,10 +44,12 @@ class Audit:
 
     def __init__(self, client: Client, cache: Cache, policies: PolicySource, events: Events) -> None:
         self.others: dict[tuple[Kind, str], Json] = {}
+        self.watches: list[Watch] = []
+        """Those that fill `others`. The first pass waits for their lists."""
         self._client, self._cache, self._policies, self._events = client, cache, policies, events
         self._due, self._enqueued = True, Signal()
-        self._seen: Found = {}
-        self._reported: Found = {}
+        self._reported: Found | None = None
+        """None until two passes are over. The last leader's report stands until then."""
 
     def enqueue(self, *_: object) -> None:
         self._due = True
@@ -66,15 +72,23 @@ class Audit:
             await self._policies.changed.until(lambda: self._policies.stored is not stored)  # noqa: B023
             self.enqueue()
 
+    async def _first_pass(self) -> Found:
+        await asyncio.sleep(_SHORTEST_GAP)  # the other loops start meanwhile, and add their watches
+        await asyncio.gather(*(watch.wait_synced(_LONGEST_START) for watch in self.watches))
+        found = await self._check_all()
+        await asyncio.sleep(_SHORTEST_GAP)
+        return found
+
     async def _passes(self) -> None:
+        seen, self._due = await self._first_pass(), True
         while True:
             await self._enqueued.until(lambda: self._due, _LONGEST_GAP)
             self._due, began = False, time.process_time()
             found = await self._check_all()
             # The cycle in the middle of a commit lasts for milliseconds. Only what stays is reported.
-            self._reported = {finding: found[finding] for finding in found if finding in self._seen}
+            self._reported = {finding: found[finding] for finding in found if finding in seen}
             self._due |= len(self._reported) < len(found)
-            self._seen = found
+            seen = found
             for finding, (_, uid) in self._reported.items():
                 self._events.report(finding, uid)
             counts = Counter(finding.rule for finding in self._reported)
@@ -98,6 +112,8 @@ class Audit:
     def _subjects(self) -> Iterator[tuple[str, Settings, Iterable[Finding]]]:
         """The findings are lazy, so an object that the policy leaves out of the audit costs nothing."""
         world, policy, now = self._cache.world, self._policies.current, time.time()
+        ignored = [ignored_field_finding(f"/{POLICY_NAME}", field) for field in self._policies.ignored]
+        yield text(self._policies.stored, "metadata", "uid"), policy.settings("", {}), ignored
         for cycle in list(check_cycles(world)):
             if obj := world[cycle.kind].objects.get(cycle.ref):
                 yield obj.uid, policy.settings(namespace_of(obj.ref), obj.labels), [cycle]
@@ -123,8 +139,14 @@ class Audit:
         policies, stored = self._policies, self._policies.stored
         if stored is None:
             return
-        findings = {finding: action for finding, (action, _) in self._reported.items()}
-        status = policy_status(stored, policies.problem, policies.last_good, findings, time.time())
+        findings = {finding: action for finding, (action, _) in (self._reported or {}).items()}
+        status = policy_status(
+            stored, policies.problem, policies.last_good, findings, time.time(), policies.ignored
+        )
+        if self._reported is None:
+            status["audit"] = dig(stored, "status", "audit")
+            if status["audit"] is None:
+                return
         if status != stored.get("status"):
             version = text(stored, "metadata", "resourceVersion")
             patch = [

@@ -34,6 +34,7 @@ class GrafanaWatch:
             )
             for kind in RESYNCING_KINDS
         ]
+        self._audit.watches += watches
         await asyncio.gather(*(watch.run() for watch in watches))
 
     def _put(self, kind: Kind, obj: Json) -> None:

@@ -11,6 +11,7 @@ from webhook.model.findings import Finding, plain, shorten
 from webhook.model.names import Action
 from webhook.model.policy import PolicySpec
 from webhook.model.raw import Json, entries, integer
+from webhook.model.rule import Field, field_name
 
 MOST_FINDINGS = 50
 _MESSAGE_LIMIT = 600
@@ -57,13 +58,22 @@ class PolicyStatus(_StatusSection):
     in_force: (
         Annotated[Json, WithJsonSchema({"type": "object", "x-kubernetes-preserve-unknown-fields": True})]
         | None
-    )
+    ) = None
     """The last valid spec, which stays in force while this one is invalid."""
     audit: AuditReport
 
 
+def describe_ignored(ignored: tuple[Field, ...]) -> str:
+    return shorten(plain(f"what this release does not know: {', '.join(map(field_name, ignored))}"), 1900)
+
+
 def policy_status(
-    stored: Json, problem: str, last_good: PolicySpec | None, findings: dict[Finding, Action], now: float
+    stored: Json,
+    problem: str,
+    last_good: PolicySpec | None,
+    findings: dict[Finding, Action],
+    now: float,
+    ignored: tuple[Field, ...] = (),
 ) -> Json:
     generation, ready = integer(stored, "metadata", "generation"), str(not problem)
     since = next(
@@ -75,6 +85,12 @@ def policy_status(
         None,
     )
     fallback = "The last valid policy stays in force." if last_good else "The defaults are in force."
+    if problem:
+        reason, message = "InvalidPolicy", shorten(plain(f"{problem}. {fallback}"), 2000)
+    elif ignored:
+        reason, message = "PartlyInForce", f"The policy is in force without {describe_ignored(ignored)}."
+    else:
+        reason, message = "InForce", "The policy is in force."
     ranked = sorted(
         findings, key=lambda found: (list(Action).index(findings[found]), found.rule, found.message)
     )
@@ -84,10 +100,8 @@ def policy_status(
             PolicyCondition(
                 type="Ready",
                 status=ready,
-                reason="InvalidPolicy" if problem else "InForce",
-                message=shorten(plain(f"{problem}. {fallback}"), 2000)
-                if problem
-                else "The policy is in force.",
+                reason=reason,
+                message=message,
                 observed_generation=generation,
                 last_transition_time=since or datetime.fromtimestamp(now, UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
             )

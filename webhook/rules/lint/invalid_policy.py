@@ -5,7 +5,7 @@ from webhook.model.findings import Finding
 from webhook.model.kinds import POLICY
 from webhook.model.names import Action
 from webhook.model.policy import PolicyError
-from webhook.model.rule import Rule
+from webhook.model.rule import Field, Rule, field_name
 from webhook.rules.registry import declare
 
 INVALID_POLICY = declare(
@@ -23,6 +23,13 @@ INVALID_POLICY = declare(
 
 def invalid_policy_finding(ref: str, error: PolicyError) -> Finding:
     return Finding.of(INVALID_POLICY, POLICY, ref, f"{error}.", field=error.field)
+
+
+def ignored_field_finding(ref: str, field: Field) -> Finding:
+    name = field_name(field)
+    problem = f"this release of fluxward does not know {name}, so the policy is in force without it."
+    fix = "Check its spelling, or upgrade fluxward."
+    return Finding.of(INVALID_POLICY, POLICY, ref, problem, fix, field=field, key=name, advisory=True)
 
 
 def unused_policy_finding(ref: str) -> Finding:

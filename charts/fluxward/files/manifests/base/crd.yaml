@@ -346,7 +346,6 @@ spec:
             required:
             - observedGeneration
             - conditions
-            - inForce
             - audit
             nullable: true
             properties:
