@@ -39,6 +39,7 @@ from webhook.cluster.resyncs import Resyncs
 from webhook.cluster.tasks import keep_running
 from webhook.controllers.audit import Audit
 from webhook.controllers.grafana import GrafanaWatch
+from webhook.controllers.helm_refresh import HelmRefresher
 from webhook.controllers.renewal import Renewal
 from webhook.controllers.waker.loop import Waker
 from webhook.controllers.waker.outages import OutageWaker
@@ -180,6 +181,9 @@ class Replica:
                 is_serving=self._is_serving,
             ).run,
             "audit": audit.run,
+            "helm-refresh": HelmRefresher(
+                self._client, self._cache, self._policies, self._options.namespace
+            ).run,
             "grafana": GrafanaWatch(self._client, self._resyncs, audit).run,
             "windows": WindowUpdater(self._client, self._policies, audit).run,
         }

@@ -8,6 +8,7 @@ resources:
   - service.yaml
   - disruption-budget.yaml
   - network-policy.yaml
+  - flow-schema.yaml
   - webhooks.yaml
 labels:
   - pairs:

@@ -73,10 +73,10 @@ rules:
       - grafananotificationtemplates
       - grafanaserviceaccounts
     verbs: [list, watch]
-  # An Event needs its dashboard's uid.
+  # An Event needs its dashboard's uid. An empty patch updates our values on one that Helm applied.
   - apiGroups: [grafana.integreatly.org]
     resources: [grafanadashboards]
-    verbs: [get]
+    verbs: [get, patch]
   # Warnings and audit findings, on the objects that they are about.
   - apiGroups: [""]
     resources: [events]

@@ -36,11 +36,13 @@ webhooks:
         resources: [resourcesetinputproviders]
         operations: [CREATE, UPDATE]
     matchConditions:
-      # A wake-up must never change a spec. The leader's empty patch to a provider is meant to.
+      # A wake-up must never change a spec. The leader's empty patches, to a provider or to what Helm
+      # applied, are meant to.
       - name: not-our-own-write
         expression: >-
           request.userInfo.username != 'system:serviceaccount:fluxward-system:fluxward'
           || request.kind.kind == 'ResourceSetInputProvider'
+          || has(request.options.fieldManager) && request.options.fieldManager == 'fluxward-refresh'
 
   - name: status.fluxward.io
     admissionReviewVersions: [v1]

@@ -51,6 +51,7 @@ _REST = (
     (_kind("", "Service"), "{}/fluxward"),
     (_kind("policy", "PodDisruptionBudget"), "{}/fluxward"),
     (_kind("networking.k8s.io", "NetworkPolicy"), "{}/fluxward"),
+    (_kind("flowcontrol.apiserver.k8s.io", "FlowSchema"), "/fluxward"),
     (_kind("monitoring.coreos.com", "PodMonitor"), "{}/fluxward"),
     (_kind("monitoring.coreos.com", "PrometheusRule"), "{}/fluxward"),
     (kinds.CONFIG_MAP, "{}/fluxward-dashboard"),

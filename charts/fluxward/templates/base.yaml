@@ -5,6 +5,7 @@
 {{- include "fluxward.copy" (list $ "manifests/base/crd.yaml") }}
 {{- include "fluxward.copy" (list $ "manifests/base/service.yaml") }}
 {{- include "fluxward.copy" (list $ "manifests/base/disruption-budget.yaml") }}
+{{- include "fluxward.copy" (list $ "manifests/base/flow-schema.yaml") }}
 {{- if .Values.networkPolicy.enabled }}
   {{- $policy := include "fluxward.read" (list $ "manifests/base/network-policy.yaml") | fromJsonArray | first }}
   {{- range $index, $name := list "https" "metrics" }}
