@@ -79,11 +79,15 @@ def mount(folder, pair):
 
 
 def uninstall(box, *flags, answer=""):
+    return fluxward(box, "uninstall", *flags, answer=answer)
+
+
+def fluxward(box, command, *flags, answer=""):
     words, out, err = (
-        ["uninstall", f"--kubeconfig={box.plane.kubeconfig}", *flags],
-        io.StringIO(),
+        [command, f"--kubeconfig={box.plane.kubeconfig}", *flags],
+        io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True),
         io.StringIO(),
     )
     with patch("sys.stdin", io.StringIO(answer)), redirect_stdout(out), redirect_stderr(err):
         code = main(words)
-    return CompletedProcess(words, code, out.getvalue(), err.getvalue())
+    return CompletedProcess(words, code, out.buffer.getvalue().decode(), err.getvalue())

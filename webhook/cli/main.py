@@ -7,7 +7,7 @@ Only the chosen one is imported, so `check` never loads the Kubernetes client an
 import argparse
 import importlib
 import sys
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from webhook import __version__
 from webhook.errors import FluxwardError
@@ -19,12 +19,15 @@ COMMANDS = {
     "serve": "run the admission webhook",
     "sandbox": "run a local API server with fluxward installed",
     "demo": "show each feature through kubectl, in a sandbox",
+    "doctor": "check an install from end to end, and say how to mend each fault",
+    "break-glass": "switch fluxward's hooks off in an emergency, or on again",
+    "completion": "print the script that completes this command in a shell",
     "uninstall": "remove fluxward and everything that it injected",
 }
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
+def build_parser(wanted: Container[str]) -> argparse.ArgumentParser:
+    """Only the wanted commands get their arguments."""
     parser = argparse.ArgumentParser(
         prog="fluxward", description="Makes Flux CD and grafana-operator safer, faster and quieter."
     )
@@ -32,11 +35,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
-        if words[:1] == [name]:
-            module = importlib.import_module(f"webhook.cli.{name}")
+        if name in wanted:
+            module = importlib.import_module(f"webhook.cli.{name.replace('-', '_')}")
             module.configure(command)
             command.set_defaults(run=module.run)
-    args = parser.parse_args(words)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    args = build_parser(words[:1]).parse_args(words)
     try:
         return int(args.run(args))
     except FluxwardError as error:

@@ -1,5 +1,6 @@
 """The objects of our own install, in any variant, and who else has a say in them."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from webhook.cluster.client import ApiError, Client
@@ -10,6 +11,7 @@ from webhook.kinds import FLUX_KINDS
 from webhook.kinds.resourceset import RESOURCE_SET
 from webhook.model import kinds
 from webhook.model.kinds import Kind
+from webhook.model.names import NAMESPACE
 from webhook.model.objects import owner_of
 from webhook.model.raw import (
     Json,
@@ -174,6 +176,14 @@ class Installation:
                         if name not in (*ours, *_FURNITURE) and not dig(obj, "metadata", "ownerReferences"):
                             return f"{kind} {name_of(name)}"
         return ""
+
+
+def namespace_of_install(configurations: Iterable[Json]) -> str:
+    """Where the Service of the stored hooks is."""
+    hooks = (hook for configuration in configurations for hook in entries(configuration, "webhooks"))
+    return next(
+        filter(None, (text(hook, "clientConfig", "service", "namespace") for hook in hooks)), NAMESPACE
+    )
 
 
 def _is_labelled(obj: Json) -> bool:

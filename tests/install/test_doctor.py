@@ -1,0 +1,160 @@
+"""`fluxward doctor` on a real API server. There is no kubelet, so the tests write the pods' status."""
+
+import json
+from contextlib import contextmanager
+
+import pytest
+
+from tests.install import wire
+from tests.support.helpers import eventually, set_policy
+from webhook.doctor.versions import diagnose_kubernetes
+from webhook.sandbox import samples
+from webhook.sandbox.cluster import Sandbox
+from webhook.sandbox.processes import free_port
+
+DEPLOYMENT = samples.sample("apps/v1", "Deployment", "fluxward-system/fluxward")
+
+
+def report_replicas(box, ready):
+    status = {"replicas": 2, "updatedReplicas": 2, "readyReplicas": ready}
+    box.api.patch(DEPLOYMENT, {"status": status}, subresource="status").checked()
+
+
+def doctor(box, *flags):
+    """All that is not ok, as {check: "health: message fix"}."""
+    result = wire.fluxward(box, "doctor", "-o", "json", *flags)
+    found = {}
+    for each in json.loads(result.stdout)["checks"]:
+        if each["health"] != "ok":
+            found[each["check"]] = found.get(each["check"], "") + "{health}: {message} {fix}".format(**each)
+            assert each["fix"] or each["health"] == "note"
+    assert result.returncode == any(word in str(found) for word in ("fault: ", "unchecked: "))
+    return found
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    with Sandbox(tmp_path_factory.mktemp("doctor")) as box:
+        yield box
+
+
+@pytest.fixture
+def box(running):
+    report_replicas(running, 2)
+    eventually(lambda: not doctor(running), 90)
+    return running
+
+
+@contextmanager
+def created(box, obj):
+    box.api.create(obj).checked()
+    try:
+        yield obj
+    finally:
+        box.api.delete(obj)
+
+
+def test_a_healthy_install_passes_every_check_and_nothing_is_stored(box):
+    result = wire.fluxward(box, "doctor")
+    lines = result.stdout.splitlines()
+    assert (result.returncode, lines[-1]) == (0, "fluxward is healthy.")
+    assert lines[0].startswith("Cluster: context sandbox, server https://")
+    checked = {line.split()[1] for line in lines if line.startswith("ok ")}
+    assert {"replicas", "certificate", "connection", "hooks", "admission", "leader", "policy"} <= checked
+    assert box.api.items(samples.kustomization("default/")) == []
+
+
+def test_a_pod_that_cannot_pull_its_image_is_named(box):
+    report_replicas(box, 1)
+    spec = box.api.get(DEPLOYMENT).checked()["spec"]["template"]["spec"]
+    pod = samples.sample(
+        "v1", "Pod", "fluxward-system/p", labels={"app.kubernetes.io/name": "fluxward"}, spec=spec
+    )
+    with created(box, pod):
+        waiting = {"name": "fluxward", "ready": False, "state": {"waiting": {"reason": "ImagePullBackOff"}}}
+        box.api.patch(pod, {"status": {"containerStatuses": [waiting]}}, subresource="status").checked()
+        found = doctor(box)
+    assert list(found) == ["replicas"]
+    assert "The pod p says ImagePullBackOff. Push the image" in found["replicas"]
+
+
+def test_a_firewall_is_told_from_a_fault_of_the_replicas(box):
+    wire.readdress(box, box.balancer.port, closed := free_port())
+    try:
+        found = eventually(lambda: (found := doctor(box)).keys() == {"connection", "admission"} and found)
+    finally:
+        wire.readdress(box, closed, box.balancer.port)
+    assert all(words in found["connection"] for words in ("connection refused", "port 9443", "break-glass"))
+    assert "Every write that adds a dependency is refused" in found["admission"]
+
+
+def test_a_mutating_hook_that_is_silently_skipped_is_a_fault(box):
+    def select(selector):
+        patch = [{"op": "replace", "path": "/webhooks/0/objectSelector", "value": selector}]
+        box.api.patch(wire.CONFIGURATIONS[0], patch).checked()
+
+    select({"matchLabels": {"no": "such"}})
+    try:
+        assert "without fluxward's annotations" in eventually(lambda: doctor(box))["admission"]
+    finally:
+        select({})
+
+
+def test_audit_only_and_a_feature_gate_are_notes_and_no_faults(box):
+    flux = samples.sample("apps/v1", "Deployment", "default/kc", labels={"app.kubernetes.io/part-of": "flux"})
+    flux["spec"] = box.api.get(DEPLOYMENT).checked()["spec"]
+    flux["spec"]["template"]["spec"]["containers"][0]["args"] = [
+        "--feature-gates=AdditiveCELDependencyCheck=true"
+    ]
+    set_policy(box, {"auditOnly": True})
+    try:
+        with created(box, flux):
+            found = doctor(box)
+    finally:
+        set_policy(box, None)
+    assert {check: words[:5] for check, words in found.items()} == dict.fromkeys(
+        ["admission", "policy", "flux"], "note:"
+    )
+
+
+def test_what_the_user_may_not_read_is_never_called_healthy(box):
+    rbac = "rbac.authorization.k8s.io"
+    rule = {"apiGroups": ["admissionregistration.k8s.io"], "resources": ["*"], "verbs": ["get"]}
+    role = samples.sample(f"{rbac}/v1", "ClusterRole", "/viewer", rules=[rule])
+    binding = samples.sample(
+        f"{rbac}/v1", "ClusterRoleBinding", "/viewer", subjects=[{"kind": "User", "name": "v"}]
+    )
+    binding["roleRef"] = {"apiGroup": rbac, "kind": "ClusterRole", "name": "viewer"}
+    with created(box, role), created(box, binding):
+        eventually(lambda: box.api.as_user("v").get(wire.CONFIGURATIONS[0]).ok)
+        found = doctor(box, "--as=v")
+    assert {"certificate", "connection", "admission", "leader"} <= found.keys()
+    assert {words.partition(":")[0] for words in found.values()} == {"unchecked"}
+
+
+def test_from_an_empty_cluster_to_dead_pods_each_fault_has_its_fix(tmp_path):
+    with Sandbox(tmp_path, installed=False, replica_count=0) as box:
+        assert "There is no MutatingWebhookConfiguration" in doctor(box)["hooks"]
+        box.install()
+        box.api.apply(samples.policy(windows={"night": [{"cron": "never"}]})).checked()
+        found = doctor(box)
+        assert "not armed" in found["hooks"]
+        assert "fluxward-tls does not exist" in found["certificate"]
+        assert "cycle was admitted" in found["admission"]
+        assert "No replica leads" in found["leader"]
+        assert "windows.night" in found["policy"]
+
+        replica = box.start_replica("--shutdown-delay=0s")
+        box.wait_for_hooks()
+        replica.process.stop()
+        wipe = [{"op": "remove", "path": "/webhooks/0/clientConfig/caBundle"}]
+        box.api.patch(wire.CONFIGURATIONS[1], wipe).checked()
+        assert "does not trust the Secret fluxward-system/fluxward-tls: graph." in doctor(box)["certificate"]
+
+
+@pytest.mark.parametrize(
+    ("version", "health"),
+    [("v1.27.16-eks-1", "fault"), ("v1.28.0+k3s1", "ok"), ("v1.100.1", "ok"), ("", "unchecked")],
+)
+def test_kubernetes_must_have_match_conditions(version, health):
+    assert diagnose_kubernetes(version).health == health

@@ -1,0 +1,52 @@
+"""`fluxward break-glass`: switch every hook off, with or without a running pod."""
+
+import argparse
+import asyncio
+
+from webhook.cli.kube_options import add_kube_options, connect
+from webhook.cluster.break_glass import read_configurations, switch_hooks
+from webhook.cluster.client import Client
+from webhook.cluster.installation import namespace_of_install
+from webhook.cluster.reachability import probe
+from webhook.errors import FluxwardError
+from webhook.model.break_glass import BREAK_GLASS
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--undo", action="store_true", help="switch the hooks on again")
+    parser.add_argument("--force", action="store_true", help="with --undo: even if no replica answers")
+    add_kube_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.force and not args.undo:
+        raise FluxwardError("--force goes only with --undo.")
+    asyncio.run(_run(args))
+    return 0
+
+
+async def _run(args: argparse.Namespace) -> None:
+    async with connect(args) as client:
+        print(f"Cluster: {client.target}", flush=True)
+        if not (configurations := await read_configurations(client)):
+            raise FluxwardError("this cluster has no webhook configuration of fluxward. Check --context.")
+        if args.undo:
+            await _undo(client, namespace_of_install(configurations.values()), force=args.force)
+        else:
+            await _break(client)
+
+
+async def _break(client: Client) -> None:
+    changed = await switch_hooks(client, off=True)
+    print(f"Switched off: {', '.join(changed)}" if changed else "Every hook was already switched off.")
+    print(f"The cluster runs as if fluxward were not installed, until you run: {BREAK_GLASS} --undo")
+
+
+async def _undo(client: Client, namespace: str, *, force: bool) -> None:
+    if not force and (problem := await probe(client, namespace)):
+        raise FluxwardError(
+            f"no replica answers, so the hooks would refuse writes again: {problem}. "
+            "Run `fluxward doctor`, or add --force."
+        )
+    changed = await switch_hooks(client, off=False)
+    print(f"Switched on: {', '.join(changed)}" if changed else "No hook was switched off.")

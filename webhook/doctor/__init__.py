@@ -1,0 +1,1 @@
+"""`fluxward doctor`: checking an install from the outside. It only reads, and sends dry runs."""

@@ -1,0 +1,153 @@
+"""Whether the hooks are registered and armed, and whether a write really passes through them."""
+
+from collections.abc import AsyncIterator
+
+from webhook.cluster.client import ApiError
+from webhook.cluster.hooks import GRAPH_HOOK, PROBE_HOOK, wanted_rules
+from webhook.cluster.reachability import probe
+from webhook.doctor.diagnosis import REAPPLY, Diagnosis, InstallUnderTest, fault, note, ok, unchecked
+from webhook.kinds.kustomization import KUSTOMIZATION
+from webhook.model.break_glass import BREAK_GLASS, is_switched_off
+from webhook.model.kinds import MUTATING_HOOKS, POLICY, VALIDATING_HOOKS
+from webhook.model.names import POLICY_NAME, Action
+from webhook.model.policy import PolicyError, PolicySpec
+from webhook.model.raw import Json, annotations_of, entries, text
+from webhook.rules.graph.cycle import CYCLE
+from webhook.rules.inject.mutation import mutate
+from webhook.rules.policy import Policy, parse_policy
+
+_SAMPLE_NAMESPACE, _SAMPLE = "default", "fluxward-doctor"
+_IF_STUCK = f"If a commit is stuck meanwhile, run `{BREAK_GLASS}`."
+
+
+async def check_hooks(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
+    if absent := [kind for kind in (MUTATING_HOOKS, VALIDATING_HOOKS) if kind not in install.configurations]:
+        yield fault(f"There is no {' and no '.join(map(str, absent))} named fluxward.", REAPPLY)
+        return
+    hooks, found = install.hooks, []
+    wanted = [name for name, rules in wanted_rules(PolicySpec()).items() if rules]
+    if missing := [name for name in wanted if name not in hooks]:
+        found.append(fault(f"These hooks are missing: {', '.join(missing)}.", REAPPLY))
+    if off := [name for name, hook in hooks.items() if is_switched_off(hook)]:
+        fix = f"Once the other faults are mended, run `{BREAK_GLASS} --undo`."
+        found.append(fault(f"The glass is broken, so these hooks are off: {', '.join(off)}.", fix))
+    if unarmed := [name for name in wanted if name in hooks and not hooks[name].get("rules")]:
+        fix = "A replica arms them once the API server has reached one. Mend the faults above first."
+        found.append(fault(f"These hooks are not armed, so they check nothing: {', '.join(unarmed)}.", fix))
+    for diagnosis in found or [ok("Every hook is registered and armed.")]:
+        yield diagnosis
+    if text(hooks.get(GRAPH_HOOK), "failurePolicy") == "Ignore":
+        yield note(
+            "The hooks fail open, so a cycle can be stored while no replica answers.",
+            "Remove fail-open or audit-only from the install when you are ready.",
+        )
+
+
+async def check_connection(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
+    hook = install.hooks.get(PROBE_HOOK)
+    if hook is None:
+        yield unchecked(f"The hook {PROBE_HOOK} is missing, so the connection cannot be tried.", REAPPLY)
+    elif not hook.get("rules"):
+        fix = f"Get a replica ready. Its log says what it waits for: {install.read_logs}"
+        yield fault("No replica of this version has been ready since the hooks were registered.", fix)
+    elif problem := await probe(install.client, install.namespace):
+        ports = entries(await install.container(), "ports")
+        port = next((each["containerPort"] for each in ports if each.get("name") == "https"), 9443)
+        fix = f"{_connection_fix(problem, port)} {_IF_STUCK}"
+        yield fault(f"The API server cannot call a replica: {problem}.", fix)
+    else:
+        yield ok("The API server can call a replica.")
+
+
+def _connection_fix(problem: str, port: int) -> str:
+    """The words are those of the API server and of Go."""
+    if "no endpoints available" in problem or "not found" in problem:
+        return "The Service fluxward is missing or has no ready pod. Mend the replicas first."
+    if "x509:" in problem:
+        return (
+            "The API server does not trust the certificate. Mend that, or remove a proxy that intercepts TLS."
+        )
+    if "remote error: tls" in problem:
+        return "The replica refused the API server's client certificate. Set that up, or remove client-auth."
+    if "could not find the requested resource" in problem:
+        return "The replica that answered is older than the hooks. Finish the rollout of this version."
+    return (
+        f"If the pods are ready, open the way from the API server to their port {port}. On a private GKE "
+        "cluster use the component port-10250, and on EKS with an overlay network use host-network."
+    )
+
+
+async def check_admission(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
+    """Two dry runs: a Kustomization that depends on itself, and one that should come back annotated."""
+    try:
+        version = await install.client.api_version(KUSTOMIZATION)
+    except ApiError as error:
+        if error.status != 404:
+            raise
+        yield note("The cluster has no Kustomization CRD yet, so no write was tried.")
+        return
+    policy = await _policy_in_force(install)
+    enforced = policy is not None and policy.settings(_SAMPLE_NAMESPACE, {}).actions[CYCLE] is Action.ENFORCE
+    try:
+        await _dry_run(install, _sample(version, depends_on=_SAMPLE))
+    except ApiError as error:
+        if GRAPH_HOOK not in str(error):
+            raise
+        if error.status != 403:
+            fix = f"Mend the connection. {_IF_STUCK}"
+            yield fault("Every write that adds a dependency is refused, because no replica answers.", fix)
+            return
+    else:
+        if enforced:
+            yield fault("A dry run of a dependency cycle was admitted.", "Mend the hooks and the connection.")
+            return
+        yield note("A dry run of a dependency cycle was admitted, which audit-only or the policy may allow.")
+
+    sample = _sample(version, depends_on=f"{_SAMPLE}-dependency")
+    try:
+        answer = await _dry_run(install, sample)
+    except ApiError as error:
+        if GRAPH_HOOK not in str(error):
+            raise
+        yield fault(
+            f"A dry run of a valid dependency was refused: {error}", f"Read the log: {install.read_logs}"
+        )
+        return
+    expected = annotations_of(mutate(KUSTOMIZATION, sample, None, policy).object) if policy else {}
+    if expected.keys() - annotations_of(answer).keys():
+        fix = "The mutating hook fails open, and was skipped. Mend the hooks, or give the pods more CPU."
+        yield fault("A dry run came back without fluxward's annotations.", fix)
+    elif enforced:
+        yield ok("In dry runs, a dependency cycle was denied and a valid dependency was admitted.")
+
+
+async def _policy_in_force(install: InstallUnderTest) -> Policy | None:
+    """None where it cannot be known from outside: it is invalid, or is a file in the pod."""
+    stored = await install.client.get(POLICY, f"/{POLICY_NAME}")
+    if stored is None and await install.has_flag("--policy"):
+        return None
+    try:
+        spec = parse_policy(stored) if stored else PolicySpec()
+    except PolicyError:
+        return None
+    audit_only = spec.audit_only or await install.has_flag("--audit-only")
+    return Policy(spec.model_copy(update={"audit_only": audit_only}))
+
+
+def _sample(version: str, *, depends_on: str) -> Json:
+    return {
+        "apiVersion": version,
+        "kind": KUSTOMIZATION.name,
+        "metadata": {"name": _SAMPLE, "namespace": _SAMPLE_NAMESPACE},
+        "spec": {
+            "interval": "10m",
+            "prune": False,
+            "sourceRef": {"kind": "GitRepository", "name": _SAMPLE},
+            "dependsOn": [{"name": depends_on}],
+        },
+    }
+
+
+async def _dry_run(install: InstallUnderTest, obj: Json) -> Json:
+    path = await install.client.path(KUSTOMIZATION, f"{_SAMPLE_NAMESPACE}/")
+    return await install.client.request("POST", path, query={"dryRun": "All"}, body=obj)

@@ -1,0 +1,46 @@
+"""Every check, in the order in which one fault causes the next."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+
+from webhook.cluster.break_glass import read_configurations
+from webhook.cluster.client import ApiError, Client
+from webhook.cluster.installation import namespace_of_install
+from webhook.doctor import admission, certificate, replicas, versions
+from webhook.doctor.diagnosis import Diagnosis, InstallUnderTest, unchecked
+
+Check = Callable[[InstallUnderTest], AsyncIterator[Diagnosis]]
+
+CHECKS: dict[str, Check] = {
+    "kubernetes": versions.check_kubernetes,
+    "replicas": replicas.check_replicas,
+    "certificate": certificate.check_certificate,
+    "connection": admission.check_connection,
+    "hooks": admission.check_hooks,
+    "admission": admission.check_admission,
+    "leader": replicas.check_leader,
+    "policy": replicas.check_policy,
+    "flux": versions.check_flux,
+    "operators": versions.check_operators,
+}
+
+
+async def diagnose(client: Client, namespace: str | None = None) -> list[tuple[str, Diagnosis]]:
+    """Each diagnosis with the name of its check. Raises an ApiError if not even the hooks can be read."""
+    configurations = await read_configurations(client)
+    namespace = namespace or namespace_of_install(configurations.values())
+    install = InstallUnderTest(client, namespace, configurations)
+    # Several may each wait for a hook to time out.
+    results = await asyncio.gather(*(_run(check, install) for check in CHECKS.values()))
+    return [(name, diagnosis) for name, found in zip(CHECKS, results, strict=True) for diagnosis in found]
+
+
+async def _run(check: Check, install: InstallUnderTest) -> list[Diagnosis]:
+    found = []
+    try:
+        async for diagnosis in check(install):
+            found.append(diagnosis)
+    except ApiError as error:
+        fix = "Run this as a user who may do that." if error.status == 403 else "Run this again."
+        found.append(unchecked(f"This could not be checked: {error}.", fix))
+    return found
