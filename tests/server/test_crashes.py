@@ -109,3 +109,10 @@ def test_an_api_error_inside_a_task_group_is_not_counted_as_a_bug(caplog):
     line = log_of_a_loop_that_raises(ApiError(403, "forbidden"), caplog)
     assert (line["level"], line["message"]) == ("warning", "faulty: forbidden")
     assert metrics.ERRORS.labels("faulty")._value.get() == before
+
+
+def test_hung_replicas_cost_a_reconcile_of_100_objects_under_a_minute():
+    """Flux dry-runs four objects at a time, and each waits out the mutate hook."""
+    mutating = next(yaml.safe_load_all((ROOT / "manifests/base/webhooks.yaml").read_text()))
+    [hook] = [item for item in mutating["webhooks"] if item["name"] == MutateHook.name]
+    assert 100 / 4 * hook["timeoutSeconds"] < 60

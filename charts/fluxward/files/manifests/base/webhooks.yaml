@@ -14,7 +14,9 @@ webhooks:
       service: {name: fluxward, namespace: fluxward-system, path: /mutate}
     failurePolicy: Ignore
     sideEffects: NoneOnDryRun
-    timeoutSeconds: 10
+    # While the replicas hang, Flux waits this long for each object that it dry-runs, four at a time.
+    # A review takes milliseconds, and what a skipped one would have added comes with the next reconcile.
+    timeoutSeconds: 2
     namespaceSelector:
       matchExpressions:
         - {key: kubernetes.io/metadata.name, operator: NotIn, values: [fluxward-system]}
@@ -94,7 +96,7 @@ webhooks:
       service: {name: fluxward, namespace: fluxward-system, path: /mutate/status}
     failurePolicy: Ignore
     sideEffects: None
-    timeoutSeconds: 5
+    timeoutSeconds: 2
     namespaceSelector:
       matchExpressions:
         - {key: kubernetes.io/metadata.name, operator: NotIn, values: [fluxward-system]}

@@ -1,0 +1,93 @@
+"""A replica loses the API server for a second, while others keep adding dependencies."""
+
+import asyncio
+import json
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+from benchmarks.list_memory import with_inventory
+from benchmarks.machine import fresh_sandbox, progress, seed
+from benchmarks.report import Row
+from webhook.sandbox.balancer import Balancer
+from webhook.sandbox.cluster import Sandbox, ServeProcess
+from webhook.sandbox.processes import LOOPBACK, wait_for
+from webhook.sandbox.samples import kustomization
+from webhook.testing.direct import Direct, review
+
+_OBJECTS, _WRITERS = 1000, 6
+_WRITE_GAP = 0.5
+_OBSERVED = 90.0
+
+
+class _Link(Balancer):
+    """Carries one replica's connections to the API server."""
+
+    def __init__(self, sandbox: Sandbox) -> None:
+        super().__init__([sandbox.plane.port])
+        self._writers: list[asyncio.StreamWriter] = []
+        self._down_until = 0.0
+        self.kubeconfig = sandbox.state / "link.kubeconfig"
+        config = json.loads(sandbox.account_kubeconfig.read_text())
+        config["clusters"][0]["cluster"]["server"] = f"https://{LOOPBACK}:{self.port}"
+        self.kubeconfig.write_text(json.dumps(config))
+
+    def cut(self, seconds: float) -> None:
+        self._down_until = time.monotonic() + seconds
+        for writer in list(self._writers):
+            self._loop.call_soon_threadsafe(writer.transport.abort)
+
+    async def serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        if time.monotonic() < self._down_until:
+            writer.transport.abort()
+            return
+        self._writers.append(writer)
+        await super().serve(reader, writer)
+
+
+def run() -> list[Row]:
+    progress(f"reconnect: {_OBJECTS:,} Kustomizations with 2,000 inventory entries")
+    with fresh_sandbox(replica_count=0, balanced=True) as sandbox, closing(_Link(sandbox)) as link:
+        seed(sandbox, (with_inventory(f"default/large-{i}") for i in range(_OBJECTS)))
+        replicas = [
+            sandbox.start_replica(*flags, wait=False) for flags in ([], [f"--kubeconfig={link.kubeconfig}"])
+        ]
+        sandbox.balancer.ports.remove(replicas[1].port)
+        wait_for("the replicas", lambda: all(replica.probe("/readyz") for replica in replicas), 600, 1)
+        sandbox.wait_for_hooks()
+        stop = threading.Event()
+        with ThreadPoolExecutor(_WRITERS) as pool:
+            writers = [pool.submit(_add_edges, sandbox, number, stop) for number in range(_WRITERS)]
+            try:
+                lists, refusing = _cut_off(sandbox, replicas[1], link)
+            finally:
+                stop.set()
+            stored = sum(writer.result() for writer in writers)
+    return [
+        Row(f"Lists in the {_OBSERVED:.0f} s after the cut", f"{lists:.0f}", "", "one", lists == 1),
+        Row("From the cut to its last refusal of a new edge", f"{refusing:.0f} s"),
+        Row("Edges that the other replica admitted meanwhile", str(stored)),
+    ]
+
+
+def _add_edges(sandbox: Sandbox, number: int, stop: threading.Event) -> int:
+    stored = 0
+    while not stop.wait(_WRITE_GAP):
+        stored += sandbox.api.apply(
+            kustomization(f"default/writer-{number}", f"large-{stored % _OBJECTS}")
+        ).ok
+    return stored
+
+
+def _cut_off(sandbox: Sandbox, replica: ServeProcess, link: _Link) -> tuple[float, float]:
+    """How often the replica listed, and for how long it refused."""
+    direct, probe = Direct(sandbox, replica.port), review(kustomization("default/probe", "large-0"))
+    before = replica.metric("fluxward_watch_relists_total", kind="Kustomization")
+    link.cut(1)
+    began = refused = time.monotonic()
+    while time.monotonic() - began < _OBSERVED:
+        if not direct.ask("/validate", probe)["allowed"]:
+            refused = time.monotonic()
+        time.sleep(0.5)
+    return replica.metric("fluxward_watch_relists_total", kind="Kustomization") - before, refused - began
