@@ -12,6 +12,7 @@ from webhook.kinds.flux import read_object, supports_ready_expr
 from webhook.kinds.resourceset import RESOURCE_SET, read_resource_set
 from webhook.model.bounded import BoundedDict
 from webhook.model.kinds import CRD, Kind
+from webhook.model.objects import FluxObject
 from webhook.model.raw import Json
 from webhook.rules.graph.index import index_of
 
@@ -24,11 +25,15 @@ class Cache:
         self.world = index_of()
         self.listeners: list[Callable[[Kind, str], None]] = []
         """Each is called with the kind and `namespace/name` of an object that changed or went."""
+        self.spec_listeners: list[Callable[[Kind, str], None]] = []
+        """The same, but not for a write that changed only the status."""
         self.deleted: BoundedDict[str, None] = BoundedDict(_REMEMBERED_DELETIONS)
         """The uids of recently deleted objects."""
         self.has_ready_expr = dict.fromkeys(FLUX_KINDS, True)
         self.watches = {
-            kind: Watch(client, kind, partial(self._put, kind), partial(self._drop, kind))
+            kind: Watch(
+                client, kind, partial(self._put, kind), partial(self._drop, kind), without_inventory=True
+            )
             for kind in FLUX_KINDS
         }
         self._crds = [
@@ -39,7 +44,7 @@ class Cache:
         ]
         self.set_listeners: list[Callable[[Kind, str], None]] = []
         """The same as `listeners`, for ResourceSets."""
-        self.set_watch = Watch(client, RESOURCE_SET, self._put_set, self._drop_set)
+        self.set_watch = Watch(client, RESOURCE_SET, self._put_set, self._drop_set, without_inventory=True)
         """No denial rests on ResourceSets, so a replica serves without waiting for their list."""
         for kind, topology in self.world.items():
             metrics.OBJECTS.labels(kind.name).set_function(topology.objects.__len__)
@@ -59,8 +64,9 @@ class Cache:
     def _put(self, kind: Kind, raw: Json) -> None:
         obj = read_object(kind, raw)
         self._note_deletion(kind, obj.ref, unless=obj.uid)
+        old = self.world[kind].objects.get(obj.ref)
         self.world[kind].put(obj)
-        self._tell(kind, obj.ref)
+        self._tell(kind, obj.ref, status_only=old is not None and _intent(old) == _intent(obj))
 
     def _drop(self, kind: Kind, ref: str) -> None:
         self._note_deletion(kind, ref)
@@ -81,11 +87,17 @@ class Cache:
         if old and old.uid != unless:
             self.deleted[old.uid] = None
 
-    def _tell(self, kind: Kind, ref: str) -> None:
+    def _tell(self, kind: Kind, ref: str, *, status_only: bool = False) -> None:
         for listener in self.listeners if kind in self.world else self.set_listeners:
+            listener(kind, ref)
+        for listener in () if status_only else self.spec_listeners:
             listener(kind, ref)
 
     def _put_crd(self, kind: Kind, crd: Json) -> None:
         self.has_ready_expr[kind] = supports_ready_expr(crd)
         if not self.watches[kind].served:
             self.watches[kind].request_list()
+
+
+def _intent(obj: FluxObject) -> tuple[object, ...]:
+    return obj.uid, obj.generation, obj.labels, obj.annotations, obj.other_annotations, obj.terminating

@@ -10,7 +10,7 @@ import json
 import logging
 import re
 import time
-from collections.abc import AsyncGenerator, AsyncIterator, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from typing import Any, Self
 from urllib.parse import quote
@@ -153,7 +153,14 @@ class Client:
                 raise
 
     async def watch(
-        self, kind: Kind, namespace: str, *, query: Json, seconds: int, metadata_only: bool = False
+        self,
+        kind: Kind,
+        namespace: str,
+        *,
+        query: Json,
+        seconds: int,
+        metadata_only: bool = False,
+        parse: Callable[[bytearray], Any] = parse_json,
     ) -> AsyncGenerator[Json, None]:
         """Watch events, until the server ends the watch after `seconds`."""
         query = query | {"watch": "true", "allowWatchBookmarks": "true", "timeoutSeconds": seconds}
@@ -165,7 +172,7 @@ class Client:
                 *lines, rest = chunk.split(b"\n")
                 for line in lines:
                     pending += line
-                    event = parse_json(pending)
+                    event = parse(pending)
                     pending.clear()
                     if event["type"] == "ERROR":
                         raise ApiError(event["object"].get("code", 500), text(event, "object", "message"))

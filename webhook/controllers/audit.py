@@ -27,7 +27,7 @@ from webhook.rules.registry import all_rules
 
 log = logging.getLogger(__name__)
 
-# A run that is stuck changes nothing, so passes also come by the clock.
+# Passes also come by the clock: a stuck run changes nothing, and status writes are too many to follow.
 _LONGEST_GAP = 15.0
 _SHORTEST_GAP = 1.0
 # A pass over a large cluster waits this many times its own length, which holds it to 2% of a core.
@@ -56,13 +56,13 @@ class Audit:
         self._enqueued.fire()
 
     async def run(self) -> None:
-        self._cache.listeners.append(self.enqueue)
+        self._cache.spec_listeners.append(self.enqueue)
         try:
             async with asyncio.TaskGroup() as group:
                 group.create_task(self._follow_policy())
                 await self._passes()
         finally:
-            self._cache.listeners.remove(self.enqueue)
+            self._cache.spec_listeners.remove(self.enqueue)
             metrics.VIOLATIONS.clear()
 
     async def _follow_policy(self) -> None:
