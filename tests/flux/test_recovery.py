@@ -29,6 +29,11 @@ def stalled(site, release):
     return site.until(is_stalled)
 
 
+def config_map_in(namespace):
+    """As text, so that the namespace can be a template."""
+    return f"apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: b\n  namespace: {namespace}\n"
+
+
 def test_a_missing_crd(site):
     group = f"{site.ns}.example.com"
     site.commit(
@@ -67,13 +72,13 @@ def test_a_missing_namespace_and_a_release_that_it_stalled(site, policy):
     assert site.wakeup(release) is None
 
     policy(overrides=[{"match": {"namespaces": [site.ns]}, "wake": {"resetStalled": True}}])
-    site.reaches(release, "InstallSucceeded")
+    site.reaches(release, "UpgradeSucceeded")  # of the install that failed
     assert annotations(site.live(release))[RESET_AT] == str(site.wakeup(release))
 
 
 def test_an_upgrade_that_was_rolled_back(site, policy):
     late = f"{site.ns}-late"
-    optional = f"{{{{- if .Values.more }}}}\n{{apiVersion: v1, kind: ConfigMap, metadata: {{name: b, namespace: {late}}} }}\n{{{{- end }}}}\n"  # noqa: E501
+    optional = "{{- if .Values.more }}\n" + config_map_in(late) + "{{- end }}\n"
     site.commit(causes.chart_of("chart", flux_samples.config_map(f"{site.ns}/a"), optional))
     rolls_back = {"upgrade": {"remediation": {"remediateLastFailure": True}}}
     site.reaches(site.apply(site.release("app", **rolls_back)), "InstallSucceeded")
@@ -103,8 +108,10 @@ def test_rights_that_come_late(site):
 
 
 def test_a_stalled_child_is_repaired_and_the_parents_dependent_follows(site):
-    site.commit(flux_samples.chart() | site.layers(["parent", "app"], 1))
-    child = site.apply(site.release("child", values={"broken": True}))
+    site.commit(
+        causes.chart_of("chart", config_map_in("{{ .Values.into }}")) | site.layers(["parent", "app"], 1)
+    )
+    child = site.apply(site.release("child", values={"into": "nowhere"}))
     checks = [
         {"apiVersion": child["apiVersion"], "kind": "HelmRelease", "name": "child", "namespace": site.ns}
     ]
@@ -113,7 +120,7 @@ def test_a_stalled_child_is_repaired_and_the_parents_dependent_follows(site):
     failed = site.reaches(parent, "HealthCheckFailed")
     assert_failure_recorded("kustomization-child-unhealthy", failed)
 
-    site.apply(site.release("child"))
+    site.apply(site.release("child", values={"into": site.ns}))
     site.reaches(app, "ReconciliationSucceeded")
     assert (site.wakeup(parent).reason, site.wakeup(app).reason) == ("health", "dependency")
 
@@ -127,7 +134,9 @@ def test_a_parent_is_woken_once_after_the_last_of_its_children(site, flux_operat
         *workloads,
         samples.sample(SOURCE_API, "GitRepository", f"{site.ns}/late", spec=spec),
         site.kustomization("layer", sourceRef={"kind": "GitRepository", "name": "late"}),
-        samples.resource_set(f"{site.ns}/set", dependsOn=[gate]),
+        samples.resource_set(
+            f"{site.ns}/set", dependsOn=[gate], resources=[flux_samples.config_map(f"{site.ns}/b")]
+        ),
     ]
     site.commit({"parent/children.yaml": children})
     parent = site.apply(site.kustomization("parent", wait=True, timeout="30s"))

@@ -2,20 +2,24 @@
 
 import yaml
 
+from webhook.model.raw import Json
 from webhook.sandbox import samples
 
 RBAC = "rbac.authorization.k8s.io"
 
-_POD = {"metadata": {"labels": {"app": "web"}}, "spec": {"containers": [{"name": "web", "image": "web"}]}}
+_POD: Json = {
+    "metadata": {"labels": {"app": "web"}},
+    "spec": {"containers": [{"name": "web", "image": "web"}]},
+}
 _SELECTED = {"selector": {"matchLabels": {"app": "web"}}, "template": _POD}
 _TIME = "2026-01-01T00:00:00Z"
 
 
-def _true(name, reason=""):
+def _true(name: str, reason: str = "") -> Json:
     return {"type": name, "status": "True", "reason": reason}
 
 
-HEALTHY = {
+HEALTHY: dict[str, Json] = {
     "Deployment": {
         "observedGeneration": 1,
         **dict.fromkeys(["replicas", "updatedReplicas", "readyReplicas", "availableReplicas"], 1),
@@ -41,14 +45,14 @@ HEALTHY = {
 """The sandbox runs no pods, so a test writes a workload's status itself."""
 
 
-def workload(kind, ref):
+def workload(kind: str, ref: str) -> Json:
     if kind == "Job":
         pod = {"spec": _POD["spec"] | {"restartPolicy": "Never"}}
         return samples.sample("batch/v1", kind, ref, spec={"template": pod})
     return samples.sample("apps/v1", kind, ref, spec=_SELECTED)
 
 
-def widget_crd(group, *versions):
+def widget_crd(group: str, *versions: str) -> Json:
     schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
     served = [
         {"name": name, "served": True, "storage": index == 0, "schema": schema}
@@ -61,15 +65,15 @@ def widget_crd(group, *versions):
     )
 
 
-def widget(group, ref):
+def widget(group: str, ref: str) -> Json:
     return samples.sample(f"{group}/v1", "Widget", ref)
 
 
-def account(namespace):
+def account(namespace: str) -> Json:
     return samples.sample("v1", "ServiceAccount", f"{namespace}/deployer")
 
 
-def binding(namespace, subject=None):
+def binding(namespace: str, subject: Json | None = None) -> Json:
     """Gives `account`, or another subject, every right in the namespace."""
     return samples.sample(
         f"{RBAC}/v1",
@@ -80,7 +84,7 @@ def binding(namespace, subject=None):
     )
 
 
-def chart_of(folder, *objects):
+def chart_of(folder: str, *objects: Json | str) -> dict[str, str]:
     """The files of a chart that installs these objects, or text."""
     manifests = [item if isinstance(item, str) else yaml.safe_dump(item) for item in objects]
     return {

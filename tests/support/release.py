@@ -11,11 +11,18 @@ ROOT = Path(__file__).resolve().parents[2]
 RELEASED = "31592e2"
 
 
-def unpack_release(folder):
-    """Put the released tree in the folder, or skip the test where this checkout has no history."""
+def try_unpack_release(folder: Path) -> bool:
+    """Put the released tree in the folder. False where this checkout has no history."""
     result = subprocess.run(["git", "-C", ROOT, "archive", RELEASED], capture_output=True, check=False)
     if result.returncode:
-        pytest.skip(f"this checkout's history does not reach the release, {RELEASED}")
+        return False
     with tarfile.open(fileobj=io.BytesIO(result.stdout)) as archive:
         archive.extractall(folder, filter="data")
+    return True
+
+
+def unpack_release(folder: Path) -> Path:
+    """The same for a test, which is skipped if need be."""
+    if not try_unpack_release(folder):
+        pytest.skip(f"this checkout's history does not reach the release, {RELEASED}")
     return folder
