@@ -13,6 +13,9 @@ from benchmarks.report import Row
 
 NAMES = (
     "chains",
+    "health_checks",
+    "cold_start",
+    "watching",
     "decisions",
     "memory",
     "list_memory",
@@ -72,7 +75,8 @@ def publish(name: str, rows: list[Row]) -> None:
 def machine() -> str:
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     processor = model[1] if model else platform.machine()
-    return f"{os.cpu_count()} cores of {processor}, Python {platform.python_version()}"
+    python, load = platform.python_version(), os.getloadavg()[1]
+    return f"{os.cpu_count()} cores of {processor}, Python {python}, at a load average of {load:.1f}"
 
 
 if __name__ == "__main__":

@@ -1,10 +1,10 @@
-"""A sandbox with real Flux in it, and the instruments that chains.py reads."""
+"""A sandbox with real Flux in it, and the instruments that the benchmarks on it read."""
 
 import json
 import re
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from graphlib import TopologicalSorter
@@ -19,6 +19,7 @@ from webhook.model.raw import text
 from webhook.sandbox import flux_samples, samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import SOURCE_API, Flux, ready_condition
+from webhook.sandbox.flux_git import Files
 from webhook.sandbox.processes import LOOPBACK, wait_for
 from webhook.testing.flux_history import History, Seen
 
@@ -112,21 +113,32 @@ def rig(folder: Path, *, fluxward: bool, flags: Sequence[str] = ()) -> Iterator[
 class Fleet:
     """One graph of Kustomizations on one repository, in a namespace of its own."""
 
-    def __init__(self, rig: Rig, namespace: str, graph: Graph, mode: str = "") -> None:
+    def __init__(
+        self,
+        rig: Rig,
+        namespace: str,
+        graph: Graph,
+        mode: str = "",
+        *,
+        contents: Callable[[int], Files] | None = None,
+        **spec: Any,
+    ) -> None:
+        """`contents` gives the files of each commit by its number, from 0. By default all layers change."""
+        self._contents = contents or partial(flux_samples.layers, namespace, graph)
+        if contents:
+            rig.flux.push(f"{namespace}/fleet", contents(0))
         self._rig, self._namespace, self._graph = rig, namespace, graph
         annotations = {"fluxward.io/dependency-mode": mode} if mode else None
-        flux_samples.install_graph(rig.flux, namespace, graph, annotations=annotations)
+        flux_samples.install_graph(rig.flux, namespace, graph, annotations=annotations, **spec)
         self._layers = History(rig.api, samples.kustomization(f"{namespace}/any"))
         self._source = History(rig.api, samples.sample(SOURCE_API, "GitRepository", f"{namespace}/any"))
         self._finished = time.monotonic()
         self.rollouts: list[Rollout] = []
 
     def roll_out(self, rest: float) -> None:
-        """Commit a change to every layer, `rest` seconds after the last one was applied at the earliest."""
+        """Commit a change, `rest` seconds after the last one was applied at the earliest."""
         rig, source = self._rig, f"{self._namespace}/fleet"
-        revision = rig.flux.push(
-            source, flux_samples.layers(self._namespace, self._graph, len(self.rollouts) + 1)
-        )
+        revision = rig.flux.push(source, self._contents(len(self.rollouts) + 1))
         time.sleep(max(0, self._finished + rest - time.monotonic()))
         requests, events, start = rig.requests(), rig.events_in(self._namespace), len(self._layers.seen)
         rig.flux.fetch(source)

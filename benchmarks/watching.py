@@ -1,0 +1,128 @@
+"""What a status write costs the leader that watches it, beside the last release.
+
+The two take turns on one cluster. Each write changes only the phase in a running Kustomization's Reconciling
+message, as most of Flux's do. The figure is the process's CPU time for a write, as the median of the batches.
+"""
+
+import tempfile
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from statistics import median
+
+from benchmarks.machine import cpu_seconds, fresh_sandbox, progress, seed
+from benchmarks.report import Row
+from benchmarks.reviews import as_stored
+from tests.support.release import try_unpack_release
+from webhook.model.raw import Json
+from webhook.sandbox.cluster import Sandbox, ServeProcess
+from webhook.sandbox.processes import wait_for
+from webhook.sandbox.samples import kustomization
+
+_MANY = 2_000
+_ROUNDS, _BATCHES, _WRITES, _GAP = 2, 3, 25, 0.05
+_STARTED = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+
+Costs = dict[tuple[str, str], float]
+"""Milliseconds, by version and object."""
+
+
+def run() -> list[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        if not try_unpack_release(Path(folder)):
+            return [Row("The cost of watching", "not run: this checkout's history lacks the last release")]
+        versions = {"ours": {}, "released": {"PYTHONPATH": folder}}
+        with fresh_sandbox(replica_count=0, serve_flags=["--shutdown-delay=0"]) as sandbox:
+            seed(sandbox, [_running("large", _MANY), _running("small"), _waiting("only", "small")])
+            costs = _measure(sandbox, versions, ["large", "small"])
+            seed(sandbox, [_running("hub"), *(_waiting(f"app-{number}", "hub") for number in range(_MANY))])
+            costs |= _measure(sandbox, versions, ["hub"])
+    large, was_large = costs["ours", "large"], costs["released", "large"]
+    hub, was_hub, small = costs["ours", "hub"], costs["released", "hub"], costs["ours", "small"]
+    return [
+        Row(
+            f"A status write, {_MANY:,} entries in the inventory",
+            f"{large:.2f} ms",
+            f"the last release {was_large:.2f} ms: {large / was_large:.2f}x",
+            "under 0.5x",
+            large < was_large / 2,
+        ),
+        Row(
+            f"A status write, {_MANY:,} waiting dependents",
+            f"{hub:.2f} ms",
+            f"one dependent {small:.2f} ms: {hub / small:.2f}x",
+            "flat: within 1.5x",
+            hub <= 1.5 * small,
+        ),
+        Row("The same, beside the last release", f"{hub:.2f} ms", f"{was_hub:.1f} ms: {hub / was_hub:.3f}x"),
+    ]
+
+
+def _measure(sandbox: Sandbox, versions: Mapping[str, Mapping[str, str]], names: list[str]) -> Costs:
+    rounds: dict[tuple[str, str], list[float]] = {}
+    for _ in range(_ROUNDS):
+        for version, environment in versions.items():
+            replica = sandbox.start_replica(env=environment)
+            _wait_until_idle(replica)
+            for name in names:
+                costs = [_cost(sandbox, replica, name) for _ in range(_BATCHES)]
+                rounds.setdefault((version, name), []).extend(costs)
+                progress(f"watching: {version}, {name}: {', '.join(f'{cost:.2f}' for cost in costs)} ms")
+            replica.process.stop()
+    return {key: median(values) for key, values in rounds.items()}
+
+
+def _cost(sandbox: Sandbox, replica: ServeProcess, name: str) -> float:
+    before = cpu_seconds(replica.process.pid)
+    for _ in range(_WRITES):
+        status = {"conditions": _run_conditions(f"Phase {time.time_ns()}")}
+        sandbox.api.patch(
+            kustomization(f"watched/{name}"), {"status": status}, subresource="status"
+        ).checked()
+        time.sleep(_GAP)
+    return (cpu_seconds(replica.process.pid) - before) * 1000 / _WRITES
+
+
+def _wait_until_idle(replica: ServeProcess) -> None:
+    wait_for("the first audit", lambda: replica.metric("fluxward_audit_timestamp_seconds"), gap=0.5)
+
+    def is_idle() -> bool:
+        before = cpu_seconds(replica.process.pid)
+        time.sleep(2)
+        return cpu_seconds(replica.process.pid) - before < 0.02
+
+    wait_for("the leader to finish starting", is_idle)
+
+
+def _running(name: str, entries: int = 1) -> Json:
+    inventory = [
+        {"id": f"namespace-{number % 40}_component-{number}-controller_apps_Deployment", "v": "v1"}
+        for number in range(entries)
+    ]
+    status = {"conditions": _run_conditions("Phase"), "inventory": {"entries": inventory}}
+    return _stored(kustomization(f"watched/{name}", retryInterval="1m"), status)
+
+
+def _waiting(name: str, dependency: str) -> Json:
+    ready = _condition(
+        "Ready", "False", "DependencyNotReady", f"dependency 'watched/{dependency}' is not ready"
+    )
+    return _stored(kustomization(f"watched/{name}", dependency, retryInterval="1m"), {"conditions": [ready]})
+
+
+def _stored(obj: Json, status: Json) -> Json:
+    stored = as_stored(obj)
+    del stored["metadata"]["resourceVersion"]
+    return stored | {"status": status}
+
+
+def _run_conditions(phase: str) -> list[Json]:
+    return [
+        _condition("Ready", "Unknown", "Progressing", "Reconciliation in progress"),
+        _condition("Reconciling", "True", "Progressing", phase),
+    ]
+
+
+def _condition(name: str, status: str, reason: str, message: str) -> Json:
+    stamps = {"observedGeneration": 1, "lastTransitionTime": _STARTED}
+    return {"type": name, "status": status, "reason": reason, "message": message, **stamps}
