@@ -1,4 +1,4 @@
-"""Status writes that move only `lastResync`. The tests play grafana-operator's part."""
+"""Status writes that move only `lastResync`. The tests replay grafana-operator's statuses."""
 
 import json
 
@@ -6,10 +6,10 @@ import pytest
 
 from tests.support.helpers import eventually
 from webhook.kinds import RESYNCING_KINDS
-from webhook.kinds.grafana import GRAFANA_SERVICE_ACCOUNT
+from webhook.kinds.grafana import DATASOURCE, GRAFANA_SERVICE_ACCOUNT
 from webhook.model.names import STATUS_HEARTBEAT
-from webhook.sandbox.grafana import SYNCED, WRITERS, at, resync, status_at, synced
-from webhook.sandbox.samples import dashboard
+from webhook.sandbox.grafana import SYNCED, WRITERS, at, recorded_at, resync, status_at, synced
+from webhook.sandbox.samples import dashboard, datasource
 from webhook.testing.direct import Direct, review
 
 
@@ -20,8 +20,8 @@ def test_a_resync_succeeds_and_is_neither_stored_nor_watched(api, ns, kind, how)
     watch = api.watch(stored, stored["metadata"]["resourceVersion"], 60)
     for minute in (1, 2):
         assert resync(api, stored, status_at(minute), how) == stored
-    changed = resync(api, stored, status_at(3, hash="new"), how)
-    assert changed["status"] == status_at(3, hash="new")
+    changed = resync(api, stored, status_at(3, uid="new"), how)
+    assert changed["status"] == status_at(3, uid="new")
     assert json.loads(next(watch))["object"] == changed
     watch.close()
 
@@ -41,6 +41,7 @@ def test_one_heartbeat_a_period_drops_at_least_95_percent_at_a_60_s_resync(sandb
 @pytest.mark.parametrize(
     "change",
     [
+        {"hash": "new"},
         {"contentTimestamp": at(1)},
         {"conditions": [SYNCED | {"status": "False"}]},
         {"conditions": [SYNCED | {"message": "other"}]},
@@ -59,10 +60,44 @@ def test_any_real_change_passes_whole(sandbox, api, ns, change):
 
 
 def test_a_service_accounts_transition_time_moves_on_every_pass_and_says_nothing(api, ns):
-    stored = synced(api, dashboard(f"{ns}/d", kind=GRAFANA_SERVICE_ACCOUNT))
-    assert resync(api, stored, status_at(1, conditions=[SYNCED | {"lastTransitionTime": at(1)}])) == stored
-    failed = status_at(2, conditions=[SYNCED | {"lastTransitionTime": at(2), "status": "False"}])
-    assert resync(api, stored, failed)["status"] == failed
+    def status(minute, **changes):
+        written = recorded_at(GRAFANA_SERVICE_ACCOUNT, minute)
+        written["conditions"][0] |= {"lastTransitionTime": at(minute), **changes}
+        return written
+
+    stored = resync(api, api.apply(dashboard(f"{ns}/d", kind=GRAFANA_SERVICE_ACCOUNT)).checked(), status(0))
+    assert resync(api, stored, status(1)) == stored
+    assert resync(api, stored, status(2, status="False"))["status"] == status(2, status="False")
+
+
+APPLIED = recorded_at(DATASOURCE, 0)["conditions"][0]
+
+
+@pytest.mark.parametrize(
+    ("spec", "before", "after", "is_stored"),
+    [
+        ({}, {}, {}, False),
+        ({"valuesFrom": []}, {}, {}, False),
+        ({"valuesFrom": [{"targetPath": "url"}]}, {}, {}, True),
+        ({}, {"conditions": [APPLIED | {"observedGeneration": 0}]}, {}, True),
+        ({}, {"conditions": [APPLIED | {"status": "False"}]}, {}, True),
+        ({}, {"conditions": []}, {}, True),
+        ({}, {"hash": ""}, {}, True),
+        ({}, {}, {"hash": ""}, True),
+        ({}, {}, {"uid": "new"}, True),
+        ({}, {}, {"lastResync": at(31)}, True),
+    ],
+    ids=str,
+)
+def test_a_datasources_new_hash_says_nothing_only_if_its_content_cannot_have_changed(
+    sandbox, api, ns, spec, before, after, is_stored
+):
+    first = recorded_at(DATASOURCE, 0) | before
+    stored = resync(api, api.apply(datasource(f"{ns}/d", **spec)).checked(), first)
+    wanted = first | {"lastResync": at(1), "hash": "reordered"} | after
+    assert resync(api, stored, wanted)["status"] == (wanted if is_stored else first)
+    sent = review(stored | {"status": wanted}, stored, subResource="status")
+    assert ("patch" not in Direct(sandbox).ask("/mutate/status", sent)) == is_stored
 
 
 @pytest.mark.parametrize(("heartbeat", "kept"), [("off", [1, 2, 3, 4]), ("2m", [2, 4]), ("2.5m", [3])])

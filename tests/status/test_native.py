@@ -16,13 +16,17 @@ CHANGES = [{}] * 8 + [
     {"conditions": []},
     {"conditions": [SYNCED | {"status": "False"}]},
 ]
+# Without it, the webhook also drops a datasource's new hash, which the native policies leave to it.
+SECRET = {"valuesFrom": [{"targetPath": "url"}]}
 
 
 def create(api):
     """A dashboard with the injected heartbeat, and every kind with one of the user's."""
     heartbeats = itertools.cycle(["10m", "1.5m", "off", "1h0m0s"])
     objects = [
-        samples.dashboard("default/own", kind=kind, annotations={STATUS_HEARTBEAT: next(heartbeats)})
+        samples.dashboard(
+            "default/own", kind=kind, annotations={STATUS_HEARTBEAT: next(heartbeats)}, **SECRET
+        )
         for kind in RESYNCING_KINDS
     ]
     return [synced(api, obj) for obj in (*objects, samples.dashboard("default/injected"))]

@@ -5,6 +5,7 @@ from webhook.model.kinds import Kind
 
 GRAFANA_GROUP = "grafana.integreatly.org"
 DASHBOARD = Kind(GRAFANA_GROUP, "GrafanaDashboard", "grafanadashboards")
+DATASOURCE = Kind(GRAFANA_GROUP, "GrafanaDatasource", "grafanadatasources")
 GRAFANA_SERVICE_ACCOUNT = Kind(GRAFANA_GROUP, "GrafanaServiceAccount", "grafanaserviceaccounts")
 
 _RESYNCS = StatusWrites(stamps_resync=True)
@@ -23,7 +24,9 @@ SPECS = (
     ),
     _resyncing("GrafanaAlertRuleGroup", "grafanaalertrulegroups"),
     _resyncing("GrafanaContactPoint", "grafanacontactpoints"),
-    _resyncing("GrafanaDatasource", "grafanadatasources"),
+    KindSpec(
+        kind=DATASOURCE, judged=True, status_writes=StatusWrites(stamps_resync=True, unstable_hash=True)
+    ),
     _resyncing("GrafanaFolder", "grafanafolders"),
     _resyncing("GrafanaLibraryPanel", "grafanalibrarypanels"),
     _resyncing("GrafanaManifest", "grafanamanifests"),

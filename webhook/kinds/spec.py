@@ -29,6 +29,8 @@ class StatusWrites:
     """Its controller sets `status.lastResync` on every pass."""
     moves_transition_times: bool = False
     """Its controller sets each condition's `lastTransitionTime` on every pass."""
+    unstable_hash: bool = False
+    """Its `status.hash` is of its spec and its `valuesFrom` values, as JSON with keys in random order."""
     phase_condition: str = ""
     """The condition whose message only names the phase of a run."""
 

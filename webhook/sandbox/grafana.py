@@ -1,10 +1,13 @@
-"""Plays grafana-operator's part: its status writes, on a clock of our own so that an hour takes a moment."""
+"""Replays grafana-operator's status writes, on a clock of our own so that an hour takes a moment."""
 
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from webhook.kinds.grafana import DASHBOARD
+from webhook.model.kinds import Kind
 from webhook.model.raw import Json
 from webhook.sandbox.api import Api
+from webhook.sandbox.recordings import recorded
 
 WRITERS = ("put", "merge", "apply")
 _MANAGER = "grafana-operator"
@@ -14,17 +17,17 @@ def at(minute: float) -> str:
     return (datetime(2026, 1, 1, tzinfo=UTC) + timedelta(minutes=minute)).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-SYNCED = {
-    "type": "DashboardSynchronized",
-    "status": "True",
-    "reason": "ApplySuccessful",
-    "message": "Dashboard was successfully applied to 1 instances",
-    "lastTransitionTime": at(0),
-}
+def recorded_at(kind: Kind, minute: float) -> Json:
+    """The status that the operator wrote when it had applied an object of that kind."""
+    return recorded(f"grafana/{kind.name}") | {"lastResync": at(minute)}
+
+
+SYNCED: Json = recorded_at(DASHBOARD, 0)["conditions"][0]
 
 
 def status_at(minute: float, **changes: Any) -> Json:
-    return {"lastResync": at(minute), "hash": "1", "conditions": [SYNCED], **changes}
+    """A dashboard's."""
+    return recorded_at(DASHBOARD, minute) | changes
 
 
 def synced(api: Api, obj: Json) -> Json:

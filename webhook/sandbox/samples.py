@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from webhook.kinds.grafana import DASHBOARD
+from webhook.kinds.grafana import DASHBOARD, DATASOURCE
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
@@ -45,6 +45,16 @@ def dashboard(ref: str, size: int = 200, *, kind: Kind = DASHBOARD, **spec: Any)
     panels = [panel | {"id": number} for number in range(size // (len(json.dumps(panel)) + 12))]
     base = {"instanceSelector": {}, "json": json.dumps({"title": name_of(ref), "panels": panels})}
     return _custom(kind, "v1beta1", ref, base | spec)
+
+
+def datasource(ref: str, **spec: Any) -> Json:
+    settings = {
+        "name": name_of(ref),
+        "type": "prometheus",
+        "access": "proxy",
+        "url": "http://metrics.invalid",
+    }
+    return _custom(DATASOURCE, "v1beta1", ref, {"instanceSelector": {}, "datasource": settings} | spec)
 
 
 def provider(ref: str, **spec: Any) -> Json:

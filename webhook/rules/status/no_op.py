@@ -11,7 +11,7 @@ from webhook.kinds.spec import StatusWrites
 from webhook.model import names
 from webhook.model.duration import parse_time, positive_duration
 from webhook.model.kinds import Kind
-from webhook.model.raw import Json, annotations_of, mapping
+from webhook.model.raw import Json, annotations_of, dig, entries, integer, mapping, text
 from webhook.model.settings import Settings
 
 
@@ -25,6 +25,8 @@ def says_nothing(kind: Kind, obj: Json, old: Json, settings: Settings) -> bool:
             return False
     elif not _within_heartbeat(new_status, old_status, _heartbeat(old, settings)):
         return False
+    if writes.unstable_hash and new_status.get("hash") and _hash_is_of_current_spec(old):
+        new_status = new_status | {"hash": old_status["hash"]}
     return _substance(writes, new_status) == _substance(writes, old_status)
 
 
@@ -47,6 +49,23 @@ def _within_heartbeat(new: Json, old: Json, heartbeat: float) -> bool:
     """A time that goes backwards is stored, or one wrong clock would freeze the field."""
     now, stored = parse_time(new.get("lastResync")), parse_time(old.get("lastResync"))
     return now is not None and stored is not None and 0 <= now - stored < heartbeat
+
+
+def _hash_is_of_current_spec(obj: Json) -> bool:
+    """Then a new hash can only be the same content in another key order.
+
+    The operator stores the hash when it has applied the spec, and skips Grafana while the hash stays the
+    same. So we must never keep the hash of other content. With `valuesFrom` we cannot tell, because a
+    Secret changes with no new generation.
+    """
+    conditions, generation = entries(obj, "status", "conditions"), integer(obj, "metadata", "generation")
+    applied = bool(conditions) and all(
+        item.get("status") == "True"
+        and item.get("reason") == "ApplySuccessful"
+        and item.get("observedGeneration") == generation
+        for item in conditions
+    )
+    return applied and bool(text(obj, "status", "hash")) and not dig(obj, "spec", "valuesFrom")
 
 
 def _substance(writes: StatusWrites, status: Json) -> Json:

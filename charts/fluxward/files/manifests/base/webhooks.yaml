@@ -80,6 +80,8 @@ webhooks:
           && object.status != oldObject.status && size(object.status) == size(oldObject.status)
           && object.status.all(key, key in oldObject.status && (key == 'lastResync'
           || key == 'conditions' && request.kind.kind == 'GrafanaServiceAccount'
+          || key == 'hash' && request.kind.kind == 'GrafanaDatasource'
+          && !(has(object.spec.valuesFrom) && size(object.spec.valuesFrom) > 0)
           || object.status[key] == oldObject.status[key]))
       - name: heartbeat-not-due
         expression: >-

@@ -1,0 +1,254 @@
+"""Each row of docs/status-writes.md, on the real grafana-operator and kustomize-controller."""
+
+import json
+from itertools import pairwise
+
+import pytest
+
+from tests.support.helpers import eventually
+from tests.support.recording import assert_recorded
+from webhook.kinds import RESYNCING_KINDS
+from webhook.model.duration import parse_duration, parse_time
+from webhook.model.names import STATUS_HEARTBEAT
+from webhook.model.raw import dig, entries, text
+from webhook.sandbox import manifests, samples
+from webhook.sandbox.cluster import Sandbox
+from webhook.sandbox.operators import GrafanaOperator
+from webhook.testing.flux_history import History
+
+FAST = {"resyncPeriod": "1s"}
+RULE = {"uid": "up", "title": "up", "condition": "A", "data": [{}], "for": "1m"}
+SPECS = {
+    "GrafanaAlertRuleGroup": {
+        "folderUID": "absent",
+        "interval": "1m",
+        "rules": [RULE | {"execErrState": "OK", "noDataState": "OK"}],
+    },
+    "GrafanaContactPoint": {"receivers": [{"type": "email", "settings": {"addresses": "a@example.com"}}]},
+    "GrafanaDashboard": {"json": '{"title": "Traffic"}'},
+    "GrafanaDatasource": samples.datasource("n/metrics")["spec"],
+    "GrafanaFolder": {},
+    "GrafanaLibraryPanel": {"json": '{"name": "Requests"}'},
+    "GrafanaManifest": {
+        "template": {"apiVersion": "example.com/v1", "kind": "Thing", "metadata": {"name": "a"}}
+    },
+    "GrafanaMuteTiming": {"name": "never", "time_intervals": [{}]},
+    "GrafanaNotificationPolicy": {"route": {"receiver": "default"}},
+    "GrafanaNotificationTemplate": {"name": "short"},
+    "GrafanaServiceAccount": {"instanceName": "grafana", "role": "Viewer"},
+}
+RESYNC_METRIC = "fluxward_grafana_last_resync_timestamp_seconds"
+
+
+class Resyncing:
+    """One namespace under grafana-operator. Its objects are deleted afterwards, to stop their resyncs."""
+
+    def __init__(self, operator, ns):
+        self.sandbox, self.api, self.ns = operator.sandbox, operator.sandbox.api, ns
+        self.grafana, self.objects = operator.grafana, []
+        operator.add_instance(f"{ns}/grafana")
+
+    def add(self, obj):
+        """Apply it, and return it once the operator has written a status and added its finalizer."""
+        self.objects.append(self.api.apply(obj).checked())
+        return eventually(lambda: dig(live := self.live(obj), "metadata", "finalizers") and live, 90)
+
+    def live(self, obj):
+        return self.api.get(obj).checked()
+
+    def last_resync(self, obj):
+        labels = {"kind": obj["kind"], "object_namespace": self.ns, "name": obj["metadata"]["name"]}
+        return max(replica.metric(RESYNC_METRIC, **labels) for replica in self.sandbox.live_replicas())
+
+    def resyncs(self, obj, times=2):
+        """Wait for that many more, stored or not, and return the object as it is then stored."""
+        for _ in range(times):
+            last = self.last_resync(obj)
+            eventually(lambda last=last: self.last_resync(obj) > last, 90)
+        return self.live(obj)
+
+
+@pytest.fixture
+def world(grafana_operator, ns):
+    made = Resyncing(grafana_operator, ns)
+    yield made
+    for obj in made.objects:
+        made.api.delete(obj)
+
+
+def condition(obj):
+    return entries(obj, "status", "conditions")[0]
+
+
+def test_no_resync_of_any_kind_is_stored_and_the_metric_has_the_true_time(world):
+    """The stand-in for Grafana refuses seven of the kinds, so their resyncs are retries of a failure."""
+    stored = []
+    for kind in RESYNCING_KINDS:
+        spec = (
+            FAST | SPECS[kind.name] | ({} if "instanceName" in SPECS[kind.name] else {"instanceSelector": {}})
+        )
+        stored.append(
+            world.add(samples.sample(f"{kind.group}/v1beta1", kind.name, f"{world.ns}/a", spec=spec))
+        )
+        # A failure is retried at growing gaps, so watch it while they are short.
+        before = world.resyncs(stored[-1], 1)
+        assert world.resyncs(before, 1) == before
+        assert world.last_resync(before) > parse_time(before["status"]["lastResync"])
+        world.api.delete(before)
+        if condition(before)["status"] == "True":
+            assert_recorded(f"grafana/{kind.name}", before)
+
+
+def test_at_least_95_percent_of_the_resyncs_of_ten_datasources_are_dropped(world):
+    sources = [samples.datasource(f"{world.ns}/d{number}", **FAST) for number in range(10)]
+    for source in sources:
+        world.add(source)
+
+    def dropped():
+        return world.sandbox.metric(
+            "fluxward_status_writes_total", kind="GrafanaDatasource", result="dropped"
+        )
+
+    history, before = History(world.api, sources[0]), dropped()
+    eventually(lambda: dropped() - before + len(history.seen) >= 143, 120)
+    print(f"{len(history.seen)} stored, {dropped() - before:.0f} dropped")
+    assert len(history.seen) <= 7
+
+
+def test_each_edit_of_a_datasource_is_stored_and_reaches_grafana_also_when_it_is_taken_back(world):
+    ref, hashes = f"{world.ns}/metrics", []
+    uid = world.add(samples.datasource(ref, **FAST))["metadata"]["uid"]
+    for url in ("http://a.invalid", "http://b.invalid", "http://a.invalid"):
+        edited = samples.datasource(ref, **FAST)
+        edited["spec"]["datasource"]["url"] = url
+        wanted = world.api.apply(edited).checked()["metadata"]["generation"]
+        eventually(lambda: condition(world.live(edited))["observedGeneration"] == wanted)  # noqa: B023
+        assert world.grafana.datasources[uid]["url"] == url
+        hashes.append(world.resyncs(edited)["status"]["hash"])
+    assert all(earlier != later for earlier, later in pairwise(hashes))
+
+
+def test_a_datasource_that_was_deleted_in_grafana_still_comes_back(world):
+    uid = world.add(samples.datasource(f"{world.ns}/metrics", **FAST))["metadata"]["uid"]
+    del world.grafana.datasources[uid]
+    eventually(lambda: uid in world.grafana.datasources)
+
+
+def test_a_changed_secret_is_never_hidden(world):
+    def set_password(value):
+        world.api.apply(samples.sample("v1", "Secret", f"{world.ns}/db", stringData={"P": value})).checked()
+
+    source = {"secretKeyRef": {"name": "db", "key": "P"}}
+    obj = samples.datasource(f"{world.ns}/db", **FAST)
+    obj["spec"]["valuesFrom"] = [{"targetPath": "secureJsonData.password", "valueFrom": source}]
+    obj["spec"]["datasource"]["secureJsonData"] = {"password": "${P}"}
+    set_password("first")
+    uid = world.add(obj)["metadata"]["uid"]
+    for password in ("second", "first"):
+        before = world.live(obj)["status"]["hash"]
+        set_password(password)
+        eventually(lambda: world.grafana.datasources[uid]["secureJsonData"] == {"password": password})  # noqa: B023
+        assert world.resyncs(obj)["status"]["hash"] != before
+
+
+def test_a_changed_dashboard_and_a_failure_are_stored(world):
+    before = world.add(samples.dashboard(f"{world.ns}/d", **FAST))
+    world.api.apply(samples.dashboard(f"{world.ns}/d", 2000, **FAST)).checked()
+    eventually(lambda: world.live(before)["status"]["hash"] != before["status"]["hash"])
+    world.api.delete(samples.sample(before["apiVersion"], "Grafana", f"{world.ns}/grafana")).checked()
+    eventually(lambda: "NoMatchingInstance" in json.dumps(world.live(before)["status"]["conditions"]))
+
+
+def test_a_new_content_timestamp_is_stored(world):
+    """The stand-in serves the dashboard's JSON too."""
+    world.grafana.folders["served"] = {"uid": "served", "title": "Served"}
+    spec = {
+        "instanceSelector": {},
+        "url": f"{world.grafana.url}/api/folders/served",
+        "contentCacheDuration": "2s",
+    }
+    before = world.add(samples.dashboard(f"{world.ns}/d") | {"spec": spec | FAST})
+    first = before["status"]["contentTimestamp"]
+    eventually(lambda: world.live(before)["status"]["contentTimestamp"] > first)
+
+
+def test_one_write_is_stored_in_each_heartbeat(world):
+    obj = samples.dashboard(f"{world.ns}/d", annotations={STATUS_HEARTBEAT: "4s"}, **FAST)
+    world.add(obj)
+    history = History(world.api, obj)
+    eventually(lambda: len(history.seen) >= 3, 90)
+    times = [parse_time(seen.obj["status"]["lastResync"]) for seen in history.seen]
+    assert all(later - earlier >= 4 for earlier, later in pairwise(times))
+
+
+def test_the_policy_turns_it_off(world, policy):
+    before = world.add(samples.dashboard(f"{world.ns}/d", **FAST))
+    policy(status={"enabled": False})
+    eventually(lambda: world.live(before)["status"]["lastResync"] > before["status"]["lastResync"])
+
+
+def test_a_floor_slows_the_operator_and_flux_sees_no_drift(world, site, policy):
+    policy(dashboards={"minResyncPeriod": "4s"})
+    obj = samples.dashboard(f"{world.ns}/d", annotations={STATUS_HEARTBEAT: "off"}, **FAST)
+    site.commit({"dashboards/d.yaml": obj})
+    root = site.apply(site.kustomization("dashboards"))
+    world.objects.append(obj)
+    site.until(lambda: dig(site.live(obj), "metadata", "finalizers"))
+    history = History(world.api, obj)
+    site.request(root)
+    eventually(lambda: len(history.seen) >= 2, 90)
+    assert {seen.obj["metadata"]["generation"] for seen in history.seen} == {1}
+    assert 4 <= parse_duration(world.live(obj)["spec"]["resyncPeriod"]) <= 5
+    first, second = (parse_time(seen.obj["status"]["lastResync"]) for seen in history.seen[:2])
+    assert second - first >= 4
+
+    policy()
+    site.request(root)
+    assert parse_duration(world.live(obj)["spec"]["resyncPeriod"]) == 1
+
+
+@pytest.mark.parametrize("dropping", [False, True])
+def test_status_flux_hides_only_the_phases_of_a_kustomizations_run(site, policy, dropping):
+    policy(status={"flux": dropping})
+    site.commit(site.layers(["db"], 0))
+    db = site.reaches(site.apply(site.kustomization("db")), "ReconciliationSucceeded")
+    history = History(site.api, db)
+
+    def phases_of_a_run():
+        start = len(history.seen)
+        site.request(db)
+        handled = text(site.live(db), "status", "lastHandledReconcileAt")
+        history.first("the run", lambda seen: seen.obj["status"].get("lastHandledReconcileAt") == handled)
+        stored = [item for seen in history.seen[start:] for item in seen.obj["status"]["conditions"]]
+        return {item["message"].split()[0] for item in stored if item["type"] == "Reconciling"}
+
+    wanted = {"Fetching"} if dropping else {"Fetching", "Building", "Detecting"}
+    site.until(lambda: phases_of_a_run() == wanted)
+    site.reaches(db, "ReconciliationSucceeded")
+
+
+def test_with_no_replica_a_resync_is_stored_unless_the_native_policies_drop_it(tmp_path):
+    if not GrafanaOperator.available():
+        pytest.skip("FLUXWARD_FLUX_BIN names no folder with grafana-operator")
+    with Sandbox(tmp_path) as sandbox, GrafanaOperator(sandbox) as operator:
+        world = Resyncing(operator, "default")
+        dashboard = world.add(samples.dashboard("default/d", **FAST))
+        folder = samples.sample(dashboard["apiVersion"], "GrafanaFolder", "default/f")
+        folder = world.add(folder | {"spec": {"instanceSelector": {}} | FAST})
+        sandbox.replicas[0].process.end()
+        eventually(lambda: world.live(dashboard) != dashboard)
+
+        for obj in manifests.render(["manifests/components/native-status"]):
+            if obj["kind"].startswith("MutatingAdmissionPolicy"):
+                sandbox.api.apply(obj).checked()
+        # The folder has no heartbeat annotation, so each of its resyncs is stored, and it serves as a clock.
+        clock = History(sandbox.api, folder)
+
+        def stays_as_it_is():
+            before, ticks = world.live(dashboard), len(clock.seen)
+            eventually(lambda: len(clock.seen) >= ticks + 4)
+            return world.live(dashboard) == before
+
+        eventually(stays_as_it_is, 90)
+        del operator.grafana.dashboards[dashboard["status"]["uid"]]
+        eventually(lambda: operator.grafana.dashboards, what="the operator, which still resyncs")
