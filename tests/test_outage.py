@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.helpers import eventually, flux, set_policy
+from tests.support.windows import apply_and_export
 from webhook.model.names import BYPASS_LABEL, DEPENDENCY_MODE, WINDOW_LABEL
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.samples import helm_release, kustomization, provider, sample
@@ -25,8 +26,8 @@ def sandbox(tmp_path_factory):
             for make in (kustomization, helm_release):
                 api.apply(make(f"default/{name}", "x", "default/y", annotations=RELAXED)).checked()
         api.apply(kustomization("default/crowded", *MANY)).checked()
-        api.apply(provider("default/windowed", labels=WINDOWED)).checked()
-        api.apply(provider("default/blank", labels=WINDOWED, schedule=[{"cron": ""}])).checked()
+        apply_and_export(api, provider("default/windowed", labels=WINDOWED)).checked()
+        apply_and_export(api, provider("default/blank", labels=WINDOWED, schedule=[{"cron": ""}])).checked()
         replica.process.end()
         yield running
 

@@ -185,7 +185,7 @@ class Replica:
                 self._client, self._cache, self._policies, self._options.namespace
             ).run,
             "grafana": GrafanaWatch(self._client, self._resyncs, audit).run,
-            "windows": WindowUpdater(self._client, self._policies, audit).run,
+            "windows": WindowUpdater(self._client, self._policies, audit, self._cache.providers).run,
         }
 
     def _hooks(self) -> list[AdmissionHook]:

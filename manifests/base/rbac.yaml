@@ -54,7 +54,7 @@ rules:
   - apiGroups: [fluxcd.controlplane.io]
     resources: [resourcesets]
     verbs: [get, list, watch]
-  # Bringing labelled providers up to date when their window is edited.
+  # Giving labelled providers their window, after their first export and when it is edited.
   - apiGroups: [fluxcd.controlplane.io]
     resources: [resourcesetinputproviders]
     verbs: [get, list, watch, patch]

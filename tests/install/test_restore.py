@@ -12,6 +12,7 @@ from webhook.rules.inject.mutation import mutate
 from webhook.rules.inject.uninject import next_step
 from webhook.rules.policy import Policy, parse_policy
 from webhook.sandbox import samples
+from webhook.sandbox.recordings import recorded
 
 SPEC = {
     "inject": {"dependencyMode": "once", "retryInterval": "1m"},
@@ -23,7 +24,8 @@ WINDOWED = samples.provider("a/x", labels={names.WINDOW_LABEL: "night"})
 
 
 def mutated(kind, obj):
-    return json.loads(json.dumps(mutate(kind, obj, None, POLICY).object))
+    old = obj | {"status": recorded("provider/exported")} if kind == PROVIDER else None
+    return json.loads(json.dumps(mutate(kind, obj, old, POLICY).object))
 
 
 def owned(manager, *path):

@@ -7,6 +7,7 @@ import pytest
 from tests.install import variants, wire
 from tests.install.wire import uninstall
 from tests.support.helpers import annotations, eventually, set_policy
+from tests.support.windows import apply_and_export
 from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model import names
@@ -47,6 +48,8 @@ def populate(api, ns):
     api.apply(samples.namespace(ns)).checked()
     for obj, manager in objects(ns):
         api.apply(obj, manager=manager).checked()
+        if obj["kind"] == "ResourceSetInputProvider":
+            apply_and_export(api, obj, manager).checked()
     shared = samples.kustomization(f"{ns}/shared")
     shared["spec"] = {"dependsOn": api.get(shared).checked()["spec"]["dependsOn"]}
     api.apply(shared, manager="a-second-owner").checked()

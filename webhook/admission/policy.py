@@ -15,6 +15,7 @@ from webhook.rules.lint.invalid_policy import (
     unused_policy_finding,
 )
 from webhook.rules.stored_policy import parse_edited_policy
+from webhook.rules.windows.invalid_schedule import policy_findings
 
 
 @dataclass
@@ -44,4 +45,5 @@ class PolicyHook(AdmissionHook):
             return Verdict([write.rule(unused_policy_finding(ref))])
         # The window hook looks here for a window that arrives in the same commit as its provider.
         await note_policy(self.dry_runs, write, tuple(spec.windows))
-        return Verdict([write.rule(ignored_field_finding(ref, field)) for field in ignored])
+        warnings = (*(ignored_field_finding(ref, field) for field in ignored), *policy_findings(write.object))
+        return Verdict([write.rule(finding) for finding in warnings])

@@ -6,6 +6,7 @@ from functools import partial
 
 from webhook import metrics
 from webhook.cluster.client import Client
+from webhook.cluster.providers import ProviderCache
 from webhook.cluster.watch import Watch
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.flux import read_object, supports_ready_expr
@@ -46,6 +47,7 @@ class Cache:
         """The same as `listeners`, for ResourceSets."""
         self.set_watch = Watch(client, RESOURCE_SET, self._put_set, self._drop_set, without_inventory=True)
         """No denial rests on ResourceSets, so a replica serves without waiting for their list."""
+        self.providers = ProviderCache(client, self.world.providers)
         for kind, topology in self.world.items():
             metrics.OBJECTS.labels(kind.name).set_function(topology.objects.__len__)
 
@@ -58,7 +60,7 @@ class Cache:
             await watch.changed.until(partial(getattr, watch, "synced"))
 
     async def run(self) -> None:
-        watches = (*self.watches.values(), *self._crds, self.set_watch)
+        watches = (*self.watches.values(), *self._crds, self.set_watch, self.providers.watch)
         await asyncio.gather(*(watch.run() for watch in watches))
 
     def _put(self, kind: Kind, raw: Json) -> None:

@@ -144,7 +144,7 @@ NAMES = {
     "webhook.rules.waiting:View": "webhook.rules.waits.waiting:WaitContext",
     "webhook.rules.waking:Call": "webhook.rules.waits.waking:WakeRequest",
     "webhook.rules.waking:calls_for": "webhook.rules.waits.waking:wake_requests",
-    "webhook.rules.windows:FIRST_EXPORT": "webhook.rules.windows.providers:FIRST_EXPORT",
+    "webhook.rules.windows:FIRST_EXPORT": "webhook.rules.windows.first_export:FIRST_EXPORT",
     "webhook.rules.windows:apply_window": "webhook.rules.windows.providers:apply_window",
     "webhook.rules.windows:check_provider": "webhook.compat.adapters:check_provider",
     "webhook.rules.windows:check_window_name": "webhook.rules.windows.unknown_window:check_window_name",

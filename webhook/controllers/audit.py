@@ -132,7 +132,7 @@ class Audit:
                 )
         for (kind, _), raw in list(self.others.items()):
             settings = policy.settings(namespace_of(ref_of(raw)), labels_of(raw))
-            yield text(raw, "metadata", "uid"), settings, check_object(kind, raw, world, policy)
+            yield text(raw, "metadata", "uid"), settings, check_object(kind, raw, world, policy, now=now)
 
     async def _publish(self) -> None:
         """The status holds no time of its own, so a settled cluster gets no writes."""

@@ -1,21 +1,22 @@
-"""Brings labelled providers up to date when their window is edited."""
+"""Gives each labelled provider its schedule once it has exported, and again when its window is edited."""
 
 import asyncio
 import logging
 
 from webhook.cluster.client import ApiError, Client
 from webhook.cluster.policy import PolicySource
-from webhook.cluster.watch import Watch
+from webhook.cluster.providers import ProviderCache
+from webhook.cluster.tasks import Signal
 from webhook.controllers.audit import Audit
 from webhook.kinds.resourceset import PROVIDER
-from webhook.model.raw import Json, ref_of
+from webhook.model.raw import Json
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.windows.label import window_of
 from webhook.rules.windows.providers import schedule_digest
 
 log = logging.getLogger(__name__)
 
-_PASS_GAP = 0.5
+_PASS_GAP = 0.2
 _LONGEST_BACKOFF = 60.0
 
 
@@ -25,50 +26,65 @@ class WindowUpdater:
     Writing the schedule itself would make fluxward its owner, and a user's own schedule would then conflict.
     """
 
-    def __init__(self, client: Client, policies: PolicySource, audit: Audit) -> None:
+    def __init__(
+        self, client: Client, policies: PolicySource, audit: Audit, providers: ProviderCache | None = None
+    ) -> None:
+        """Without a running `providers`, it watches them itself."""
         self._client, self._policies, self._audit = client, policies, audit
-        self._labelled: dict[str, Json] = {}
-        self._changes = 0
+        self._providers, self._runs_watch = providers or ProviderCache(client, {}), providers is None
+        self._due: set[str] = set()
+        self._enqueued = Signal()
 
     async def run(self) -> None:
-        async with asyncio.TaskGroup() as group:
-            group.create_task(Watch(self._client, PROVIDER, self._put, self._drop).run())
-            await self._passes()
+        self._providers.listeners.append(self._enqueue)
+        try:
+            async with asyncio.TaskGroup() as group:
+                if self._runs_watch:
+                    group.create_task(self._providers.watch.run())
+                group.create_task(self._follow_policy())
+                await self._passes()
+        finally:
+            self._providers.listeners.remove(self._enqueue)
+
+    def _enqueue(self, ref: str) -> None:
+        if obj := self._providers.objects.get(ref):
+            self._audit.others[PROVIDER, ref] = obj
+        else:
+            self._audit.others.pop((PROVIDER, ref), None)
+        self._audit.enqueue()
+        self._due.add(ref)
+        self._enqueued.fire()
+
+    async def _follow_policy(self) -> None:
+        while True:
+            policy = self._policies.current
+            for ref in self._providers.objects:
+                self._enqueue(ref)
+            await self._policies.changed.until(lambda: self._policies.current is not policy)  # noqa: B023
 
     async def _passes(self) -> None:
-        settled, backoff = None, _PASS_GAP
+        """A patch changes nothing if it reaches a replica with an older policy, so each is checked later."""
+        patched: set[str] = set()
+        backoff = _PASS_GAP
         while True:
-            await asyncio.sleep(_PASS_GAP)
-            state = (self._policies.current, self._changes)
-            if state == settled:
-                continue
-            stale = [ref for ref, obj in self._labelled.items() if self._is_stale(obj)]
-            for ref in stale:
-                try:
-                    await self._client.patch(PROVIDER, ref, {})
-                except ApiError as error:
-                    log.warning("cannot update the schedule of %s: %s", ref, error)
-            if stale:
-                await self._policies.changed.until(lambda: self._policies.current is not state[0], backoff)  # noqa: B023
-                backoff = min(2 * backoff, _LONGEST_BACKOFF)
+            if await self._enqueued.until(lambda: self._due, backoff if patched else None):
+                due, self._due, backoff = self._due, set(), _PASS_GAP
             else:
-                settled, backoff = state, _PASS_GAP
+                due, backoff = patched, min(2 * backoff, _LONGEST_BACKOFF)
+            patched = (patched - due) | {ref for ref in sorted(due) if await self._update(ref)}
+            await asyncio.sleep(_PASS_GAP)
+
+    async def _update(self, ref: str) -> bool:
+        """Says whether the provider needed a patch."""
+        obj = self._providers.objects.get(ref)
+        if obj is None or not self._is_stale(obj):
+            return False
+        try:
+            await self._client.patch(PROVIDER, ref, {})
+        except ApiError as error:
+            log.warning("cannot update the schedule of %s: %s", ref, error)
+        return True
 
     def _is_stale(self, obj: Json) -> bool:
-        return schedule_digest(mutate(PROVIDER, obj, obj, self._policies.current).object) != schedule_digest(
-            obj
-        )
-
-    def _put(self, obj: Json) -> None:
-        obj.pop("status", None)
-        self._labelled.pop(ref_of(obj), None)
-        if window_of(obj):
-            self._labelled[ref_of(obj)] = obj
-        self._audit.others[PROVIDER, ref_of(obj)] = obj
-        self._audit.enqueue()
-        self._changes += 1
-
-    def _drop(self, ref: str) -> None:
-        self._labelled.pop(ref, None)
-        self._audit.others.pop((PROVIDER, ref), None)
-        self._audit.enqueue()
+        wanted = mutate(PROVIDER, obj, obj, self._policies.current).object if window_of(obj) else obj
+        return schedule_digest(wanted) != schedule_digest(obj)

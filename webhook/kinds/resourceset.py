@@ -16,6 +16,7 @@ SPECS = (
     KindSpec(
         kind=RESOURCE_SET,
         rendering=Rendering(has_templates=True),
+        judged=True,
         command="flux-operator {} resourceset",
         reconciler=Reconciler(name="flux-operator", workers=10, backs_off=True),
     ),
@@ -38,6 +39,8 @@ def read_resource_set(obj: Json) -> FluxObject:
     found.interval = parse_duration(annotations.get(f"{_RECONCILE}Every")) or _DEFAULT_INTERVAL
     found.timeout = parse_duration(annotations.get(f"{_RECONCILE}Timeout")) or _DEFAULT_TIMEOUT
     found.requirements = tuple(_requirements(spec, text(obj, "metadata", "namespace")))
+    selectors = (entry.get("selector") for entry in entries(spec, "inputsFrom") if not entry.get("name"))
+    found.input_selectors = tuple(selector for selector in selectors if isinstance(selector, dict))
     found.steps = tuple(tuple(_named_resources(step)) for step in entries(spec, "steps") or [spec])
     return found
 

@@ -38,6 +38,8 @@ class InjectedRecord:
     """The digest of the `spec.schedule` that we set."""
     blank_schedule: bool = False
     """That schedule took the place of one with only blank crons."""
+    awaits_export: bool = False
+    """We keep the provider's schedule back until it has exported its inputs once."""
     force_at: str = ""
     """The value that we gave `reconcile.fluxcd.io/forceAt`."""
     owners: tuple[Json, ...] = ()
@@ -102,6 +104,7 @@ _KEYS: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "resyncPeriod": ("resync_period", _raised_period),
     "schedule": ("schedule", text),
     "blankSchedule": ("blank_schedule", lambda value: value is True),
+    "awaitsExport": ("awaits_export", lambda value: value is True),
     "forceAt": ("force_at", text),
     "owners": ("owners", lambda value: tuple(entries(value))),
 }

@@ -90,6 +90,8 @@ class FluxObject:
     """The kinds whose health it judges by the user's own expressions."""
     requirements: tuple[Requirement, ...] = ()
     """A ResourceSet's `dependsOn` and `inputsFrom`. Its `dependencies` are empty."""
+    input_selectors: tuple[Json, ...] = ()
+    """The label selectors in a ResourceSet's `inputsFrom`."""
     steps: tuple[tuple[Target, ...], ...] = ()
     """What each step of a ResourceSet applies, as far as no template hides the names."""
 

@@ -26,10 +26,16 @@ from webhook.rules.waits.needs import RenderedContents
 
 
 def check_object(
-    kind: Kind, obj: Json, world: ClusterIndex, policy: Policy, *, in_files: bool = False
+    kind: Kind,
+    obj: Json,
+    world: ClusterIndex,
+    policy: Policy,
+    *,
+    in_files: bool = False,
+    now: float | None = None,
 ) -> Iterator[Finding]:
     """Findings on one object, after mutation, other than those about its edges."""
-    context = Context(world, policy.settings_for(obj), in_files=in_files)
+    context = Context(world, policy.settings_for(obj), now, in_files=in_files)
     if kind in FLUX_KINDS:
         return run_flux_checks(read_object(kind, obj), context)
     return run_manifest_checks(kind, obj, context)

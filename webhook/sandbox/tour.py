@@ -9,12 +9,13 @@ from rich.table import Table
 
 from webhook.errors import FluxwardError
 from webhook.model import names
-from webhook.model.raw import Json
+from webhook.model.raw import Json, dig
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import VARIABLE, Flux
 from webhook.sandbox.flux_samples import install_graph, layers
 from webhook.sandbox.processes import wait_for
+from webhook.sandbox.recordings import recorded
 from webhook.sandbox.storm import Storm
 
 CHAIN = {
@@ -86,18 +87,23 @@ class Tour:
         wait_for("the policy", lambda: self._sandbox.metric("fluxward_policy_generation"))
         self._apply("too-deep.yaml", [samples.kustomization("default/checkout", "shop")], denied=True)
         self._apply("slow.yaml", [samples.kustomization("default/reports", interval="1h")], denied=True)
-        self._scene("A label gives a provider this cluster's window", f"{names.WINDOW_LABEL}: out-of-hours")
-        self._apply(
-            "provider.yaml",
-            [samples.provider("default/upgrade", labels={names.WINDOW_LABEL: "out-of-hours"})],
+        self._scene(
+            "A label gives a provider this cluster's window",
+            f"{names.WINDOW_LABEL}: out-of-hours. It gets the window once it has exported its first inputs,\n"
+            "so the demo replays the status that Flux Operator writes then.",
         )
+        api = self._sandbox.api
+        provider = samples.provider("default/upgrade", labels={names.WINDOW_LABEL: "out-of-hours"})
+        self._apply("provider.yaml", [provider])
+        api.patch(provider, {"status": recorded("provider/exported")}, subresource="status").checked()
+        wait_for("the provider's window", lambda: dig(api.get(provider).body, "spec", "schedule"))
         columns = {key.upper(): f".spec.schedule[*].{key}" for key in window[0]}
         self._get("resourcesetinputproviders", {"NAME": ".metadata.name", **columns})
 
     def _storm(self) -> None:
         self._scene(
             "Status writes that say nothing are not stored",
-            f"The demo plays grafana-operator: {_DASHBOARDS} dashboards of {_DASHBOARD_SIZE // 1000} kB "
+            f"The demo replays grafana-operator's writes: {_DASHBOARDS} dashboards of {_DASHBOARD_SIZE // 1000} kB "
             f"resync {_MINUTES} times, with one watcher.\n"
             "The run without fluxward is in the namespace that it exempts.",
         )

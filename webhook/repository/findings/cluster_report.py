@@ -8,6 +8,7 @@ from typing import NamedTuple
 from webhook.kinds import FLUX_KINDS, reconciler_of
 from webhook.kinds.flux import read_object
 from webhook.kinds.kustomization import KUSTOMIZATION
+from webhook.kinds.resourceset import PROVIDER
 from webhook.model import names
 from webhook.model.findings import Finding, plain
 from webhook.model.kinds import POLICY
@@ -101,6 +102,7 @@ class _Judge:
         world = merge_live(self._cluster, written, self._live, self._absence.may_be_unnamed)
         self._findings += check_cluster(world, self._policy, rendered_contents(self._cluster.inventory))
         self._findings += check_workers(world, reconciler_of(KUSTOMIZATION).workers)
+        world.providers.update((item.ref, obj) for item, obj in mutated.items() if item.kind == PROVIDER)
         if self._live.objects:
             self._findings += self._masked(world)
         for manifest, obj in mutated.items():

@@ -6,7 +6,7 @@ from webhook.kinds import FLUX_KINDS
 from webhook.kinds.resourceset import RESOURCE_SET
 from webhook.model.kinds import Kind
 from webhook.model.objects import FluxObject, Target
-from webhook.model.raw import name_of, namespace_of
+from webhook.model.raw import Json, name_of, namespace_of
 from webhook.model.sharing import shared
 from webhook.rules.graph.dependency_graph import Graph
 
@@ -94,6 +94,8 @@ class ClusterIndex(dict[Kind, KindIndex]):
     def __init__(self, kinds: Mapping[Kind, KindIndex], resource_sets: Iterable[FluxObject] = ()) -> None:
         super().__init__(kinds)
         self.resource_sets = {obj.ref: obj for obj in resource_sets}
+        self.providers: dict[str, Json] = {}
+        """The ResourceSetInputProviders, by `namespace/name`."""
         self._by_name = {kind.name: index.objects for kind, index in self.items()}
         self._by_name[RESOURCE_SET.name] = self.resource_sets
 

@@ -16,7 +16,8 @@ from webhook.model.raw import Json, annotations_of, dig, entries, mapping, text
 from webhook.rules.inject.dashboards import raise_resync_period
 from webhook.rules.inject.draft import Draft
 from webhook.rules.inject.flux import compile_modes
-from webhook.rules.windows.providers import FIRST_EXPORT, schedule_digest
+from webhook.rules.windows.first_export import FIRST_EXPORT
+from webhook.rules.windows.providers import schedule_digest
 
 _DEFAULTED = (names.DEPENDENCY_MODE, names.REQUEUE_AFTER, names.STATUS_HEARTBEAT)
 _IDENTITY = ("manager", "operation", "apiVersion")
@@ -92,11 +93,12 @@ def _take_back_window(draft: Draft, keep_windows: bool) -> None:
     is_ours = record.blank_schedule or not draft.user_owns("spec", "schedule")
     if is_ours and not keep_windows and record.schedule == schedule_digest(draft.original):
         draft.spec.pop("schedule", None)
-    for name, ours in ((names.FORCE_AT, record.force_at or None), (names.REQUESTED_AT, FIRST_EXPORT)):
-        if (
-            ours
-            and draft.annotations.get(name) == ours
-            and not draft.user_owns("metadata", "annotations", name)
+    for name in (names.FORCE_AT, names.REQUESTED_AT):
+        value = text(draft.annotations, name)
+        # Where the user had just asked for a run, we copied their request into forceAt.
+        copied = name == names.FORCE_AT and value == record.force_at
+        if value.startswith(FIRST_EXPORT) or (
+            copied and not draft.user_owns("metadata", "annotations", name)
         ):
             draft.annotations.pop(name, None)
 

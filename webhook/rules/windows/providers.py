@@ -3,18 +3,17 @@
 import math
 from typing import Any
 
-from webhook.model import names
 from webhook.model.duration import format_duration, parse_duration, positive_duration
 from webhook.model.injected import InjectedRecord
 from webhook.model.names import Action
 from webhook.model.policy import PROVIDER_TIMEOUT, PolicySpec
-from webhook.model.raw import Json, annotations_of, dig, entries, text
+from webhook.model.raw import Json, annotations_of, entries, text
 from webhook.model.settings import Settings
 from webhook.rules.inject.draft import Draft, digest
+from webhook.rules.windows.first_export import awaits_export, force_one_run, has_exported
 from webhook.rules.windows.label import window_of
 from webhook.rules.windows.unknown_window import UNKNOWN_WINDOW
 
-FIRST_EXPORT = "fluxward-first-export"
 TIMEOUT_ANNOTATION = "fluxcd.controlplane.io/reconcileTimeout"
 
 
@@ -29,31 +28,38 @@ def apply_window(draft: Draft, old: Json | None, policy: PolicySpec, settings: S
     ours = bool(schedule) and draft.arrived.schedule == _digest(schedule)
     if ours:
         was_blank = draft.arrived.blank_schedule
-        ours = was_blank or not draft.user_owns("spec", "schedule")
+        # A restore creates the object with our schedule and our record, and owns all that it sends.
+        ours = was_blank or old is None or not draft.user_owns("spec", "schedule")
+    draft.record.awaits_export = False
     if ours or not schedule:
-        last = schedule or _our_stored_schedule(old, name)
-        schedule = _schedule_for(obj, last, policy, settings)
+        schedule = _schedule_for(obj, old, schedule or _our_stored_schedule(old, name), policy, settings)
+        if schedule and not has_exported(old):
+            schedule, draft.record.awaits_export = [], True
+        elif schedule and old and awaits_export(old):
+            force_one_run(draft, old)
         ours = bool(schedule)
     draft.record.schedule = _digest(schedule) if ours else ""
     draft.record.blank_schedule = ours and was_blank
     if schedule:
         draft.spec["schedule"] = schedule
-    elif arrived:
-        del draft.spec["schedule"]
-
-    if name and schedule and not (old and (window_of(old) or dig(old, "status", "lastExportedRevision"))):
-        _force_first_export(draft)
+    elif arrived or draft.record.awaits_export:
+        draft.spec.pop("schedule", None)
 
 
-def _schedule_for(obj: Json, last: list[Any], policy: PolicySpec, settings: Settings) -> list[Any]:
+def _schedule_for(
+    obj: Json, old: Json | None, last: list[Any], policy: PolicySpec, settings: Settings
+) -> list[Any]:
     """`last` is what we gave it before. It stays while the window is gone, or would stall this provider."""
     name = window_of(obj)
     if not name:
         return []
     if name not in policy.windows:
         return last or (_shut(obj) if settings.actions[UNKNOWN_WINDOW] is Action.ENFORCE else [])
+    # A new label gets even a window that is too short, so that invalid-schedule denies the write.
+    if is_too_short(obj, policy) and (last or name == window_of(old or {})):
+        return last or _shut(obj)
     wanted = [entry.model_dump(by_alias=True) for entry in policy.windows[name]]
-    return last if last and (_digest(last) == _digest(wanted) or is_too_short(obj, policy)) else wanted
+    return last if last and _digest(last) == _digest(wanted) else wanted
 
 
 def _our_stored_schedule(old: Json | None, name: str) -> list[Json]:
@@ -95,7 +101,7 @@ def _digest(schedule: list[Any]) -> str:
 
 
 def _shut(obj: Json) -> list[Json]:
-    """A schedule that all but never opens, for the moment until the same commit adds the window."""
+    """A schedule that all but never opens, for a provider whose window is missing or too short."""
     return [
         {
             "cron": "0 0 29 2 *",
@@ -107,11 +113,3 @@ def _shut(obj: Json) -> list[Json]:
 
 def provider_timeout(obj: Json) -> float:
     return positive_duration(annotations_of(obj).get(TIMEOUT_ANNOTATION)) or PROVIDER_TIMEOUT
-
-
-def _force_first_export(draft: Draft) -> None:
-    """Created outside its window, a provider exports nothing, and its ResourceSet prunes the workload."""
-    if names.FORCE_AT not in draft.annotations:
-        value = draft.annotations.setdefault(names.REQUESTED_AT, FIRST_EXPORT)
-        draft.annotations[names.FORCE_AT] = value
-        draft.record.force_at = text(value)

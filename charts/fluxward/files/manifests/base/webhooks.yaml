@@ -35,7 +35,7 @@ webhooks:
         operations: [CREATE, UPDATE]
       - apiGroups: [fluxcd.controlplane.io]
         apiVersions: ["*"]
-        resources: [resourcesetinputproviders]
+        resources: [resourcesetinputproviders, resourcesets]
         operations: [CREATE, UPDATE]
     matchConditions:
       # A wake-up must never change a spec. The leader's empty patches, to a provider or to what Helm
