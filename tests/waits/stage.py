@@ -1,9 +1,9 @@
-"""Plays the part of Flux's controllers against a real API server, by writing what they would write."""
+"""Plays the part of Flux's controllers against a real API server, by replaying what they wrote."""
 
 import itertools
 
 from tests.support.helpers import annotations, eventually
-from tests.waits.states import ready, waiting
+from tests.waits.states import ready, status_for, waiting
 from webhook.model.names import REQUESTED_AT
 from webhook.rules.waits.pacing import read_wakeup
 from webhook.sandbox.samples import kustomization
@@ -22,7 +22,7 @@ class Stage:
         return obj
 
     def report(self, obj, status):
-        self.api.patch(obj, {"status": status}, subresource="status").checked()
+        self.api.patch(obj, {"status": status_for(obj, status)}, subresource="status").checked()
 
     def layer(self, name, *dependencies, status=None, **spec):
         return self.put(kustomization(f"{self.ns}/{name}", *dependencies, **spec), status)
@@ -41,7 +41,7 @@ class Stage:
 
     def handle(self, obj, status=None):
         """Finish the run that was asked for."""
-        self.report(obj, (status or {}) | {"lastHandledReconcileAt": self.request(obj)})
+        self.report(obj, (status_for(obj, status) or {}) | {"lastHandledReconcileAt": self.request(obj)})
 
     def catch_up(self):
         """Return once the waker has acted on every Kustomization written so far: it works in order."""

@@ -1,17 +1,18 @@
-"""Objects in the states that Flux leaves them in. tests/flux meets the same states on real Flux."""
+"""Objects in the states that Flux leaves them in. Each status is a recording, which tests/flux checks."""
 
 from webhook.kinds import kind_of
 from webhook.kinds.flux import read_object
 from webhook.kinds.sources import SOURCE_KINDS, read_config, read_source
 from webhook.model.kinds import CONFIG_MAP, SECRET
 from webhook.model.objects import Target
-from webhook.model.raw import ref_of
+from webhook.model.raw import name_of, ref_of, text
 from webhook.rules.graph.index import index_of
 from webhook.rules.waits.waiting import WaitContext
-from webhook.sandbox.flux import SOURCE_API
+from webhook.sandbox.flux import SOURCE_API, ready_condition
+from webhook.sandbox.recordings import NAMESPACE, TIME, recorded
 from webhook.sandbox.samples import sample
 
-TIME = "2026-01-01T00:00:00Z"
+KS, HR = "Kustomization", "HelmRelease"
 
 
 def condition(name, status, reason, message="", generation=1):
@@ -24,40 +25,98 @@ def condition(name, status, reason, message="", generation=1):
     return {"type": name, "status": status, **fields}
 
 
+class Replayed(dict):
+    """A Kustomization's status. `for_kind` gives what another kind's controller writes in the same state."""
+
+    def __init__(self, recordings, revision="r1", edit=lambda status: None, **more):
+        self._by_kind = {}
+        for kind, name in recordings.items():
+            status = _replay(name, revision)
+            edit(status)
+            self._by_kind[kind] = status | more
+        super().__init__(next(iter(self._by_kind.values())))
+
+    def for_kind(self, kind):
+        return self._by_kind.get(kind, self)
+
+
+def status_for(obj, status):
+    return status.for_kind(obj["kind"]) if isinstance(status, Replayed) else status
+
+
+def _replay(name, revision):
+    """In the namespace `n`, and with the run at generation 1."""
+    status = recorded(name)
+    commit = text(status, "lastAttemptedRevision") or text(status, "artifact", "revision")
+    status = recorded(name, {NAMESPACE: "n"} | ({commit: revision} if "@sha1:" in commit else {}))
+    for holder in (status, *status["conditions"]):
+        for key in holder.keys() & {"observedGeneration", "lastAttemptedGeneration"}:
+            holder[key] = min(holder[key], 1)
+    status.pop("lastHandledReconcileAt", None)
+    return status
+
+
 def ready(revision="r1", **more):
-    conditions = [condition("Ready", "True", "ReconciliationSucceeded", f"Applied revision: {revision}")]
-    return {"observedGeneration": 1, "lastAppliedRevision": revision, "conditions": conditions, **more}
+    return Replayed({KS: "kustomization/ready", HR: "helmrelease/ready"}, revision, **more)
 
 
 def running(**more):
-    phase = condition("Reconciling", "True", "Progressing", "Running health checks")
-    return {"conditions": [condition("Ready", "Unknown", "Progressing"), phase], **more}
+    return Replayed({KS: "kustomization/first-run", HR: "helmrelease/first-run"}, **more)
+
+
+_FAILURES = {
+    "DependencyNotReady": {KS: "kustomization/first-wait", HR: "helmrelease/first-wait"},
+    "ArtifactFailed": {KS: "kustomization/no-source", HR: "helmrelease/no-chart"},
+    "BuildFailed": {KS: "kustomization/first-build-failed"},
+    "ReconciliationFailed": {KS: "kustomization/first-apply-failed"},
+    "HealthCheckFailed": {KS: "kustomization/first-health-check-failed"},
+    "SourceNotReady": {HR: "helmrelease/no-chart"},
+    "ValuesError": {HR: "helmrelease/no-values-configmap"},
+    "InstallFailed": {HR: "helmrelease/install-failed"},
+    "UpgradeFailed": {HR: "helmrelease/upgrade-failed"},
+    "SourceUnavailable": {"HelmChart": "sources/chart-without-repository"},
+}
+_OTHER_FAILURE = {
+    KS: "kustomization/no-source",
+    HR: "helmrelease/no-chart",
+    "HelmChart": "sources/chart-without-repository",
+}
 
 
 def unready(reason, message="", *others, **more):
-    return {"conditions": [condition("Ready", "False", reason, message), *others], **more}
+    """The recording of that reason, or else of the kind's plainest failure with this reason put in.
+
+    A `message` replaces the recorded one, and `others` replace the conditions of their types.
+    """
+
+    def edit(status):
+        replaced = {item["type"] for item in others}
+        status["conditions"] = [item for item in status["conditions"] if item["type"] not in replaced]
+        was = ready_condition({"status": status})["reason"]
+        for item in status["conditions"]:
+            if item["reason"] == was:
+                item |= {"reason": reason, "message": message or item["message"]}
+        status["conditions"] += others
+
+    recordings = _FAILURES.get(reason, {})
+    rest = {kind: name for kind, name in _OTHER_FAILURE.items() if kind not in recordings}
+    return Replayed(recordings | rest, edit=edit, **more)
 
 
 def waiting(on="", *others, **more):
-    return unready("DependencyNotReady", f"dependency '{on}' is not ready", *others, **more)
+    status = recorded("kustomization/first-wait", {f"{NAMESPACE}/bad": on})
+    message = ready_condition({"status": status})["message"]
+    return unready("DependencyNotReady", message, *others, **more)
 
 
 def no_values(ref, kind="ConfigMap", problem=None):
-    problem = problem or f'{kind.lower()}s "{ref.partition("/")[2]}" not found'
-    message = f"could not resolve {kind} chart values reference '{ref}' with key 'values.yaml': {problem}"
-    return unready("ValuesError", message)
+    names = {f"{NAMESPACE}/values": ref, '"values"': f'"{name_of(ref)}"'}
+    message = ready_condition({"status": recorded(f"helmrelease/no-values-{kind.lower()}", names)})["message"]
+    return unready("ValuesError", f"{message.rpartition(': ')[0]}: {problem}" if problem else message)
 
 
 def fetched(revision="r1"):
-    digest = f"sha256:{'0' * 64}"
-    artifact = {
-        "revision": revision,
-        "digest": digest,
-        "path": "a.tgz",
-        "url": "a.tgz",
-        "lastUpdateTime": TIME,
-    }
-    return {"observedGeneration": 1, "artifact": artifact}
+    return _replay("sources/fetched", revision)
 
 
 def repository(ref):
@@ -81,7 +140,7 @@ TEMPLATE = {"spec": {"chart": "app", "sourceRef": {"kind": "HelmRepository", "na
 def stored(obj, status=None, *, version=1, **metadata):
     """The object as the API server would return it."""
     metadata = obj["metadata"] | {"generation": 1, "resourceVersion": str(version)} | metadata
-    return obj | {"metadata": metadata, "status": status or {}}
+    return obj | {"metadata": metadata, "status": status_for(obj, status) or {}}
 
 
 def holder(kind, ref, *keys, version=1, **marks):
