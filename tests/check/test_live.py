@@ -5,6 +5,7 @@ import pytest
 from tests.check.files import ENTRY, cluster, hr, ks
 from tests.support.helpers import eventually
 from webhook.sandbox import samples
+from webhook.sandbox.recordings import recorded
 
 
 @pytest.fixture
@@ -91,21 +92,14 @@ def test_the_cluster_s_policy_is_in_force_and_the_mutations_are_the_webhook_s(
 
 def test_the_live_graph_shows_readiness(live, fluxward, api, ns):
     states = {
-        "ready": ("True", "ReconciliationSucceeded"),
-        "failed": ("False", "BuildFailed"),
-        "waiting": ("False", "DependencyNotReady"),
-        "progressing": ("Unknown", "Progressing"),
+        "ready": "ready",
+        "failed": "first-build-failed",
+        "waiting": "first-wait",
+        "progressing": "first-run",
     }
-    for name, (status, reason) in states.items():
+    for name, state in states.items():
         obj = api.create(samples.kustomization(f"{ns}/{name}", *["failed"] * (name == "waiting"))).checked()
-        ready = {
-            "type": "Ready",
-            "status": status,
-            "reason": reason,
-            "message": "",
-            "lastTransitionTime": "2026-01-01T00:00:00Z",
-        }
-        api.patch(obj, {"status": {"conditions": [ready]}}, subresource="status").checked()
+        api.patch(obj, {"status": recorded(f"kustomization/{state}")}, subresource="status").checked()
     tree, svg = (fluxward("graph", "--focus", f"{ns}/*", "-o", output).out for output in ("tree", "svg"))
     for name in states:
         assert f"{ns}/{name} [{name}]" in tree.replace(" *", "")

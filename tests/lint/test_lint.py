@@ -12,6 +12,7 @@ from webhook.rules.graph.index import index_of
 from webhook.rules.lint import reconcile_overrun
 from webhook.rules.policy import Policy
 from webhook.sandbox.grafana import at
+from webhook.sandbox.recordings import recorded
 from webhook.sandbox.samples import dashboard, helm_release, kustomization
 
 
@@ -95,20 +96,12 @@ def overrun(status, minute, **spec):
 
 
 def test_a_run_that_is_still_stuck_is_flagged_with_its_phase():
-    running = [
-        {
-            "type": "Reconciling",
-            "status": "True",
-            "message": "Building manifests",
-            "lastTransitionTime": at(0),
-        },
-        {"type": "Ready", "status": "Unknown", "lastTransitionTime": at(0)},
-    ]
+    running = recorded("kustomization/building")["conditions"]
     assert overrun({"conditions": running}, 1.5, timeout="1m") == []
     assert overrun({"conditions": running}, 7) == []
     (detail,) = overrun({"conditions": running}, 7, timeout="1m")
     assert "still in building and decrypting" in detail
-    running[1]["status"] = "False"
+    running = recorded("kustomization/build-failed")["conditions"]
     assert overrun({"conditions": running}, 7, timeout="1m") == []
 
 

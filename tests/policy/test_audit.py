@@ -8,6 +8,7 @@ from tests.support.helpers import events, eventually, set_policy, store_anyway
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.grafana import at
+from webhook.sandbox.recordings import recorded
 from webhook.sandbox.samples import dashboard, kustomization
 
 
@@ -88,14 +89,10 @@ def test_audit_is_silent_at_admission_and_off_is_silent_everywhere(sandbox, api,
 
 
 def test_a_stuck_run_is_flagged_while_it_is_stuck(api, ns):
-    """The test plays kustomize-controller."""
-    base = {"lastTransitionTime": at(-(10**6)), "reason": "Progressing", "message": "Building manifests"}
-    running = [
-        base | {"type": "Reconciling", "status": "True"},
-        base | {"type": "Ready", "status": "Unknown"},
-    ]
+    """The test replays the start of a build, long ago."""
+    building = recorded("kustomization/building", {at(0): at(-(10**6))})
     obj = api.apply(kustomization(f"{ns}/a", timeout="1m")).checked()
-    api.patch(obj, {"status": {"conditions": running}}, subresource="status").checked()
+    api.patch(obj, {"status": building}, subresource="status").checked()
     assert "building and decrypting" in eventually(lambda: events(api, ns, "ReconcileOverrun"))[0]["message"]
 
 

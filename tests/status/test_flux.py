@@ -1,37 +1,32 @@
-"""Flux's own status writes: off by default, and then only the safe ones. The tests play the controllers."""
+"""Flux's own status writes: off by default, and then only the safe ones. The tests replay recordings."""
 
 import pytest
 
 from tests.support.helpers import eventually, set_policy
 from webhook.sandbox.grafana import at
+from webhook.sandbox.recordings import recorded
 from webhook.sandbox.samples import helm_release, kustomization
 from webhook.testing.direct import Direct, review
 
 
-def status(reconciling=None, ready=None, **fields):
-    base = {"lastTransitionTime": at(0), "observedGeneration": 1, "reason": "Progressing"}
-    conditions = [
-        base
-        | {"type": "Reconciling", "status": "True", "message": "Fetching manifests"}
-        | (reconciling or {}),
-        base
-        | {"type": "Ready", "status": "Unknown", "message": "Reconciliation in progress"}
-        | (ready or {}),
-    ]
-    return {"observedGeneration": 1, "conditions": conditions, **fields}
+def status(reconciling=None, ready=None, of="kustomization/fetching", **fields):
+    written = recorded(of)
+    for condition in written["conditions"]:
+        condition |= {"Reconciling": reconciling, "Ready": ready}.get(condition["type"]) or {}
+    return written | fields
 
 
-def is_stored(api, obj, wanted):
+def is_stored(api, obj, wanted, first=None):
     api.apply(obj).checked()
-    before = api.patch(obj, {"status": status()}, subresource="status").checked()
+    before = api.patch(obj, {"status": first or status()}, subresource="status").checked()
     after = api.patch(obj, {"status": wanted}, subresource="status").checked()
     api.delete(obj)
     assert after == before or after["status"] == wanted
     return after != before
 
 
-NEXT_PHASE = status({"message": "Building manifests"})
-LATER = status(ready={"lastTransitionTime": at(1)})
+NEXT_PHASE = recorded("kustomization/building")
+UPGRADING = "helmrelease/upgrading"
 
 
 def test_it_is_off_by_default(api, ns):
@@ -47,13 +42,17 @@ class TestWhenOn:
         yield
         set_policy(sandbox, None)
 
-    @pytest.mark.parametrize("make", [kustomization, helm_release])
-    def test_timestamps_alone_are_dropped(self, api, ns, make):
-        assert not is_stored(api, make(f"{ns}/a"), LATER)
+    @pytest.mark.parametrize(
+        ("make", "state"), [(kustomization, "kustomization/fetching"), (helm_release, UPGRADING)]
+    )
+    def test_timestamps_alone_are_dropped(self, api, ns, make, state):
+        later = status(ready={"lastTransitionTime": at(1)}, of=state)
+        assert not is_stored(api, make(f"{ns}/a"), later, recorded(state))
 
     def test_the_reconciling_message_is_dropped_only_for_a_kustomization(self, api, ns):
         assert not is_stored(api, kustomization(f"{ns}/a"), NEXT_PHASE)
-        assert is_stored(api, helm_release(f"{ns}/a"), NEXT_PHASE)
+        testing = status({"message": "Running 'test' action"}, of=UPGRADING)
+        assert is_stored(api, helm_release(f"{ns}/a"), testing, recorded(UPGRADING))
 
     @pytest.mark.parametrize(
         "wanted",

@@ -37,6 +37,7 @@ class WindowUpdater:
 
     async def run(self) -> None:
         self._providers.listeners.append(self._enqueue)
+        self._audit.watches.append(self._providers.watch)
         try:
             async with asyncio.TaskGroup() as group:
                 if self._runs_watch:

@@ -103,8 +103,8 @@ class Tour:
     def _storm(self) -> None:
         self._scene(
             "Status writes that say nothing are not stored",
-            f"The demo replays grafana-operator's writes: {_DASHBOARDS} dashboards of {_DASHBOARD_SIZE // 1000} kB "
-            f"resync {_MINUTES} times, with one watcher.\n"
+            f"The demo replays grafana-operator's writes: {_DASHBOARDS} dashboards "
+            f"of {_DASHBOARD_SIZE // 1000} kB resync {_MINUTES} times, with one watcher.\n"
             "The run without fluxward is in the namespace that it exempts.",
         )
         table = Table("", "status writes", "stored", "watch events", "to the watcher", box=None)

@@ -28,8 +28,7 @@ def apply_window(draft: Draft, old: Json | None, policy: PolicySpec, settings: S
     ours = bool(schedule) and draft.arrived.schedule == _digest(schedule)
     if ours:
         was_blank = draft.arrived.blank_schedule
-        # A restore creates the object with our schedule and our record, and owns all that it sends.
-        ours = was_blank or old is None or not draft.user_owns("spec", "schedule")
+        ours = was_blank or not draft.user_owns("spec", "schedule")
     draft.record.awaits_export = False
     if ours or not schedule:
         schedule = _schedule_for(obj, old, schedule or _our_stored_schedule(old, name), policy, settings)
