@@ -6,14 +6,17 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.support.helpers import annotations, assert_denied, events, warned
+from tests.flux.site import Site
+from tests.support.helpers import annotations, assert_denied, events, set_policy, warned
 from tests.support.recording import Recorder, assert_recorded
 from tests.support.windows import guard, opening_in
 from webhook.model.names import FORCE_AT, INJECTED, REQUESTED_AT, WINDOW_LABEL
 from webhook.model.raw import dig, entries, text
 from webhook.rules.windows.providers import schedule_digest
 from webhook.sandbox import flux_samples, samples
+from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import ready_condition
+from webhook.sandbox.operators import FluxOperator
 
 LABEL = {WINDOW_LABEL: "night"}
 SHUT, ALSO_SHUT = opening_in(hours=6), opening_in(hours=12)
@@ -265,6 +268,8 @@ def test_one_commit_adds_a_window_and_its_first_use(site, versions, policy):
     site.commit({"root/all.yaml": [versions.manifest(), samples.policy(windows={"night": SHUT})]})
     site.reaches(site.apply(site.kustomization("root", prune=False)), "ReconciliationSucceeded")
     site.until(lambda: versions.exported == "1" and versions.hours == [SHUT[0]["cron"]])
+    forced = annotations(versions.live)[FORCE_AT]
+    site.until(lambda: text(versions.live, "status", "lastHandledReconcileAt") == forced)
     assert not versions.takes("2")
     site.api.delete(site.kustomization("root")).checked()
 
@@ -328,3 +333,42 @@ def test_a_schedule_is_denied_exactly_when_the_operator_stalls_on_it(site, versi
     site.apply(provider)
     site.until(lambda: ready_condition(site.live(provider)).get("status") in ("True", "False"))
     assert (text(ready_condition(site.live(provider)), "reason") == "InvalidSchedule") == denied
+
+
+def test_a_window_runs_past_midnight_in_its_own_zone(site, versions, policy):
+    def zone_where_it_is(hour):
+        # These names have the sign of the offset reversed.
+        return f"Etc/GMT{(datetime.now(UTC).hour - hour + 12) % 24 - 12:+d}"
+
+    late = {"cron": "0 23 * * *", "window": "4h"}
+    policy(windows={"night": [late | {"timeZone": zone_where_it_is(12)}]})
+    versions.start([late])
+    assert not versions.takes("2")
+    policy(windows={"night": [late | {"timeZone": zone_where_it_is(0)}]})
+    site.until(lambda: versions.exported == "2")
+
+
+def test_while_fluxward_is_down_a_window_holds_and_a_provider_that_had_not_exported_stays_open(tmp_path):
+    if not FluxOperator.available():
+        pytest.skip("FLUXWARD_FLUX_BIN names no folder with flux-operator")
+    with Sandbox(tmp_path) as sandbox, FluxOperator(sandbox) as operator:
+        set_policy(sandbox, {"windows": {"night": SHUT}})
+        sandbox.api.apply(samples.namespace("late")).checked()
+        sites = [Site(operator, namespace) for namespace in ("default", "late")]
+        held, late = (Versions(operator, site) for site in sites)
+        held.start()
+        sites[1].reaches(sites[1].apply(late.manifest()), "ReconciliationFailed")
+        sandbox.replicas[0].process.end()
+
+        assert not held.takes("2")
+        for reply in (
+            sandbox.api.patch(held.live, {"spec": {"schedule": None}}),
+            sandbox.api.apply(operator.provider("default/new", labels=LABEL)),
+        ):
+            assert 'failed calling webhook "window.fluxward.io"' in reply.message
+        for version in ("1", "2"):
+            sites[1].until(lambda version=version: late.takes(version))
+
+        sandbox.start_replica()
+        late.settle(SHUT)
+        assert not late.takes("3")
