@@ -56,7 +56,7 @@ LAYOUTS = {
         [ENTRY],
     ),
     "nothing declared": (
-        {"envs/dev/a.yaml": APPLY, "envs/live/x/a.yaml": APPLY, "envs/live/y/b.yaml": ks("b", path="./apps")},
+        {"envs/dev/a.yaml": APPLY, "envs/live/x/a.yaml": APPLY, "envs/live/y/b.yaml": ks("b", path="./b")},
         ["envs/dev", "envs/live"],
     ),
     "overlays": (
@@ -75,7 +75,7 @@ LAYOUTS = {
 
 @pytest.mark.parametrize(("files", "entries"), LAYOUTS.values(), ids=LAYOUTS)
 def test_clusters_are_found_from_the_root(repo, check, files, entries):
-    repo(files | APPS)
+    repo(files | APPS | {"b/.keep": ""})
     outcome = check(".")
     assert (outcome.verdicts, outcome.entries) == ([], entries)
     assert all(outcome.edges("HelmRelease", index) == FOUND for index in range(len(entries)))

@@ -115,7 +115,7 @@ def test_a_root_that_applies_itself_and_two_that_apply_each_other_end_with_no_cy
         | {"a/b.yaml": ks("b", path="./b"), "b/a.yaml": ks("a", path="./a")}
     )
     outcome = check(".")
-    assert (outcome.status, outcome.verdicts, outcome.edges()) == (0, [], [])
+    assert (outcome.status, outcome.verdicts, outcome.edges()) == (0, [("two-owners", "warning")], [])
     assert outcome.report["clusters"][0]["objects"]["Kustomization"] == 3
 
 

@@ -12,6 +12,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 import jsonschema
+import pytest
 import yaml
 
 from tests.check.files import ENTRY, cluster, hr, ks
@@ -63,7 +64,9 @@ def test_text_puts_errors_first_and_folds_a_rule_s_many_warnings(repo, fluxward)
     repo({"a.yaml": [ks(f"n{index}", interval="1h") for index in range(8)], "z.yaml": hr("a", "a")})
     lines = fluxward("check", ".").out.splitlines()
     assert lines[1].startswith("  z.yaml:12: error: HelmRelease apps/a: dependency cycle: apps/a -> apps/a.")
-    assert lines[-3:] == ["  ... and 3 more of slow-retry; --verbose lists them", "", "1 error, 8 warnings"]
+    [summary] = [line for line in lines if "slow-retry" in line]
+    assert summary.startswith("  a.yaml:7: 8 warnings: --verbose lists them all. The first: Kustomization")
+    assert lines[-1] == "1 error, 8 warnings"
     assert fluxward("check", ".", "--verbose").out.count("[slow-retry]") == 8
 
 
@@ -94,17 +97,20 @@ def test_show_mutations_prints_what_is_injected_and_no_helm_values(repo, fluxwar
     assert "mutations" not in check("all.yaml").report
 
 
-def test_a_terminal_gets_a_progress_bar_and_colour_and_a_pipe_gets_neither(repo, fluxward):
+@pytest.mark.slow
+def test_a_terminal_gets_a_progress_bar_and_colour_and_a_pipe_gets_neither(repo, fluxward, tmp_path, kubectl):
     repo(cluster(ks("a", "a")))
+    (tmp_path / "kustomize").write_text(f'#!/bin/sh\nshift; sleep 2.5; exec "{kubectl}" kustomize "$@"\n')
+    (tmp_path / "kustomize").chmod(0o755)
     screen, terminal = pty.openpty()
-    environment = {"PATH": os.environ["PATH"], "TERM": "xterm"}
+    environment = {"PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}", "TERM": "xterm"}
     with subprocess.Popen([*COMMAND, "check"], stdout=terminal, stderr=terminal, env=environment):
         os.close(terminal)
         shown = b""
         with suppress(OSError), os.fdopen(screen, "rb", buffering=0) as reader:
             while block := reader.read(4096):
                 shown += block
-    assert re.search(rb"Rendering.*2/2", shown)
+    assert re.search(rb"Rendering.*1/2", shown)
     assert b"\x1b[1;31merror" in shown
     piped = fluxward("check")
     assert (piped.err, "\x1b" in piped.out) == ("", False)

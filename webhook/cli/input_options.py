@@ -3,21 +3,27 @@
 import argparse
 import re
 import shutil
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from webhook.cli.kube_options import add_kube_options
+from webhook.cli.progress import progress_bar
 from webhook.errors import FluxwardError
 from webhook.model.findings import shorten
 from webhook.model.objects import Target
 from webhook.repository.contents import Contents
-from webhook.repository.inputs import gather
+from webhook.repository.flux_setup import Version
+from webhook.repository.inputs import NothingToCheck, gather
 from webhook.repository.render.builds import Builder
 from webhook.repository.render.renderer import RenderOptions
+from webhook.repository.review.revision import Revision
+from webhook.repository.yaml.parser import OverLimit
+from webhook.rules.lint.missing_source import near_source
 
 _VARIABLE = re.compile(r"([A-Za-z_][A-Za-z0-9_]*)=(.*)", re.DOTALL)
+_VERSION = re.compile(r"v?(2)\.([0-9]{1,3})(?:\.\w+)?")
 _SOURCE = re.compile(r"(GitRepository|OCIRepository|Bucket|ExternalArtifact)/([^/=]+/[^/=]+)=(.+)")
 
 
@@ -44,6 +50,12 @@ def add_input_options(parser: argparse.ArgumentParser, default: str) -> None:
         metavar="KIND/NAMESPACE/NAME=DIR",
         help="a checkout of another source, so that its Kustomizations are followed",
     )
+    parser.add_argument(
+        "--flux-version",
+        type=_flux_version,
+        metavar="VERSION",
+        help="such as 2.8 (default: the one that the files pin, else the current one)",
+    )
     parser.add_argument("-n", "--namespace", default="default", help="for objects that name none (default)")
     parser.add_argument("--cluster", action="store_true", help="lay the files over the live cluster's graph")
     add_kube_options(parser)
@@ -54,16 +66,51 @@ def wants_cluster(args: argparse.Namespace) -> bool:
 
 
 def read_paths(args: argparse.Namespace) -> Contents:
-    options = RenderOptions(dict(args.set), dict(args.source), args.namespace)
-    with _progress() as on_progress, Builder(find_kustomize, on_progress) as builder:
+    with open_builder() as builder:
+        return read_files(args, builder)
+
+
+@contextmanager
+def open_builder() -> Iterator[Builder]:
+    with progress_bar() as on_progress, Builder(find_kustomize, on_progress) as builder:
         try:
-            contents = gather(args.paths or ["."], builder, options)
+            yield builder
         except OSError as error:  # a name that is too long, a folder that we may not enter, a full disk
             raise FluxwardError(f"{shorten(str(error.filename), 200)}: {error.strerror}") from None
+
+
+def read_files(args: argparse.Namespace, builder: Builder) -> Contents:
+    contents = gather(args.paths or ["."], builder, _render_options(args))
+    read = {source for cluster in contents.clusters for source in cluster.sources_read}
+    for source, _ in args.source:
+        if source not in read:
+            near = near_source(source, read)
+            fix = f"Did you mean {near.kind}/{near.ref}?" if near else "Correct it, or leave it out."
+            raise FluxwardError(
+                f"--source {source.kind}/{source.ref}: no Kustomization reads that source. {fix}"
+            )
     if wants_cluster(args) and len(contents.clusters) > 1:
         entries = ", ".join(cluster.entry for cluster in contents.clusters)
         raise FluxwardError(f"--cluster takes the files of one cluster, and these are several: {entries}")
     return contents
+
+
+def read_base(args: argparse.Namespace, builder: Builder, revision: Revision) -> Contents:
+    """The same paths at another revision. What was not there then counts as empty."""
+    options = _render_options(args)
+    checkouts = {source: revision.locate(folder) for source, folder in options.checkouts.items()}
+    paths = [revision.locate(Path(path)) for path in args.paths or ["."]]
+    options = replace(options, checkouts={source: at for source, at in checkouts.items() if at.is_dir()})
+    try:
+        return gather([str(path) for path in paths if path.exists()], builder, options)
+    except (NothingToCheck, OverLimit):  # the change may be the one that mends it
+        return Contents()
+
+
+def _render_options(args: argparse.Namespace) -> RenderOptions:
+    return RenderOptions(
+        dict(args.set), dict(args.source), args.namespace, getattr(args, "flux_version", None)
+    )
 
 
 def find_kustomize() -> list[str]:
@@ -80,19 +127,10 @@ def find_kustomize() -> list[str]:
     )
 
 
-@contextmanager
-def _progress() -> Iterator[Callable[[int, int], None]]:
-    """The total grows as builds yield more Kustomizations."""
-    if not sys.stderr.isatty():
-        yield lambda done, total: None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress
-
-    columns = ("Rendering", BarColumn(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
-        task = progress.add_task("", visible=False)
-        yield lambda done, total: progress.update(task, completed=done, total=total, visible=True)
+def _flux_version(value: str) -> Version:
+    if not (match := _VERSION.fullmatch(value)):
+        raise argparse.ArgumentTypeError("use a version of Flux, such as 2.8")
+    return int(match[1]), int(match[2])
 
 
 def _variable(value: str) -> tuple[str, str]:

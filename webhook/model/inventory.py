@@ -5,7 +5,7 @@ from typing import NamedTuple
 from webhook.model.objects import Target
 
 
-class GroupKind(NamedTuple):
+class ApiKind(NamedTuple):
     """Any kind, also one that fluxward knows nothing else about."""
 
     group: str
@@ -22,7 +22,7 @@ class AppliedObject(NamedTuple):
     """`/name` for an object with no namespace. It may hold an unresolved `${variable}`."""
     step: int = 0
     """The index of its step in a ResourceSet that has steps."""
-    defines: GroupKind | None = None
+    defines: ApiKind | None = None
     """The kind that a CustomResourceDefinition adds."""
     prunable: bool = True
     """False if a label or an annotation keeps its owner from deleting it."""
@@ -34,8 +34,8 @@ class AppliedObject(NamedTuple):
         return Target(self.kind, self.ref)
 
     @property
-    def group_kind(self) -> GroupKind:
-        return GroupKind(self.group, self.kind)
+    def group_kind(self) -> ApiKind:
+        return ApiKind(self.group, self.kind)
 
     @property
     def identity(self) -> tuple[str, str, str]:

@@ -5,13 +5,19 @@ from collections.abc import Sequence
 from webhook.kinds import FLUX_KINDS
 from webhook.model.raw import Json
 from webhook.reports.mutations import changes
-from webhook.repository.contents import Skip
+from webhook.repository.contents import Skip, Unreached
 from webhook.repository.findings.cluster_report import ClusterReport, Result
 from webhook.repository.yaml.places import Place, shown
 
 
-def json_report(verdicts: Sequence[ClusterReport], skipped: dict[str, Skip], *, mutations: bool) -> Json:
-    report = {
+def json_report(
+    verdicts: Sequence[ClusterReport],
+    skipped: dict[str, Skip],
+    *,
+    mutations: bool,
+    unreached: Sequence[Unreached] = (),
+) -> Json:
+    report: Json = {
         "clusters": [_cluster(verdict) for verdict in verdicts],
         "findings": [_finding(result, verdict) for verdict in verdicts for result in verdict.results],
         "unchecked": [
@@ -25,7 +31,16 @@ def json_report(verdicts: Sequence[ClusterReport], skipped: dict[str, Skip], *, 
             for gap in verdict.gaps
         ],
         "skipped": [{"file": file, "reason": reason} for file, reason in sorted(skipped.items())],
+        "unreached": [{"kind": item.kind, "object": item.ref, **_place(item.place)} for item in unreached],
     }
+    if compared := [(verdict, verdict.change) for verdict in verdicts if verdict.change]:
+        report["base"] = {
+            "revision": compared[0][1].base,
+            "commit": compared[0][1].commit,
+            "findings": [
+                _finding(old, verdict) for verdict, change in compared for old in change.old_results
+            ],
+        }
     if mutations:
         report["mutations"] = [
             {
@@ -43,6 +58,7 @@ def json_report(verdicts: Sequence[ClusterReport], skipped: dict[str, Skip], *, 
 
 def _cluster(verdict: ClusterReport) -> Json:
     topologies = {kind.name: verdict.world[kind] for kind in FLUX_KINDS}
+    change = verdict.change
     return {
         "entry": verdict.cluster.entry,
         "root": shown(verdict.cluster.root) if verdict.cluster.root else None,
@@ -53,7 +69,7 @@ def _cluster(verdict: ClusterReport) -> Json:
             name: max(map(topology.graph.below, topology.objects), default=0)
             for name, topology in topologies.items()
         },
-    }
+    } | ({"added": change.added_edges, "removed": change.removed_edges} if change else {})
 
 
 def _finding(result: Result, verdict: ClusterReport) -> Json:

@@ -1,28 +1,31 @@
 """The SARIF 2.1.0 report, for code scanning."""
 
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 from urllib.parse import quote
 
 from webhook import __version__
 from webhook.model.raw import Json
 from webhook.model.rule import Rule
+from webhook.repository.contents import Unreached
 from webhook.repository.findings.cluster_report import ClusterReport, Result
-from webhook.repository.yaml.places import Place
+from webhook.repository.yaml.places import Place, shown
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _FILE_RULES = {
     "invalid-file": "A file that would be applied is invalid",
     "build-failed": "Flux could not build this folder",
+    "unset-variable": "postBuild does not set a variable",
 }
 
 
-def sarif_report(verdicts: Sequence[ClusterReport]) -> Json:
+def sarif_report(verdicts: Sequence[ClusterReport], unreached: Sequence[Unreached] = ()) -> Json:
     """A finding that several clusters share is one result."""
-    clusters: dict[Result, list[str]] = {}
+    clusters: dict[Result, list[ClusterReport]] = {}
     for verdict in verdicts:
         for result in verdict.results:
-            clusters.setdefault(result, []).append(verdict.cluster.entry)
+            clusters.setdefault(result, []).append(verdict)
     rules = [
         {
             "id": rule,
@@ -32,25 +35,30 @@ def sarif_report(verdicts: Sequence[ClusterReport]) -> Json:
         }
         for rule in sorted({result.rule for result in clusters})
     ]
+    notes = [(str(item.reason), item.message, item.place) for verdict in verdicts for item in verdict.gaps]
+    notes += (
+        ("not-reached", f"no cluster applies {item.kind or 'this'} {item.ref}", item.place)
+        for item in unreached
+    )
     notifications = [
         {
             "level": "warning",
-            "descriptor": {"id": gap.reason},
-            "message": _message(f"unchecked: {gap.message}"),
-            "locations": [_location(gap.place)],
+            "descriptor": {"id": reason},
+            "message": _message(f"unchecked: {message}"),
+            "locations": [_location(place)],
         }
-        for gap in dict.fromkeys(gap for verdict in verdicts for gap in verdict.gaps)
+        for reason, message, place in dict.fromkeys(notes)
     ]
     run = {
         "tool": {"driver": {"name": "fluxward", "version": __version__, "rules": rules}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
-        "results": [_result(result, entries) for result, entries in clusters.items()],
+        "results": [_result(result, holders) for result, holders in clusters.items()],
     }
     return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
-def _result(result: Result, entries: list[str]) -> Json:
-    location = _location(result.place) if result.place else {}
+def _result(result: Result, holders: list[ClusterReport]) -> Json:
+    location = _location(_file_for(result, holders[0]))
     if result.ref:
         location["logicalLocations"] = [{"fullyQualifiedName": result.ref, "kind": "resource"}]
     return {
@@ -67,8 +75,23 @@ def _result(result: Result, entries: list[str]) -> Json:
             for index, step in enumerate(result.steps, 1)
             if step.place
         ],
-        "properties": {"clusters": entries},
+        "properties": {"clusters": [verdict.cluster.entry for verdict in holders]},
     }
+
+
+def _file_for(result: Result, verdict: ClusterReport) -> Place:
+    """GitHub refuses a whole report if one result has no file, so such a result gets a near one."""
+    if result.place and not Path(result.place.file).is_dir():
+        return result.place
+    within = Path(result.place.file) if result.place else None
+    files = [shown(path) for path in sorted(verdict.cluster.files)]
+    files.sort(key=lambda file: not (within and Path(file).is_relative_to(within)))
+    places = (
+        *(step.place for step in result.steps if step.place),
+        *map(Place, files[:1]),
+        *(manifest.place() for manifest in islice(verdict.cluster.manifests.values(), 1)),
+    )
+    return places[0] if places else Place(f"{result.kind or 'cluster'}/{result.ref}")
 
 
 def _message(text: str) -> Json:

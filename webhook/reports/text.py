@@ -3,11 +3,12 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from webhook.kinds import FLUX_KINDS
+from webhook.reports.digest import comparison_of, contents_of, folded, sections_of, totals_of
 from webhook.reports.mutations import changes
 from webhook.reports.terminal import Line, counted
-from webhook.repository.contents import Skip
+from webhook.repository.contents import Skip, Unreached
 from webhook.repository.findings.cluster_report import ClusterReport, Result, Severity
 
 _STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "yellow", Severity.NOTE: "blue"}
@@ -17,53 +18,65 @@ _SKIPS = {
     Skip.OTHER: "other YAML",
     Skip.NOT_APPLIED: "applied by no cluster",
 }
-# A rule that warns on most of a repository would otherwise bury the errors.
-_WARNINGS_A_RULE = 5
+_EDGE_STYLES = {"+": "green", "-": "red"}
 _IN_CLUSTER = "(in the cluster)"
+_OBJECTS_NAMED = 3
 
 
 def text_report(
-    verdicts: Sequence[ClusterReport], skipped: dict[str, Skip], *, mutations: bool, verbose: bool
+    verdicts: Sequence[ClusterReport],
+    skipped: dict[str, Skip],
+    *,
+    mutations: bool,
+    verbose: bool,
+    unreached: Sequence[Unreached] = (),
 ) -> Iterator[Line]:
-    for verdict in verdicts:
-        yield [(verdict.cluster.entry, "bold"), (f": {_contents(verdict)}", "")]
-        yield from _findings(verdict.results, verbose)
-        for gap in verdict.gaps:
-            yield [(f"  {gap.place}: ", ""), ("unchecked", "cyan"), (f": {gap.message}.", "")]
-        if mutations:
-            yield from _mutations(verdict)
+    yield from _unreached(unreached)
+    for section in sections_of(verdicts):
+        alone = section.reports[0] if len(section.reports) == 1 else None
+        yield [(section.title, "bold"), (f": {contents_of(alone)}" if alone else ":", "")]
+        for edge in section.edges:
+            yield [
+                (f"  {edge.sign} {edge.kind} {edge.dependent} -> {edge.dependency}", _EDGE_STYLES[edge.sign])
+            ]
+        yield from _findings(section.results, verbose)
+        for item in section.unchecked:
+            yield [(f"  {item.place}: ", ""), ("unchecked", "cyan"), (f": {item.message}.", "")]
+        if mutations and alone:
+            yield from _mutations(alone)
         yield []
     if verbose:
         yield from ([(f"{file}: skipped: {_SKIPS[why]}", "dim")] for file, why in sorted(skipped.items()))
-    yield _summary(verdicts, skipped)
+    if comparison := comparison_of(verdicts):
+        yield [(comparison, "")]
+    yield _summary(verdicts, skipped, unreached)
 
 
-def _contents(verdict: ClusterReport) -> str:
-    parts = []
-    for kind in FLUX_KINDS:
-        if objects := verdict.world[kind].objects:
-            depth = max(map(verdict.world[kind].graph.below, objects))
-            parts.append(f"{counted(len(objects), kind.name)} (depth {depth})")
-    if others := sum(kind not in FLUX_KINDS for kind, _ in verdict.cluster.manifests):
-        parts.append(counted(others, "other object"))
-    return f"{', '.join(parts) or 'no objects'}; policy from {verdict.policy_from}"
+def _unreached(unreached: Sequence[Unreached]) -> Iterator[Line]:
+    """One line for each file."""
+    if unreached:
+        yield [("Applied by no cluster, and so not checked", "bold"), (":", "")]
+        for _, found in groupby(unreached, key=lambda item: item.place.file):
+            items = list(found)
+            names = [
+                f"{item.kind} {item.ref}" if item.kind else "a document that does not parse" for item in items
+            ]
+            rest = f" and {len(names) - _OBJECTS_NAMED} more" if len(names) > _OBJECTS_NAMED else ""
+            yield [(f"  {items[0].place}: {', '.join(names[:_OBJECTS_NAMED])}{rest}", "dim")]
+        yield []
 
 
 def _findings(results: list[Result], verbose: bool) -> Iterator[Line]:
-    warned: Counter[str] = Counter()
-    for result in results:
-        warned[result.rule] += result.severity is not Severity.ERROR
-        if verbose or warned[result.rule] <= _WARNINGS_A_RULE:
-            yield [
-                (f"  {result.place or _IN_CLUSTER}: ", ""),
-                (result.severity, _STYLES[result.severity]),
-                (f": {result.message}", ""),
-            ]
-            for step in result.steps:
-                yield [(f"    {step.place or _IN_CLUSTER}: {step.dependent} -> {step.dependency}", "dim")]
-    for rule, count in warned.items():
-        if not verbose and count > _WARNINGS_A_RULE:
-            yield [(f"  ... and {count - _WARNINGS_A_RULE} more of {rule}; --verbose lists them", "dim")]
+    for result, count in folded(results, verbose=verbose):
+        level = result.severity if count == 1 else f"{count} {result.severity}s"
+        said = result.message if count == 1 else f"--verbose lists them all. The first: {result.message}"
+        yield [
+            (f"  {result.place or _IN_CLUSTER}: ", ""),
+            (level, _STYLES[result.severity]),
+            (f": {said}", ""),
+        ]
+        for step in result.steps:
+            yield [(f"    {step.place or _IN_CLUSTER}: {step.dependent} -> {step.dependency}", "dim")]
 
 
 def _mutations(verdict: ClusterReport) -> Iterator[Line]:
@@ -80,15 +93,14 @@ def _mutations(verdict: ClusterReport) -> Iterator[Line]:
                     yield [(f"    {sign} {field}: {written}", style)]
 
 
-def _summary(verdicts: Sequence[ClusterReport], skipped: dict[str, Skip]) -> Line:
-    found = Counter(result.severity for verdict in verdicts for result in verdict.results)
-    rest = f", {counted(found[Severity.WARNING], 'warning')}"
-    if found[Severity.NOTE]:
-        rest += f", {counted(found[Severity.NOTE], 'note')}"
-    if gaps := sum(len(verdict.gaps) for verdict in verdicts):
-        rest += f", {gaps} unchecked"
+def _summary(
+    verdicts: Sequence[ClusterReport], skipped: dict[str, Skip], unreached: Sequence[Unreached]
+) -> Line:
+    errors, *rest = totals_of(verdicts)
+    if unreached:
+        rest.append(f"{counted(len(unreached), 'Flux object')} not reached")
     if reasons := Counter(skipped.values()):
         each = ", ".join(f"{reasons[why]} {words}" for why, words in _SKIPS.items() if reasons[why])
-        rest += f", {counted(len(skipped), 'file')} skipped ({each})"
-    errors = found[Severity.ERROR]
-    return [(counted(errors, "error"), "bold red" if errors else "bold green"), (rest, "")]
+        rest.append(f"{counted(len(skipped), 'file')} skipped ({each})")
+    failed = any(result.severity is Severity.ERROR for verdict in verdicts for result in verdict.results)
+    return [(errors, "bold red" if failed else "bold green"), (f", {', '.join(rest)}", "")]

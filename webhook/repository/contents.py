@@ -8,7 +8,9 @@ from typing import NamedTuple
 from webhook.kinds.flux import dependencies_of
 from webhook.model.inventory import AppliedObject
 from webhook.model.kinds import POLICY, Kind
+from webhook.model.objects import Target
 from webhook.model.raw import dig, mapping
+from webhook.repository.flux_setup import FluxSetup
 from webhook.repository.yaml.places import Manifest, Place
 
 
@@ -17,6 +19,8 @@ class FileRule(StrEnum):
 
     INVALID_FILE = "invalid-file"
     BUILD_FAILED = "build-failed"
+    UNSET_VARIABLE = "unset-variable"
+    """Only a warning for a Flux that is not in strict mode."""
 
 
 class Fault(NamedTuple):
@@ -24,6 +28,8 @@ class Fault(NamedTuple):
     message: str
     place: Place
     ref: str = ""
+    hides: bool = True
+    """It kept objects from being read."""
 
 
 class Reason(StrEnum):
@@ -46,7 +52,21 @@ class Unchecked(NamedTuple):
     message: str
     place: Place
     hides: bool = True
-    """Objects of this cluster may live there."""
+    """Objects of this cluster may live there. The other fields narrow down which ones."""
+    namespace: str = ""
+    kinds: tuple[Kind, ...] = ()
+    refs: tuple[str, ...] = ()
+    """With `${...}` for each part that is unknown."""
+    applier: str = ""
+    """The Kustomization that would apply them."""
+
+
+class Unreached(NamedTuple):
+    """A Flux object in a file that no cluster applies. A file that does not parse has no kind and no ref."""
+
+    kind: str
+    ref: str
+    place: Place
 
 
 class Skip(StrEnum):
@@ -74,6 +94,14 @@ class Cluster:
     """The Kustomizations whose every object was seen."""
     inventory: dict[AppliedObject, Manifest] = field(default_factory=dict)
     """Every rendered object. One of a kind that nothing here reads is cut down to its metadata."""
+    topmost: bool = False
+    """The whole repository was searched, and nothing in it applies the entry."""
+    flux: FluxSetup = field(default_factory=FluxSetup)
+    own_sources: set[Target] = field(default_factory=set)
+    """The sources that stand for this repository."""
+    sources_read: set[Target] = field(default_factory=set)
+    remote_files: set[Path] = field(default_factory=set)
+    """The files that a Kustomization with `kubeConfig` applies to another cluster."""
 
     def add(self, manifest: Manifest) -> None:
         """Of two definitions the later one stands, as with kubectl."""
@@ -95,9 +123,11 @@ class Cluster:
         self.faults += other.faults
         self.gaps += other.gaps
         self.files |= other.files
+        self.sources_read |= other.sources_read
 
 
 @dataclass
 class Contents:
     clusters: list[Cluster] = field(default_factory=list)
     skipped: dict[str, Skip] = field(default_factory=dict)
+    unreached: list[Unreached] = field(default_factory=list)

@@ -5,17 +5,23 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from webhook.errors import FluxwardError
-from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.repository.contents import Cluster, Contents
+from webhook.repository.contents import Cluster, Contents, Reason, Skip, Unchecked
 from webhook.repository.discovery.entry_points import Discovery, EntryPoint
 from webhook.repository.discovery.listing import Listing, list_files
+from webhook.repository.discovery.unreached import unreached_in
+from webhook.repository.flux_setup import FluxSetup
 from webhook.repository.render.builds import Builder
 from webhook.repository.render.kustomization import is_kustomization
 from webhook.repository.render.renderer import Renderer, RenderOptions
 from webhook.repository.render.variables import Variables, substitute
+from webhook.repository.resourcesets.queue import render_loose_sets
 from webhook.repository.yaml.documents import decode, read_bytes, read_stream
 from webhook.repository.yaml.loose import glance, read_loose
-from webhook.repository.yaml.places import STDIN, SourceFile, shown
+from webhook.repository.yaml.places import STDIN, Manifest, SourceFile, shown
+
+
+class NothingToCheck(FluxwardError):
+    pass
 
 
 def gather(paths: Sequence[str], builder: Builder, options: RenderOptions) -> Contents:
@@ -30,8 +36,9 @@ class _Gatherer:
     def __init__(self, builder: Builder, options: RenderOptions) -> None:
         self._builder, self._options = builder, options
         self._contents = Contents()
-        self._loose = Cluster("", options.namespace)
+        self._loose = Cluster("", options.namespace, flux=FluxSetup(options.flux_version))
         self._loose_paths: list[str] = []
+        self._rendered: set[Manifest] = set()
 
     def take(self, given: str) -> None:
         path = Path(given)
@@ -48,27 +55,37 @@ class _Gatherer:
 
     def finish(self) -> Contents:
         contents, loose = self._contents, self._loose
+        render_loose_sets(loose, self._rendered)
         if loose.manifests or loose.faults or loose.gaps:
             loose.entry = " ".join(self._loose_paths)
             contents.clusters.append(loose)
         if not any(cluster.manifests or cluster.faults for cluster in contents.clusters):
-            raise FluxwardError(_nothing_found(contents))
+            raise NothingToCheck(_nothing_found(contents))
         return contents
 
     def _folder(self, folder: Path) -> None:
-        listing = list_files(folder)
+        listing = list_files(folder, self._builder.checkouts.untracked(folder))
         discovery = Discovery(folder, listing.files)
         if entries := discovery.clusters():
             self._clusters(entries, listing)
             return
-        overlays = [self._render(EntryPoint(overlay)) for overlay in discovery.top_overlays()]
+        folders = discovery.top_overlays()
+        overlays = self._render([EntryPoint(overlay) for overlay in folders])
         refs = [key for overlay in overlays for key in overlay.manifests]
-        for overlay in overlays:
+        for at, overlay in zip(folders, overlays, strict=True):
+            if at != folder and not overlay.manifests and not discovery.concerns_flux(at):
+                message = "its build fails, but it holds no Flux object and none names it"
+                places = (fault.place for fault in overlay.faults[:1])
+                self._loose.gaps += (
+                    Unchecked(Reason.NOT_BUILT, message, place, hides=False) for place in places
+                )
+                overlay.faults.clear()
             # Overlays that define one object twice are variants, such as staging and production.
             if overlay.root or len(refs) > len(set(refs)):
                 self._contents.clusters += [overlay] if overlay.manifests or overlay.faults else []
             else:
                 self._loose.absorb(overlay)
+                self._rendered |= set(overlay.manifests.values())
         self._loose_paths.append(shown(folder))
         self._loose.gaps += listing.gaps
         built = set().union(*(overlay.files for overlay in overlays))
@@ -77,28 +94,31 @@ class _Gatherer:
                 self._read(file, file.text, named=False)
 
     def _clusters(self, entries: list[EntryPoint], listing: Listing) -> None:
-        found = {entry: self._render(entry) for entry in entries}
+        found = dict(zip(entries, self._render(entries), strict=True))
         # A folder that another cluster applies is a part of that one. Of two such, the first stays.
-        for entry in reversed(entries):
+        for entry in reversed([entry for entry in entries if not entry.bootstrap]):
             own = {path for path in found[entry].files if path.is_relative_to(entry.folder)}
-            others = [cluster for other, cluster in found.items() if other != entry]
-            is_part = own and any(own <= cluster.files for cluster in others)
-            has_flux = any(entry.sure or kind == KUSTOMIZATION for kind, _ in found[entry].manifests)
-            if (
-                others
-                and not entry.declared
-                and (is_part or not (has_flux or (entry.sure and found[entry].faults)))
-            ):
+            if own and any(own <= cluster.files for other, cluster in found.items() if other != entry):
                 del found[entry]
         self._contents.clusters += found.values()
         next(iter(found.values())).gaps += listing.gaps
-        used = set().union(*(cluster.files for cluster in found.values()))
+        used = set[Path]().union(*(cluster.files | cluster.remote_files for cluster in found.values()))
+        starts = {entry.bootstrap.applier.place() for entry in found if entry.bootstrap}
         for path, file in listing.files.items():
-            if path not in used and path.suffix != ".json":
-                self._contents.skipped[file.name] = glance(file)
+            if path not in used:
+                reason = glance(file)
+                if path.suffix != ".json":
+                    self._contents.skipped[file.name] = reason
+                if reason is not Skip.TEMPLATE:
+                    self._contents.unreached += (
+                        item for item in unreached_in(file) if item.place not in starts
+                    )
 
-    def _render(self, entry: EntryPoint) -> Cluster:
-        return Renderer(entry, self._builder, self._options, self._contents.skipped).render()
+    def _render(self, entries: list[EntryPoint]) -> list[Cluster]:
+        renderers = [
+            Renderer(entry, self._builder, self._options, self._contents.skipped) for entry in entries
+        ]
+        return [renderer.render() for renderer in renderers]
 
     def _read(self, file: SourceFile, content: str, *, named: bool) -> None:
         if self._options.variables:
@@ -113,6 +133,7 @@ def _nothing_found(contents: Contents) -> str:
         f" ({len(contents.skipped)} skipped). Name a cluster's folder, or pipe in rendered manifests."
     ]
     lines += [
-        f"  unchecked: {gap.place}: {gap.message}" for cluster in contents.clusters for gap in cluster.gaps
+        f"  unchecked: {item.place}: {item.message}" for cluster in contents.clusters for item in cluster.gaps
     ]
+    lines += [f"  not reached: {item.place}: {item.kind} {item.ref}" for item in contents.unreached]
     return "\n".join(lines)

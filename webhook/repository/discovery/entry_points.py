@@ -1,197 +1,217 @@
 """Finding the clusters in a folder, from its files as they are written. Rendering has the last word."""
 
-import os
 import re
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from webhook.kinds import kind_of
-from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.objects import Target
-from webhook.model.raw import Json, dig, ref_of, text
-from webhook.repository.discovery.sources import BOOTSTRAP, find_root, paths_named
+from webhook.model.raw import text
+from webhook.repository.discovery.bootstrap import Bootstrap, bootstraps_in
+from webhook.repository.discovery.layout import FileLayout
+from webhook.repository.discovery.sources import find_root
 from webhook.repository.render.checkout import confined, git_root
-from webhook.repository.render.kustomization import (
-    FILE_NAMES,
-    RESOURCE_FIELDS,
-    is_kustomization,
-    read_kustomization,
-)
-from webhook.repository.yaml.documents import sound_documents, split_documents
 from webhook.repository.yaml.places import SourceFile
 
 _CLUSTERS = "clusters"
-_NAMES_PATHS = re.compile(r"""apiVersion["']?: *["']?(kustomize\.toolkit|source\.extensions)\.fluxcd\.io/""")
-_MAY_BE_BOOTSTRAP = re.compile(r"""metadata["']?:(\s*\{|.*\n(?:(?:[ #].*)?\n)*? +name: *["']?flux-system)""")
-_SYNC = re.compile(r"^ *sync: *$", re.MULTILINE)
-# Where Flux Operator is told the cluster's folder: a FluxInstance, or the values of its chart.
-_SYNC_FIELDS = (("spec", "sync"), ("instance", "sync"), ("spec", "values", "instance", "sync"))
+_SYNC_FILE = "gotk-sync.yaml"
+_TEMPLATE_NAME = re.compile("template|skeleton|example|sample", re.IGNORECASE)
+_FLUX_GROUPS = (".fluxcd.io/", "fluxcd.controlplane.io/")
 
 
 class EntryPoint(NamedTuple):
     folder: Path
+    """A file, where several clusters' root Kustomizations lie side by side."""
     sure: bool = False
     """Declared, or in the usual place. Otherwise it may be only a part of a cluster."""
     root: Path | None = None
     """The repository's root, for when no path resolves."""
     declared: bool = False
+    bootstrap: Bootstrap | None = None
+    mixed: bool = False
+    """Nothing names the folder, so files in it that are no manifests may be meant for other tools."""
+    topmost: bool = False
+    """The whole repository was searched, and nothing in it applies this."""
 
 
 class Discovery:
     def __init__(self, folder: Path, files: dict[Path, SourceFile]) -> None:
-        self._folder, self._files = folder, files
-        self._overlays = {path.parent: file for path, file in files.items() if is_kustomization(file)}
-        self._parsed: dict[Path, list[Json]] = {}
+        self._folder, self._files, self._layout = folder, files, FileLayout(files)
 
     def clusters(self) -> list[EntryPoint]:
         """Empty for a folder of manifests whose `spec.path` leads nowhere."""
-        declared = {
+        found = {
             entry.folder: entry for entry in self._declared() if entry.folder.is_relative_to(self._folder)
         }
-        if self._folder in declared:
-            return [declared[self._folder]]
-        usual = [
-            EntryPoint(folder, sure=True, root=git_root(home) or home.parent.parent)
-            for home in self._usual_homes()
-            for folder in self._split(home)
-            if not any(folder.is_relative_to(other) or other.is_relative_to(folder) for other in declared)
-        ]
-        return sorted([*declared.values(), *usual]) or [EntryPoint(folder) for folder in self._unapplied()]
+        if self._folder in found:
+            return [found[self._folder]]
+        applied_homes = []
+        for entry in (*self._self_applying(), *self._beside_sync_files(), *self._usual()):
+            if _overlaps(entry.folder, found) or (found and self._is_template(entry.folder)):
+                continue
+            if self._is_applied(entry.folder):
+                applied_homes.append(entry.folder)
+            else:
+                found[entry.folder] = entry
+        has_root = any(entry.declared or self._builds_appliers(entry.folder) for entry in found.values())
+        if applied_homes or not has_root:
+            # Beside known clusters, only what applies a cluster's folder is one too. The rest is left over.
+            hubs = {use.file for use in self._layout.uses if _within(use.folder, applied_homes)}
+            for entry in self._unapplied():
+                is_hub = not hubs.isdisjoint(self._layout.built_from(entry.folder))
+                if (is_hub or not has_root) and not _overlaps(entry.folder, found):
+                    found[entry.folder] = entry
+        return [found[folder] for folder in sorted(found)]
 
     def top_overlays(self) -> list[Path]:
         """The folders with a kustomization.yaml that no other one includes, and that are no components."""
+        layout = self._layout
+        bases = {base for folder in layout.overlays for base in layout.included(folder)}
         return [
             folder
-            for folder, fields in self._fields.items()
-            if folder not in self._bases and fields.get("kind") != "Component"
+            for folder in layout.overlays
+            if folder not in bases and layout.fields(folder).get("kind") != "Component"
         ]
+
+    def concerns_flux(self, folder: Path) -> bool:
+        """Whether a file in the folder, or one that it builds, names one of Flux's API groups."""
+        paths = (*self._layout.under(folder), *self._layout.built_from(folder))
+        return any(group in self._files[path].text for path in paths for group in _FLUX_GROUPS)
 
     def _declared(self) -> Iterator[EntryPoint]:
         for path, file in self._files.items():
-            written = []
-            if path.name == "gotk-sync.yaml" or _MAY_BE_BOOTSTRAP.search(file.text):
-                written = [
-                    text(obj, "spec", "path")
-                    for obj in self._objects(path)
-                    if kind_of(obj) == KUSTOMIZATION
-                    and (ref_of(obj) == BOOTSTRAP or path.name == "gotk-sync.yaml")
-                ]
-            if _SYNC.search(file.text) and ("FluxInstance" in file.text or "instance:" in file.text):
-                syncs = (dig(item.value, *field) for item in file.documents for field in _SYNC_FIELDS)
-                written += [text(sync, "path") for sync in syncs if text(sync, "url")]
-            for folder in map(confined, written):
+            for bootstrap in bootstraps_in(file):
+                folder = confined(text(bootstrap.applier.object, "spec", "path"))
                 if folder != ".":
                     root = find_root(path.parent, [folder])
                 else:
-                    root = path.parent.parent if path.name == "gotk-sync.yaml" else None
+                    root = path.parent.parent if path.name == _SYNC_FILE else None
                 if root and (root / folder).is_dir():
-                    yield EntryPoint((root / folder).resolve(), sure=True, root=root, declared=True)
+                    yield EntryPoint((root / folder).resolve(), True, root, True, bootstrap)
 
-    def _usual_homes(self) -> list[Path]:
-        """Each folder in a `clusters` folder near the top."""
-        if self._folder.parent.name == _CLUSTERS:
-            return [self._folder]
-        depth, homes = len(self._folder.parts), dict[Path, None]()
+    def _self_applying(self) -> list[EntryPoint]:
+        """The folders whose build holds the Kustomization that applies them, and others besides."""
+        layout, found = self._layout, []
+        for use in layout.uses:
+            if use.root and not use.remote and use.file.is_relative_to(use.folder):
+                # A path of one step, such as a tenant's ./prod, matches a folder above its file too easily.
+                if use.folder.parent == use.root and use.root not in (self._folder, git_root(use.root)):
+                    continue
+                built = layout.built_from(use.folder)
+                if use.file in built and sum(len(layout.appliers.get(path, ())) for path in built) > 1:
+                    found.append(EntryPoint(use.folder, sure=True, root=use.root, declared=True))
+        return sorted(found, key=lambda entry: entry.folder)
+
+    def _beside_sync_files(self) -> Iterator[EntryPoint]:
+        """`flux bootstrap` writes this file into the cluster's folder. It counts even if it is broken."""
         for path in self._files:
-            near = path.parts[depth - 1 : min(depth + 2, len(path.parts) - 2)]
-            if _CLUSTERS in near and (
-                path.name in FILE_NAMES or ".toolkit.fluxcd.io/" in self._files[path].text
-            ):
-                homes[Path(*path.parts[: depth + near.index(_CLUSTERS) + 1])] = None
-        return list(homes)
+            folder = path.parent.parent
+            is_there = path.name == _SYNC_FILE and path.parent.name == "flux-system"
+            if is_there and folder.is_relative_to(self._folder) and self.concerns_flux(folder):
+                yield EntryPoint(folder, sure=True)
+
+    def _usual(self) -> Iterator[EntryPoint]:
+        """Each folder with Flux objects in a `clusters` folder near the top."""
+        layout, top = self._layout, self._folder
+        near = [top, *(below for child in layout.children(top) for below in (child, *layout.children(child)))]
+        homes = [home for folder in near if folder.name == _CLUSTERS for home in layout.children(folder)]
+        for home in [top] if top.parent.name == _CLUSTERS else homes:
+            for folder in self._split(home):
+                if self.concerns_flux(folder):
+                    root = git_root(home) or home.parent.parent
+                    yield EntryPoint(folder, sure=True, root=root, mixed=folder not in layout.overlays)
 
     def _split(self, folder: Path) -> list[Path]:
         """A folder that only groups clusters, such as a region, stands for those."""
-        if any(path.parent == folder for path in self._files) or not self._has_rivals(folder):
+        children = self._layout.children(folder)
+        if not children or any(child in self._files for child in children):
+            return [folder] if children else []
+        with_flux = [child for child in children if self.concerns_flux(child)]
+        if len(with_flux) == 1 < len(children) and self._builds_appliers(with_flux[0]):
+            # The other folders are for other tools, unless they are plain manifests.
+            others = (
+                path for child in children if child not in with_flux for path in self._layout.under(child)
+            )
+            if not all("apiVersion" in self._files[path].text for path in others):
+                return self._split(with_flux[0])
+        if not self._layout.has_rivals(folder):
             return [folder]
-        depth = len(folder.parts) + 1
-        below = {Path(*path.parts[:depth]) for path in self._files if path.is_relative_to(folder)}
-        return [part for child in sorted(below) for part in self._split(child)]
+        return [part for child in children for part in self._split(child)]
 
-    def _has_rivals(self, folder: Path) -> bool:
-        """Whether two folders in it could not be one cluster: they define one name, or share a base."""
-        homes: dict[object, str] = {}
-        for path in self._files:
-            if path.is_relative_to(folder):
-                home = path.parts[len(folder.parts)]
-                marks: list[object] = [
-                    ref_of(obj) for obj in self._objects(path) if text(obj, "metadata", "namespace")
-                ]
-                if self._overlays.get(path.parent) is self._files[path]:
-                    marks += [
-                        base for base in self._included(path.parent, "resources") if base in self._ks_folders
-                    ]
-                if any(homes.setdefault(mark, home) != home for mark in marks):
-                    return True
-        return False
+    def _is_template(self, folder: Path) -> bool:
+        """A folder that is copied to make a cluster: it says so, and its paths are still placeholders."""
+        own = (use for use in self._layout.uses if use.file.is_relative_to(folder))
+        return bool(_TEMPLATE_NAME.search(folder.name)) and any(use.root is None for use in own)
 
-    def _unapplied(self) -> list[Path]:
+    def _is_applied(self, folder: Path) -> bool:
+        """Whether it is a part of some other cluster, whose Kustomizations name it or folders in it."""
+        layout = self._layout
+        own = layout.built_from(folder)
+        outside = [use for use in layout.uses if use.file not in own and not use.file.is_relative_to(folder)]
+        inward = [use for use in outside if use.root and _overlaps(use.folder, [folder])]
+        appliers = own & layout.appliers.keys()
+        if not appliers:
+            return any(use.folder.is_relative_to(folder) for use in inward)
+        # A folder that gets Kustomizations through a kubeConfig runs a Flux of its own.
+        taken = {path for use in inward if not use.remote for path in layout.built_from(use.folder)}
+        at_top = {path for path in appliers if path.parent == folder}
+        return at_top <= taken if at_top else not appliers.isdisjoint(taken)
+
+    def _unapplied(self) -> list[EntryPoint]:
         """With nothing declared, a cluster starts at the Kustomizations that no other one applies."""
-        roots, applied = set(), set()
+        layout = self._layout
         resolving: Counter[Target] = Counter()
-        for path in self._files:
-            for source, folder in (named for obj in self._objects(path) for named in paths_named(obj)):
-                root = find_root(path.parent, [folder])
-                resolving[source] += 1 if root else -1
-                if root:
-                    roots.add(root)
-                    if not path.is_relative_to(root / folder):
-                        applied.add(root / folder)
+        for use in layout.uses:
+            resolving[use.source] += 1 if use.root else -1
         # Where most of a source's paths lead nowhere, the few that resolve do so by chance.
         if max(resolving.values(), default=-1) < 0:
             return []
-        is_part = not any(root.is_relative_to(self._folder) for root in roots)
-        if self._folder in self._overlays or (is_part and not self._has_rivals(self._folder)):
-            return [self._folder]
-        plain = {folder for folder in self._ks_folders if not _within(folder, self._overlays)}
-        starts = {self._lifted(folder, applied) for folder in plain} | set(self.top_overlays())
-        starts = {folder for folder in starts if not _within(folder, applied)}
-        return sorted(folder for folder in starts if not _within(folder.parent, starts)) or [self._folder]
+        is_part = not any(use.root and use.root.is_relative_to(self._folder) for use in layout.uses)
+        if self._folder in layout.overlays or (is_part and not layout.has_rivals(self._folder)):
+            return [EntryPoint(self._folder, topmost=not is_part)]
+        plain = {path.parent for path in layout.appliers if not _within(path.parent, layout.overlays)}
+        starts = {self._lifted(folder) for folder in plain}
+        starts |= {folder for folder in self.top_overlays() if self._holds_appliers(folder)}
+        starts = {folder for folder in starts if not _within(folder, self._applied)}
+        tops = sorted(folder for folder in starts if not _within(folder.parent, starts)) or [self._folder]
+        return [EntryPoint(part, topmost=not is_part) for folder in tops for part in self._apart(folder)]
 
-    def _lifted(self, folder: Path, applied: set[Path]) -> Path:
+    def _apart(self, folder: Path) -> list[Path]:
+        """A folder whose files define one Kustomization again and again has a cluster in each of them."""
+        layout = self._layout
+        files = [child for child in layout.children(folder) if child in layout.appliers]
+        nested = any(path.parent != folder for path in layout.under(folder))
+        return (
+            files if folder not in layout.overlays and not nested and layout.has_rivals(folder) else [folder]
+        )
+
+    def _lifted(self, folder: Path) -> Path:
         """`envs/prod` for `envs/prod/apps`, unless it holds more than one cluster's entry."""
         home = Path(*folder.parts[: len(self._folder.parts) + 2])
-        mixed = any(other.is_relative_to(home) for other in applied) or self._has_rivals(home)
+        mixed = any(other.is_relative_to(home) for other in self._applied) or self._layout.has_rivals(home)
         return folder if mixed else home
 
-    def _objects(self, path: Path) -> list[Json]:
-        """The file's Kustomizations and ArtifactGenerators."""
-        file = self._files[path]
-        if not _NAMES_PATHS.search(file.text):
-            return []
-        if path not in self._parsed:
-            parts = filter(_NAMES_PATHS.search, split_documents(file.text))
-            values = (document.value for part in parts for document in sound_documents(part, file.name))
-            self._parsed[path] = [
-                value
-                for value in values
-                if dig(value, "spec", "sourceRef") or dig(value, "spec", "artifacts")
-            ]
-        return self._parsed[path]
+    def _builds_appliers(self, folder: Path) -> bool:
+        return any(map(self._layout.names_paths, self._layout.built_from(folder)))
+
+    def _holds_appliers(self, folder: Path) -> bool:
+        """Also where a broken kustomization.yaml fails to list them."""
+        beside = (child for child in self._layout.children(folder) if child in self._files)
+        return self._builds_appliers(folder) or any(map(self._layout.names_paths, beside))
 
     @cached_property
-    def _ks_folders(self) -> set[Path]:
-        return {path.parent for path in self._files if self._objects(path)}
-
-    @cached_property
-    def _fields(self) -> dict[Path, Json]:
-        read = {folder: read_kustomization(file) for folder, file in self._overlays.items()}
-        return {folder: fields if isinstance(fields, dict) else {} for folder, fields in read.items()}
-
-    @cached_property
-    def _bases(self) -> set[Path]:
+    def _applied(self) -> set[Path]:
         return {
-            base for folder in self._fields for key in RESOURCE_FIELDS for base in self._included(folder, key)
+            use.folder for use in self._layout.uses if use.root and not use.file.is_relative_to(use.folder)
         }
-
-    def _included(self, folder: Path, key: str) -> set[Path]:
-        listed = self._fields[folder].get(key)
-        names = listed if isinstance(listed, list) else []
-        return {Path(os.path.normpath(folder / str(name))) for name in names} - {folder}
 
 
 def _within(path: Path, folders: Container[Path]) -> bool:
     return any(above in folders for above in (path, *path.parents))
+
+
+def _overlaps(path: Path, folders: Iterable[Path]) -> bool:
+    own = path.parts
+    return any(own[: len(other.parts)] == other.parts[: len(own)] for other in folders)

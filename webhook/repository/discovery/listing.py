@@ -1,5 +1,7 @@
 """The YAML and JSON files under a folder."""
 
+import os
+from collections.abc import Container
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,16 +22,23 @@ class Listing:
     gaps: list[Unchecked] = field(default_factory=list)
 
 
-def list_files(folder: Path) -> Listing:
-    """In name order, without hidden folders. Symlinks come last, and only if they lead somewhere new."""
+def list_files(folder: Path, untracked: Container[str] = ()) -> Listing:
+    """In name order, without hidden folders. Symlinks come last, and only if they lead somewhere new.
+
+    `untracked` has the full paths that Git ignores.
+    """
     listing, seen, links = Listing(), {folder}, list[Path]()
     folders = [(folder, folder)]
     while folders or links:
         if folders:
             at, real = folders.pop()
-            found = [(item, real / item.name) for item in _children(at)]
-            links += [item for item, _ in found if item.is_symlink()]
-            found = [pair for pair in found if not pair[0].is_symlink()]
+            children = [child for child in _children(at) if child.path not in untracked]
+            links += [at / child.name for child in children if child.is_symlink()]
+            found = [
+                (at / child.name, real / child.name)
+                for child in children
+                if not child.is_symlink() and (child.is_dir() or _has_manifest_name(child.name))
+            ]
         else:
             link = links.pop(0)
             if not link.exists() or link.parent.resolve().is_relative_to(link.resolve()):
@@ -52,15 +61,19 @@ def list_files(folder: Path) -> Listing:
     return listing
 
 
-def _children(folder: Path) -> list[Path]:
+def _children(folder: Path) -> list[os.DirEntry[str]]:
     try:
-        return sorted(folder.iterdir(), key=str)
+        with os.scandir(folder) as children:
+            return sorted(children, key=lambda child: child.name)
     except OSError as error:
         raise FluxwardError(f"{folder}: cannot be read: {error.strerror}") from None
 
 
+def _has_manifest_name(name: str) -> bool:
+    return name.lower().endswith(_SUFFIXES) or name in FILE_NAMES
+
+
 def _may_be_manifest(file: Path) -> bool:
-    suffix = file.suffix.lower()
-    if (suffix not in _SUFFIXES and file.name not in FILE_NAMES) or not file.is_file():
+    if not (_has_manifest_name(file.name) and file.is_file()):
         return False
-    return suffix != ".json" or file.stat().st_size <= MAX_FILE_BYTES  # a larger one is data
+    return file.suffix.lower() != ".json" or file.stat().st_size <= MAX_FILE_BYTES  # a larger one is data

@@ -5,20 +5,29 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from webhook.kinds import kind_of
-from webhook.kinds.kustomization import KUSTOMIZATION
+from webhook.kinds import KINDS_BY_NAME, kind_of, spec_of
+from webhook.kinds.sources import HELM_REPOSITORY, SOURCE_GROUP
+from webhook.model.findings import quote
 from webhook.model.objects import Target
 from webhook.model.raw import Json, dig, entries, mapping, namespace_of, ref_of, text
+from webhook.repository.contents import Fault, FileRule
 from webhook.repository.render.artifacts import assemble, copied_from
-from webhook.repository.render.checkout import Checkout, Tree, confined, git_root
+from webhook.repository.render.checkout import Checkouts, Fetch, Tree, confined, git_root
+from webhook.repository.yaml.places import Manifest
 
 BOOTSTRAP = "flux-system/flux-system"
 """The source and the Kustomization that `flux bootstrap` and Flux Operator create."""
 _ARTIFACT = "ExternalArtifact"
+_USUAL_BRANCHES = ("main", "master")
 
 _VARIABLE_PART = re.compile(r"(^|/)[^/]*[$*?\[].*")
 _REMOTE_URL = re.compile(r"^\s*url\s*=\s*(\S+)", re.MULTILINE)
 _URL_PARTS = re.compile(r"(?:\w+://)?(?:[^/@]*@)?([^/:]+)(?::\d+(?=/))?[:/]+(.*?)(?:\.git)?/*")
+
+
+def builds_path(obj: Json) -> bool:
+    kind = kind_of(obj)
+    return kind is not None and spec_of(kind).rendering.builds_path
 
 
 def source_of(kustomization: Json) -> Target:
@@ -28,7 +37,7 @@ def source_of(kustomization: Json) -> Target:
 def paths_named(obj: Json) -> Iterator[tuple[Target, str]]:
     """The folders that an object reads from a source, up to any variable or wildcard. Never the root."""
     found: list[tuple[Target | None, str]] = []
-    if kind_of(obj) == KUSTOMIZATION:
+    if builds_path(obj):
         found = [(source_of(obj), confined(text(obj, "spec", "path")))]
     elif text(obj, "kind") == "ArtifactGenerator":
         aliases = _aliases(obj)
@@ -56,14 +65,14 @@ def find_root(start: Path, paths: Iterable[str]) -> Path | None:
 def own_sources(entry: Path, objects: list[Json]) -> set[Target]:
     """The sources that stand for this repository, judging by the objects in a cluster's entry folder."""
     named = [item for obj in objects for item in paths_named(obj)]
-    used = {source_of(obj) for obj in objects if kind_of(obj) == KUSTOMIZATION}
+    used = {source_of(obj) for obj in objects if builds_path(obj)}
     sources = used | {source for source, _ in named}
     if own := {source for source in sources if source.ref == BOOTSTRAP and source.kind != _ARTIFACT}:
         return own
     if own := {source for source, path in named if "/" in path and entry.as_posix().endswith(f"/{path}")}:
         return own
     # Another repository's paths can resolve here by chance. Its address tells, if the checkout has one.
-    remotes = _remotes(git_root(entry) or entry)
+    remotes = remotes_of(git_root(entry) or entry)
     foreign = {
         Target("GitRepository", ref_of(obj))
         for obj in objects
@@ -78,15 +87,30 @@ def own_sources(entry: Path, objects: list[Json]) -> set[Target]:
 
 
 class Sources:
-    def __init__(self, root: Path | None, own: set[Target], given: Mapping[Target, Path]) -> None:
+    def __init__(
+        self,
+        root: Path | None,
+        own: set[Target],
+        given: Mapping[Target, Path],
+        checkouts: Checkouts | None = None,
+    ) -> None:
         """`given` holds the checkouts that the user named."""
         self._root, self._own, self._given = root, own, given
-        self._remotes = _remotes(root) if root else set()
+        self._checkouts = checkouts or Checkouts()
+        self.asked: set[Target] = set()
+        """Every source whose files something needed."""
+        self._specs: dict[Target, Json] = {}
+        self._remotes = remotes_of(root) if root else set()
         self._git: dict[Target, Json] = {}
         self._artifacts: dict[Target, tuple[Json, dict[str, Target]]] = {}
         self._trees: dict[Target, Tree] = {}
 
     def learn(self, obj: Json) -> None:
+        if text(obj, "apiVersion").startswith(f"{SOURCE_GROUP}/"):
+            source = Target(text(obj, "kind"), ref_of(obj))
+            if self._specs.get(source) != mapping(obj, "spec"):
+                self._specs[source] = mapping(obj, "spec")
+                self._trees.pop(source, None)
         if text(obj, "kind") == "GitRepository":
             self._git[Target("GitRepository", ref_of(obj))] = mapping(obj, "spec")
         elif text(obj, "kind") == "ArtifactGenerator":
@@ -96,6 +120,7 @@ class Sources:
 
     def tree(self, source: Target) -> Tree | None:
         """None for another source, and for one that nothing rendered so far has defined."""
+        self.asked.add(source)
         if source not in self._trees and (tree := self._open(source)):
             self._trees[source] = tree
         return self._trees.get(source)
@@ -105,15 +130,34 @@ class Sources:
         spec = self._git.get(source, {})
         return bool(spec.get("include") or spec.get("recurseSubmodules"))
 
+    def faults(self, manifests: Iterable[Manifest]) -> Iterator[Fault]:
+        """source-controller makes no artifact at all if a folder of a sparse checkout does not exist."""
+        for manifest in manifests:
+            source = Target(manifest.kind.name, manifest.ref)
+            root = self._root_of(source) if source in self._git else None
+            for index, path in enumerate(_sparse_paths(self._git.get(source)) if root else ()):
+                if root and "${" not in path and not _exists(root / confined(path)):
+                    message = (
+                        f"{source}: the folder {quote(path)} does not exist. Correct spec.sparseCheckout."
+                    )
+                    place = manifest.place("spec", "sparseCheckout", index)
+                    yield Fault(FileRule.BUILD_FAILED, message, place, source.ref, hides=False)
+
+    def _root_of(self, source: Target) -> Path | None:
+        return self._given.get(source) or (self._root if self._is_own(source) else None)
+
     def _open(self, source: Target) -> Tree | None:
-        ignore = text(self._git.get(source), "ignore")
-        if source in self._given:
-            return Checkout(self._given[source], ignore)
-        if source in self._artifacts:
+        if source in self._artifacts and source not in self._given:
             artifact, aliases = self._artifacts[source]
             trees = {alias: self.tree(held) for alias, held in aliases.items() if held.kind != _ARTIFACT}
             return assemble(artifact, trees)
-        return Checkout(self._root, ignore) if self._root and self._is_own(source) else None
+        root, spec, kind = self._root_of(source), self._specs.get(source), KINDS_BY_NAME.get(source.kind)
+        if root is None or kind is None or kind == HELM_REPOSITORY:
+            return None
+        sparse = _sparse_paths(spec)
+        is_known = not any("${" in path for path in sparse)
+        fetch = Fetch(True, sparse if is_known else (), spec_of(kind).rendering.omits_links)
+        return self._checkouts.open(root, text(spec, "ignore"), fetch)
 
     def _is_own(self, source: Target) -> bool:
         """The same address counts only at the same branch: another revision has other files."""
@@ -127,7 +171,12 @@ class Sources:
             return False
         if known:
             return any(_revision(own) == _revision(spec) for own in known)
-        return not any(dig(spec, "ref", pin) for pin in ("tag", "semver", "commit"))
+        return set(_revision(spec)) <= {*_USUAL_BRANCHES, branch_of(self._root) if self._root else ""}
+
+
+def _sparse_paths(spec: Json | None) -> tuple[str, ...]:
+    listed = dig(spec, "sparseCheckout")
+    return tuple(str(path).removeprefix("./") for path in listed) if isinstance(listed, list) else ()
 
 
 def _exists(path: Path) -> bool:
@@ -156,7 +205,12 @@ def _address(url: str) -> str:
     return f"{match[1]}/{match[2]}".lower() if match else url
 
 
-def _remotes(root: Path) -> set[str]:
+def branch_of(root: Path) -> str:
+    head = root / ".git" / "HEAD"
+    return head.read_text(errors="replace").strip().removeprefix("ref: refs/heads/") if head.is_file() else ""
+
+
+def remotes_of(root: Path) -> set[str]:
     config = root / ".git" / "config"
     content = config.read_text(errors="replace") if config.is_file() else ""
     sections = (section for section in content.split("[") if section.startswith("remote"))

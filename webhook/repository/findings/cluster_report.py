@@ -1,30 +1,33 @@
 """The webhook's verdict on one cluster's files: mutate each object, then run every rule on the result."""
 
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
 
-from webhook.kinds import FLUX_KINDS, reconciler_of
+from webhook.kinds import FLUX_KINDS
 from webhook.kinds.flux import read_object
-from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.kinds.resourceset import PROVIDER
 from webhook.model import names
 from webhook.model.findings import Finding, plain
 from webhook.model.kinds import POLICY
 from webhook.model.names import Action
+from webhook.model.objects import Target
 from webhook.model.policy import PolicyError, PolicySpec
 from webhook.model.raw import Json, labels_of, name_of, namespace_of
-from webhook.repository.contents import Cluster, Unchecked
+from webhook.repository.contents import Cluster, Fault, FileRule, Unchecked
 from webhook.repository.findings.absent import Absence
 from webhook.repository.findings.blame import newest_edge
+from webhook.repository.findings.cycles import few_cycles, masked_by_stored, new_cycles
 from webhook.repository.findings.deadlocks import rendered_contents
 from webhook.repository.findings.live_merge import Live, merge_live
+from webhook.repository.findings.owners import check_moves, check_owners
 from webhook.repository.findings.shape import check_shape, unresolved_names, unresolved_value
 from webhook.repository.yaml.places import Manifest, Place
 from webhook.rules.checks import check_cluster, check_object
 from webhook.rules.graph.cycle import CYCLE, cycle_finding
-from webhook.rules.graph.edges import Change, violation
+from webhook.rules.graph.dependency_graph import Edge
 from webhook.rules.graph.index import ClusterIndex, index_of
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.lint.invalid_policy import invalid_policy_finding
@@ -59,6 +62,19 @@ class Result(NamedTuple):
     kind: str = ""
     ref: str = ""
     steps: tuple[PathStep, ...] = ()
+    key: Hashable = ""
+    """Tells it from the rule's other results on the object, and holds no line number."""
+
+
+class ClusterChange(NamedTuple):
+    """How a cluster differs from the same one at a Git revision. Edges are by the name of their kind."""
+
+    base: str
+    commit: str
+    added_edges: dict[str, list[Edge]]
+    removed_edges: dict[str, list[Edge]]
+    old_results: list[Result]
+    old_unchecked: set[Unchecked]
 
 
 @dataclass
@@ -69,15 +85,29 @@ class ClusterReport:
     gaps: list[Unchecked]
     policy_from: str
     mutations: list[tuple[Manifest, Json]]
+    change: ClusterChange | None = None
+    """With this, `results` has only the new ones."""
 
 
-def judge(cluster: Cluster, given: PolicySpec | None = None, live: Live | None = None) -> ClusterReport:
-    return _Judge(cluster, given, live or Live([])).verdict()
+def judge(
+    cluster: Cluster,
+    given: PolicySpec | None = None,
+    live: Live | None = None,
+    base: ClusterReport | None = None,
+) -> ClusterReport:
+    """`base` is the report on the same cluster before the change."""
+    return _Judge(cluster, given, live or Live([]), base).verdict()
 
 
 class _Judge:
-    def __init__(self, cluster: Cluster, given: PolicySpec | None, live: Live) -> None:
-        self._cluster, self._live = cluster, live
+    def __init__(
+        self, cluster: Cluster, given: PolicySpec | None, live: Live, base: ClusterReport | None
+    ) -> None:
+        self._cluster, self._live, self._base = cluster, live, base
+        self._manifests = {
+            (item.kind, item.ref): item for item in cluster.inventory.values()
+        } | cluster.manifests
+        self._actions: dict[object, Action] = {}
         self._findings: list[Finding] = []
         self._gaps = list(cluster.gaps)
         spec, self._policy_from = self._policy_in_force(given)
@@ -91,8 +121,9 @@ class _Judge:
     def verdict(self) -> ClusterReport:
         manifests, faults = self._cluster.manifests.values(), list(self._cluster.faults)
         mutated: dict[Manifest, Json] = {}
+        for manifest in dict.fromkeys((*manifests, *self._cluster.inventory.values())):
+            faults += check_shape(manifest, self._cluster.flux)
         for manifest in manifests:
-            faults += check_shape(manifest)
             self._gaps += unresolved_names(manifest)
             has_field = manifest.kind not in self._live.without_ready_expr
             mutation = mutate(manifest.kind, manifest.object, None, self._policy, ready_expr=has_field)
@@ -101,29 +132,29 @@ class _Judge:
         written = (read_object(item.kind, obj) for item, obj in mutated.items() if item.kind in FLUX_KINDS)
         world = merge_live(self._cluster, written, self._live, self._absence.may_be_unnamed)
         self._findings += check_cluster(world, self._policy, rendered_contents(self._cluster.inventory))
-        self._findings += check_workers(world, reconciler_of(KUSTOMIZATION).workers)
         world.providers.update((item.ref, obj) for item, obj in mutated.items() if item.kind == PROVIDER)
+        self._findings += check_workers(world, self._cluster.flux.workers)
+        self._findings += check_owners(self._cluster, world, self._absence)
         if self._live.objects:
-            self._findings += self._masked(world)
+            self._findings += masked_by_stored(
+                world, self._before, self._cluster.manifests, self._policy, self._findings
+            )
+        if base := self._base:
+            self._findings += list(new_cycles(world, base.world, self._findings))
+            self._findings += check_moves(base.cluster, base.world, self._cluster, world, self._policy.spec)
         for manifest, obj in mutated.items():
             if manifest.kind not in FLUX_KINDS:
                 self._findings += check_object(manifest.kind, obj, world, self._policy, in_files=True)
 
-        results = [
-            Result(
-                fault.rule,
-                Severity.ERROR,
-                plain(f"{fault.message} [{fault.rule}]"),
-                fault.place,
-                ref=fault.ref,
-            )
-            for fault in {fault[:3]: fault for fault in faults}.values()
-        ]
+        results = list({fault[:3]: self._fault_result(fault) for fault in faults}.values())
+        self._findings = few_cycles(self._findings, lambda cycle: self._strictest(cycle, cycle.path, world))
         results += filter(None, (self._result(finding, world) for finding in self._findings))
         results = _one_cycle_an_entry(results)
         results.sort(key=lambda result: (list(Severity).index(result.severity), result.place or Place("")))
         changed = [(manifest, obj) for manifest, obj in mutated.items() if obj is not manifest.object]
-        gaps = sorted(set(self._gaps), key=lambda gap: (gap.place, gap.message))
+        gaps = sorted(
+            {item[:3]: item for item in self._gaps}.values(), key=lambda item: (item.place, item.message)
+        )
         return ClusterReport(self._cluster, world, results, gaps, self._policy_from, changed)
 
     def _policy_in_force(self, given: PolicySpec | None) -> tuple[PolicySpec, str]:
@@ -141,44 +172,31 @@ class _Judge:
                     )
         return (given, "--policy") if given else found
 
-    def _masked(self, world: ClusterIndex) -> list[Finding]:
-        """Only one cycle is reported for each group of objects, and one chain below each object.
-
-        Those may be old ones, so look for new ones separately.
-        """
-        found: list[Finding] = []
-        named = {(item.rule, item.kind, edge) for item in self._findings for edge in pairwise(item.path)}
-        for kind, ref in (key for key in self._cluster.manifests if key[0] in FLUX_KINDS):
-            obj, before = world[kind].objects[ref], self._before[kind]
-            limit = self._policy.settings(namespace_of(ref), obj.labels).graph.max_depth
-            new = violation(
-                world[kind].graph, Change.between(kind, ref, before.stored(ref), obj.dependencies), limit
-            )
-            if new and not new.advisory:
-                edges = {
-                    (new.rule, kind, edge)
-                    for edge in pairwise(new.path)
-                    if edge[1] not in before.stored(edge[0])
-                }
-                if edges.isdisjoint(named):
-                    found.append(new)
-                    named |= edges
-        return found
+    def _fault_result(self, fault: Fault) -> Result:
+        is_tolerated = fault.rule is FileRule.UNSET_VARIABLE and not self._cluster.flux.strict
+        severity, message = (
+            Severity.WARNING if is_tolerated else Severity.ERROR,
+            plain(f"{fault.message} [{fault.rule}]"),
+        )
+        return Result(
+            fault.rule, severity, message, fault.place, ref=fault.ref, key=(fault.place.file, message)
+        )
 
     def _result(self, finding: Finding, world: ClusterIndex) -> Result | None:
-        kind, manifests = finding.kind, self._cluster.manifests
+        kind, manifests = finding.kind, self._manifests
         edges = list(pairwise(finding.path)) if finding.rule.about_edges else []
         added = [edge for edge in edges if edge[1] not in self._before[kind].stored(edge[0])]
         places = {
             edge: held.edge_place(edge[1]) for edge in edges if (held := manifests.get((kind, edge[0])))
         }
-        suspects = {edge: places[edge] for edge in added or edges if edge in places}
+        new = [edge for edge in added if self._base and edge[1] not in self._base.world[kind].stored(edge[0])]
+        suspects = {edge: places[edge] for edge in new or added or edges if edge in places}
         blamed = newest_edge(suspects, world[kind].graph) if suspects else None
         if not blamed and (kind, finding.ref) not in manifests and _identity(finding) in self._stored:
             return None  # the audit's business, not this change's
         # The webhook judges a cycle or a chain by the settings of whichever of its objects is written last.
         judged = [ref for ref, _ in added if (kind, ref) in manifests] or [finding.ref]
-        action = min((self._action(finding, ref, world) for ref in judged), key=_STRICTNESS)
+        action = self._strictest(finding, judged, world)
         if action is Action.OFF:
             return None
         if blamed and finding.rule == CYCLE:
@@ -193,18 +211,28 @@ class _Judge:
 
         place = places[blamed] if blamed else None
         if not blamed and (manifest := manifests.get((kind, finding.ref))):
-            if gap := unresolved_value(finding, manifest):
-                self._gaps.append(gap)
+            if unchecked := unresolved_value(finding, manifest):
+                self._gaps.append(unchecked)
                 return None
             place = manifest.place(*finding.field)
         steps = tuple(PathStep(*edge, places.get(edge)) for edge in edges if len(edges) > 1)
         ref = finding.ref.removeprefix("/")
-        return Result(finding.rule, _SEVERITIES[action], finding.message, place, kind.name, ref, steps)
+        key = finding.path if finding.rule.about_absence else finding.key or frozenset(finding.path)
+        return Result(finding.rule, _SEVERITIES[action], finding.message, place, kind.name, ref, steps, key)
+
+    def _strictest(self, finding: Finding, refs: Iterable[str], world: ClusterIndex) -> Action:
+        keys = {(finding.rule, finding.advisory, finding.kind, ref): ref for ref in refs}
+        for key in keys.keys() - self._actions.keys():
+            self._actions[key] = self._action(finding, keys[key], world)
+        return min((self._actions[key] for key in keys), key=_STRICTNESS)
 
     def _action(self, finding: Finding, ref: str, world: ClusterIndex) -> Action:
         """The webhook only warns of an absent dependency, which may be applied next. Here all is in view."""
-        manifest = self._cluster.manifests.get((finding.kind, ref))
-        labels = labels_of(manifest.object) if manifest else world[finding.kind].objects[ref].labels
+        manifest, stored = (
+            self._manifests.get((finding.kind, ref)),
+            world.find(Target(finding.kind.name, ref)),
+        )
+        labels = labels_of(manifest.object) if manifest else stored.labels if stored else {}
         action = self._policy.settings(namespace_of(ref), labels).action(finding)
         stricter = finding.rule.fails_check and not finding.advisory
         if stricter and action is Action.WARN and not self._policy.spec.audit_only:

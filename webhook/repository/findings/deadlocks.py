@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from webhook.model.inventory import AppliedObject, GroupKind
+from webhook.model.inventory import ApiKind, AppliedObject
 from webhook.model.objects import Target
 from webhook.model.raw import namespace_of
 from webhook.rules.waits.needs import RenderedContents
@@ -30,7 +30,7 @@ def rendered_contents(inventory: Iterable[AppliedObject]) -> RenderedContents:
     return contents
 
 
-def _prerequisites(item: AppliedObject, crds: dict[GroupKind, Target]) -> Iterator[Target]:
+def _prerequisites(item: AppliedObject, crds: dict[ApiKind, Target]) -> Iterator[Target]:
     if item.group_kind in crds and not item.group.endswith(_BOOTSTRAPPED_GROUPS):
         yield crds[item.group_kind]
     if namespace_of(item.ref) not in _BOOTSTRAPPED_NAMESPACES:

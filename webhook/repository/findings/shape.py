@@ -1,27 +1,56 @@
-"""Mistakes that the API server would reject before any rule ran. Unreported, each would hide an edge."""
+"""Mistakes that the API server would reject before any rule ran. Unreported, many would hide an edge."""
 
+import re
 from collections.abc import Iterator
 from itertools import takewhile
+from typing import Any
 
-from webhook.kinds import FLUX_KINDS
-from webhook.model.findings import Finding
-from webhook.model.raw import Json, annotations_of, dig, labels_of
+from webhook.kinds import FLUX_KINDS, spec_of
+from webhook.model.findings import Finding, quote
+from webhook.model.raw import Json, annotations_of, dig, entries, labels_of, mapping, name_of
 from webhook.model.rule import Field, field_name
 from webhook.repository.contents import Fault, FileRule, Reason, Unchecked
+from webhook.repository.flux_setup import READY_EXPR_SINCE, FluxSetup
 from webhook.repository.render.variables import unresolved_in
 from webhook.repository.yaml.places import Manifest
+from webhook.repository.yaml.spaces import odd_space_in
+from webhook.rules.near_names import names_near
 
-_QUOTE_IT = "must be text. Put it in quotes: YAML reads off, no and 123 as other types"
+_Problem = tuple[Field, str]
+
+_QUOTE_IT = "Put it in quotes: YAML reads off, no and 123 as other types"
+_QUOTE_VARIABLE = (
+    "kustomize drops the quotes around a variable, "
+    "so put them into its value, or write ${quote}${NAME}${quote}"
+)
+_TYPE_NAMES = {bool: "a boolean", int: "a number", float: "a number", list: "a list", dict: "a mapping"}
+_LABEL = re.compile(r"[a-z0-9]([-a-z0-9]*[a-z0-9])?")
+_LONGEST_LABEL, _LONGEST_NAME = 63, 253
+# Other built-in kinds have rules of their own, such as RBAC's, which take a colon.
+_SUBDOMAIN_KINDS = {"ConfigMap", "Secret", "ServiceAccount", "Pod", "PersistentVolumeClaim", "Ingress"}
+_SUBDOMAIN_KINDS |= {"Deployment", "DaemonSet", "StatefulSet", "Job", "CronJob"}
+_LABEL_KINDS = {"Namespace", "Service"}
+_DEPENDENCY_FIELDS = ("name", "namespace", "readyExpr")
+_POD_SPECS = (("spec",), ("spec", "template", "spec"), ("spec", "jobTemplate", "spec", "template", "spec"))
 
 
-def check_shape(manifest: Manifest) -> Iterator[Fault]:
-    for field, problem in _problems(manifest):
-        message = f"{manifest.kind} {manifest.ref.removeprefix('/')}: {field_name(field)} {problem}."
+def check_shape(manifest: Manifest, flux: FluxSetup | None = None) -> Iterator[Fault]:
+    if "sops" in manifest.object:
+        return
+    for field, problem in _problems(manifest, flux or FluxSetup()):
+        sentence = problem if problem.endswith("?") else f"{problem}."
+        message = f"{manifest.kind} {manifest.ref.removeprefix('/')}: {field_name(field)} {sentence}"
         yield Fault(FileRule.INVALID_FILE, message, manifest.place(*field), manifest.ref)
+
+
+def is_dns_label(name: str) -> bool:
+    return len(name) <= _LONGEST_LABEL and bool(_LABEL.fullmatch(name))
 
 
 def unresolved_names(manifest: Manifest) -> Iterator[Unchecked]:
     """Variables left in the object's name or in its dependencies."""
+    if manifest.final:
+        return
     listed = dig(manifest.object, "spec", "dependsOn")
     fields: dict[Field, object] = {("metadata", "name"): manifest.ref, ("spec", "dependsOn"): listed}
     for index, entry in enumerate(listed if isinstance(listed, list) else []):
@@ -49,31 +78,116 @@ def _unresolved(manifest: Manifest, field: Field, value: str) -> Unchecked:
     return Unchecked(Reason.UNRESOLVED_VARIABLE, message, manifest.place(*field), hides=False)
 
 
-def _problems(manifest: Manifest) -> Iterator[tuple[Field, str]]:
-    obj = manifest.object
-    if not dig(obj, "metadata", "generateName"):
-        yield from _name_problems(obj.get("metadata"), ("metadata",))
-    for holder, marks in (("labels", labels_of(obj)), ("annotations", annotations_of(obj))):
-        for key, value in marks.items():
-            if key.startswith("fluxward.io/") and not isinstance(value, str | None):
-                yield ("metadata", holder, key), _QUOTE_IT
-    listed = dig(obj, "spec", "dependsOn") if manifest.kind in FLUX_KINDS else None
+def _problems(manifest: Manifest, flux: FluxSetup) -> Iterator[_Problem]:
+    obj, kind, spec = manifest.object, manifest.kind, spec_of(manifest.kind)
+    is_custom = "." in kind.group and not kind.group.endswith(".k8s.io")
+    has_name_rules = is_custom or kind.name in _SUBDOMAIN_KINDS | _LABEL_KINDS
+    if has_name_rules and not dig(obj, "metadata", "generateName"):
+        is_label = not is_custom and kind.name in _LABEL_KINDS
+        yield from _name_problems(obj.get("metadata"), ("metadata",), manifest.final, is_label=is_label)
+    for field, value in _text_fields(manifest):
+        if type(value) in _TYPE_NAMES:
+            written = manifest.written(*field)
+            fix = _QUOTE_VARIABLE if _is_variable(written) else _QUOTE_IT
+            yield field, f"must be text, not {_TYPE_NAMES[type(value)]}. {fix}"
+    if (
+        spec.rendering.builds_path
+        and len(name := name_of(manifest.ref)) > _LONGEST_LABEL
+        and "${" not in name
+    ):
+        yield (
+            ("metadata", "name"),
+            f"goes into a label on all that it applies. Use at most {_LONGEST_LABEL} characters",
+        )
+    if spec.judged:
+        yield from _key_problems(obj, kind in FLUX_KINDS)
+    listed = dig(obj, "spec", "dependsOn") if kind in FLUX_KINDS else None
     if isinstance(listed, list):
         for index, entry in enumerate(listed):
             if isinstance(entry, dict):
-                yield from _name_problems(entry, ("spec", "dependsOn", index))
+                yield from _dependency_problems(entry, ("spec", "dependsOn", index), manifest.final, flux)
             elif not _is_variable(entry):
                 yield ("spec", "dependsOn", index), 'must be a mapping. Write it as "- name: NAME"'
     elif listed is not None and not _is_variable(listed):
         yield ("spec", "dependsOn"), 'must be a list. Write each entry as "- name: NAME"'
 
 
-def _name_problems(holder: Json | None, field: Field) -> Iterator[tuple[Field, str]]:
+def _text_fields(manifest: Manifest) -> Iterator[tuple[Field, Any]]:
+    obj = manifest.object
+    for key, value in labels_of(obj).items():
+        # kustomize-controller drops the labels of an object if one is no text, and so does not fail.
+        if key.startswith("fluxward.io/"):
+            yield ("metadata", "labels", key), value
+    yield from ((("metadata", "annotations", key), value) for key, value in annotations_of(obj).items())
+    for written in spec_of(manifest.kind).rendering.text_fields:
+        *path, last = written.split(".")
+        yield from (((*path, key), value) for key, value in mapping(obj, *path).items() if last in (key, "*"))
+    for pod in _POD_SPECS if manifest.kind.group in ("", "apps", "batch") else ():
+        for role in ("containers", "initContainers"):
+            for at, container in enumerate(entries(obj, *pod, role)):
+                for index, variable in enumerate(entries(container, "env")):
+                    yield (*pod, role, at, "env", index, "value"), variable.get("value")
+
+
+def _key_problems(obj: Json, has_dependencies: bool) -> Iterator[_Problem]:
+    """A key that is misspelt, misplaced or wrongly indented is one that the CRD lacks."""
+    for holder in ((), ("metadata",), ("spec",)):
+        for key in mapping(obj, *holder):
+            if odd := odd_space_in(key):
+                yield (*holder, key), f"is not a field: {odd}"
+            elif has_dependencies and (*holder, key) != ("spec", "dependsOn") and _resembles_depends_on(key):
+                yield (*holder, key), "is not a field. Did you mean spec.dependsOn?"
+
+
+def _resembles_depends_on(key: str) -> bool:
+    return key.lower() == "dependson" or bool(names_near("dependson", [key.lower()]))
+
+
+def _dependency_problems(entry: Json, field: Field, final: bool, flux: FluxSetup) -> Iterator[_Problem]:
+    unknown = [key for key in entry if key not in _DEPENDENCY_FIELDS]
+    if "name" not in entry and (meant := names_near("name", unknown)):
+        yield (*field, "name"), f"is missing, and {quote(meant[0])} is not a field. Correct that key"
+        return
+    for key in unknown:
+        near = names_near(key, _DEPENDENCY_FIELDS)
+        fix = f"Did you mean {near[0]}?" if near else "An entry has name, namespace and readyExpr"
+        yield (*field, key), f"is not a field of Flux's CRD. {odd_space_in(key).capitalize() or fix}"
+    if "readyExpr" in entry and not flux.at_least(READY_EXPR_SINCE):
+        yield (*field, "readyExpr"), "needs Flux 2.7. Remove it, or upgrade Flux"
+    if "name" in entry or not unknown:
+        yield from _name_problems(entry, field, final)
+
+
+def _name_problems(
+    holder: Json | None, field: Field, final: bool, *, is_label: bool = False
+) -> Iterator[_Problem]:
     if dig(holder, "name") in (None, ""):
         yield (*field, "name"), "is missing. Add it"
     for key in ("name", "namespace"):
-        if not isinstance(dig(holder, key), str | None):
-            yield (*field, key), _QUOTE_IT
+        value = dig(holder, key)
+        if not isinstance(value, str | None):
+            yield (*field, key), f"must be text. {_QUOTE_IT}"
+        elif value and (cause := _refusal(value, final, is_label=is_label or key == "namespace")):
+            yield (*field, key), f"{quote(value)} is not a valid name: {cause}"
+
+
+def _refusal(name: str, final: bool, *, is_label: bool) -> str:
+    if "${" in name:
+        return (
+            "nothing fills in that variable. Set it in the postBuild of the Kustomization that applies this"
+            if final
+            else ""
+        )
+    if is_label and not is_dns_label(name):
+        return (
+            odd_space_in(name) or f"use at most {_LONGEST_LABEL} of a-z, 0-9 and -, with no - at either end"
+        )
+    if len(name) > _LONGEST_NAME or not all(map(_LABEL.fullmatch, name.split("."))):
+        return (
+            odd_space_in(name)
+            or f"use at most {_LONGEST_NAME} of a-z, 0-9, - and ., with a letter or a digit at each end"
+        )
+    return ""
 
 
 def _is_variable(value: object) -> bool:

@@ -33,6 +33,9 @@ class Artifact:
     def identity(self, folder: str) -> object:
         return self, folder
 
+    def omission(self, path: str) -> str:
+        return ""
+
 
 def copied_from(operation: Json) -> tuple[str, str]:
     """The source's alias, and the pattern within it."""

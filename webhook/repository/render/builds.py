@@ -12,16 +12,18 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from webhook.errors import FluxwardError
 from webhook.model.findings import shorten
 from webhook.model.raw import Json, text
 from webhook.repository.contents import Fault, FileRule, Reason, Skip, Unchecked
-from webhook.repository.render.checkout import Tree
+from webhook.repository.render.checkout import Checkouts, Tree
+from webhook.repository.render.output import Built, read_output
 from webhook.repository.render.stage import Stage
 from webhook.repository.yaml.loose import faults_if_applied, skip_reason
 from webhook.repository.yaml.places import Place, SourceFile
+from webhook.repository.yaml.spaces import find_odd_space
 
 BUILD_SECONDS = 120
 _MOST_WORKERS = 16
@@ -34,7 +36,9 @@ _SPEC_FIELDS = (
     "patchesJson6902",
     "components",
     "ignoreMissingComponents",
+    "images",
 )
+_LEFT_OUT = (Reason.REMOTE_BASE, Reason.PLUGIN)
 # Builds are short and run side by side, so each takes one core and collects little. Git may fetch nothing.
 _ENVIRONMENT = {"GOGC": "400", "GOMAXPROCS": "1", "GIT_ALLOW_PROTOCOL": "none"}
 
@@ -55,6 +59,11 @@ class Build:
     faults: list[Fault] = field(default_factory=list)
     gaps: list[Unchecked] = field(default_factory=list)
     skipped: dict[str, Skip] = field(default_factory=dict)
+    objects: list[Built] = field(default_factory=list)
+
+    @cached_property
+    def paths(self) -> set[Path]:
+        return {file.path for file in (*self.files.values(), *self.editors) if file.path}
 
     def file_of(self, origin: str, kind: str, name: str) -> SourceFile | None:
         """A patch that replaces all annotations takes the origin with it, and then the name has to do."""
@@ -71,7 +80,24 @@ class Build:
 
     @property
     def complete(self) -> bool:
-        return not self.faults and not any(gap.hides for gap in self.gaps)
+        """Every object is there."""
+        return not self.faults and not any(item.hides for item in self.gaps)
+
+    @property
+    def intact(self) -> bool:
+        """Nothing at all was left out, not even a remote patch or a generator's remote file."""
+        return self.complete and not any(item.reason in _LEFT_OUT for item in self.gaps)
+
+
+class _Run(NamedTuple):
+    output: str
+    objects: list[Built]
+    error: str
+
+
+def spec_in_build(spec: Json) -> str:
+    """The part of a Kustomization's spec that its build depends on."""
+    return json.dumps([*(spec.get(name) for name in _SPEC_FIELDS), bool(spec.get("postBuild"))])
 
 
 class Builder:
@@ -85,6 +111,9 @@ class Builder:
         self._pool = ThreadPoolExecutor(min(cores + 1, _MOST_WORKERS))
         self._scratch = tempfile.TemporaryDirectory(prefix="fluxward-")
         self._builds: dict[object, Future[Build]] = {}
+        # By what was staged, so that a Git revision's builds are run only where its files differ.
+        self._runs: dict[tuple[bytes, str], _Run] = {}
+        self.checkouts = Checkouts()
         self._staged, self._done = itertools.count(), itertools.count(1)
         self._environment = os.environ | _ENVIRONMENT
 
@@ -99,7 +128,7 @@ class Builder:
         self, tree: Tree, folder: str, spec: Json, applier: SourceFile, *, sure: bool
     ) -> Future[Build]:
         """`sure` says that Flux applies the folder. If not, templates and other YAML in it are no error."""
-        key = (tree.identity(folder), json.dumps([spec.get(name) for name in _SPEC_FIELDS]), sure)
+        key = (tree.identity(folder), spec_in_build(spec), sure)
         if key not in self._builds:
             future = self._pool.submit(self._build, self._command, tree, folder, spec, applier, sure)
             self._builds[key] = future
@@ -117,33 +146,43 @@ class Builder:
         build, unusable, error = Build(), list[str](), ""
         for lenient in (False, True):
             into = Path(self._scratch.name).resolve() / str(next(self._staged))
-            stage = Stage(tree, into, applier, lenient=lenient)
+            stage = Stage(tree, into, applier, lenient=lenient, deferred=True)
             stage.prepare(folder, spec)
             for path in unusable:
                 stage.write(path, "")
             if is_quick := not lenient and stage.drop_schema(folder):
-                build.output, error = self._run(command, into / folder, applier)
+                build.output, build.objects, error = self._run_once(command, stage, into, folder, applier)
             if error or not is_quick:
                 stage.restore_schema(folder)
-                build.output, error = self._run(command, into / folder, applier)
-            shutil.rmtree(into)
+                build.output, build.objects, error = self._run_once(command, stage, into, folder, applier)
             if not lenient:
                 build.faults, build.gaps, build.files = stage.faults, stage.gaps, stage.files
                 build.resources, build.skipped = tuple(stage.resources.values()), stage.skipped
                 side_files = (file for path, file in stage.files.items() if path not in stage.resources)
                 build.editors = (*side_files, *stage.kustomizations.values())
                 unusable = _set_aside(stage, build, sure) if error else []
-            if not error or (build.complete and not unusable):
+            if not error or (build.intact and not unusable):
                 break
         if error and not build.faults:
-            message, place = _explain(error, into, stage, folder, applier)
-            if build.complete:
+            message, place = _explain(error, stage, folder, applier)
+            if build.intact:
                 build.faults.append(Fault(FileRule.BUILD_FAILED, f"kustomize build failed: {message}", place))
             else:
                 build.gaps.append(
                     Unchecked(Reason.NOT_BUILT, f"it needs what was left out: {message}", place)
                 )
         return build
+
+    def _run_once(
+        self, command: list[str], stage: Stage, into: Path, folder: str, applier: SourceFile
+    ) -> _Run:
+        key = (stage.digest(), folder)
+        if key not in self._runs:
+            stage.save()
+            output, error = self._run(command, into / folder, applier)
+            shutil.rmtree(into)
+            self._runs[key] = _Run(output, list(read_output(output)), error.replace(f"{into}/", ""))
+        return self._runs[key]
 
     def _run(self, command: list[str], folder: Path, applier: SourceFile) -> tuple[str, str]:
         """The output and the error."""
@@ -184,9 +223,11 @@ def _set_aside(stage: Stage, build: Build, sure: bool) -> list[str]:
     return unusable
 
 
-def _explain(error: str, into: Path, stage: Stage, folder: str, applier: SourceFile) -> tuple[str, Place]:
+def _explain(error: str, stage: Stage, folder: str, applier: SourceFile) -> tuple[str, Place]:
     """The innermost cause in kustomize's error, and the kustomization where it arose."""
     *bases, cause = _BASE_IN_ERROR.split(error)
-    message = " ".join(_QUOTED_INPUT.sub("", cause).replace(f"{into}/", "").split())
-    file = stage.kustomizations.get(bases[-1].removeprefix(f"{into}/") if bases else folder, applier)
+    message = " ".join(_QUOTED_INPUT.sub("", cause).split())
+    file = stage.kustomizations.get(bases[-1] if bases else folder, applier)
+    if file is not applier and (odd := find_odd_space(file.text)):
+        return f"{shorten(message, 400)}. The likely cause: {odd.cause}", Place(file.name, odd.line)
     return shorten(message, 400), file.place()

@@ -1,32 +1,21 @@
 """A source's files as kustomize-controller receives them. Paths are POSIX, from the source's root."""
 
+# os.path is several times quicker than pathlib here, and takes a name that is too long for one not found.
+# ruff: noqa: PTH110, PTH112, PTH113, PTH114, PTH118, PTH208
+
+import os
 import posixpath
-import re
 from collections.abc import Iterator
-from functools import cached_property
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from webhook.errors import FluxwardError
-from webhook.repository.yaml.documents import decode, read_bytes
+from webhook.repository.git import ignored_by_git
+from webhook.repository.render.ignore_rules import IgnoreRules
 
-# What source-controller leaves out of a source that has no ignore rules of its own, as far as it is YAML.
-_DEFAULT_FOLDERS = {".github", ".circleci"}
-_DEFAULT_FILES = {
-    ".travis.yml",
-    ".gitlab-ci.yml",
-    "appveyor.yml",
-    ".drone.yml",
-    "cloudbuild.yaml",
-    "codeship-services.yml",
-    "codeship-steps.yml",
-    ".goreleaser.yml",
-    ".sops.yaml",
-    ".flux.yaml",
-}
-
-# A folder that has a .sourceignore, a pattern in it, and whether a match is left out or taken back in.
-_Rule = tuple[str, re.Pattern[str], bool]
+IS_LINK = "it is a symlink, and Flux leaves those out of a Git artifact. Name what it leads to, or copy that"
+_IGNORED_BY_GIT = "Git ignores it, so it is never committed. Change .gitignore, or add it with git add -f"
+_NOT_IN_SPARSE_CHECKOUT = "the source's spec.sparseCheckout leaves it out. Add its folder there"
 
 
 class Tree(Protocol):
@@ -40,6 +29,9 @@ class Tree(Protocol):
 
     def identity(self, folder: str) -> object:
         """Equal for two folders that build alike."""
+
+    def omission(self, path: str) -> str:
+        """Why something that is on disk is not in the source, and the fix. Empty for anything else."""
 
 
 def clean(*parts: str) -> str:
@@ -57,7 +49,7 @@ def leaves_root(path: str) -> bool:
 
 
 def git_root(folder: Path) -> Path | None:
-    return next((above for above in (folder, *folder.parents) if (above / ".git").exists()), None)
+    return next((above for above in (folder, *folder.parents) if os.path.exists(above / ".git")), None)
 
 
 def files_under(tree: Tree, folder: str) -> Iterator[str]:
@@ -69,86 +61,122 @@ def files_under(tree: Tree, folder: str) -> Iterator[str]:
             yield path
 
 
-class Checkout:
-    """A folder on disk, less what `.sourceignore` files and the source's `spec.ignore` leave out."""
+class Fetch(NamedTuple):
+    """How a source is fetched, apart from its ignore rules."""
 
-    def __init__(self, root: Path, ignore: str = "") -> None:
-        self.root, self._ignore = root, ignore
-        self._top = git_root(root) or Path(root.anchor)
-        self._rules_in: dict[Path, list[_Rule]] = {}
+    exact: bool = False
+    """The checkout's root is known to be the source's root."""
+    sparse: tuple[str, ...] = ()
+    omits_links: bool = False
+
+
+class Checkout:
+    """A folder on disk, less what Git, `.sourceignore` files and the source's spec leave out."""
+
+    def __init__(
+        self,
+        root: Path,
+        ignore: str = "",
+        fetch: Fetch | None = None,
+        untracked: frozenset[str] = frozenset(),
+    ) -> None:
+        self.root, self._ignore, self._fetch, self._untracked = root, ignore, fetch or Fetch(), untracked
+        self._prefix = os.path.join(root, "")
+        self._rules = IgnoreRules(root, ignore, self._is_fetched, exact=self._fetch.exact)
+        self._on_disk: dict[str, str | None] = {".": "."}
         self._folders: dict[str, str | None] = {".": "."}
+        self._files: dict[str, Path | None] = {}
 
     def file(self, path: str) -> Path | None:
-        folder, name = posixpath.split(path)
-        real_folder = self.folder(folder or ".")
-        if real_folder is None:
-            return None
-        found = self.root / real_folder / name
-        if self._ignored(found) or not self._inside(found) or not found.is_file():
-            return None
-        return found
+        if path not in self._files:
+            real = self._real_path(path)
+            is_there = real and os.path.isfile(self._prefix + real) and self._is_usable(real)
+            self._files[path] = self.root / real if real and is_there and not self._left_out(real) else None
+        return self._files[path]
 
     def folder(self, path: str) -> str | None:
         if path not in self._folders:
-            self._folders[path] = None if leaves_root(path) else self._find_folder(path)
+            real = self._folder_on_disk(path)
+            # An archive gets a folder that the rules exclude as soon as they take one file in it back.
+            is_gone = real and self._left_out(real, is_folder=True) and not any(files_under(self, real))
+            self._folders[path] = None if is_gone else real
         return self._folders[path]
 
     def names(self, folder: str) -> list[str]:
         try:
-            return sorted(item.name for item in (self.root / folder).iterdir() if item.name != ".git")
+            return sorted(name for name in os.listdir(self.root / folder) if name != ".git")
         except OSError as error:
             raise FluxwardError(f"{self.root / folder}: cannot be read: {error.strerror}") from None
 
     def identity(self, folder: str) -> object:
-        return self.root / folder, self._ignore
+        return self.root, folder, self._ignore, self._fetch
 
-    def _find_folder(self, path: str) -> str | None:
+    def omission(self, path: str) -> str:
+        if leaves_root(path) or not os.path.exists(self._prefix + path):
+            return ""
+        steps = path.split("/")
+        for count in range(1, len(steps) + 1):
+            above = self._prefix + "/".join(steps[:count])
+            if above in self._untracked:
+                return _IGNORED_BY_GIT
+            if self._fetch.omits_links and os.path.islink(above):
+                is_loop = count == len(steps) and Path(above).is_relative_to(os.path.realpath(above))
+                return "" if is_loop else IS_LINK
+        return self._left_out(path, is_folder=os.path.isdir(self._prefix + path))
+
+    def _real_path(self, path: str) -> str | None:
+        """The path with no symlinks among its folders."""
         above, name = posixpath.split(path)
-        parent = self.folder(above or ".")
-        if parent is None or not (found := self.root / parent / name).is_dir():
-            return None
-        if not found.is_symlink():
-            return clean(parent, name)
-        return found.resolve().relative_to(self.root).as_posix() if self._inside(found) else None
+        parent = None if leaves_root(path) else self._folder_on_disk(above or ".")
+        return parent and clean(parent, name)
 
-    def _inside(self, found: Path) -> bool:
-        return not found.is_symlink() or (found.exists() and found.resolve().is_relative_to(self.root))
+    def _folder_on_disk(self, path: str) -> str | None:
+        if path not in self._on_disk:
+            real = self._real_path(path)
+            if not (real and os.path.isdir(self._prefix + real) and self._is_usable(real)):
+                real = None
+            elif os.path.islink(self._prefix + real):
+                real = (self.root / real).resolve().relative_to(self.root).as_posix()
+            self._on_disk[path] = real
+        return self._on_disk[path]
 
-    def _ignored(self, file: Path) -> bool:
-        """The last rule that matches the file, or a folder above it, decides."""
-        rules = self._rules(file.parent) + self._own_rules
-        if not rules:
-            steps = file.parts[len(self.root.parts) :]
-            return file.name in _DEFAULT_FILES or not _DEFAULT_FOLDERS.isdisjoint(steps)
-        for base, pattern, excludes in reversed(rules):
-            path = file.as_posix().removeprefix(base)
-            ends = [slash.end() for slash in re.finditer("/", path)]
-            if any(pattern.search(path[:end]) for end in (*ends, len(path))):
-                return excludes
-        return False
+    def _is_usable(self, path: str) -> bool:
+        if self._prefix + path in self._untracked:
+            return False
+        if not os.path.islink(self._prefix + path):
+            return True
+        return not self._fetch.omits_links and (self.root / path).resolve().is_relative_to(self.root)
 
-    @cached_property
-    def _own_rules(self) -> list[_Rule]:
-        return _read_rules(self.root, self._ignore) if self._ignore else []
+    def _left_out(self, path: str, *, is_folder: bool = False) -> str:
+        if not self._is_fetched(f"{path}/" if is_folder else path):
+            return _NOT_IN_SPARSE_CHECKOUT
+        return "" if path == "." else self._rules.omission(path, is_folder=is_folder)
 
-    def _rules(self, folder: Path) -> list[_Rule]:
-        if folder not in self._rules_in:
-            rules = [] if folder == self._top else self._rules(folder.parent)
-            if (file := folder / ".sourceignore").is_file():
-                rules = rules + _read_rules(folder, decode(read_bytes(file)))
-            self._rules_in[folder] = rules
-        return self._rules_in[folder]
+    def _is_fetched(self, path: str) -> bool:
+        """Flux's Git client compares the start of the text, so `app` also brings `apps/`."""
+        return not self._fetch.sparse or path.startswith(self._fetch.sparse)
 
 
-def _read_rules(folder: Path, text: str) -> list[_Rule]:
-    from pathspec import lookup_pattern  # most repositories have no rules, and need not wait for this
+class Checkouts:
+    """The checkouts of one run. Clusters share them, so each file is looked up once."""
 
-    rules = []
-    for line in text.splitlines():
-        try:
-            pattern = lookup_pattern("gitignore")(line)
-        except ValueError:
-            continue  # Git passes over a malformed pattern too
-        if pattern.include is not None and (regex := getattr(pattern, "regex", None)):
-            rules.append((f"{folder.as_posix().rstrip('/')}/", regex, pattern.include))
-    return rules
+    def __init__(self) -> None:
+        self._open: dict[object, Checkout] = {}
+        self._untracked: dict[Path, frozenset[str]] = {}
+
+    def open(self, root: Path, ignore: str = "", fetch: Fetch | None = None) -> Checkout:
+        key = (root, ignore, fetch)
+        if key not in self._open:
+            self._open[key] = Checkout(root, ignore, fetch, self.untracked(root))
+        return self._open[key]
+
+    def untracked(self, folder: Path) -> frozenset[str]:
+        """What Git ignores. A folder that is ignored as a whole was chosen on purpose, and is read whole."""
+        if folder not in self._untracked:
+            top = git_root(folder)
+            found = frozenset[str]()
+            if top:
+                found = ignored_by_git(top) if top == folder else self.untracked(top)
+            is_ignored = any(str(above) in found for above in (folder, *folder.parents))
+            self._untracked[folder] = frozenset() if is_ignored else found
+        return self._untracked[folder]

@@ -1,12 +1,12 @@
-"""Objects that make Kustomizations or HelmReleases in ways that are not rendered here."""
+"""Templates that make Flux objects in ways that are not rendered here."""
 
-import json
 from collections.abc import Iterator
 
-from webhook.kinds import FLUX_KINDS
+from webhook.kinds import FLUX_KINDS, spec_of
 from webhook.kinds.flux import read_object
-from webhook.kinds.helmrelease import HELM_RELEASE
-from webhook.model.raw import dig, mapping, text
+from webhook.kinds.resourceset import RESOURCE_SET
+from webhook.model.kinds import Kind
+from webhook.model.raw import dig, text
 from webhook.repository.contents import Reason, Unchecked
 from webhook.repository.discovery.sources import Sources
 from webhook.repository.render.checkout import clean, confined, files_under
@@ -14,21 +14,24 @@ from webhook.repository.yaml.places import Manifest, SourceFile
 
 
 def unchecked_generator(manifest: Manifest, sources: Sources) -> Iterator[Unchecked]:
-    """A ResourceSet, or a chart in this repository, whose templates name Flux's API groups."""
-    name = f"{manifest.kind} {manifest.ref}"
-    templates_in = (value for key, value in mapping(manifest.object, "spec").items() if key != "dependsOn")
-    if manifest.kind.name == "ResourceSet" and _names_flux(json.dumps(list(templates_in))):
-        yield Unchecked(Reason.GENERATED, f"{name} generates Flux objects", manifest.place())
-    elif manifest.kind == HELM_RELEASE and dig(manifest.object, "spec", "chart"):
-        source = read_object(HELM_RELEASE, manifest.object).source
-        tree = sources.tree(source) if source and source.kind != "HelmRepository" else None
+    """A chart in this repository whose templates name Flux's API groups."""
+    if manifest.kind in FLUX_KINDS and dig(manifest.object, "spec", "chart"):
+        source = read_object(manifest.kind, manifest.object).source
+        tree = sources.tree(source) if source else None
         chart = confined(text(manifest.object, "spec", "chart", "spec", "chart"))
         if tree and (templates := tree.folder(clean(chart, "templates"))):
-            files = (SourceFile(tree.file(path)) for path in files_under(tree, templates))
-            if any(_names_flux(file.text) for file in files):
-                message = f"the chart of {name} generates Flux objects"
-                yield Unchecked(Reason.GENERATED, message, manifest.place("spec", "chart"))
+            content = "\n".join(SourceFile(tree.file(path)).text for path in files_under(tree, templates))
+            if kinds := kinds_named(content):
+                message = f"the chart of {manifest.kind} {manifest.ref} generates Flux objects"
+                place = manifest.place("spec", "chart")
+                yield Unchecked(Reason.GENERATED, message, place, kinds=kinds_made_by(kinds))
 
 
-def _names_flux(content: str) -> bool:
-    return any(f"{kind.group}/v" in content for kind in FLUX_KINDS)
+def kinds_named(content: str) -> tuple[Kind, ...]:
+    return tuple(kind for kind in (*FLUX_KINDS, RESOURCE_SET) if f"{kind.group}/v" in content)
+
+
+def kinds_made_by(named: tuple[Kind, ...]) -> tuple[Kind, ...]:
+    """Empty for any kind, since a Kustomization or a ResourceSet among them could apply anything."""
+    parts = [spec_of(kind).rendering for kind in named]
+    return () if any(part.builds_path or part.has_templates for part in parts) else named

@@ -1,7 +1,7 @@
 """Turning a rendered object into its line in the inventory."""
 
 from webhook.kinds import SPECS
-from webhook.model.inventory import AppliedObject, GroupKind
+from webhook.model.inventory import ApiKind, AppliedObject
 from webhook.model.kinds import CRD, Kind
 from webhook.model.objects import OWNER_LABELS, Target
 from webhook.model.raw import Json, annotations_of, labels_of, name_of, namespace_of, text
@@ -26,9 +26,7 @@ def owner_labels(owner: Target) -> Json:
 
 def applied_object(owner: Target, manifest: Manifest, step: int = 0) -> AppliedObject:
     obj, kind = manifest.object, manifest.kind
-    defined = (
-        GroupKind(text(obj, "spec", "group"), text(obj, "spec", "names", "kind")) if kind == CRD else None
-    )
+    defined = ApiKind(text(obj, "spec", "group"), text(obj, "spec", "names", "kind")) if kind == CRD else None
     marks = labels_of(obj) | annotations_of(obj)
     skipped = _says(marks, _RECONCILE, "disabled") or _says(marks, _APPLY, "ignore")
     return AppliedObject(

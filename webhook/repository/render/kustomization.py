@@ -9,7 +9,8 @@ from webhook.kinds import kind_of
 from webhook.model.raw import Json, entries, text
 from webhook.repository.contents import Fault, FileRule
 from webhook.repository.yaml.documents import Broken, read_documents, sound_documents
-from webhook.repository.yaml.places import Place, SourceFile
+from webhook.repository.yaml.loose import broken_fault
+from webhook.repository.yaml.places import SourceFile
 
 FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 RESOURCE_FIELDS = ("resources", "bases", "components")
@@ -57,16 +58,16 @@ def is_kustomization(file: SourceFile) -> bool:
 def read_kustomization(file: SourceFile) -> Json | Fault:
     first = next(read_documents(file.text, file.name), None)
     if isinstance(first, Broken):
-        return Fault(FileRule.INVALID_FILE, f"not valid YAML: {first.problem}.", Place(file.name, first.line))
+        return broken_fault(file, first)
     if first and not isinstance(first.value, dict):
         return Fault(FileRule.INVALID_FILE, "a kustomization must be a mapping.", file.place())
     return {_SPELLING.get(key.casefold(), key): value for key, value in first.value.items()} if first else {}
 
 
 def with_flux_settings(fields: Json, spec: Json, exists: Callable[[str], bool]) -> Json:
-    """The kustomization at `spec.path`, as kustomize-controller edits it. No rule reads an image."""
+    """The kustomization at `spec.path`, as kustomize-controller edits it."""
     # Flux rewrites this one file, and so drops unknown fields that kustomize would refuse in a base.
-    fields = {key: value for key, value in fields.items() if key.casefold() in _SPELLING and key != "images"}
+    fields = {key: value for key, value in fields.items() if key.casefold() in _SPELLING}
     for theirs, ours in (("targetNamespace", "namespace"), ("namePrefix",) * 2, ("nameSuffix",) * 2):
         if value := text(spec, theirs):
             fields[ours] = value
@@ -80,6 +81,14 @@ def with_flux_settings(fields: Json, spec: Json, exists: Callable[[str], bool]) 
         ],
     }
     fields |= {key: _listed(fields, key) + items for key, items in added.items() if items}
+    if not spec.get("postBuild"):
+        fields.pop("images", None)  # no rule reads an image
+    else:
+        # An image can bring a variable into an object, or take one out of it.
+        images = {text(item, "name"): item for item in entries(fields, "images")}
+        for item in entries(spec, "images"):
+            images[text(item, "name")] = images.get(text(item, "name"), {}) | item
+        fields["images"] = list(images.values())
     return fields | {"buildMetadata": ["originAnnotations"]}
 
 

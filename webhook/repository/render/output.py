@@ -1,74 +1,111 @@
-"""The objects in a build's output that a rule, or another build, needs."""
+"""The objects in a build's output. Only the parts that a rule or another build needs are parsed."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from webhook.kinds import SPECS
 from webhook.model.kinds import CRD
 from webhook.model.raw import Json, annotations_of, labels_of, mapping, text
-from webhook.repository.render.variables import Variables, substitute
+from webhook.repository.render.variables import Expansion, Variables, expand, unresolved_in
 from webhook.repository.yaml.documents import Document, read_documents
+from webhook.repository.yaml.parser import is_well_formed
 
-_NEEDED = {
-    *(kind.name for kind in SPECS),
-    "ArtifactGenerator",
-}
+_READ_WHOLE = {*(kind.name for kind in SPECS), "ArtifactGenerator"}
 _ORIGIN = "config.kubernetes.io/origin"
 _SUBSTITUTE = "kustomize.toolkit.fluxcd.io/substitute"
 
 # kustomize prints every object in one layout, so these need no parser.
-_KIND = re.compile(r"^kind: (\w+)$", re.MULTILINE)
-_HEAD = re.compile(r"^(?:apiVersion|kind|metadata):.*\n(?:(?: .*)?\n)*+", re.MULTILINE)
+_KIND = re.compile(r"^kind: (.+)$", re.MULTILINE)
+_HEAD = re.compile(r"^(?:apiVersion|kind|metadata|sops):.*\n(?:(?: .*)?\n)*+", re.MULTILINE)
 _DEFINED = re.compile(r"^  (?:group|names):.*\n(?:   .*\n)*+", re.MULTILINE)
 _HELM_VALUES = re.compile(r"^  values:\n(?:(?:   .*)?\n)*+", re.MULTILINE)
+_PLAIN_ORIGIN = re.compile(r"path: ([\w./-]+\.\w+)\n")
+_ENVIRONMENT = re.compile(r"^[ -]+env:$", re.MULTILINE)
 
 
 class SubstitutionError(Exception):
     """The values of the variables turn the object into something that is not YAML."""
 
 
+class Substituted(NamedTuple):
+    object: Json | None
+    """None if it is no longer YAML."""
+    expansion: Expansion
+
+
 @dataclass
 class Built:
-    """One object before `postBuild`."""
+    """One object before `postBuild`. Clusters that share a base share these, and what is parsed of them."""
 
     text: str
+    _substituted: dict[object, Substituted] = field(default_factory=dict, init=False, compare=False)
 
     @cached_property
     def object(self) -> Json:
-        return _parse(self.text) or {}
+        return _parse(_needed_part(self.text)) or {}
 
-    @property
+    @cached_property
     def origin(self) -> str:
         """Its file, from the folder that was built. Empty for a generated object."""
-        return text(_parse(text(annotations_of(self.object), _ORIGIN)), "path")
+        written = text(annotations_of(self.object), _ORIGIN)
+        return plain[1] if (plain := _PLAIN_ORIGIN.fullmatch(written)) else text(_parse(written), "path")
 
-    @property
-    def has_variables(self) -> bool:
+    @cached_property
+    def opts_out(self) -> bool:
         marks = (labels_of(self.object), annotations_of(self.object))
-        return "$" in self.text and all(held.get(_SUBSTITUTE) != "disabled" for held in marks)
+        return any(held.get(_SUBSTITUTE) == "disabled" for held in marks)
+
+    @cached_property
+    def has_variables(self) -> bool:
+        return ("${" in self.text or "$$" in self.text) and not self.opts_out
+
+    def substituted(self, variables: Variables | None) -> Substituted:
+        if not (variables and self.has_variables):
+            return Substituted(self.object, Expansion(self.text))
+        used = tuple(variables.values.get(name, False) for name in self._names)
+        key = (used, variables.complete, variables.closed, variables.unset_is_empty)
+        if key not in self._substituted:
+            expansion = expand(self.text, variables)
+            # A container's environment is where a variable most often turns text into a number.
+            has_environment = _ENVIRONMENT.search(self.text) and "\n  values:\n" not in self.text
+            needed = expansion.text if has_environment else _needed_part(expansion.text)
+            is_yaml = needed == expansion.text or is_well_formed(expansion.text)
+            self._substituted[key] = Substituted(_parse(needed) if is_yaml else None, expansion)
+        return self._substituted[key]
 
     def finish(self, variables: Variables | None, labels: Json, annotations: Json) -> Json:
         """The object as Flux applies it. Raises SubstitutionError."""
-        obj: Json | None = self.object
-        if variables and self.has_variables:
-            obj = _parse(substitute(self.text, variables))
+        obj = self.substituted(variables).object
         if obj is None:
             raise SubstitutionError
-        own = {key: value for key, value in annotations_of(obj).items() if key != _ORIGIN}
-        marks = {"labels": labels_of(obj) | labels, "annotations": own | annotations}
-        return obj | {"metadata": mapping(obj, "metadata") | marks}
+        return with_marks(obj, labels, annotations)
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return unresolved_in(self.text)
+
+
+def with_marks(obj: Json, labels: Json, annotations: Json) -> Json:
+    own = {key: value for key, value in annotations_of(obj).items() if key != _ORIGIN}
+    marks = {"labels": labels_of(obj) | labels, "annotations": own | annotations}
+    return obj | {"metadata": mapping(obj, "metadata") | marks}
 
 
 def read_output(output: str) -> Iterator[Built]:
     for part in output.split("\n---\n"):
-        kind, whole = _KIND.search(part), part if part.endswith("\n") else f"{part}\n"
-        if kind and kind[1] not in _NEEDED:
-            defined = ["spec:\n", *_DEFINED.findall(whole)] if kind[1] == CRD.name else []
-            yield Built("".join([*_HEAD.findall(whole), *defined]))
-        elif kind:
-            yield Built(_HELM_VALUES.sub("", whole) if kind[1] == "HelmRelease" else whole)
+        if _KIND.search(part):
+            yield Built(part if part.endswith("\n") else f"{part}\n")
+
+
+def _needed_part(whole: str) -> str:
+    kind = match[1] if (match := _KIND.search(whole)) else ""
+    if kind in _READ_WHOLE:
+        return _HELM_VALUES.sub("", whole)
+    defined = ["spec:\n", *_DEFINED.findall(whole)] if kind == CRD.name else []
+    return "".join([*_HEAD.findall(whole), *defined])
 
 
 def _parse(content: str) -> Json | None:

@@ -4,10 +4,11 @@ kustomize never sees the checkout. It sees only the files that were copied, and 
 every remote address and every plugin has been taken out, so it has nothing to fetch and nothing to run.
 """
 
+import hashlib
 import json
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from webhook.model.findings import quote
 from webhook.model.raw import Json, text
 from webhook.repository.contents import Fault, FileRule, Reason, Skip, Unchecked
 from webhook.repository.render import kustomization as k
-from webhook.repository.render.checkout import Tree, clean, leaves_root
+from webhook.repository.render.checkout import IS_LINK, Tree, clean, leaves_root
 from webhook.repository.yaml.documents import (
     decode,
     encoding_of,
@@ -25,6 +26,7 @@ from webhook.repository.yaml.documents import (
 )
 from webhook.repository.yaml.loose import is_sops
 from webhook.repository.yaml.places import Place, SourceFile
+from webhook.repository.yaml.spaces import odd_space_in
 
 MAX_NESTED_BASES = 100
 # So few aliases cannot multiply a file much, and a file with no more is not parsed before the build.
@@ -34,8 +36,16 @@ _ALIAS = re.compile(r"\*[\w-]")
 
 
 class Stage:
-    def __init__(self, tree: Tree, into: Path, applier: SourceFile, *, lenient: bool = False) -> None:
-        """`lenient` is for a build that lacks some of its resources: patches may then match nothing."""
+    def __init__(
+        self, tree: Tree, into: Path, applier: SourceFile, *, lenient: bool = False, deferred: bool = False
+    ) -> None:
+        """`lenient` is for a build that lacks some of its resources: patches may then match nothing.
+
+        With `deferred`, nothing is written before `save`.
+        """
+        self._deferred = deferred
+        self._contents: dict[str, bytes] = {}
+        self._namespace = ""
         self._tree, self._into, self._applier, self._lenient = tree, into, applier, lenient
         self._started: dict[str, bool] = {}
         self._staged: dict[str, Json] = {}
@@ -77,9 +87,27 @@ class Stage:
             self._write_kustomization(folder, {})
 
     def write(self, path: str, content: str) -> None:
-        target = self._into / path
-        target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_bytes(content.encode(errors="replace"))
+        self._put(path, content.encode(errors="replace"))
+
+    def digest(self) -> bytes:
+        """Equal for two stages that hold the same files."""
+        summed = hashlib.sha256()
+        for path, data in self._contents.items():
+            summed.update(f"{path!a}{len(data)}:".encode() + data)
+        return summed.digest()
+
+    def save(self, paths: Iterable[str] = ()) -> None:
+        """Write these staged files, or else all of them, to the private folder."""
+        targets = {self._into / path: self._contents[path] for path in paths or self._contents}
+        for folder in {target.parent for target in targets}:
+            folder.mkdir(parents=True, exist_ok=True)
+        for target, data in targets.items():
+            target.write_bytes(data)
+
+    def _put(self, path: str, data: bytes) -> None:
+        self._contents[path] = data
+        if not self._deferred:
+            self.save([path])
 
     def _kustomization_in(self, folder: str) -> SourceFile | None:
         found = next(filter(None, (self._tree.file(clean(folder, name)) for name in k.FILE_NAMES)), None)
@@ -92,9 +120,15 @@ class Stage:
             if (below := self._tree.folder(path)) is None:
                 if name.endswith((".yaml", ".yml")) and self._tree.file(path):
                     yield path
+                elif self._tree.omission(path) == IS_LINK:
+                    self._skip_link(path)
             elif below not in seen and not any(below == "." or at.startswith(f"{below}/") for at in seen):
                 seen.add(below)
                 yield from [below] if self._kustomization_in(below) else self._scan(below, seen)
+
+    def _skip_link(self, path: str) -> None:
+        message = f"{path} is a symlink, which Flux leaves out of a Git artifact, so it is not applied"
+        self.gaps.append(Unchecked(Reason.SYMLINK, message, self._applier.place(), hides=False))
 
     def _read(self, folder: str, file: SourceFile) -> Json:
         self.kustomizations[folder] = file
@@ -105,9 +139,11 @@ class Stage:
         return fields
 
     def _stage(self, folder: str, fields: Json, file: SourceFile) -> None:
+        outer = self._namespace
+        self._namespace = outer or text(fields, "namespace")
         for name in k.HELM_FIELDS:
             if fields.pop(name, None) and name != "helmGlobals":
-                self.gaps.append(Unchecked(Reason.PLUGIN, f"{name} is not run", file.place(name)))
+                self._leave_out(Reason.PLUGIN, f"{name} is not run", file.place(name))
         for name in k.RESOURCE_FIELDS:
             if isinstance(listed := fields.get(name), list):
                 fields[name] = [kept for item in listed if (kept := self._resource(folder, str(item), file))]
@@ -119,7 +155,7 @@ class Stage:
             _refuse_bomb(patch, file)
         if self._lenient:
             fields = k.with_optional_patches(fields, lambda name: self.files[clean(folder, name)].text)
-        self._staged[folder], self._started[folder] = fields, True
+        self._staged[folder], self._started[folder], self._namespace = fields, True, outer
         self._write_kustomization(folder, {})
 
     def _write_kustomization(self, folder: str, more: Json) -> None:
@@ -150,7 +186,8 @@ class Stage:
         if list(self._started.values()).count(False) > MAX_NESTED_BASES:
             return self._fail(f"bases nest deeper than the limit of {MAX_NESTED_BASES}", name, file)
         if not (own := self._kustomization_in(base)):
-            return self._fail(f"the folder {quote(name)} has no kustomization.yaml. Add one", name, file)
+            fix = absence_of(self._tree, clean(base, k.FILE_NAMES[0]), "") or ". Add one"
+            return self._fail(f"the folder {quote(name)} has no kustomization.yaml{fix}", name, file)
         self._started[base] = False
         self._stage(base, self._read(base, own), own)
         return True
@@ -164,9 +201,7 @@ class Stage:
         if "\n" in item or item.startswith("{"):
             configurations, place = sound_documents(item, file.name), file.place()
         elif self._tree.folder(path):
-            self.gaps.append(
-                Unchecked(Reason.PLUGIN, f"the plugins in {item} are not run", file.place_of(item))
-            )
+            self._leave_out(Reason.PLUGIN, f"the plugins in {item} are not run", file.place_of(item))
             return
         elif self._side_file(folder, item, file):
             configurations, place = self.files[path].documents, file.place_of(item)
@@ -176,19 +211,21 @@ class Stage:
             if text(value, "apiVersion") == "builtin" and "Helm" not in text(value, "kind"):
                 yield _dump(k.keep_files(value, lambda name: self._side_file(folder, name, file)))
             else:
-                self.gaps.append(
-                    Unchecked(Reason.PLUGIN, f"the plugin {text(value, 'kind')} is not run", place)
-                )
+                # The KSOPS plugin is known to make nothing but Secrets.
+                message = f"the plugin {text(value, 'kind')} is not run"
+                self._leave_out(Reason.PLUGIN, message, place, hides=text(value, "kind") != "ksops")
 
     def _side_file(self, folder: str, name: str, file: SourceFile) -> bool:
         """Stage a patch, a generator's input or the like. False if the reference has to go."""
         if k.is_url(name):
-            self._remote(name, file)
+            message = f"the remote file {k.without_credentials(name)} is not fetched"
+            self._leave_out(Reason.REMOTE_BASE, message, file.place_of(name), hides=False)
             return False
         path = clean(folder, name)
-        return self._copy(path) or self._missing(name, path, file)
+        return self._copy(path, as_is=True) or self._missing(name, path, file)
 
-    def _copy(self, path: str) -> bool:
+    def _copy(self, path: str, *, as_is: bool = False) -> bool:
+        """A resource is staged as UTF-8. A generator's input may be binary, and has to stay `as_is`."""
         if path in self.files:
             return True
         if leaves_root(path) or not (found := self._tree.file(path)):
@@ -199,27 +236,45 @@ class Stage:
         if found.is_symlink():
             message = "read through a symlink, which Flux leaves out of a Git artifact"
             self.gaps.append(Unchecked(Reason.SYMLINK, message, Place(file.name), hides=False))
-        if encoding_of(data) != "utf-8" and sum(bool(part.strip()) for part in split_documents(content)) > 1:
+        if (
+            not as_is
+            and encoding_of(data) != "utf-8"
+            and sum(bool(part.strip()) for part in split_documents(content)) > 1
+        ):
             message = "read in full, but Flux reads only the first document of a file that is not UTF-8"
             self.gaps.append(Unchecked(Reason.ENCODING, message, Place(file.name), hides=False))
         if is_sops(content) and ".fluxcd.io/" not in content:
             self.skipped[file.name] = Skip.SOPS
-        self.write(path, content)
+        self._put(path, data if as_is else content.encode(errors="replace"))
         self.files[path] = file
         return True
 
     def _remote(self, name: str, file: SourceFile) -> None:
         message = f"the remote base {k.without_credentials(name)} is not fetched"
-        self.gaps.append(Unchecked(Reason.REMOTE_BASE, message, file.place_of(name)))
+        self._leave_out(Reason.REMOTE_BASE, message, file.place_of(name))
+
+    def _leave_out(self, reason: Reason, message: str, place: Place, *, hides: bool = True) -> None:
+        self.gaps.append(Unchecked(reason, message, place, hides, self._namespace))
 
     def _missing(self, name: str, path: str, file: SourceFile) -> bool:
         problem = "lies outside the source" if leaves_root(path) else "is not in the source"
-        fix = "Correct the path, or check that .sourceignore keeps it"
-        return self._fail(f"{quote(name)} {problem}. {fix}", name, file)
+        fix = absence_of(self._tree, path, name) or ". Correct the path, or add the file"
+        return self._fail(f"{quote(name)} {problem}{fix}", name, file)
 
     def _fail(self, problem: str, name: str, file: SourceFile) -> bool:
         self.faults.append(Fault(FileRule.BUILD_FAILED, f"{problem}.", file.place_of(name)))
         return False
+
+
+def absence_of(tree: Tree, path: str, written: str) -> str:
+    """The end of a sentence that says why a path is not in the source, if more is known than that."""
+    if "${" in written:
+        return (
+            ": nothing fills in that variable. postBuild changes only the objects that a Kustomization "
+            "builds, never its own spec or a kustomization.yaml. Set it in the parent, or write it out"
+        )
+    reason = tree.omission(path) or odd_space_in(written)
+    return f": {reason}" if reason else ""
 
 
 def _refuse_bomb(content: str, file: SourceFile) -> None:

@@ -6,19 +6,23 @@ An expression whose variable has no known value stays as it is written, so that 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from webhook.repository.render.operators import DEFAULTS, apply_operator
 
 _NEXT = re.compile(r"\$\$|\$\{")
-_NEXT_WITHIN = re.compile(r"\$\{|\}")
-_HEAD = re.compile(r"(#?)(\w+)(:[-=?+]|=|:|\^\^?|,,?|##?|%%?|/[/#%]?|(?=\}))")
+_LENGTH = re.compile(r"#(\w+)\}")
+_HEAD = re.compile(r"(\w+)(:[-=?+]|=|:(?=[\0-\x7f])|[,^]{1,2}|##?|%%?|/[/#%]?|)")
+# An argument is one nested expression or one run of text. Only a replacement's arguments have escapes.
+_WORD = re.compile(r"(?:(?!\$\{)[^}])++")
+_OFFSET = re.compile(r"(?:(?!\$\{)[^:}])++")
+_SEARCHED = re.compile(r"(?:\$\$|\\[/\\]|(?!\$\{)[^/])++")
+_REPLACEMENT = re.compile(r"(?:\$\$|\\[/\\]|(?!\$\{)[^}])++")
+_ESCAPE = re.compile(r"\$(\$)|\\([/\\])")
+_COLONS, _SLASHES, _CLOSE = re.compile(":+"), re.compile("/+"), re.compile(r"\}")
 _NAME = re.compile(r"\$\{#?(\w+)")
 _EXPRESSION = re.compile(r"\$\{.*\}")
-_SLICE = re.compile(r"([-+]?[0-9]{1,18})(?::+([-+]?[0-9]{1,18}))?")
-_REPLACEMENT = re.compile(r"((?:\\.|[^/\\])+)/+(.*)", re.DOTALL)
-_ESCAPED = re.compile(r"\\([/\\])")
-# Flux gives `:?` and `:+` no meaning of their own.
-_DEFAULTS = (":-", ":=", ":?", ":+", "=")
-_MOST_NESTED = 20
+_MOST_NESTED = 100
 
 
 @dataclass(frozen=True)
@@ -27,15 +31,32 @@ class Variables:
     """None stands for a variable that is set, to a value that we cannot or must not read."""
     complete: bool = True
     """False where more may be set in the cluster, and then a default cannot be relied on."""
+    closed: bool = False
+    """No Secret and no unseen ConfigMap could set another variable, so any other is surely unset."""
+    unset_is_empty: bool = False
+    """Flux is not in strict mode, and replaces a variable that is surely unset with nothing."""
+    certain: bool = True
+    """False where Flux may find no variable at all, and then leaves the text alone."""
+
+
+class Expansion(NamedTuple):
+    text: str
+    unset: tuple[str, ...] = ()
+    """The variables that are surely unset and have no default."""
+    malformed: str = ""
+    """The text from the first expression that Flux refuses, to the end of its line."""
+
+
+class _Malformed(Exception):
+    pass
+
+
+def expand(text: str, variables: Variables) -> Expansion:
+    return _Expander(text, variables).run()
 
 
 def substitute(text: str, variables: Variables) -> str:
-    pieces, position = [], 0
-    while match := _NEXT.search(text, position):
-        pieces.append(text[position : match.start()])
-        value, position = ("$", match.end()) if match[0] == "$$" else _expand(text, match.end(), variables, 0)
-        pieces.append(text[match.start() : position] if value is None else value)
-    return "".join([*pieces, text[position:]])
+    return expand(text, variables).text
 
 
 def unresolved_in(text: str) -> list[str]:
@@ -44,72 +65,95 @@ def unresolved_in(text: str) -> list[str]:
 
 def may_become(written: str, name: str) -> bool:
     """Whether some value of its variables would turn the written text into that name."""
+    if "${" not in written:
+        return written == name
     start, *rest = _EXPRESSION.split(written)
     return name.startswith(start) and name[len(start) :].endswith(rest[-1]) if rest else written == name
 
 
-def _expand(text: str, position: int, variables: Variables, depth: int) -> tuple[str | None, int]:
-    """The value of the expression whose `${` ends at that position, and where the expression ends."""
-    head = _HEAD.match(text, position)
-    if head is None or depth > _MOST_NESTED:
-        return None, position
-    pieces: list[str | None] = []
-    position = head.end()
-    while (match := _NEXT_WITHIN.search(text, position)) and match[0] != "}":
-        pieces.append(text[position : match.start()])
-        inner, position = _expand(text, match.end(), variables, depth + 1)
-        pieces.append(inner)
-    if match is None:
-        return None, len(text)
-    pieces.append(text[position : match.start()])
-    argument = None if None in pieces else "".join(filter(None, pieces))
+class _Expander:
+    def __init__(self, text: str, variables: Variables) -> None:
+        self._text, self._variables, self._position = text, variables, 0
+        self._unset: dict[str, None] = {}
 
-    counted, name, operator = head.groups()
-    value = variables.values.get(name, "" if variables.complete and operator in _DEFAULTS else None)
-    if value is not None and operator in _DEFAULTS:
-        return value or argument, match.end()
-    if value is None or argument is None:
-        return None, match.end()
-    return str(len(value.encode())) if counted else _apply(operator, value, argument), match.end()
+    def run(self) -> Expansion:
+        text, pieces, malformed = self._text, [], ""
+        while match := _NEXT.search(text, self._position):
+            pieces.append(text[self._position : match.start()])
+            self._position = match.end()
+            try:
+                value = "$" if match[0] == "$$" else self._expression(0)
+            except _Malformed:
+                value, self._position = None, match.end()
+                malformed = malformed or text[match.start() :].partition("\n")[0]
+            pieces.append(text[match.start() : self._position] if value is None else value)
+        return Expansion("".join([*pieces, text[self._position :]]), tuple(self._unset), malformed)
 
+    def _expression(self, depth: int) -> str | None:
+        """The value of the expression whose `${` was just read, or None if that is unknown."""
+        if length := self._take(_LENGTH):
+            value = self._value(length[1], "")
+            return None if value is None else str(len(value.encode()))
+        if depth > _MOST_NESTED:
+            raise _Malformed
+        name, operator = self._require(_HEAD).groups()
+        arguments = self._arguments(operator, depth)
+        self._require(_CLOSE)
+        value = self._value(name, operator)
+        if value and operator in DEFAULTS:
+            return value
+        known = [argument for argument in arguments if argument is not None]
+        if value is None or len(known) < len(arguments):
+            return None
+        try:
+            return apply_operator(operator, value, known)
+        except ValueError:
+            raise _Malformed from None
 
-def _apply(operator: str, value: str, argument: str) -> str | None:
-    match operator[:1]:
-        case "^" | ",":
-            count = len(value) if len(operator) == 2 else 1
-            return (value[:count].upper() if operator[0] == "^" else value[:count].lower()) + value[count:]
-        case "#" | "%":
-            return _trim(value, argument, at_start=operator[0] == "#", longest=len(operator) == 2)
-        case ":":
-            return _slice(value, argument)
-        case "/":
-            return _replace(operator, value, argument)
-    return value
+    def _arguments(self, operator: str, depth: int) -> list[str | None]:
+        arguments = []
+        if operator in DEFAULTS:
+            while not self._at("}"):
+                arguments.append(self._argument(_WORD, depth))
+        elif operator == ":":
+            arguments.append(self._argument(_OFFSET, depth))
+            if self._take(_COLONS):
+                arguments.append(self._argument(_WORD, depth))
+        elif operator.startswith(("#", "%")):
+            arguments.append(self._argument(_WORD, depth))
+        elif operator.startswith("/"):
+            arguments.append(self._argument(_SEARCHED, depth))
+            self._require(_SLASHES)
+            if not self._at("}"):
+                arguments.append(self._argument(_REPLACEMENT, depth))
+        return arguments
 
+    def _argument(self, pattern: re.Pattern[str], depth: int) -> str | None:
+        if self._at("${"):
+            self._position += 2
+            return self._expression(depth + 1)
+        written = self._require(pattern)[0]
+        return _ESCAPE.sub(r"\1\2", written) if pattern in (_SEARCHED, _REPLACEMENT) else written
 
-def _trim(value: str, pattern: str, *, at_start: bool, longest: bool) -> str:
-    lengths = range(1, len(value) + 1)
-    for length in reversed(lengths) if longest else lengths:
-        if fnmatchcase(value[:length] if at_start else value[-length:], pattern):
-            return value[length:] if at_start else value[:-length]
-    return value
+    def _value(self, name: str, operator: str) -> str | None:
+        variables = self._variables
+        if name in variables.values:
+            return variables.values[name]
+        if operator in DEFAULTS:
+            return "" if variables.complete else None
+        if variables.closed:
+            self._unset[name] = None
+        return "" if variables.closed and variables.unset_is_empty else None
 
+    def _at(self, start: str) -> bool:
+        return self._text.startswith(start, self._position)
 
-def _slice(value: str, argument: str) -> str:
-    match = _SLICE.fullmatch(argument)
-    if match is None:
-        return value
-    rest = value[int(match[1]) :]
-    return rest if match[2] is None else rest[: int(match[2])]
+    def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if match := pattern.match(self._text, self._position):
+            self._position = match.end()
+        return match
 
-
-def _replace(operator: str, value: str, argument: str) -> str | None:
-    match = _REPLACEMENT.fullmatch(argument)
-    if match is None:
-        return None
-    old, new = (_ESCAPED.sub(r"\1", part) for part in match.groups())
-    if operator == "/#":
-        return new + value.removeprefix(old) if new and value.startswith(old) else value
-    if operator == "/%":
-        return value.removesuffix(old) + new if new and value.endswith(old) else value
-    return value.replace(old, new, -1 if operator == "//" else 1)
+    def _require(self, pattern: re.Pattern[str]) -> re.Match[str]:
+        if not (match := self._take(pattern)):
+            raise _Malformed
+        return match

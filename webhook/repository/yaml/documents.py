@@ -36,6 +36,7 @@ class Broken(NamedTuple):
     line: int
     problem: str
     text: str
+    first_line: int = 1
 
 
 @dataclass
@@ -128,7 +129,7 @@ def _yaml_documents(text: str, unique_keys: bool) -> Iterator[Document | Broken]
             values = parse_yaml(source.text, unique_keys=unique_keys)
             yield from (Document(value, source) for value in values if value is not None)
         except BrokenYaml as error:
-            yield Broken(line + min(error.line, part.rstrip().count("\n")), str(error), part)
+            yield Broken(line + min(error.line, part.rstrip().count("\n")), str(error), part, line)
         line += part.count("\n")
 
 

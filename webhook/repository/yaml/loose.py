@@ -2,15 +2,17 @@
 
 import re
 
-from webhook.kinds import kind_of
+from webhook.kinds import JUDGED_KINDS, kind_of
 from webhook.model.raw import Json, dig, entries, mapping, text
 from webhook.repository.contents import Cluster, Fault, FileRule, Skip
 from webhook.repository.yaml.documents import Broken, Document, read_documents
 from webhook.repository.yaml.places import Manifest, Place, SourceFile
+from webhook.repository.yaml.spaces import find_odd_space
 
 _ACTION = re.compile(r"\{\{|\{%|<%")
 _ACTION_ON_ITS_OWN_LINE = re.compile(r"^(\{\{|\{%|<%|#@)", re.MULTILINE)
 _OBJECT = re.compile(r"""^[\s{-]*["']?apiVersion["']?\s*:""", re.MULTILINE)
+_JUDGED_GROUP = re.compile("|".join(re.escape(f"{kind.group}/") for kind in JUDGED_KINDS))
 _SOPS = re.compile(r"""^\s*["']?sops["']?:""", re.MULTILINE)
 _ENCRYPTED = "ENC[AES256_GCM,"
 
@@ -23,8 +25,8 @@ def read_loose(file: SourceFile, content: str, cluster: Cluster, *, named: bool)
     used = False
     for item in items:
         if isinstance(item, Broken):
-            if named or _OBJECT.search(item.text):
-                cluster.faults.append(_broken(file, item))
+            if named or _JUDGED_GROUP.search(item.text):
+                cluster.faults.append(broken_fault(file, item))
                 used = True
         elif (kind := kind_of(item.value)) and not _identity_has(item.value, _ENCRYPTED):
             cluster.add(Manifest(kind, item.value, file, item))
@@ -49,10 +51,13 @@ def faults_if_applied(file: SourceFile) -> list[Fault]:
     """What stops kustomize from reading the file as resources."""
     for item in read_documents(file.text, file.name, unique_keys=True):
         if isinstance(item, Broken):
-            return [_broken(file, item)]
+            return [broken_fault(file, item)]
         if item.value and not (text(item.value, "kind") and dig(item.value, "metadata", "name")):
             if text(item.value, "kind").endswith("List"):
                 continue
+            if odd := find_odd_space(item.source.text):
+                place = Place(file.name, item.source.first_line + odd.line - 1)
+                return [Fault(FileRule.INVALID_FILE, f"it has no kind or no name: {odd.cause}.", place)]
             message = (
                 "Flux would apply this, but it is not an object with a kind and a metadata.name. "
                 "Move it, list the folder's files in a kustomization.yaml, or add it to .sourceignore."
@@ -69,7 +74,11 @@ def has_template_name(obj: Json) -> bool:
     return _identity_has(obj, "{{")
 
 
-def _broken(file: SourceFile, item: Broken) -> Fault:
+def broken_fault(file: SourceFile, item: Broken) -> Fault:
+    odd = find_odd_space(item.text, near=item.line - item.first_line + 1)
+    if odd:
+        place = Place(file.name, item.first_line + odd.line - 1)
+        return Fault(FileRule.INVALID_FILE, f"not valid YAML: {odd.cause}.", place)
     return Fault(FileRule.INVALID_FILE, f"not valid YAML: {item.problem}.", Place(file.name, item.line))
 
 

@@ -22,14 +22,12 @@ MAX_ALIASED_TEXT = 64 * 2**20
 MAX_NESTING = 500
 TOO_DEEP = f"it nests deeper than the limit of {MAX_NESTING} levels"
 
-"""The keys and indexes that lead to a value."""
-
 _Parser = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 _CORE = "tag:yaml.org,2002:"
 _TYPED = {f"{_CORE}{name}" for name in ("bool", "int", "float", "null")}
 _NO_KEY, _MERGE = object(), object()
 # Deep enough for items[0].spec.chart.spec.sourceRef.name.
-_INDEXED_NESTING = 8
+_INDEXED_NESTING = 10
 
 
 class BrokenYaml(Exception):
@@ -105,6 +103,19 @@ def parse_yaml(text: str, *, unique_keys: bool = False) -> list[Any]:
             raise BrokenYaml(str(error), event.start_mark.line) from None
     documents: list[Any] = top.value
     return documents
+
+
+def is_well_formed(text: str) -> bool:
+    """Only the syntax is checked, which libyaml can do without making a value."""
+    try:
+        parser: Any = _Parser(text)
+        if hasattr(parser, "raw_parse"):
+            parser.raw_parse()
+        else:
+            parse_yaml(text)
+    except (yaml.YAMLError, BrokenYaml):
+        return False
+    return True
 
 
 def index_lines(text: str) -> dict[Field, int]:

@@ -1,17 +1,22 @@
 """Files and lines: where an object, or one of its fields, was written."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from webhook.model.kinds import Kind
 from webhook.model.raw import Json, dig, name_of, namespace_of, ref_of, text
+from webhook.model.rule import Field
 from webhook.repository.render.variables import may_become
 from webhook.repository.yaml.documents import Document, decode, read_bytes, sound_documents
 
 STDIN = "<stdin>"
+
+_copies: dict[Path, Path] = {}
 
 
 class Place(NamedTuple):
@@ -24,8 +29,20 @@ class Place(NamedTuple):
 
 def shown(path: Path) -> str:
     """A path as reports give it: from the working folder if it lies there, and else in full."""
-    here = Path.cwd()
-    return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
+    for copy, original in _copies.items():
+        path = original / path.relative_to(copy) if path.is_relative_to(copy) else path
+    name, here = path.as_posix(), Path.cwd().as_posix()
+    return "." if name == here else name.removeprefix(f"{here.rstrip('/')}/")
+
+
+@contextmanager
+def shown_as(copy: Path, original: Path) -> Iterator[None]:
+    """Give the files in a temporary copy of a folder the names of the originals."""
+    _copies[copy] = original
+    try:
+        yield
+    finally:
+        del _copies[copy]
 
 
 class SourceFile:
@@ -69,6 +86,10 @@ class Manifest:
     """Its name before variables were substituted."""
     editors: tuple[SourceFile, ...] = ()
     """The kustomizations and patches that may have changed it."""
+    final: bool = False
+    """It is known that nothing substitutes its variables, so Flux takes a `${NAME}` in it as it is."""
+    template: "tuple[Manifest, Field] | None" = None
+    """The ResourceSet that makes it, and the field that holds its template."""
 
     @cached_property
     def ref(self) -> str:
@@ -77,12 +98,27 @@ class Manifest:
     def place(self, *field: str | int) -> Place:
         return Place(self.file.name, self._written.line(*field) if self._written else 1)
 
+    def written(self, *field: str | int) -> Any:
+        """The field as it stands in the file, before patches and variables."""
+        return _at(self._written.value, field) if self._written else None
+
+    def place_of_expression(self, start: str) -> Place | None:
+        """The first `${...}` that starts so, in the object's own document or else in a file that edits it."""
+        whole_name = r"(?!\w)" if re.fullmatch(r"\$\{\w+", start) else ""
+        pattern = re.compile(rf"(?<!\$){re.escape(start)}{whole_name}")
+        texts = (
+            [(self.file, self._written.source.text, self._written.source.first_line)] if self._written else []
+        )
+        for file, content, first_line in (*texts, *((editor, editor.text, 1) for editor in self.editors)):
+            if match := pattern.search(content):
+                return Place(file.name, first_line + content.count("\n", 0, match.start()))
+        return None
+
     def edge_place(self, dependency: str) -> Place:
         """The `dependsOn` entry for a dependency, which may stand in a patch."""
-        listed = dig(self._written.value, "spec", "dependsOn") if self._written else None
         matches = {
             index: (text(entry, "name") == name_of(dependency), text(entry, "namespace") != "")
-            for index, entry in enumerate(listed if isinstance(listed, list) else [])
+            for index, entry in (*self._entries.get(name_of(dependency), ()), *self._entries.get("", ()))
             if may_become(text(entry, "name"), name_of(dependency))
             and may_become(text(entry, "namespace") or namespace_of(self.ref), namespace_of(dependency))
         }
@@ -91,11 +127,25 @@ class Manifest:
         return self._patched_entry(name_of(dependency)) or self.place("spec", "dependsOn")
 
     @cached_property
+    def _entries(self) -> dict[str, list[tuple[int, Any]]]:
+        """The `dependsOn` entries as they are written, by name. Those with a variable stand under none."""
+        listed, found = self.written("spec", "dependsOn"), dict[str, list[tuple[int, Any]]]()
+        for index, entry in enumerate(listed if isinstance(listed, list) else []):
+            name = text(entry, "name")
+            found.setdefault("" if "${" in name else name, []).append((index, entry))
+        return found
+
+    @cached_property
     def _written(self) -> Document | None:
         if self.document:
             return self.document
+        if self.template:
+            maker, field = self.template
+            held = maker._written
+            return held and Document(_at(held.value, field), held.source, (*held.within, *field))
         same_kind = [item for item in self.file.documents if text(item.value, "kind") == self.kind.name]
-        return max(same_kind, key=self._likeness, default=None)
+        named = [item for item in same_kind if text(item.value, "metadata", "name") == self.built_name]
+        return max(named or same_kind, key=self._likeness, default=None)
 
     def _likeness(self, document: Document) -> tuple[int, bool]:
         """kustomize may have added a prefix or a suffix to the name, and replaced the namespace."""
@@ -111,3 +161,10 @@ class Manifest:
                 if match := entry.search(editor.text, field.end(), block_end):
                     return Place(editor.name, editor.text.count("\n", 0, match.start()) + 1)
         return None
+
+
+def _at(value: Any, field: Field) -> Any:
+    for step in field:
+        is_index = isinstance(step, int) and isinstance(value, list) and step < len(value)
+        value = value[step] if is_index else dig(value, str(step))
+    return value

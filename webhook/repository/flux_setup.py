@@ -1,0 +1,63 @@
+"""How a cluster's Flux is set up, as far as its files say."""
+
+import re
+from dataclasses import dataclass
+
+from webhook.kinds import reconciler_of
+from webhook.kinds.kustomization import KUSTOMIZATION
+
+Version = tuple[int, int]
+
+STRICT_SINCE = (2, 9)
+READY_EXPR_SINCE = (2, 7)
+
+# Flux Operator's profiles for `cluster.size`.
+_WORKERS_BY_SIZE = {"small": 5, "medium": 10, "large": 20}
+
+# Flux 2.N ships kustomize-controller 1.N.
+_IMAGE = re.compile(r"image: \S*/kustomize-controller:v([01])\.(\d{1,3})\.")
+_INSTANCE = re.compile(r"""^(?:kind: ["']?FluxInstance| *instance: *$)""", re.MULTILINE)
+_DISTRIBUTION = re.compile(
+    r"""^( *)distribution: *\n(?:(?:\1 .*)?\n)*?\1 +version: *["']?[v=~]?(\d)\.(\d{1,3})\b""", re.MULTILINE
+)
+_SIZE = re.compile(r"""^ *size: *["']?(small|medium|large)\b""", re.MULTILINE)
+_WORKERS = re.compile(r"^[^#\n]*--concurrent=(\d{1,5})", re.MULTILINE)
+_STRICT = re.compile(r"^[^#\n]*StrictPostBuildSubstitutions=(true|false)", re.MULTILINE)
+
+
+@dataclass
+class FluxSetup:
+    version: Version | None = None
+    """None if no file pins one. The current release is then assumed."""
+    strict_gate: bool | None = None
+    concurrent: int | None = None
+    """The highest `--concurrent` that is set."""
+
+    @property
+    def strict(self) -> bool:
+        """Whether an unset variable fails the build."""
+        return self.at_least(STRICT_SINCE) if self.strict_gate is None else self.strict_gate
+
+    @property
+    def workers(self) -> int:
+        """How many Kustomizations can run at once."""
+        return self.concurrent or reconciler_of(KUSTOMIZATION).workers
+
+    def at_least(self, version: Version) -> bool:
+        return self.version is None or self.version >= version
+
+    def learn(self, content: str) -> None:
+        """Read kustomize-controller's Deployment, a FluxInstance, or the values of its chart."""
+        image = _IMAGE.search(content) if "/kustomize-controller:v" in content else None
+        if image:
+            self.version = self.version or ((2, int(image[2])) if image[1] == "1" else (0, int(image[2])))
+        elif not (("distribution:" in content or "sync:" in content) and _INSTANCE.search(content)):
+            return
+        if pinned := _DISTRIBUTION.search(content):
+            self.version = self.version or (int(pinned[2]), int(pinned[3]))
+        for gate in _STRICT.findall(content):
+            self.strict_gate = gate == "true"
+        counts = [*map(int, _WORKERS.findall(content))] or [
+            _WORKERS_BY_SIZE[size] for size in _SIZE.findall(content)
+        ]
+        self.concurrent = max([*counts, self.concurrent or 0]) or None

@@ -1,0 +1,1 @@
+"""Comparing the files with a Git revision: what a change adds, removes and breaks."""

@@ -1,0 +1,78 @@
+"""window-move: a change moves an object to an owner that can be held while its old owner prunes it."""
+
+from collections.abc import Iterable, Iterator
+
+from webhook.kinds import FLUX_KINDS
+from webhook.kinds.kustomization import KUSTOMIZATION
+from webhook.model.findings import Finding
+from webhook.model.inventory import AppliedObject
+from webhook.model.kinds import Kind
+from webhook.model.names import Action
+from webhook.model.objects import FluxObject, Target
+from webhook.model.policy import PolicySpec
+from webhook.model.rule import Rule
+from webhook.rules.graph.index import ClusterIndex
+from webhook.rules.registry import declare
+from webhook.rules.windows.restrictions import Restrictions, restrictions_of
+
+WINDOW_MOVE = declare(
+    Rule(
+        "window-move",
+        summary="An object moves to an owner with another window",
+        kinds=(KUSTOMIZATION,),
+        action=Action.ENFORCE,
+        field=("metadata", "name"),
+    )
+)
+
+
+def moved_objects(
+    before: Iterable[AppliedObject], after: Iterable[AppliedObject]
+) -> Iterator[tuple[AppliedObject, AppliedObject]]:
+    """Each object that its owner could prune and no longer applies, with its line under a new owner."""
+    owners: dict[object, list[AppliedObject]] = {}
+    for item in after:
+        owners.setdefault(item.identity, []).append(item)
+    old = {(item.identity, item.owner): item for item in before}
+    for item in old.values():
+        now = owners.get(item.identity, [])
+        if now and item.prunable and not any((new.identity, new.owner) in old for new in now):
+            yield item, now[0]
+
+
+def window_move_finding(
+    kind: Kind,
+    old: AppliedObject,
+    new: AppliedObject,
+    before: ClusterIndex,
+    after: ClusterIndex,
+    policy: PolicySpec,
+) -> Finding | None:
+    giver = after.find(old.owner) or before.find(old.owner)
+    if giver is None or (giver.kind in FLUX_KINDS and not giver.prunes):
+        return None
+    pruned_under = _restrictions(_stored_owner(old.owner, before, after), after, policy)
+    hold = _restrictions(_stored_owner(new.owner, before, after), after, policy).beyond(pruned_under)
+    if not hold:
+        return None
+    problem = (
+        f"it moves from {old.owner}, which prunes it, to {new.owner}, which {hold} can hold. "
+        "It would be gone until that opens."
+    )
+    fix = "First merge the annotation kustomize.toolkit.fluxcd.io/prune: disabled on it, and then move it."
+    return Finding.of(WINDOW_MOVE, kind, new.ref, problem, fix, key=str(new.owner))
+
+
+def _stored_owner(owner: Target, before: ClusterIndex, after: ClusterIndex) -> FluxObject | None:
+    """An owner that is being created or deleted is not held, but whatever applies it may be."""
+    seen = set()
+    while (obj := after.find(owner) or before.find(owner)) and not (after.find(owner) and before.find(owner)):
+        seen.add(owner)
+        owner = Target(KUSTOMIZATION.name, obj.owner(KUSTOMIZATION.name) or "")
+        if owner in seen:
+            return None
+    return obj
+
+
+def _restrictions(obj: FluxObject | None, cluster: ClusterIndex, policy: PolicySpec) -> Restrictions:
+    return restrictions_of(obj, cluster, policy) if obj and obj.kind in FLUX_KINDS else Restrictions()
