@@ -12,7 +12,7 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 75
     strategy:
       matrix:
         python: ["3.11", "3.13"]
@@ -20,10 +20,15 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          # The upgrade test takes the last release from the history.
+          fetch-depth: 0
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
-      - run: .ci/run
+      # The image's test runs bubblewrap as the image's user, which Ubuntu forbids by default.
+      - run: sudo sysctl --write --ignore kernel.apparmor_restrict_unprivileged_userns=0
+      # Only root can build the image without a container engine.
+      - run: sudo --preserve-env env "PATH=$PATH" .ci/run
 
   image:
     runs-on: ubuntu-latest

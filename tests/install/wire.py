@@ -67,10 +67,14 @@ def seconds_between(replica, earlier, later):
 
 
 def mount(folder, pair):
+    project(folder, dict(zip(FILES, (pair.certificate, pair.key, pair.ca), strict=True)))
+
+
+def project(folder, files):
     """Swap the files all at once, through a link, as the kubelet does."""
     version = folder / f"..{len(list(folder.iterdir()))}"
     version.mkdir()
-    for name, content in zip(FILES, (pair.certificate, pair.key, pair.ca), strict=True):
+    for name, content in files.items():
         (version / name).write_bytes(content)
         if not (folder / name).is_symlink():
             (folder / name).symlink_to(f"..data/{name}")
