@@ -87,6 +87,11 @@ def test_other_ports_reach_the_server_the_pod_and_the_network_policy(tmp_path):
     assert [rule["ports"][0]["port"] for rule in objects["NetworkPolicy"]["ingress"]] == [19443, 18080]
 
 
+def test_kubernetes_1_28_gets_the_flow_schema_in_a_version_that_it_serves(tmp_path):
+    result = variants.helm(tmp_path, "template", CHART, "--kube-version=1.28.15-eks-1")
+    assert "apiVersion: flowcontrol.apiserver.k8s.io/v1beta3\n" in result.stdout
+
+
 def test_aks_is_told_to_leave_both_configurations_alone(tmp_path):
     configurations = [obj for obj in variants.render_chart(tmp_path, {}) if "webhooks" in obj]
     opted_out = [obj["metadata"]["annotations"]["admissions.enforcer/disabled"] for obj in configurations]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import subprocess
 from collections.abc import Sequence
@@ -72,8 +73,7 @@ class ControlPlane:
                 f"--token-auth-file={self._folder / 'tokens.csv'}",
                 "--authorization-mode=RBAC",
                 "--disable-admission-plugins=ServiceAccount",
-                # This etcd is too old for WatchList. MutatingAdmissionPolicy is beta, and off, in 1.34.
-                "--feature-gates=WatchList=false,MutatingAdmissionPolicy=true",
+                f"--feature-gates={_feature_gates()}",
                 "--runtime-config=admissionregistration.k8s.io/v1beta1=true",
                 *self._flags,
             ],
@@ -123,6 +123,18 @@ class ControlPlane:
 def _tuning() -> dict[str, str]:
     """The only variables of ours that reach etcd and kube-apiserver. The tests set them to save time."""
     return {name: os.environ[name] for name in ("GOGC", "ETCD_UNSAFE_NO_FSYNC") if name in os.environ}
+
+
+def _feature_gates() -> str:
+    """This etcd is too old for WatchList. MutatingAdmissionPolicy is beta, and off, from 1.34."""
+    gates = "WatchList=false"
+    if os.environ.get(tools.variable("kube-apiserver")):  # an older one refuses a gate that it does not know
+        result = subprocess.run(
+            [tools.fetch("kube-apiserver"), "--version"], capture_output=True, check=False
+        )
+        if (minor := re.search(rb" v1\.(\d+)", result.stdout)) and int(minor[1]) < 34:
+            return gates
+    return f"{gates},MutatingAdmissionPolicy=true"
 
 
 def _write_private(path: Path, content: str) -> None:

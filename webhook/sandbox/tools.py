@@ -28,40 +28,44 @@ def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "fluxward")
 
 
-def find(program: str) -> Path | None:
-    """The copy that the user named, or the cached one. This never downloads."""
-    if named := os.environ.get(variable(program)):
+def find(program: str, package: str = "") -> Path | None:
+    """The copy that the user named, or the cached one. This never downloads.
+
+    `package` asks for another version than the pinned one, such as `kubernetes-server==1.29.4`.
+    """
+    if not package and (named := os.environ.get(variable(program))):
         if found := shutil.which(named):
             return Path(found).absolute()
         raise FluxwardError(
             f"{variable(program)} names {named}, which is not a program. Correct or unset it."
         )
-    prefix = _prefix(program)
+    prefix = _prefix(package or PACKAGES[program])
     return prefix / "bin" / program if (prefix / ".complete").exists() else None
 
 
-def fetch(program: str) -> Path:
+def fetch(program: str, package: str = "") -> Path:
     """Like `find`, but download the program if need be."""
-    if found := find(program):
+    if found := find(program, package):
         return found
     import fcntl  # `find` must work on Windows too
 
-    prefix = _prefix(program)
+    package = package or PACKAGES[program]
+    prefix = _prefix(package)
     prefix.mkdir(parents=True, exist_ok=True)
     with (prefix / ".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if not find(program):
-            print(f"Fetching {PACKAGES[program]} from conda-forge into {prefix}", file=sys.stderr)
-            asyncio.run(_install(program, prefix))
+        if not find(program, package):
+            print(f"Fetching {package} from conda-forge into {prefix}", file=sys.stderr)
+            asyncio.run(_install(program, package, prefix))
             (prefix / ".complete").touch()
     return prefix / "bin" / program
 
 
-def _prefix(program: str) -> Path:
-    return cache_folder() / PACKAGES[program].replace("==", "-")
+def _prefix(package: str) -> Path:
+    return cache_folder() / package.replace("==", "-")
 
 
-async def _install(program: str, prefix: Path) -> None:
+async def _install(program: str, package: str, prefix: Path) -> None:
     instead = f"or name your own {program} with {variable(program)}"
     try:
         import rattler
@@ -70,7 +74,7 @@ async def _install(program: str, prefix: Path) -> None:
     try:
         records = await rattler.solve(
             ["conda-forge"],
-            [PACKAGES[program]],
+            [package],
             gateway=rattler.Gateway(cache_dir=cache_folder() / "index"),
             virtual_packages=rattler.VirtualPackage.detect(),
         )
@@ -78,6 +82,4 @@ async def _install(program: str, prefix: Path) -> None:
             records, prefix, cache_dir=cache_folder() / "packages", show_progress=sys.stderr.isatty()
         )
     except Exception as error:  # rattler's errors share no base class
-        raise FluxwardError(
-            f"cannot fetch {PACKAGES[program]}: {error}. Check the network, {instead}."
-        ) from None
+        raise FluxwardError(f"cannot fetch {package}: {error}. Check the network, {instead}.") from None

@@ -1,0 +1,52 @@
+"""The install and the main job on the oldest supported Kubernetes that conda-forge has."""
+
+import json
+
+import pytest
+
+from tests.install import variants, wire
+from tests.install.load import attempt
+from tests.install.raced import assert_no_raced_cycle_is_stored
+from tests.install.variants import CHART, ROOT
+from tests.support.helpers import eventually
+from webhook.sandbox import samples, tools
+from webhook.sandbox.cluster import Sandbox
+
+OLDEST = "1.29.4"
+
+
+@pytest.fixture
+def box(tmp_path, monkeypatch, request):
+    if not request.config.getoption("--no-cluster"):
+        program = tools.fetch("kube-apiserver", f"kubernetes-server=={OLDEST}")
+        monkeypatch.setenv(tools.variable("kube-apiserver"), str(program))
+    with Sandbox(tmp_path / "cluster", replica_count=2, installed=False) as running:
+        assert running.api.request("GET", "/version").checked()["gitVersion"].startswith(f"v{OLDEST}")
+        yield running
+
+
+def test_the_chart_and_the_manifests_install(box, tmp_path):
+    cluster = [f"--kubeconfig={box.plane.kubeconfig}", "--namespace=platform"]
+    for step in (["install", "fluxward", CHART, "--create-namespace"], ["uninstall", "fluxward", "--wait"]):
+        result = variants.helm(tmp_path, *step, *cluster)
+        assert result.returncode == 0, result.stderr
+    result = box.plane.kubectl("apply", "--warnings-as-errors", "--validate=strict", "-k", ROOT / "manifests")
+    assert result.returncode == 0, result.stderr
+
+
+def test_raced_cycles_are_denied_and_an_outage_refuses_only_new_dependencies(box):
+    box.install()
+    eventually(lambda: not attempt(box.api))
+    assert_no_raced_cycle_is_stored(box.api)
+    checks = json.loads(wire.fluxward(box, "doctor", "-o", "json").stdout)["checks"]
+    assert [each["check"] for each in checks if each["health"] != "ok"] == ["replicas"], "there is no kubelet"
+    box.api.apply(samples.kustomization("default/stored", "base")).checked()
+    assert box.metric("fluxward_internal_errors_total") == 0
+
+    for replica in box.replicas:
+        replica.process.end()
+    box.api.apply(samples.kustomization("default/stored", "base", suspend=True)).checked()
+    new_edge = samples.kustomization("default/new", "base")
+    assert "graph.fluxward.io" in box.api.apply(new_edge).message
+    assert wire.fluxward(box, "break-glass").returncode == 0
+    eventually(lambda: box.api.apply(new_edge).ok)
