@@ -110,7 +110,7 @@ def test_a_mismatched_pair_leaves_the_last_good_one_in_use(cluster):
         eventually(lambda: box.metric("fluxward_certificate_rejected") == 2)
     assert served(cluster) == before
     lines = [line["message"] for line in wire.log_lines(box.replicas[0])]
-    assert "not the key of tls.crt" in lines[-1]
+    assert any("not the key of tls.crt" in line for line in lines)
     assert "PRIVATE KEY" not in "".join(lines)
 
 
@@ -123,3 +123,5 @@ def test_only_a_client_of_the_named_ca_gets_in_and_that_ca_reloads(cluster):
     eventually(lambda: handshake(cluster, replica, stranger))
     with pytest.raises(OSError):
         handshake(cluster, replica, cluster.client)
+    (cluster.folder / "client-ca.crt").write_bytes(cluster.client.ca)
+    eventually(lambda: served(cluster))

@@ -29,6 +29,9 @@ def why_unready(replica):
 
 def test_a_rolling_restart_loses_no_request(box):
     """The test plays the Deployment controller: a new replica is ready before an old one is told to stop."""
+    while len(box.live_replicas()) < 2:  # another test may have ended one
+        box.start_replica()
+    eventually(lambda: not attempt(box.api))
     old = box.live_replicas()
     with load(box, dry_run=False, pause=0.05) as writes:
         for replica in old:
@@ -37,7 +40,7 @@ def test_a_rolling_restart_loses_no_request(box):
             eventually(lambda replica=replica: "shutting down" in why_unready(replica))
             assert replica.probe("/healthz") == "ok\n"
             writes.let_pass(5)
-        assert [replica.process.wait(30) for replica in old] == [0, 0]
+        assert [replica.process.wait(30) for replica in old] == [0] * len(old)
     eventually(lambda: box.metric("fluxward_leader") == 1)
     assert not [line for replica in old for line in wire.log_lines(replica) if line["level"] == "error"]
 

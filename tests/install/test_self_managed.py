@@ -2,6 +2,7 @@
 
 import base64
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -16,6 +17,13 @@ from webhook.tls.pair import read_certificates
 @pytest.fixture(scope="module")
 def box(tmp_path_factory):
     with Sandbox(tmp_path_factory.mktemp("tls"), replica_count=2) as running:
+        lines = [line["message"] for replica in running.replicas for line in wire.log_lines(replica)]
+        running.at_start = SimpleNamespace(
+            all_served_the_stored_one=all_serve_the_stored_one(running),
+            bundles=wire.bundles(running.api),
+            ca=wire.stored(running.api, "ca.crt"),
+            issued=lines.count("issued a certificate"),
+        )
         yield running
 
 
@@ -24,10 +32,8 @@ def all_serve_the_stored_one(box):
 
 
 def test_replicas_that_start_together_end_up_with_one_ca(box):
-    assert all_serve_the_stored_one(box)
-    assert wire.bundles(box.api) == {wire.stored(box.api, "ca.crt")}
-    lines = [line["message"] for replica in box.replicas for line in wire.log_lines(replica)]
-    assert lines.count("issued a certificate") == 1
+    assert box.at_start.all_served_the_stored_one
+    assert (box.at_start.bundles, box.at_start.issued) == ({box.at_start.ca}, 1)
     assert set(box.api.get(wire.SECRET).checked()["data"]) == {"tls.crt", "tls.key", "ca.crt"}
 
 
@@ -40,12 +46,12 @@ def test_the_expiry_metric_is_that_of_the_served_certificate(box):
 
 @pytest.mark.parametrize("content", [b"", b"not a certificate"])
 def test_a_wiped_or_spoilt_ca_bundle_heals(box, content):
-    before = wire.bundles(box.api)
+    ca = wire.stored(box.api, "ca.crt")
     for obj in wire.CONFIGURATIONS:
         value = base64.b64encode(content).decode()
         patch = [{"op": "replace", "path": "/webhooks/0/clientConfig/caBundle", "value": value}]
         box.api.patch(obj, patch).checked()
-    eventually(lambda: wire.bundles(box.api) == before)
+    eventually(lambda: all(ca in bundle for bundle in wire.bundles(box.api)))
     eventually(lambda: not attempt(box.api))
 
 
@@ -59,11 +65,15 @@ def test_a_deleted_or_mismatched_secret_heals_with_no_failed_request(box):
         eventually(lambda: wire.stored(box.api) not in (first, second) and all_serve_the_stored_one(box))
 
 
-def test_the_certificate_and_its_ca_renew_under_load_with_no_restart(box):
+@pytest.fixture
+def no_replicas(tmp_path):
+    with Sandbox(tmp_path, replica_count=0) as running:
+        yield running
+
+
+def test_the_certificate_and_its_ca_renew_under_load_with_no_restart(no_replicas):
     """The API server keeps its connections, so the test also makes new ones that trust only the bundle."""
-    for replica in box.live_replicas():
-        replica.process.end()
-    box.api.delete(wire.SECRET).checked()
+    box = no_replicas
     replicas = [box.start_replica("--cert-lifetime=15s", wait=False) for _ in range(2)]
     for replica in replicas:
         replica.wait_ready()

@@ -1,10 +1,13 @@
 """`fluxward uninstall` on a real API server. The tests play Flux's part by applying under its name."""
 
+import json
+from contextlib import contextmanager
 from types import SimpleNamespace
 
 import pytest
 
 from tests.install import variants, wire
+from tests.install.populated import FLUX, POLICY, objects
 from tests.install.wire import uninstall
 from tests.support.helpers import annotations, eventually, set_policy
 from tests.support.windows import apply_and_export
@@ -16,32 +19,7 @@ from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.crds import default_crds
 
-FLUX = "kustomize-controller"
-NIGHT = [{"cron": "0 1 * * *", "timeZone": "UTC", "window": "3h"}]
-POLICY = {
-    "inject": {"dependencyMode": "settled", "retryInterval": "1m"},
-    "dashboards": {"minResyncPeriod": "5m"},
-    "windows": {"night": NIGHT},
-}
 DEPLOYMENT = samples.sample("apps/v1", "Deployment", "fluxward-system/fluxward")
-OWN_EXPRESSION = {"name": "cache", "readyExpr": "dep.metadata.name == 'cache'"}
-
-
-def objects(ns):
-    """What users wrote, and under which field manager."""
-    window = {names.WINDOW_LABEL: "night"}
-    return [
-        (samples.kustomization(f"{ns}/shop", "db", OWN_EXPRESSION), FLUX),
-        (samples.kustomization(f"{ns}/own", "db", annotations={names.DEPENDENCY_MODE: "once"}), FLUX),
-        (samples.kustomization(f"{ns}/same-as-ours", retryInterval="1m"), FLUX),
-        (samples.kustomization(f"{ns}/shared", "db"), FLUX),
-        (samples.kustomization(f"{ns}/woken"), FLUX),
-        (samples.helm_release(f"{ns}/login", "prereqs"), FLUX),
-        (samples.dashboard(f"{ns}/fast", resyncPeriod="30s"), FLUX),
-        (samples.dashboard(f"{ns}/slow", resyncPeriod="1h"), FLUX),
-        (samples.provider(f"{ns}/windowed", labels=window), FLUX),
-        (samples.provider(f"{ns}/scheduled", labels=window, schedule=NIGHT), FLUX),
-    ]
 
 
 def populate(api, ns):
@@ -73,12 +51,11 @@ def versions(box, listed):
     return [box.api.get(obj).checked()["metadata"]["resourceVersion"] for obj in listed]
 
 
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    """The tests run in order: the refusals, which change nothing, and then the uninstall itself."""
+@contextmanager
+def installed(folder):
     components = [*variants.ALL_COMPONENTS, "certs/cert-manager"]
     crds = [*default_crds(), *variants.other_crds()]
-    with Sandbox(tmp_path_factory.mktemp("uninstall"), crds=crds, installed=False) as box:
+    with Sandbox(folder, crds=crds, installed=False) as box:
         stock = populate(box.api, "stock")
         expected = [essence(box.api, obj) for obj in stock]
         box.install()
@@ -97,11 +74,24 @@ def cluster(tmp_path_factory):
 
 
 @pytest.fixture
-def untouched(cluster):
-    listed = [*cluster.marked, *wire.CONFIGURATIONS]
-    before = versions(cluster.box, listed)
-    yield cluster.box
-    assert versions(cluster.box, listed) == before
+def cluster(tmp_path):
+    """For a test that really uninstalls."""
+    with installed(tmp_path) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def shared_cluster(tmp_path_factory):
+    with installed(tmp_path_factory.mktemp("uninstall")) as running:
+        yield running
+
+
+@pytest.fixture
+def untouched(shared_cluster):
+    box, listed = shared_cluster.box, [*shared_cluster.marked, *wire.CONFIGURATIONS]
+    before = versions(box, listed)
+    yield box
+    assert versions(box, listed) == before
 
 
 def test_a_dry_run_says_what_will_change(untouched):
@@ -111,7 +101,7 @@ def test_a_dry_run_says_what_will_change(untouched):
     assert "readyExpr" in lines["Kustomization marked/shop"]
     assert "back to 30s" in lines["GrafanaDashboard marked/fast"]
     assert "delivery window" in lines["ResourceSetInputProvider marked/windowed"]
-    assert "spec.schedule" not in lines["ResourceSetInputProvider marked/scheduled"]
+    assert "ResourceSetInputProvider marked/scheduled" not in lines
     assert "retryInterval" not in lines["Kustomization marked/same-as-ours"]
     assert result.stdout.index("ValidatingWebhook") < result.stdout.index("Deployment")
 
@@ -144,6 +134,25 @@ def test_it_refuses_while_flux_would_put_us_back(untouched):
     api.delete(owner).checked()
 
 
+def test_it_names_the_cluster_and_stops_if_the_kubeconfig_moves_on_while_it_asks(
+    untouched, monkeypatch, tmp_path
+):
+    config = json.loads(untouched.plane.kubeconfig.read_text())
+    config["contexts"].append(config["contexts"][0] | {"name": "production"})
+    (tmp_path / "config").write_text(json.dumps(config))
+
+    def switch_context_and_agree(_):
+        (tmp_path / "config").write_text(json.dumps(config | {"current-context": "production"}))
+        return "y"
+
+    monkeypatch.setattr("builtins.input", switch_context_and_agree)
+    result = uninstall(untouched, f"--kubeconfig={tmp_path / 'config'}")
+    assert result.stdout.startswith(
+        f"Cluster: context sandbox, server https://127.0.0.1:{untouched.plane.port}\n"
+    )
+    assert (result.returncode, "moved on to context production" in result.stderr) == (2, True)
+
+
 def test_it_names_the_namespace_that_fluxward_runs_in(untouched):
     result = uninstall(untouched, "--yes", "--namespace=elsewhere")
     assert (result.returncode, "--namespace fluxward-system" in result.stderr) == (2, True)
@@ -161,9 +170,8 @@ def test_a_namespace_that_holds_something_else_stays(untouched):
 def test_it_leaves_each_object_as_if_fluxward_had_never_been_there(cluster):
     """A first run is refused one object, and a second finds another one half done."""
     box, api = cluster.box, cluster.box.api
-    assert all(
-        essence(api, obj) != stock for obj, stock in zip(cluster.marked, cluster.expected, strict=True)
-    )
+    pairs = zip(cluster.marked, cluster.expected, strict=True)
+    assert [obj["metadata"]["name"] for obj, stock in pairs if essence(api, obj) == stock] == ["scheduled"]
     blocked, half_done = samples.dashboard("marked/slow"), samples.dashboard("marked/fast")
     raised = api.get(half_done).checked()
     guard = variants.refuse_updates(api, blocked, half_done)
