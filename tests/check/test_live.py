@@ -4,6 +4,7 @@ import pytest
 
 from tests.check.files import ENTRY, cluster, hr, ks
 from tests.support.helpers import eventually
+from tests.waits.states import fetched, repository
 from webhook.sandbox import samples
 from webhook.sandbox.recordings import recorded
 
@@ -97,6 +98,9 @@ def test_the_live_graph_shows_readiness(live, fluxward, api, ns):
         "waiting": "first-wait",
         "progressing": "first-run",
     }
+    source = api.create(repository(f"{ns}/fleet")).checked()
+    applied = recorded("kustomization/ready")["lastAppliedRevision"]
+    api.patch(source, {"status": fetched(applied)}, subresource="status").checked()
     for name, state in states.items():
         obj = api.create(samples.kustomization(f"{ns}/{name}", *["failed"] * (name == "waiting"))).checked()
         api.patch(obj, {"status": recorded(f"kustomization/{state}")}, subresource="status").checked()
