@@ -1,7 +1,7 @@
 """What a status write costs the leader that watches it, beside the last release.
 
 The two take turns on one cluster. Each write changes only the phase in a running Kustomization's Reconciling
-message, as most of Flux's do. The figure is the process's CPU time for a write, as the median of the batches.
+message, as most of Flux's do. The figure is the process's CPU time for a write, less what it uses when idle.
 """
 
 import tempfile
@@ -21,6 +21,8 @@ from webhook.sandbox.samples import kustomization
 
 _MANY = 2_000
 _ROUNDS, _BATCHES, _WRITES, _GAP = 2, 3, 25, 0.05
+# Long enough to take in one renewal of the lease.
+_IDLE_SECONDS = 4.0
 _STARTED = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
 
 Costs = dict[tuple[str, str], float]
@@ -73,25 +75,26 @@ def _measure(sandbox: Sandbox, versions: Mapping[str, Mapping[str, str]], names:
 
 
 def _cost(sandbox: Sandbox, replica: ServeProcess, name: str) -> float:
-    before = cpu_seconds(replica.process.pid)
+    """The API server is slow to write a large object, so what the leader uses when idle must not count."""
+    before, began = cpu_seconds(replica.process.pid), time.monotonic()
     for _ in range(_WRITES):
         status = {"conditions": _run_conditions(f"Phase {time.time_ns()}")}
-        sandbox.api.patch(
-            kustomization(f"watched/{name}"), {"status": status}, subresource="status"
-        ).checked()
+        written = kustomization(f"watched/{name}")
+        sandbox.api.patch(written, {"status": status}, subresource="status").checked()
         time.sleep(_GAP)
-    return (cpu_seconds(replica.process.pid) - before) * 1000 / _WRITES
+    used, took = cpu_seconds(replica.process.pid) - before, time.monotonic() - began
+    return (used - took * _idle_share(replica)) * 1000 / _WRITES
+
+
+def _idle_share(replica: ServeProcess) -> float:
+    before = cpu_seconds(replica.process.pid)
+    time.sleep(_IDLE_SECONDS)
+    return (cpu_seconds(replica.process.pid) - before) / _IDLE_SECONDS
 
 
 def _wait_until_idle(replica: ServeProcess) -> None:
     wait_for("the first audit", lambda: replica.metric("fluxward_audit_timestamp_seconds"), gap=0.5)
-
-    def is_idle() -> bool:
-        before = cpu_seconds(replica.process.pid)
-        time.sleep(2)
-        return cpu_seconds(replica.process.pid) - before < 0.02
-
-    wait_for("the leader to finish starting", is_idle)
+    wait_for("the leader to finish starting", lambda: _idle_share(replica) < 0.015)
 
 
 def _running(name: str, entries: int = 1) -> Json:
