@@ -24,6 +24,7 @@ NAMES = (
     "latency",
     "overload",
     "status_writes",
+    "holds",
     "soak",
     "simulation",
     "check",

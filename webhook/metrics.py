@@ -70,3 +70,15 @@ POLICY_VALID = Gauge("fluxward_policy_valid", "0 while the stored policy is bad 
 POLICY_GENERATION = Gauge("fluxward_policy_generation", "The stored policy's generation as last seen, or 0.")
 VIOLATIONS = Gauge("fluxward_audit_findings", "Findings of the latest audit, on the leader.", ["rule"])
 AUDITED_AT = Gauge("fluxward_audit_timestamp_seconds", "When this replica last finished an audit.")
+
+HOLDS = Gauge("fluxward_holds", "Objects that have a window or a freeze, by state, on the leader.", ["state"])
+HOLD_DELAY = Gauge(
+    "fluxward_hold_delay_seconds",
+    "The longest that an object has been due for a hold or a release.",
+    ["action"],
+)
+HOLD_WRITES = Counter(
+    "fluxward_hold_writes_total",
+    "Writes that hold, release or update: stored or failed.",
+    ["action", "result"],
+)

@@ -17,6 +17,8 @@ from webhook import metrics
 from webhook.admission.dependencies import DependencyValidator
 from webhook.admission.drain import Drain
 from webhook.admission.graph import GraphHook
+from webhook.admission.hold import HoldHook
+from webhook.admission.hold_guard import HoldGuardHook
 from webhook.admission.hook import AdmissionHook
 from webhook.admission.mutating import MutateHook
 from webhook.admission.policy import PolicyHook
@@ -25,6 +27,7 @@ from webhook.admission.reviews import reviewers_by_path
 from webhook.admission.server import READ_BUFFER, ReviewServer
 from webhook.admission.status import StatusHook
 from webhook.admission.window import WindowHook
+from webhook.admission.window_name import WindowNameHook
 from webhook.cluster import hooks
 from webhook.cluster.cache import Cache
 from webhook.cluster.client import Client
@@ -40,6 +43,7 @@ from webhook.cluster.tasks import keep_running
 from webhook.controllers.audit import Audit
 from webhook.controllers.grafana import GrafanaWatch
 from webhook.controllers.helm_refresh import HelmRefresher
+from webhook.controllers.holds import HoldController
 from webhook.controllers.renewal import Renewal
 from webhook.controllers.waker.loop import Waker
 from webhook.controllers.waker.outages import OutageWaker
@@ -181,6 +185,9 @@ class Replica:
                 is_serving=self._is_serving,
             ).run,
             "audit": audit.run,
+            "holds": HoldController(
+                self._client, self._cache, self._policies, self._events, self._registration.configurations
+            ).run,
             "helm-refresh": HelmRefresher(
                 self._client, self._cache, self._policies, self._options.namespace
             ).run,
@@ -197,6 +204,9 @@ class Replica:
             StatusHook(self._resyncs),
             GraphHook(validator),
             WindowHook(self._notebook),
+            WindowNameHook(self._notebook),
+            HoldHook(),
+            HoldGuardHook(),
             PolicyHook(self._notebook),
         ]
 

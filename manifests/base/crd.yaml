@@ -192,6 +192,48 @@ spec:
                       window:
                         description: 'How long it stays open. Zero restricts nothing. Default: "0s".'
                         type: string
+              freezes:
+                description: Periods in which matching Kustomizations and HelmReleases are held, whatever their
+                  window.
+                type: array
+                items:
+                  description: A period in which the Kustomizations and HelmReleases that it matches are held.
+                  type: object
+                  required:
+                  - name
+                  - from
+                  - until
+                  nullable: true
+                  properties:
+                    name:
+                      description: Shown on everything that it holds.
+                      type: string
+                    from:
+                      description: 'When it begins: a time with an offset, or a date or local time in timeZone.'
+                      type: string
+                    until:
+                      description: When it ends. That moment is not included.
+                      type: string
+                    timeZone:
+                      description: An IANA time zone, for a from or until that has no offset.
+                      type: string
+                    match:
+                      description: Which objects it is for. An object must match both fields, where given.
+                      type: object
+                      nullable: true
+                      properties:
+                        namespaces:
+                          description: Names, or patterns with *.
+                          type: array
+                          items:
+                            type: string
+                        labels:
+                          description: Labels of the object itself. An override that has these cannot loosen an
+                            enforced rule.
+                          type: object
+                          nullable: true
+                          additionalProperties:
+                            type: string
               overrides:
                 description: In order; a later one wins.
                 type: array
@@ -324,7 +366,7 @@ spec:
                         - false
                         x-kubernetes-preserve-unknown-fields: true
                     match:
-                      description: Which objects an override is for. An object must match both fields, where given.
+                      description: Which objects it is for. An object must match both fields, where given.
                       type: object
                       nullable: true
                       properties:
@@ -340,6 +382,10 @@ spec:
                           nullable: true
                           additionalProperties:
                             type: string
+                    window:
+                      description: One of spec.windows, imposed on Kustomizations and HelmReleases. It wins over
+                        their label.
+                      type: string
           status:
             description: Written by the leading replica.
             type: object

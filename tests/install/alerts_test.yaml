@@ -27,6 +27,8 @@ tests:
       - {series: 'fluxward_internal_errors_total{where="audit"}', values: 1x200}
       - {series: 'apiserver_admission_webhook_fail_open_count{name="mutate.fluxward.io"}', values: 3x200}
       - {series: 'apiserver_admission_webhook_fail_open_count{name="other.example.com"}', values: 0+1x200}
+      - {series: 'fluxward_holds{state="held"}', values: 7x200}
+      - {series: 'fluxward_hold_delay_seconds{action="release"}', values: 0x170 0+60x5 0x24}
     promql_expr_test:
       - {expr: 'ALERTS{alertstate="firing"}', eval_time: 180m, exp_samples: []}
 
@@ -68,6 +70,20 @@ tests:
       - {alertname: FluxwardDown, eval_time: 13m, exp_alerts: []}
       - {alertname: FluxwardDown, eval_time: 18m, exp_alerts: [{exp_labels: {severity: critical}}]}
       - {alertname: FluxwardDown, eval_time: 60m, exp_alerts: [{exp_labels: {severity: critical}}]}
+
+  - name: a hold that is past its time, and then no leader
+    interval: 1m
+    input_series:
+      - {series: fluxward_leader, values: 1x30 stale}
+      - {series: 'fluxward_holds{state="waiting"}', values: 1x30 stale}
+      - {series: 'fluxward_hold_delay_seconds{action="release"}', values: 0+60x30 stale}
+    alert_rule_test:
+      - {alertname: FluxwardHoldOverdue, eval_time: 14m, exp_alerts: []}
+      - alertname: FluxwardHoldOverdue
+        eval_time: 20m
+        exp_alerts: [{exp_labels: {action: release, severity: warning}}]
+      - {alertname: FluxwardHoldsUnattended, eval_time: 30m, exp_alerts: []}
+      - {alertname: FluxwardHoldsUnattended, eval_time: 40m, exp_alerts: [{exp_labels: {severity: critical}}]}
 
   - name: each other fault
     interval: 1m

@@ -11,11 +11,14 @@ import yaml
 from tests.support.release import ROOT
 from webhook import logs, metrics
 from webhook.admission.graph import GraphHook
+from webhook.admission.hold import HoldHook
+from webhook.admission.hold_guard import HoldGuardHook
 from webhook.admission.mutating import MutateHook
 from webhook.admission.policy import PolicyHook
 from webhook.admission.reviews import reviewers_by_path
 from webhook.admission.status import StatusHook
 from webhook.admission.window import WindowHook
+from webhook.admission.window_name import WindowNameHook
 from webhook.cluster.client import ApiError
 from webhook.cluster.tasks import keep_running
 from webhook.model.review import AdmissionReview
@@ -29,6 +32,9 @@ REVIEWS = {
     StatusHook: review(KUSTOMIZATION, KUSTOMIZATION, subResource="status"),
     GraphHook: review(KUSTOMIZATION),
     WindowHook: review(samples.provider("n/p")),
+    WindowNameHook: review(KUSTOMIZATION),
+    HoldHook: review(KUSTOMIZATION),
+    HoldGuardHook: review(KUSTOMIZATION),
     PolicyHook: review(samples.policy()),
 }
 
@@ -53,6 +59,9 @@ def answer_after_crash(hook_class, registered="", **spec):
         (GraphHook, {}, False),
         (GraphHook, {"lint": {"cycle": "warn"}}, False),
         (GraphHook, {"graph": {"action": "warn"}}, True),
+        (WindowNameHook, {}, True),
+        (HoldHook, {}, True),
+        (HoldGuardHook, {}, False),
         (WindowHook, {}, False),
         (WindowHook, {"graph": {"action": "warn"}}, False),
         (WindowHook, {"auditOnly": True}, True),

@@ -30,21 +30,27 @@ class WindowHook(AdmissionHook):
         return write.kind == PROVIDER and not write.request.sub_resource
 
     async def review(self, write: Write) -> Verdict:
-        name = window_of(write.object)
-        unknown = check_window_name(write.object, write.policy.spec)
-        rulings = [write.rule(unknown)] if unknown and name != window_of(write.old or {}) else []
-        if rulings and rulings[0].action is Action.ENFORCE:
-            if not await self._commit_adds_window(write, name):
-                return Verdict(rulings)
-            rulings = [Ruling(rulings[0].finding, Action.AUDIT, excused=True)]
+        rulings = await self.judge_label(write)
+        if any(ruling.action is Action.ENFORCE for ruling in rulings):
+            return Verdict(rulings)
         # The mutating hook fails open, so this one makes sure that it ran.
         wanted = mutate(PROVIDER, write.object, write.old, write.policy).object
         if dig(wanted, "spec", "schedule") != dig(write.object, "spec", "schedule"):
             raise CannotJudge("the window's schedule was not filled in")
         return Verdict(rulings)
 
+    async def judge_label(self, write: Write) -> list[Ruling]:
+        name = window_of(write.object)
+        unknown = check_window_name(write.object, write.policy.spec, write.kind)
+        if unknown is None or name == window_of(write.old or {}):
+            return []
+        ruling = write.rule(unknown)
+        if ruling.action is Action.ENFORCE and await self._commit_adds_window(write, name):
+            return [Ruling(unknown, Action.AUDIT, excused=True)]
+        return [ruling]
+
     async def _commit_adds_window(self, write: Write, name: str) -> bool:
-        """Flux applies providers before the policy, but it has dry-run the policy by then."""
+        """This replica may not have the commit's policy yet, but Flux has dry-run that policy by now."""
         if (applier := write.applier) is None or applier.is_helm:
             return False
         try:

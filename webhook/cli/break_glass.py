@@ -1,15 +1,19 @@
-"""`fluxward break-glass`: switch every hook off, with or without a running pod."""
+"""`fluxward break-glass`: switch every hook off and release every hold, with or without a running pod."""
 
 import argparse
 import asyncio
+from contextlib import suppress
 
 from webhook.cli.kube_options import add_kube_options, connect
 from webhook.cluster.break_glass import read_configurations, switch_hooks
 from webhook.cluster.client import Client
+from webhook.cluster.hold_release import find_holds, release_holds
 from webhook.cluster.installation import namespace_of_install
 from webhook.cluster.reachability import probe
 from webhook.errors import FluxwardError
 from webhook.model.break_glass import BREAK_GLASS
+from webhook.model.names import HOLD_GUARD_HOOK
+from webhook.reports.terminal import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -37,8 +41,18 @@ async def _run(args: argparse.Namespace) -> None:
 
 
 async def _break(client: Client) -> None:
-    changed = await switch_hooks(client, off=True)
+    # The guard goes last, so that no object can be deleted and orphaned between the two steps.
+    changed, held = await switch_hooks(client, off=True, spare=HOLD_GUARD_HOOK), 0
+    try:
+        with suppress(FluxwardError):  # the guard itself may be in the way, so try again without it
+            held = len(await find_holds(client))
+            await release_holds(client)
+    finally:
+        changed += await switch_hooks(client, off=True)
     print(f"Switched off: {', '.join(changed)}" if changed else "Every hook was already switched off.")
+    await release_holds(client)
+    if held:
+        print(f"Released {counted(held, 'hold')}. What they held back ships now.")
     print(f"The cluster runs as if fluxward were not installed, until you run: {BREAK_GLASS} --undo")
 
 

@@ -16,6 +16,8 @@ COMMANDS = {
     "check": "judge files or a repository by the webhook's rules, with no cluster",
     "graph": "draw the dependency graph of files or a cluster",
     "why": "name the root causes of what is blocked, and how to mend them",
+    "windows": "list what windows and freezes hold, until when, and whether a change waits",
+    "allow": "let one held object ship for a while",
     "serve": "run the admission webhook",
     "sandbox": "run a local API server with fluxward installed",
     "demo": "show each feature through kubectl, in a sandbox",

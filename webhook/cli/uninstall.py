@@ -2,16 +2,21 @@
 
 import argparse
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from webhook.cli.kube_options import add_kube_options, connect
+from webhook.cluster.break_glass import switch_hooks
 from webhook.cluster.cleanup import Cleanup, Marked
+from webhook.cluster.hold_release import find_holds, release_holds
 from webhook.cluster.installation import Installation, Owner, Part
 from webhook.errors import FluxwardError
 from webhook.kinds import FLUX_KINDS
+from webhook.model.hold import hold_of
 from webhook.model.kinds import POLICY
-from webhook.model.names import NAMESPACE
+from webhook.model.names import HOLD_GUARD_HOOK, NAMESPACE
+from webhook.model.objects import FluxObject
 from webhook.model.raw import name_of, namespace_of
+from webhook.reports.terminal import counted
 
 
 @dataclass
@@ -22,14 +27,16 @@ class Plan:
     notes: list[str]
     refusals: list[str]
     cluster: str = ""
+    held: list[FluxObject] = field(default_factory=list)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="say what would change, and change nothing")
     parser.add_argument("-n", "--namespace", default=NAMESPACE, help="where fluxward runs (%(default)s)")
-    windows = parser.add_mutually_exclusive_group().add_argument
-    windows("-y", "--yes", action="store_true", help="remove delivery windows without asking")
-    windows("--keep-windows", action="store_true", help="leave the schedules that delivery windows filled in")
+    parser.add_argument("-y", "--yes", action="store_true", help="remove windows and holds without asking")
+    parser.add_argument(
+        "--keep-windows", action="store_true", help="leave the schedules that windows gave to providers"
+    )
     add_kube_options(parser)
 
 
@@ -39,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
         _show(plan)
     if plan.refusals:
         raise FluxwardError("\n".join(plan.refusals))
-    if not (plan.first or plan.marked or plan.last):
+    if not (plan.first or plan.marked or plan.last or plan.held):
         print("There is nothing of fluxward in this cluster.")
         return 0
     if args.dry_run:
@@ -49,8 +56,11 @@ def run(args: argparse.Namespace) -> int:
     if windows and not args.yes and not _may_open(windows):
         print("Nothing has changed. To uninstall and leave the schedules, add --keep-windows.")
         return 1
+    if plan.held and not args.yes and not _may_release(len(plan.held)):
+        print("Nothing has changed. To keep an object as it is, run `flux suspend` on it first.")
+        return 1
     # A window that appears from here on is one that nobody was asked about.
-    asyncio.run(_carry_out(args, plan, keep_windows=not (windows or args.yes)))
+    asyncio.run(_carry_out(args, plan, keep_windows=args.keep_windows or not (windows or args.yes)))
     print("fluxward is uninstalled.")
     return 0
 
@@ -75,7 +85,9 @@ async def _plan(args: argparse.Namespace) -> Plan:
         elif namespace:
             last.append(namespace)
         marked = await Cleanup(client, keep_windows=args.keep_windows).find()
-        return Plan(first, marked, last, notes, refusals, cluster=str(client.target))
+        return Plan(
+            first, marked, last, notes, refusals, cluster=str(client.target), held=await find_holds(client)
+        )
 
 
 async def _carry_out(args: argparse.Namespace, plan: Plan, *, keep_windows: bool) -> None:
@@ -83,13 +95,21 @@ async def _carry_out(args: argparse.Namespace, plan: Plan, *, keep_windows: bool
         if str(client.target) != plan.cluster:
             raise FluxwardError(f"the kubeconfig has moved on to {client.target}. Nothing has changed.")
         installation = Installation(client, args.namespace)
+        if await find_holds(client):
+            # The leader then holds nothing more, and the guard protects each object until it is released.
+            await switch_hooks(client, off=True, spare=HOLD_GUARD_HOOK)
+            await release_holds(client)
         await installation.delete(plan.first)
+        await release_holds(client)  # allowances, and any hold that began in the last moment
         await Cleanup(client, keep_windows=keep_windows).run()
         await installation.delete(plan.last)
 
 
 def _show(plan: Plan) -> None:
     sections = {
+        "Release these holds:": [
+            f"{obj.target}: {hold.describe()}" for obj in plan.held if (hold := hold_of(obj))
+        ],
         "Stop fluxward, by deleting:": list(map(str, plan.first)),
         "Take back what it injected:": [
             f"{item.kind} {item.ref}: {'; '.join(item.step.changes)}" for item in plan.marked
@@ -104,13 +124,21 @@ def _show(plan: Plan) -> None:
 
 def _may_open(count: int) -> bool:
     which = "1 provider loses its" if count == 1 else f"{count} providers lose their"
+    question = f"{which} delivery window, so what is held back there ships at once."
+    return _agrees(question, "the delivery windows. Add --yes or --keep-windows")
+
+
+def _may_release(count: int) -> bool:
+    question = f"This releases {counted(count, 'hold')}, so what is held back ships at once."
+    return _agrees(question, "the holds. Add --yes")
+
+
+def _agrees(question: str, subject_and_fix: str) -> bool:
     try:
-        answer = input(f"{which} delivery window, so what is held back there ships at once. Go on? [y/N] ")
+        answer = input(f"{question} Go on? [y/N] ")
     except (EOFError, OSError, RuntimeError):  # the last two: stdin is closed
         print()
-        raise FluxwardError(
-            "there is nobody to ask about the delivery windows. Add --yes or --keep-windows."
-        ) from None
+        raise FluxwardError(f"there is nobody to ask about {subject_and_fix}.") from None
     return answer.strip().lower() in ("y", "yes")
 
 

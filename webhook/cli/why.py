@@ -7,24 +7,15 @@ import time
 
 from webhook.cli.kube_options import add_kube_options, connect
 from webhook.cli.live_waits import LiveWaits, hidden_objects, read_waits
+from webhook.cli.object_name import parse_object_name
 from webhook.errors import FluxwardError
-from webhook.kinds.helmrelease import HELM_RELEASE
-from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.kinds.resourceset import RESOURCE_SET
-from webhook.model.findings import quote
+from webhook.kinds import APPLIER_KINDS
 from webhook.model.kinds import Kind
 from webhook.model.objects import FluxObject
 from webhook.reports.root_causes import causes_json, is_blocked, object_report, scope_report
 from webhook.reports.terminal import print_lines, print_text, printable
 from webhook.rules.waits.root_causes import Diagnosis
 from webhook.rules.waits.waiting import WaitContext
-
-_KINDS = {
-    f"{word}{suffix}": kind
-    for kind, short in ((KUSTOMIZATION, "ks"), (HELM_RELEASE, "hr"), (RESOURCE_SET, "rset"))
-    for word in (short, kind.name.lower(), kind.plural)
-    for suffix in ("", f".{kind.group}")
-}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -66,14 +57,7 @@ def explain(obj: FluxObject, view: WaitContext) -> list[str]:
 
 
 def _parse(word: str) -> tuple[Kind, str]:
-    kind, _, name = word.partition("/")
-    if not name or "/" in name:
-        raise FluxwardError(f"{quote(word)} is not KIND/NAME. Write it as in: ks/apps -n flux-system")
-    if kind.lower() not in _KINDS:
-        raise FluxwardError(
-            f"{quote(kind)} has no dependsOn. Use kustomization (ks), helmrelease (hr) or resourceset (rset)."
-        )
-    return _KINDS[kind.lower()], name
+    return parse_object_name(word, APPLIER_KINDS, "has no dependsOn")
 
 
 async def _read_all(args: argparse.Namespace) -> LiveWaits:

@@ -1,13 +1,14 @@
-"""Findings as Events on their objects, once each."""
+"""Findings and other news as Events on their objects, once each."""
 
 import asyncio
 import time
 from collections import OrderedDict
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from webhook.cluster.client import ApiError, Client
 from webhook.model.findings import Finding, shorten
-from webhook.model.kinds import EVENT
+from webhook.model.kinds import EVENT, Kind
 from webhook.model.names import FIELD_MANAGER
 from webhook.model.raw import is_terminating, name_of, namespace_of, text
 from webhook.rules.inject.draft import digest
@@ -20,31 +21,45 @@ _STORE_DELAY = 1.0
 _MESSAGE_LIMIT = 1024
 
 
+class _Event(NamedTuple):
+    kind: Kind
+    ref: str
+    reason: str
+    message: str
+    warning: bool
+
+
 class Events:
     """An Event's name comes from its object and message, so replicas and the audit never repeat one."""
 
     def __init__(self, client: Client) -> None:
         self._client = client
-        self._queue: asyncio.Queue[tuple[float, str, Finding]] = asyncio.Queue(_MOST_QUEUED)
+        self._queue: asyncio.Queue[tuple[float, str, _Event]] = asyncio.Queue(_MOST_QUEUED)
         self._sent: OrderedDict[str, None] = OrderedDict()
 
     def report(self, finding: Finding, uid: str = "") -> None:
         """Queue an Event. What a full queue turns away, the audit brings again."""
-        key = digest([finding.message, uid])
+        reason = finding.rule.title().replace("-", "")
+        self.announce(finding.kind, finding.ref, uid, reason, finding.message, warning=True)
+
+    def announce(self, kind: Kind, ref: str, uid: str, reason: str, message: str, *, warning: bool) -> None:
+        key = digest([message, uid])
         if key in self._sent:
             self._sent.move_to_end(key)
         elif not self._queue.full():
-            self._queue.put_nowait((time.monotonic() + _STORE_DELAY, key, finding))
+            self._queue.put_nowait(
+                (time.monotonic() + _STORE_DELAY, key, _Event(kind, ref, reason, message, warning))
+            )
             self._sent[key] = None
             if len(self._sent) > _MOST_REMEMBERED:
                 self._sent.popitem(last=False)
 
     async def run(self) -> None:
         while True:
-            due, key, finding = await self._queue.get()
+            due, key, news = await self._queue.get()
             await asyncio.sleep(max(1 / _PER_SECOND, due - time.monotonic()))
             try:
-                if not await self._send(finding):
+                if not await self._send(news):
                     self._sent.pop(key, None)
             except ApiError as error:
                 # 409: it is there already. 403: its namespace is being deleted.
@@ -52,27 +67,27 @@ class Events:
                     self._sent.pop(key, None)
                     raise
 
-    async def _send(self, finding: Finding) -> bool:
-        obj = await self._client.get(finding.kind, finding.ref, metadata_only=True)
+    async def _send(self, news: _Event) -> bool:
+        obj = await self._client.get(news.kind, news.ref, metadata_only=True)
         if obj is None or is_terminating(obj):
             return False
-        uid, name, namespace = text(obj, "metadata", "uid"), name_of(finding.ref), namespace_of(finding.ref)
+        uid, name, namespace = text(obj, "metadata", "uid"), name_of(news.ref), namespace_of(news.ref)
         now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         event = {
             "metadata": {
-                "name": f"{name[:200].rstrip('.-')}.fluxward-{digest([finding.message, uid])}",
+                "name": f"{name[:200].rstrip('.-')}.fluxward-{digest([news.message, uid])}",
                 "namespace": namespace or "default",
             },
             "involvedObject": {
-                "apiVersion": await self._client.api_version(finding.kind),
-                "kind": finding.kind.name,
+                "apiVersion": await self._client.api_version(news.kind),
+                "kind": news.kind.name,
                 "namespace": namespace,
                 "name": name,
                 "uid": uid,
             },
-            "type": "Warning",
-            "reason": finding.rule.title().replace("-", ""),
-            "message": shorten(finding.message, _MESSAGE_LIMIT),
+            "type": "Warning" if news.warning else "Normal",
+            "reason": news.reason,
+            "message": shorten(news.message, _MESSAGE_LIMIT),
             "source": {"component": FIELD_MANAGER},
             "firstTimestamp": now,
             "lastTimestamp": now,

@@ -20,7 +20,7 @@ from webhook.kinds import FLUX_KINDS
 from webhook.kinds.resourceset import PROVIDER
 from webhook.model.break_glass import is_switched_off
 from webhook.model.kinds import CONFIG_MAP, EVENT, MUTATING_HOOKS, VALIDATING_HOOKS, Kind
-from webhook.model.names import FIELD_MANAGER
+from webhook.model.names import FIELD_MANAGER, HOLD_GUARD_HOOK, HOLD_HOOK
 from webhook.model.policy import PolicySpec
 from webhook.model.raw import Json, entries, text
 
@@ -32,7 +32,7 @@ WINDOW_HOOK = "window.fluxward.io"
 FLUX_STATUS_HOOK = "flux-status.fluxward.io"
 PROBE_HOOK = "probe.fluxward.io"
 
-_ALWAYS_WANTED = ("mutate.fluxward.io", GRAPH_HOOK, WINDOW_HOOK)
+_ALWAYS_WANTED = ("mutate.fluxward.io", GRAPH_HOOK, WINDOW_HOOK, HOLD_HOOK, HOLD_GUARD_HOOK)
 # These can refuse nobody's write, so they get their rules without a proof that a replica can be reached.
 _HARMLESS = (FLUX_STATUS_HOOK, PROBE_HOOK)
 # A CA also leaves a bundle with time, and nothing signals that.
@@ -46,6 +46,7 @@ def wanted_rules(policy: PolicySpec) -> dict[str, list[Json]]:
     return {
         GRAPH_HOOK: _rules(FLUX_KINDS, ["CREATE", "UPDATE"]),
         WINDOW_HOOK: _rules([PROVIDER], ["CREATE", "UPDATE"]),
+        HOLD_GUARD_HOOK: _rules(FLUX_KINDS, ["CREATE", "UPDATE"]),
         FLUX_STATUS_HOOK: _rules(FLUX_KINDS, ["UPDATE"], "/status") if flux_status else [],
         PROBE_HOOK: _rules([CONFIG_MAP], ["CREATE"]),
     }
@@ -89,6 +90,10 @@ class Registration:
     @property
     def armed(self) -> bool:
         return self._is_active(GRAPH_HOOK)
+
+    def configurations(self) -> list[Json]:
+        """Our webhook configurations, as they are stored."""
+        return list(self._stored.values())
 
     def bundles(self) -> set[bytes]:
         """The CA bundles as they are stored. A hook that has none adds an empty one."""

@@ -65,6 +65,7 @@ def read_object(kind: Kind, obj: Json) -> FluxObject:
         chart_template="chart" in spec and "chartRef" not in spec,
         inputs=_inputs(spec, namespace),
         suspended=spec.get("suspend") is True,
+        suspend_false=spec.get("suspend") is False,
         prunes=spec.get("prune") is True,
         interval=parse_duration(spec.get("interval")),
         retry_interval=parse_duration(spec.get("retryInterval")),

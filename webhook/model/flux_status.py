@@ -45,6 +45,8 @@ class FluxStatus:
     """A HelmRelease's history has a release that was deployed and passed its tests."""
     failing_since: float | None = None
     """When the latest history entry's failure first happened. Each retry resets the conditions' times."""
+    installed: bool = False
+    """It has an inventory or a Helm history, so there may be a workload."""
 
     def condition(self, name: str) -> Condition | None:
         return next((condition for condition in self.conditions if condition.type == name), None)
@@ -72,6 +74,7 @@ def read_flux_status(status: Json, spec: Json) -> FluxStatus:
         attempted=shared(text(status, "lastAttemptedRevision")),
         last_run_failed=failed,
         failing_since=parse_time(latest.get("firstReconciled")) if failed else None,
+        installed=any(status.get(key) for key in ("inventory", "lastAppliedRevision")) or "status" in latest,
         released=any(_was_released(entry, spec) for entry in history),
     )
 

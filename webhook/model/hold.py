@@ -12,10 +12,14 @@ from webhook.model.duration import format_time, parse_time
 from webhook.model.findings import quote
 from webhook.model.jsontext import parse_json
 from webhook.model.objects import FluxObject
-from webhook.model.raw import Json, integer, mapping, text
+from webhook.model.raw import Json, annotations_of, dig, integer, mapping, text
 
+BEFORE_HOLD = "before-hold"
+"""In `Hold.suspended_by`: it was suspended already when the hold began."""
 BY_HAND = "by-hand"
 """In `Hold.suspended_by`: a command such as `flux suspend`, and not a manifest that says `suspend: true`."""
+
+LONGEST_ALLOWANCE = 30 * 24 * 3600
 
 # 1 January 9000. A later time could not be shown in every zone.
 _LAST_TIME = 221_845_392_000
@@ -35,7 +39,7 @@ class Hold:
     generation: int = 0
     """The object's generation once it was suspended. A higher one means that a spec change is waiting."""
     suspended_by: tuple[str, ...] = ()
-    """Who has suspended it besides fluxward: the field managers that apply `suspend: true`, or BY_HAND."""
+    """Who else has suspended it: BEFORE_HOLD, BY_HAND, or the field managers that apply `suspend: true`."""
 
     @property
     def user_suspended(self) -> bool:
@@ -44,7 +48,7 @@ class Hold:
 
     @property
     def cause(self) -> str:
-        return f"freeze {quote(self.freeze)}" if self.freeze else f"window {quote(self.window)}"
+        return describe_cause(self.window, self.freeze)
 
     def describe(self) -> str:
         """For example: `held by window "night" until 2026-03-02T16:00:00Z`."""
@@ -76,6 +80,10 @@ class Allowance:
         return _encode(until=format_time(self.until), reason=self.reason, by=self.by, alone=self.alone)
 
 
+def describe_cause(window: str, freeze: str) -> str:
+    return f"freeze {quote(freeze)}" if freeze else f"window {quote(window)}"
+
+
 def read_hold(annotations: Json) -> Hold | None:
     """None without the annotation. A damaged record reads as a hold that the user has no part in."""
     return _decode_hold(text(annotations, names.HELD)) if names.HELD in annotations else None
@@ -84,6 +92,11 @@ def read_hold(annotations: Json) -> Hold | None:
 def hold_of(obj: FluxObject) -> Hold | None:
     """The hold that an object is under. A record on an object that is not suspended holds nothing."""
     return read_hold(obj.annotations) if obj.suspended else None
+
+
+def stored_hold(obj: Json) -> Hold | None:
+    """`hold_of`, for an object as the API server gives it."""
+    return read_hold(annotations_of(obj)) if dig(obj, "spec", "suspend") is True else None
 
 
 def read_allowance(annotations: Json) -> Allowance | None:

@@ -19,6 +19,9 @@ BYPASS_LABEL = "fluxward.io/bypass"
 PROBE_LABEL = "fluxward.io/probe"
 PROBE_ANSWER = "fluxward answered the probe, and denies it on purpose"
 
+HOLD_HOOK = "hold.fluxward.io"
+HOLD_GUARD_HOOK = "hold-guard.fluxward.io"
+
 REQUESTED_AT = "reconcile.fluxcd.io/requestedAt"
 RESET_AT = "reconcile.fluxcd.io/resetAt"
 FORCE_AT = "reconcile.fluxcd.io/forceAt"

@@ -94,6 +94,8 @@ class FluxObject:
     """The label selectors in a ResourceSet's `inputsFrom`."""
     steps: tuple[tuple[Target, ...], ...] = ()
     """What each step of a ResourceSet applies, as far as no template hides the names."""
+    suspend_false: bool = False
+    """It says `suspend: false`, and does not just leave the field out."""
 
     def owner(self, kind: str) -> str | None:
         return owner_of(self.labels, kind)

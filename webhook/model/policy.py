@@ -1,7 +1,11 @@
 """The FluxwardPolicy, as people write it. The CRD is generated from these classes."""
 
 import re
-from typing import Annotated, Any, Literal
+from collections.abc import Mapping
+from datetime import date, datetime, tzinfo
+from fnmatch import fnmatchcase
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -18,7 +22,7 @@ from pydantic import (
 from pydantic.alias_generators import to_camel
 
 from webhook.errors import FluxwardError
-from webhook.model.cron import check_cron, check_time_zone
+from webhook.model.cron import check_cron, check_time_zone, load_zone
 from webhook.model.duration import parse_duration, positive_duration
 from webhook.model.findings import quote
 from webhook.model.names import OFF, Action, Mode
@@ -32,6 +36,10 @@ PROVIDER_TIMEOUT = 120.0
 # The pattern in Flux's CRDs. A duration that we copy into a spec must match it, or we would cause a 422.
 _FLUX_DURATION = re.compile(r"([0-9]+(\.[0-9]+)?(ms|s|m|h))+")
 _LABEL_VALUE = re.compile(r"[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?")
+
+_MOMENT = re.compile(
+    r"[2-8][0-9]{3}-[0-9]{2}-[0-9]{2}([T ][0-9]{2}:[0-9]{2}(:[0-9]{2})?(Z|[+-][0-9]{2}:[0-9]{2})?)?"
+)
 
 
 class PolicyError(FluxwardError):
@@ -70,11 +78,31 @@ def _window_name(value: str) -> str:
     return value
 
 
+def _freeze_name(value: str) -> str:
+    if not _LABEL_VALUE.fullmatch(value):
+        raise ValueError("use up to 63 letters, digits, '-', '_' and '.'")
+    return value
+
+
+def _moment(value: str) -> str:
+    try:
+        if _MOMENT.fullmatch(value) and datetime.fromisoformat(value):
+            return value
+    except ValueError:
+        pass
+    raise ValueError(
+        f'{quote(value)} is not a date or a time. Write "2026-12-20" or "2026-12-20T18:00:00+09:00"'
+    )
+
+
 # YAML reads a bare `off` as false, so a field that takes `off` takes false too, and has no type in the CRD.
 _BareOff = BeforeValidator(lambda value: OFF if value is False else value)
 _UNTYPED = {"x-kubernetes-preserve-unknown-fields": True}
 ActionField = Annotated[Action, _BareOff, WithJsonSchema(_UNTYPED | {"enum": [*map(str, Action), False]})]
 Duration = Annotated[str, AfterValidator(_duration)]
+# Some YAML parsers read an unquoted date as a date.
+_DateAsText = BeforeValidator(lambda value: value.isoformat() if isinstance(value, date) else value)
+Moment = Annotated[str, _DateAsText, AfterValidator(_moment)]
 Depth = Annotated[StrictInt, Field(ge=1, le=10_000)]
 
 
@@ -171,12 +199,59 @@ class ScheduleEntry(_Section):
 
 
 class Match(_Section):
-    """Which objects an override is for. An object must match both fields, where given."""
+    """Which objects it is for. An object must match both fields, where given."""
 
     namespaces: tuple[str, ...] = ()
     """Names, or patterns with *."""
     labels: dict[str, str] = Field(default_factory=dict)
     """Labels of the object itself. An override that has these cannot loosen an enforced rule."""
+
+    def selects(self, namespace: str, labels: Mapping[str, Any]) -> bool:
+        if self.namespaces and not any(fnmatchcase(namespace, pattern) for pattern in self.namespaces):
+            return False
+        return all(labels.get(key) == value for key, value in self.labels.items())
+
+
+class Freeze(_Section):
+    """A period in which the Kustomizations and HelmReleases that it matches are held."""
+
+    name: Annotated[str, AfterValidator(_freeze_name)]
+    """Shown on everything that it holds."""
+    from_: Moment = Field(alias="from")
+    """When it begins: a time with an offset, or a date or local time in timeZone."""
+    until: Moment
+    """When it ends. That moment is not included."""
+    time_zone: Annotated[str, AfterValidator(check_time_zone)] | None = None
+    """An IANA time zone, for a from or until that has no offset."""
+    match: Match = Match()
+
+    @model_validator(mode="after")
+    def _is_a_period(self) -> Self:
+        for name, value in (("from", self.from_), ("until", self.until)):
+            if not (self.time_zone or datetime.fromisoformat(value).tzinfo):
+                raise ValueError(f"{name} {quote(value)} has no offset. Add one, or set timeZone")
+        if self.ends <= self.begins:
+            raise ValueError(
+                "until must be later than from. It is not included, so for one day give the next"
+            )
+        return self
+
+    @cached_property
+    def begins(self) -> float:
+        return self._seconds(self.from_)
+
+    @cached_property
+    def ends(self) -> float:
+        return self._seconds(self.until)
+
+    @property
+    def zone(self) -> tzinfo:
+        offset = None if self.time_zone else datetime.fromisoformat(self.until).tzinfo
+        return offset or load_zone(self.time_zone or "UTC")
+
+    def _seconds(self, value: str) -> float:
+        moment = datetime.fromisoformat(value)
+        return moment.replace(tzinfo=moment.tzinfo or self.zone).timestamp()
 
 
 class Sections(_Section):
@@ -198,6 +273,8 @@ class Override(Sections):
     """Other settings for some objects. Fields that it leaves out stay as they were."""
 
     match: Match = Match()
+    window: str | None = None
+    """One of spec.windows, imposed on Kustomizations and HelmReleases. It wins over their label."""
 
 
 class PolicySpec(Sections):
@@ -210,6 +287,8 @@ class PolicySpec(Sections):
         default_factory=dict
     )
     """Delivery windows by name, for the fluxward.io/window label. An empty list is always open."""
+    freezes: tuple[Freeze, ...] = ()
+    """Periods in which matching Kustomizations and HelmReleases are held, whatever their window."""
     overrides: tuple[Override, ...] = ()
     """In order; a later one wins."""
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from fnmatch import fnmatchcase
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -14,7 +13,6 @@ from webhook.model.names import Action, Mode
 from webhook.model.policy import (
     DashboardPolicy,
     FluxwardPolicy,
-    Match,
     Override,
     PolicyError,
     PolicySpec,
@@ -37,6 +35,7 @@ def parse_policy(document: Any) -> PolicySpec:
         spec = FluxwardPolicy.model_validate(document).spec
     except ValidationError as error:
         raise PolicyError(describe(error), field=error.errors()[0]["loc"]) from None
+    _check_window_names(spec)
     layers: list[Field] = [("spec",), *(("spec", "overrides", i) for i in range(len(spec.overrides)))]
     for where, layer in zip(layers, (spec, *spec.overrides), strict=True):
         if unknown := [name for name in layer.lint if name not in all_rules()]:
@@ -44,6 +43,19 @@ def parse_policy(document: Any) -> PolicySpec:
             problem = f"there is no rule {quote(unknown[0])}. Use one of {', '.join(all_rules())}"
             raise PolicyError(f"{field_name(field)}: {problem}", field=field)
     return spec
+
+
+def _check_window_names(spec: PolicySpec) -> None:
+    for index, override in enumerate(spec.overrides):
+        if override.window is not None and override.window not in spec.windows:
+            field: Field = ("spec", "overrides", index, "window")
+            problem = f"there is no window {quote(override.window)}. Add it to spec.windows"
+            raise PolicyError(f"{field_name(field)}: {problem}", field=field)
+    for index, freeze in enumerate(spec.freezes):
+        if any(other.name == freeze.name for other in spec.freezes[:index]):
+            field = ("spec", "freezes", index, "name")
+            problem = f"an earlier freeze is named {quote(freeze.name)} too. Give each its own name"
+            raise PolicyError(f"{field_name(field)}: {problem}", field=field)
 
 
 class Policy:
@@ -55,7 +67,7 @@ class Policy:
 
     def settings(self, namespace: str, labels: Json) -> Settings:
         overrides = self.spec.overrides
-        matched = tuple([i for i, item in enumerate(overrides) if _matches(item.match, namespace, labels)])
+        matched = tuple([i for i, item in enumerate(overrides) if item.match.selects(namespace, labels)])
         settings = self._resolved.get(matched)
         if settings is None:
             settings = self._resolved[matched] = self._resolve([overrides[i] for i in matched])
@@ -69,12 +81,6 @@ class Policy:
         imposed = _layered(self.spec, [item for item in overrides if not item.match.labels])
         settings = _no_looser(_layered(self.spec, overrides), imposed)
         return _audit_only(settings) if self.spec.audit_only else settings
-
-
-def _matches(match: Match, namespace: str, labels: Json) -> bool:
-    if match.namespaces and not any(fnmatchcase(namespace, pattern) for pattern in match.namespaces):
-        return False
-    return all(labels.get(key) == value for key, value in match.labels.items())
 
 
 def _merged(base: Section, layers: Iterable[BaseModel]) -> Section:

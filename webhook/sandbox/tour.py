@@ -1,6 +1,8 @@
 """The demo's scenes. Each prints what kubectl really said, and stops the demo if that was not the point."""
 
 import shlex
+import subprocess
+import sys
 import time
 
 import yaml
@@ -14,6 +16,7 @@ from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import VARIABLE, Flux
 from webhook.sandbox.flux_samples import install_graph, layers
+from webhook.sandbox.hold_story import HoldStory
 from webhook.sandbox.processes import wait_for
 from webhook.sandbox.recordings import recorded
 from webhook.sandbox.storm import Storm
@@ -47,6 +50,7 @@ class Tour:
             self._waking()
         else:
             self._scene("Waking needs Flux's controllers", f"Set {VARIABLE} to a folder of them to see it.")
+            self._hold(HoldStory(self._sandbox, None))
 
     def _injection(self) -> None:
         self._scene(
@@ -124,7 +128,35 @@ class Tour:
             flux.wait_applied(revision, *(f"fleet/{name}" for name in CHAIN))
             took = time.monotonic() - began
             self._kubectl("get", "kustomizations", "--namespace=fleet")
-        self._console.print(f"A new commit reached all five levels, in order, in {took:.1f} s.")
+            self._console.print(f"A new commit reached all five levels, in order, in {took:.1f} s.")
+            self._hold(HoldStory(self._sandbox, flux))
+
+    def _hold(self, story: HoldStory) -> None:
+        self._scene("A commit waits for its window", story.introduction)
+        self._apply("night.yaml", [story.policy(opens_in_hours=12)])
+        story.install()
+        story.commit()
+        self._fluxward("windows", f"--namespace={story.namespace}")
+        shop = ("kustomization/shop", f"--namespace={story.namespace}")
+        self._kubectl("patch", *shop, "--type=merge", '--patch={"spec":{"suspend":false}}', denied=True)
+        self._scene("The window opens, and the commit ships", "The demo cannot wait, so it moves the window.")
+        self._apply("night.yaml", [story.policy(opens_in_hours=0)])
+        story.wait_shipped()
+        self._kubectl("get", *shop)
+
+    def _fluxward(self, *arguments: str) -> None:
+        self._console.print(f"$ fluxward {shlex.join(arguments)}", style="bold")
+        command = [
+            sys.executable,
+            "-m",
+            "webhook",
+            *arguments,
+            f"--kubeconfig={self._sandbox.plane.kubeconfig}",
+        ]
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
+        if result.returncode:
+            raise FluxwardError(f"fluxward should have succeeded here, and said: {result.stderr}")
+        self._console.print(result.stdout, end="")
 
     def _scene(self, title: str, explanation: str) -> None:
         self._console.print(f"\n{title}", style="bold cyan")

@@ -34,6 +34,16 @@ def next_opening(window: Sequence[ScheduleEntry], now: float) -> float | None:
     return min((max(start, now) for start in starts if start is not None), default=None)
 
 
+def next_change(window: Sequence[ScheduleEntry], now: float) -> float | None:
+    """When one of its entries next opens or shuts. Another entry may keep the window open across that."""
+    changes = [
+        start if start > now else start + entry.length
+        for entry in _entries(window)
+        if (start := next_trigger(entry.cron, entry.zone, now - entry.length)) is not None
+    ]
+    return min(changes, default=None)
+
+
 def never_fires(cron: str) -> bool:
     """Whether a valid expression names no day that exists, as `0 0 30 2 *` does."""
     parsed = parse_cron(cron)

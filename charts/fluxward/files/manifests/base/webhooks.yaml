@@ -8,6 +8,49 @@ metadata:
     # Otherwise AKS rewrites each namespaceSelector, and every later apply or upgrade conflicts with it.
     admissions.enforcer/disabled: "true"
 webhooks:
+  # Keeps a hold in place. It comes first so that it sees a write as it was sent: `flux suspend` on a held
+  # object is a write that changes nothing.
+  - name: hold.fluxward.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: fluxward, namespace: fluxward-system, path: /mutate/hold}
+    failurePolicy: Ignore
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 5
+    namespaceSelector:
+      matchExpressions:
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [fluxward-system]}
+    rules:
+      - apiGroups: [kustomize.toolkit.fluxcd.io]
+        apiVersions: ["*"]
+        resources: [kustomizations]
+        operations: [CREATE, UPDATE]
+      - apiGroups: [helm.toolkit.fluxcd.io]
+        apiVersions: ["*"]
+        resources: [helmreleases]
+        operations: [CREATE, UPDATE]
+    matchConditions:
+      - name: not-the-leader
+        expression: request.userInfo.username != 'system:serviceaccount:fluxward-system:fluxward'
+      - name: held-or-allowed
+        expression: >-
+          [object, oldObject].exists(o, o != null && has(o.metadata.annotations)
+          && ('fluxward.io/held' in o.metadata.annotations || 'fluxward.io/allowed' in o.metadata.annotations))
+      # Flux dry-runs each child on every reconcile. Unless `suspend` is involved, there is nothing to do.
+      - name: not-a-routine-apply
+        expression: >-
+          !(oldObject != null && has(request.options.fieldManager)
+          && request.options.fieldManager in ['kustomize-controller', 'helm-controller', 'flux-operator']
+          && !has(oldObject.metadata.deletionTimestamp)
+          && [object, oldObject].map(o, has(o.spec) && has(o.spec.suspend) && o.spec.suspend == true) == [true, true]
+          && [object, oldObject].all(o, has(o.metadata.annotations) && 'fluxward.io/held' in o.metadata.annotations
+          && !('fluxward.io/allowed' in o.metadata.annotations))
+          && object.metadata.annotations['fluxward.io/held'] == oldObject.metadata.annotations['fluxward.io/held']
+          && !object.metadata.annotations['fluxward.io/held'].contains('"suspendedBy":')
+          && has(object.metadata.managedFields) && !object.metadata.managedFields.exists(entry,
+          entry.manager == request.options.fieldManager
+          && 'f:spec' in entry.fieldsV1 && 'f:suspend' in entry.fieldsV1['f:spec']))
+
   - name: mutate.fluxward.io
     admissionReviewVersions: [v1]
     clientConfig:
@@ -174,6 +217,66 @@ webhooks:
           || oldObject.metadata.labels['fluxward.io/window'] != object.metadata.labels['fluxward.io/window']
           || [oldObject, object].map(o, has(o.spec) && has(o.spec.schedule)
           && o.spec.schedule.exists(entry, entry.cron.trim() != '')) == [true, false]
+
+  # Fails closed and is armed like the graph hook. It matches only what the hold hook should have prevented,
+  # and that hook's own changes to a record.
+  - name: hold-guard.fluxward.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: fluxward, namespace: fluxward-system, path: /validate/hold-guard}
+    failurePolicy: Fail
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 10
+    namespaceSelector:
+      matchExpressions:
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [fluxward-system]}
+    matchConditions:
+      - name: not-the-leader
+        expression: request.userInfo.username != 'system:serviceaccount:fluxward-system:fluxward'
+      - name: changes-an-allowance-or-a-hold-or-orphans
+        expression: >-
+          [[oldObject, object].map(o, o != null && has(o.metadata.annotations)
+          && 'fluxward.io/allowed' in o.metadata.annotations ? o.metadata.annotations['fluxward.io/allowed'] : '')]
+          .exists(allowances, allowances[0] != allowances[1])
+          || [[oldObject, object].map(o, o != null && has(o.spec) && has(o.spec.suspend) && o.spec.suspend
+          && has(o.metadata.annotations) && 'fluxward.io/held' in o.metadata.annotations
+          ? o.metadata.annotations['fluxward.io/held'] : 'none')]
+          .exists(holds, holds[0] != 'none' && (holds[0] != holds[1]
+          || has(oldObject.metadata.deletionTimestamp) && !holds[0].contains('"suspendedBy":')
+          && [oldObject, object].map(o, has(o.metadata.finalizers) && 'finalizers.fluxcd.io' in o.metadata.finalizers)
+          == [true, false]))
+      # `fluxward allow`, `break-glass` and `uninstall` name this field manager. Flux's own account usually has
+      # the verb too, but never that manager, so nothing in Git can grant an allowance.
+      - name: not-our-command-with-the-verb-bypass
+        expression: >-
+          !(has(request.options.fieldManager) && request.options.fieldManager == 'fluxward'
+          && authorizer.group('fluxward.io').resource('fluxwardpolicies').name('default').check('bypass').allowed())
+
+  - name: window-name.fluxward.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: fluxward, namespace: fluxward-system, path: /validate/window-name}
+    failurePolicy: Ignore
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 5
+    namespaceSelector:
+      matchExpressions:
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [fluxward-system]}
+    rules:
+      - apiGroups: [kustomize.toolkit.fluxcd.io]
+        apiVersions: ["*"]
+        resources: [kustomizations]
+        operations: [CREATE, UPDATE]
+      - apiGroups: [helm.toolkit.fluxcd.io]
+        apiVersions: ["*"]
+        resources: [helmreleases]
+        operations: [CREATE, UPDATE]
+    matchConditions:
+      - name: new-label
+        expression: >-
+          [[oldObject, object].map(o, o != null && has(o.metadata.labels)
+          && 'fluxward.io/window' in o.metadata.labels ? o.metadata.labels['fluxward.io/window'] : '')]
+          .exists(names, names[1] != '' && names[1] != names[0])
 
   # Matches nothing but the dry run by which a replica, or `fluxward doctor`, learns whether the API server can
   # reach a replica. It fails closed only so that the API server says why it cannot.

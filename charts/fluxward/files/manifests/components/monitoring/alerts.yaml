@@ -104,6 +104,21 @@ spec:
           annotations:
             summary: No fluxward replica leads, so nothing is woken or audited.
 
+        - alert: FluxwardHoldOverdue
+          expr: max by (action) (fluxward_hold_delay_seconds) > 900
+          for: 1m
+          labels: {severity: warning}
+          annotations:
+            summary: An object has been due for a {{ $labels.action }} for over 15 minutes. Run fluxward windows.
+
+        # Only a leader reports holds, so this looks at what the last one said.
+        - alert: FluxwardHoldsUnattended
+          expr: sum(max_over_time(fluxward_holds[7d])) > 0 unless on () max(fluxward_leader) == 1
+          for: 5m
+          labels: {severity: critical}
+          annotations:
+            summary: No fluxward replica leads, so no window opens or shuts, and no freeze begins or ends.
+
         - alert: FluxwardCertificateExpiring
           expr: min by (certificate) (fluxward_certificate_expiry_timestamp_seconds) - time() < 7 * 24 * 3600
           for: 15m

@@ -1,0 +1,246 @@
+"""One held object in memory, among everybody who writes to it: Git, a user, Flux and the leader.
+
+The hold hook, the guard and the state machine are the real ones. Field ownership is modelled for
+`spec.suspend` alone. The `wants_*` attributes say what the people meant, whatever our record says.
+"""
+
+import asyncio
+import copy
+
+import jsonpatch
+
+from tests.support.holds import NIGHT, status_of
+from webhook.admission.hold import HoldHook
+from webhook.admission.hold_guard import HoldGuardHook
+from webhook.admission.write import CannotJudge, Write
+from webhook.kinds.flux import read_object
+from webhook.kinds.kustomization import KUSTOMIZATION
+from webhook.model import names
+from webhook.model.hold import Allowance, stored_hold
+from webhook.model.names import Action
+from webhook.model.raw import annotations_of, dig
+from webhook.model.review import AdmissionReview
+from webhook.rules.graph.index import index_of
+from webhook.rules.policy import Policy, parse_policy
+from webhook.rules.windows.coverage import Coverage
+from webhook.rules.windows.hold_context import HoldContext
+from webhook.rules.windows.hold_writes import FLUX_FINALIZER, would_orphan
+from webhook.rules.windows.holding import plan_holds
+from webhook.sandbox import samples
+from webhook.testing.direct import review
+
+HOUR, DAY = 3600, 86400
+MIDNIGHT = 1_772_409_600  # 2 March 2026
+PARENT = "kustomize-controller"
+ARMED = Coverage.of(
+    [
+        {
+            "webhooks": [
+                {"name": name, "rules": [{}], "clientConfig": {"caBundle": "x"}}
+                for name in (names.HOLD_HOOK, names.HOLD_GUARD_HOOK)
+            ]
+        }
+    ]
+)
+_FROZEN = (MIDNIGHT + 2 * DAY, MIDNIGHT + 4 * DAY)
+_SPEC = {
+    "windows": {"night": [{"cron": "0 1 * * *", "window": "8h"}]},
+    "freezes": [{"name": "holidays", "from": "2026-03-04", "until": "2026-03-06", "timeZone": "UTC"}],
+}
+_POLICIES = {flag: Policy(parse_policy({"spec": _SPEC | {"auditOnly": flag}})) for flag in (False, True)}
+_STATUSES = {}
+
+
+class Simulation:
+    def __init__(self, loop: asyncio.AbstractEventLoop):
+        self._loop, self._version, self._decisions = loop, 0, {}
+        self.now, self.up, self.audit_only = MIDNIGHT + 2 * HOUR, True, False
+        self.stored, self.git, self.backup = None, None, None
+        self.installed = self.running = self.orphaned = False
+        self.wants_by_hand = self.wants_from_git = False
+        self.allowed_until = 0
+        self.parent_reconciles()
+
+    @property
+    def suspended(self):
+        return dig(self.stored, "spec", "suspend") is True
+
+    @property
+    def terminating(self):
+        return bool(dig(self.stored, "metadata", "deletionTimestamp"))
+
+    @property
+    def shut(self):
+        in_window = HOUR <= self.now % DAY < 9 * HOUR
+        closed = not in_window or _FROZEN[0] <= self.now < _FROZEN[1]
+        return closed and self.now >= self.allowed_until and not self.audit_only
+
+    def parent_reconciles(self):
+        """A dry run, and a real apply only if that shows drift."""
+        if self.terminating:
+            return
+        new = copy.deepcopy(self.stored) or samples.kustomization("n/app", labels=NIGHT)
+        owners = _owners(new)
+        if self.git is None:
+            if owners == {PARENT}:
+                new["spec"].pop("suspend", None)
+            owners -= {PARENT}
+        else:
+            owners = owners | {PARENT} if new["spec"].get("suspend") == self.git else {PARENT}
+            new["spec"]["suspend"] = self.git
+        _set_owners(new, owners)
+        if (admitted := self._admit(new, PARENT)) is None:
+            return
+        if self.up or not stored_hold(self.stored or {}):
+            self.wants_from_git = self.git is True
+        if self.stored is None or (admitted["spec"], annotations_of(admitted)) != (
+            self.stored["spec"],
+            annotations_of(self.stored),
+        ):
+            self._store(admitted)
+
+    def flux_suspend(self):
+        was_held = stored_hold(self.stored)
+        self._patch({"spec": {"suspend": True}}, "")
+        self.wants_by_hand |= self.up or not was_held
+
+    def flux_resume(self):
+        if self.suspended and self._patch({"spec": {"suspend": None}}, ""):
+            self.wants_by_hand = self.wants_from_git = False
+
+    def edit_annotation(self, name, value):
+        self._patch({"metadata": {"annotations": {name: value}}}, "kubectl-annotate")
+
+    def allow(self):
+        until = self.now + 2 * HOUR
+        marks = {names.ALLOWED: Allowance(until, "incident").encode()}
+        self._patch({"metadata": {"annotations": marks}}, names.FIELD_MANAGER, trusted=True)
+        self.allowed_until = until
+
+    def delete(self):
+        if FLUX_FINALIZER in self.stored["metadata"].get("finalizers", []):
+            self._store(self.stored | {"metadata": self.stored["metadata"] | {"deletionTimestamp": "now"}})
+
+    def restore(self):
+        new = copy.deepcopy(self.backup)
+        new["metadata"] = {
+            key: new["metadata"][key]
+            for key in ("name", "namespace", "labels", "annotations")
+            if key in new["metadata"]
+        }
+        new.pop("status", None)
+        if admitted := self._admit(new, "velero"):
+            self._store(admitted)
+
+    def flux_reconciles(self, outcome):
+        """`outcome` is how a run leaves it: `ready`, `waiting`, or still `health-checking`."""
+        if self.terminating:
+            pruned = not self.suspended
+            self.installed &= not pruned
+            if self._patch({"metadata": {"finalizers": None}}, "gotk") and not self.stored["metadata"].get(
+                "finalizers"
+            ):
+                self.orphaned, self.stored, self.installed, self.running = self.installed, None, False, False
+                self.allowed_until = 0
+            return
+        self._patch({"metadata": {"finalizers": [FLUX_FINALIZER]}}, "gotk")
+        if not self.suspended or self.running:
+            self.installed, self.running = True, outcome == "health-checking"
+            status = _STATUSES.get(outcome) or _STATUSES.setdefault(outcome, status_of(self.stored, outcome))
+            self._store(self.stored | {"status": status})
+
+    def leader_plans(self):
+        """Returns the write, which may be sent later, when its precondition no longer holds."""
+        cluster = index_of([read_object(KUSTOMIZATION, self.stored)])
+        context = HoldContext(cluster, _POLICIES[self.audit_only].spec, self.now, ARMED)
+        self._decisions = plan_holds(context, self._decisions)
+        if self.audit_only:
+            self.allowed_until = 0
+        return next((decision.patch() for decision in self._decisions.values()), None)
+
+    def leader_writes(self, patch):
+        if (
+            patch
+            and self.stored
+            and patch["metadata"]["resourceVersion"] == self.stored["metadata"]["resourceVersion"]
+        ):
+            self._store(self._merged(patch, names.FIELD_MANAGER))
+
+    def leader_changes(self):
+        self._decisions = {}
+
+    def _patch(self, patch, manager, *, trusted=False):
+        admitted = self._admit(self._merged(patch, manager or "flux"), manager, trusted=trusted)
+        return admitted is not None and self._store(admitted)
+
+    def _merged(self, patch, manager):
+        new = _merge(self.stored, patch)
+        if dig(new, "spec", "suspend") != dig(self.stored, "spec", "suspend"):
+            _set_owners(new, {manager} if "suspend" in new["spec"] else set())
+        return new
+
+    def _admit(self, new, manager, *, trusted=False):
+        """The object as it would be stored, or None if the write is refused."""
+        if self.up:
+            new = jsonpatch.apply_patch(new, self._review(HoldHook(), new, manager).patch or [])
+        if trusted or not self._guard_matches(new):
+            return new
+        try:
+            rulings = self._review(HoldGuardHook(), new, manager).rulings if self.up else None
+        except CannotJudge as error:
+            raise AssertionError("the guard refused what the hold hook made") from error
+        return None if rulings is None or any(item.action is Action.ENFORCE for item in rulings) else new
+
+    def _guard_matches(self, new):
+        old = self.stored or {}
+        changed = {
+            name
+            for name in (names.HELD, names.ALLOWED)
+            if annotations_of(new).get(name) != annotations_of(old).get(name)
+        }
+        lifts = names.HELD in changed or dig(new, "spec", "suspend") is not True or would_orphan(new, old)
+        return names.ALLOWED in changed or bool(stored_hold(old) and lifts)
+
+    def _review(self, hook, new, manager):
+        request = AdmissionReview.model_validate(
+            review(new, self.stored, options={"fieldManager": manager})
+        ).request
+        policy = _POLICIES[self.audit_only]
+        write = Write(request, KUSTOMIZATION, new, self.stored, policy, policy.settings_for(new), 1)
+        return self._loop.run_until_complete(hook.review(write))
+
+    def _store(self, new):
+        if new != self.stored:
+            self._version += 1
+            generation = dig(self.stored, "metadata", "generation") or 0
+            generation += new["spec"] != dig(self.stored, "spec")
+            self.stored = new | {
+                "metadata": new["metadata"]
+                | {"resourceVersion": str(self._version), "generation": generation}
+            }
+        return True
+
+
+def _merge(target, patch):
+    if not isinstance(patch, dict):
+        return patch
+    merged = copy.deepcopy(target) if isinstance(target, dict) else {}
+    for key, value in patch.items():
+        merged[key] = _merge(merged.get(key), value)
+    return {key: value for key, value in merged.items() if value not in (None, {}) or key.startswith("f:")}
+
+
+def _owners(obj):
+    fields = obj["metadata"].get("managedFields", [])
+    return {entry["manager"] for entry in fields if "f:suspend" in entry["fieldsV1"].get("f:spec", {})}
+
+
+def _set_owners(obj, owners):
+    obj["metadata"]["managedFields"] = [
+        {
+            "manager": manager,
+            "operation": "Apply" if manager == PARENT else "Update",
+            "fieldsV1": {"f:spec": {"f:path": {}} | ({"f:suspend": {}} if manager in owners else {})},
+        }
+        for manager in sorted(owners | {PARENT})
+    ]

@@ -1,0 +1,30 @@
+"""The hold hook: it keeps a hold in place through other people's writes, and has a deleted object pruned."""
+
+from webhook import metrics
+from webhook.admission.hook import AdmissionHook, FailurePolicy
+from webhook.admission.patches import patch_between
+from webhook.admission.write import Verdict, Write
+from webhook.kinds import FLUX_KINDS
+from webhook.model.hold import stored_hold
+from webhook.model.names import HOLD_HOOK
+from webhook.model.raw import text
+from webhook.rules.windows.hold_writes import keep_hold
+
+
+class HoldHook(AdmissionHook):
+    name = HOLD_HOOK
+    paths = ("/mutate/hold",)
+    failure_policy = FailurePolicy.IGNORE
+
+    def handles(self, write: Write) -> bool:
+        return write.kind in FLUX_KINDS and not write.request.sub_resource
+
+    async def review(self, write: Write) -> Verdict:
+        # Audit-only changes nothing, but a hold from before it needs protecting until it is released.
+        if write.policy.spec.audit_only and not stored_hold(write.old or {}):
+            return Verdict()
+        manager, user = text(write.request.options, "fieldManager"), write.request.user_info.username
+        mutated, findings = keep_hold(write.kind, write.object, write.old, manager, user)
+        if mutated is not write.object:
+            metrics.MUTATIONS.labels(write.kind.name).inc()
+        return Verdict([write.rule(finding) for finding in findings], patch_between(write.object, mutated))

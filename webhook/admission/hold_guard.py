@@ -1,0 +1,48 @@
+"""The hold guard: a write that still lifts a hold, forges an allowance or orphans a workload.
+
+The hold hook fails open, so that an outage refuses only these writes. The guard's match conditions skip the
+leader, and our own commands when their user has the verb `bypass`.
+"""
+
+from dataclasses import replace
+
+from webhook.admission.hook import AdmissionHook, FailurePolicy
+from webhook.admission.write import CannotJudge, Verdict, Write
+from webhook.kinds import FLUX_KINDS
+from webhook.model import names
+from webhook.model.hold import stored_hold
+from webhook.model.raw import annotations_of, dig, is_terminating, ref_of, text
+from webhook.rules.windows.held import bypass_needed, resume_denied
+from webhook.rules.windows.hold_writes import keep_hold, would_orphan
+
+_NOT_MUTATED = "its hold hook did not see the write"
+
+
+class HoldGuardHook(AdmissionHook):
+    name = names.HOLD_GUARD_HOOK
+    paths = ("/validate/hold-guard",)
+    failure_policy = FailurePolicy.FAIL
+
+    def handles(self, write: Write) -> bool:
+        return write.kind in FLUX_KINDS and not write.request.sub_resource
+
+    async def review(self, write: Write) -> Verdict:
+        kind, obj, old, ref = write.kind, write.object, write.old or {}, ref_of(write.object)
+        manager = text(write.request.options, "fieldManager")
+        if manager == names.FIELD_MANAGER:
+            return Verdict([write.rule(bypass_needed(kind, ref))])
+        if would_orphan(obj, old):  # in audit-only too, while the last holds are being released
+            raise CannotJudge(_NOT_MUTATED)
+        if not self.is_enforcing(write):
+            return Verdict()
+        if annotations_of(obj).get(names.ALLOWED) != annotations_of(old).get(names.ALLOWED):
+            raise CannotJudge(_NOT_MUTATED)
+        hold, kept = stored_hold(old), stored_hold(obj)
+        if hold is None or (is_terminating(old) and names.HELD not in annotations_of(obj)):
+            return Verdict()
+        if kept is not None and replace(kept, suspended_by=hold.suspended_by) == hold:
+            return Verdict()
+        # Flux is asked to retry, which the waker does for it. A person is told what to do instead.
+        if dig(keep_hold(kind, obj, old, manager, "").object, "spec", "suspend") is True:
+            raise CannotJudge(_NOT_MUTATED)
+        return Verdict([write.rule(resume_denied(kind, ref, hold))])

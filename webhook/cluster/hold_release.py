@@ -1,0 +1,79 @@
+"""Releasing every hold from outside the server, for `uninstall` and `break-glass`. It needs no pod."""
+
+import asyncio
+import time
+
+from webhook.cluster.client import MERGE_PATCH, ApiError, Client
+from webhook.errors import FluxwardError
+from webhook.kinds import FLUX_KINDS
+from webhook.kinds.flux import read_object
+from webhook.model.hold import hold_of
+from webhook.model.kinds import Kind
+from webhook.model.names import FIELD_MANAGER
+from webhook.model.objects import FluxObject, Target
+from webhook.model.policy import PolicySpec
+from webhook.model.raw import Json
+from webhook.rules.graph.index import ClusterIndex, index_of
+from webhook.rules.windows.coverage import Coverage
+from webhook.rules.windows.hold_context import HoldContext
+from webhook.rules.windows.holding import LONGEST_ORDERING, has_record, hold_patch
+from webhook.rules.windows.release_order import release_blockers
+
+_AT_ONCE = 8
+_PAUSE = 0.25
+# After the ordering has had its time, these rounds allow for conflicts and for a leader that is slow to stop.
+_LAST_ROUNDS = 20
+
+
+async def patch_as_command(client: Client, kind: Kind, ref: str, patch: Json | None) -> Json:
+    """With the field manager by which the guard knows our commands. Their user needs the verb `bypass`."""
+    path, query = await client.path(kind, ref), {"fieldManager": FIELD_MANAGER}
+    return await client.request("PATCH", path, query=query, body=patch, content_type=MERGE_PATCH)
+
+
+async def read_flux_objects(client: Client, namespace: str = "") -> ClusterIndex:
+    return index_of(
+        [read_object(kind, raw) for kind in FLUX_KINDS async for raw in client.list(kind, namespace)]
+    )
+
+
+async def find_holds(client: Client) -> list[FluxObject]:
+    return [obj for obj in (await read_flux_objects(client)).all_objects() if hold_of(obj)]
+
+
+async def release_holds(client: Client) -> int:
+    """Owners go first. It also ends every allowance, and returns how many holds it released."""
+    deadline, rounds, turns = time.monotonic() + LONGEST_ORDERING, 0, asyncio.Semaphore(_AT_ONCE)
+    released: set[Target] = set()
+    failures: dict[Target, str] = {}
+
+    async def release(obj: FluxObject) -> None:
+        async with turns:
+            try:
+                await patch_as_command(client, obj.kind, obj.ref, hold_patch(obj, None, None))
+            except ApiError as error:
+                if error.status not in (404, 409):
+                    failures[obj.target] = str(error)
+            else:
+                released.update([obj.target] if hold_of(obj) else [])
+
+    while True:
+        cluster = await read_flux_objects(client)
+        marked = [obj for obj in cluster.all_objects() if has_record(obj) and obj.target not in failures]
+        if not marked:
+            break
+        if rounds == _LAST_ROUNDS:
+            failures |= {obj.target: "it keeps changing" for obj in marked}
+            break
+        blockers = {}
+        if time.monotonic() < deadline:
+            due = {obj.target: True for obj in marked if hold_of(obj) and not obj.terminating}
+            blockers = release_blockers(due, HoldContext(cluster, PolicySpec(), time.time(), Coverage([])))
+        else:
+            rounds += 1
+        await asyncio.gather(*(release(obj) for obj in marked if not blockers.get(obj.target)))
+        await asyncio.sleep(_PAUSE)
+    if failures:
+        listed = "".join(f"\n  {target}: {problem}" for target, problem in failures.items())
+        raise FluxwardError(f"some objects are still held:{listed}\nPut that right, and run this again.")
+    return len(released)

@@ -1,0 +1,57 @@
+"""held: a write that would lift a hold, or whose effect a hold changes."""
+
+from webhook.kinds import FLUX_KINDS
+from webhook.model import names
+from webhook.model.findings import Finding
+from webhook.model.hold import Hold
+from webhook.model.kinds import Kind
+from webhook.model.names import Action
+from webhook.model.raw import name_of, namespace_of
+from webhook.model.rule import Rule
+from webhook.rules.registry import declare
+
+HELD = declare(
+    Rule(
+        "held",
+        summary="A window or a freeze holds the object, and this write cannot lift that",
+        kinds=FLUX_KINDS,
+        action=Action.ENFORCE,
+        field=("spec", "suspend"),
+        same_in_any_commit=True,
+    )
+)
+
+
+def allow_command(kind: Kind, ref: str) -> str:
+    return f"fluxward allow {kind.name.lower()}/{name_of(ref)} -n {namespace_of(ref)} --for 1h --reason TEXT"
+
+
+def resume_denied(kind: Kind, ref: str, hold: Hold) -> Finding:
+    problem = f"it is {hold.describe()}, so spec.suspend must stay true."
+    return Finding.of(HELD, kind, ref, problem, f"To ship now, run: {allow_command(kind, ref)}")
+
+
+def bypass_needed(kind: Kind, ref: str) -> Finding:
+    problem = "opening it outside its window needs the RBAC verb bypass on the FluxwardPolicy named default."
+    return Finding.of(HELD, kind, ref, problem, "Ask someone who has that right.")
+
+
+def still_held(kind: Kind, ref: str, hold: Hold) -> Finding:
+    problem = f"it stays suspended, as it is {hold.describe()}."
+    fix = f"To ship now, run: {allow_command(kind, ref)}"
+    return Finding.of(HELD, kind, ref, problem, fix, advisory=True)
+
+
+def suspension_recorded(kind: Kind, ref: str) -> Finding:
+    problem = (
+        "this write changes nothing, like flux suspend on a held object, so it now stays suspended "
+        "after the hold."
+    )
+    return Finding.of(HELD, kind, ref, problem, "Run flux resume to take that back.", advisory=True)
+
+
+def annotation_ignored(kind: Kind, ref: str, name: str) -> Finding:
+    writer = "fluxward allow" if name == names.ALLOWED else "fluxward"
+    problem = f"only {writer} writes the annotation {name}, so this change to it is ignored."
+    field = ("metadata", "annotations", name)
+    return Finding.of(HELD, kind, ref, problem, "Leave it out of manifests.", field=field, advisory=True)

@@ -1,0 +1,174 @@
+"""What becomes of a write to a held object. It depends on the request alone, so dry runs show no drift.
+
+A hold and a user's suspension share one field, `spec.suspend`. The record in `fluxward.io/held` tells them
+apart, and this keeps that record true whoever writes.
+"""
+
+from dataclasses import replace
+
+from webhook.model import names
+from webhook.model.findings import Finding
+from webhook.model.hold import BEFORE_HOLD, BY_HAND, Hold, read_allowance, read_hold, stored_hold
+from webhook.model.jsontext import parse_json
+from webhook.model.kinds import Kind
+from webhook.model.raw import Json, annotations_of, dig, entries, is_terminating, mapping, ref_of, text
+from webhook.rules.inject.mutation import Mutation
+from webhook.rules.windows.held import annotation_ignored, still_held, suspension_recorded
+
+FLUX_FINALIZER = "finalizers.fluxcd.io"
+FLUX_APPLIERS = ("kustomize-controller", "helm-controller", "flux-operator")
+# `flux suspend` names no field manager.
+SUSPENDING_MANAGERS = ("", "kubectl-patch")
+
+_CLIENT_SIDE_APPLY = "kubectl-client-side-apply"
+_LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+_SUSPEND = ("f:spec", "f:suspend")
+_RECORD = ("f:metadata", "f:annotations", f"f:{names.HELD}")
+
+
+def keep_hold(kind: Kind, obj: Json, old: Json | None, manager: str, user: str) -> Mutation:
+    """A plain attempt to resume is left in, for the guard to deny."""
+    if not (isinstance(obj.get("metadata"), dict) and isinstance(obj.get("spec"), dict)):
+        return Mutation(obj, [])
+    if manager == names.FIELD_MANAGER and old is not None:
+        # One of our own commands. The guard checks that its user has the right.
+        return Mutation(_sign_allowance(obj, old, user), [])
+    stored, hold = annotations_of(old or {}), stored_hold(old or {})
+    findings = [
+        annotation_ignored(kind, ref_of(obj), name)
+        for name in (names.HELD, names.ALLOWED)
+        if old is not None and annotations_of(obj).get(name) != stored.get(name)
+    ]
+    mutated = _annotated(obj, names.ALLOWED, stored.get(names.ALLOWED))
+    if old is None or hold is None:
+        return Mutation(_without_copied_hold(mutated, old or {}), findings)
+    if would_orphan(obj, old):
+        return Mutation(_released_for_deletion(mutated), [])
+
+    lifts, declarative = not _is_suspended(obj), _is_declarative(obj, manager)
+    if lifts and not (declarative or hold.user_suspended):
+        return Mutation(mutated, [])
+    kept = replace(hold, suspended_by=_suspended_by(obj, old, hold, manager))
+    mutated = _annotated(mutated, names.HELD, stored[names.HELD] if kept == hold else kept.encode())
+    if lifts:
+        # A manager that sent `false` must not own our `true`, or it would seem to have sent that.
+        mutated = _disowned(_suspended(mutated, True))
+    elif kept.suspended_by != hold.suspended_by and kept.user_suspended:
+        # While we share the field, Git could not take its own `suspend: true` back.
+        mutated = _disowned(mutated, names.FIELD_MANAGER)
+    return Mutation(mutated, findings + _explain(kind, obj, hold, kept, manager))
+
+
+def would_orphan(obj: Json, old: Json) -> bool:
+    """Flux lets go of a deleted object without pruning while it is suspended, and only a hold suspends it."""
+    hold = stored_hold(old)
+    lets_go = (
+        is_terminating(old) and FLUX_FINALIZER in _finalizers(old) and FLUX_FINALIZER not in _finalizers(obj)
+    )
+    return lets_go and hold is not None and not hold.user_suspended
+
+
+def _suspended_by(obj: Json, old: Json, hold: Hold, manager: str) -> tuple[str, ...]:
+    others = set(hold.suspended_by)
+    if not _is_suspended(obj):
+        # A manifest speaks for its own manager. `flux resume` takes back every suspension, as it always does.
+        others = others - {manager, BEFORE_HOLD} if _is_declarative(obj, manager) else set()
+    elif (applies := _applies_suspend(obj, manager)) is not None:
+        others = others | {manager} if applies and BEFORE_HOLD not in others else others - {manager}
+    elif manager in SUSPENDING_MANAGERS and obj == old:
+        others.add(BY_HAND)
+    return tuple(sorted(others))
+
+
+def _explain(kind: Kind, obj: Json, before: Hold, after: Hold, manager: str) -> list[Finding]:
+    """Flux is told nothing: it would be told again on every reconcile, and nobody reads that."""
+    if not _is_suspended(obj) and manager not in FLUX_APPLIERS:
+        return [still_held(kind, ref_of(obj), after)]
+    if BY_HAND in after.suspended_by and not before.user_suspended:
+        return [suspension_recorded(kind, ref_of(obj))]
+    return []
+
+
+def _is_declarative(obj: Json, manager: str) -> bool:
+    """The write applies a manifest. Denying it would stop everything else that is applied with it."""
+    return manager in (*FLUX_APPLIERS, "helm") or _applies_suspend(obj, manager) is not None
+
+
+def _applies_suspend(obj: Json, manager: str) -> bool | None:
+    """Whether the manager's manifest has `spec.suspend`, or None if the write shows no manifest.
+
+    A manifest that has our record too was copied from a held object, and that suspension is not the user's.
+    """
+    if manager == _CLIENT_SIDE_APPLY:
+        try:
+            applied = mapping(parse_json(text(annotations_of(obj), _LAST_APPLIED).encode(errors="replace")))
+        except ValueError:
+            return None
+        return _is_suspended(applied) and names.HELD not in annotations_of(applied)
+    for entry in entries(obj, "metadata", "managedFields"):
+        if (entry.get("manager"), entry.get("operation")) == (
+            manager,
+            "Apply",
+        ) and "subresource" not in entry:
+            return dig(entry, "fieldsV1", *_SUSPEND) is not None and dig(entry, "fieldsV1", *_RECORD) is None
+    return None
+
+
+def _without_copied_hold(obj: Json, old: Json) -> Json:
+    """A restore, or a manifest saved during a hold, brings a hold that the leader never made."""
+    copied = read_hold(annotations_of(obj))
+    if copied is None:
+        return obj
+    is_users = copied.user_suspended or _is_suspended(old) or names.HELD in annotations_of(old)
+    return _annotated(obj if is_users else _suspended(obj, False), names.HELD, None)
+
+
+def _released_for_deletion(obj: Json) -> Json:
+    """Clearing `suspend` raises the generation, so Flux looks at the object again, and this time prunes."""
+    kept = obj | {"metadata": obj["metadata"] | {"finalizers": [*_finalizers(obj), FLUX_FINALIZER]}}
+    return _annotated(_suspended(kept, False), names.HELD, None)
+
+
+def _sign_allowance(obj: Json, old: Json, user: str) -> Json:
+    allowance = read_allowance(annotations_of(obj))
+    if allowance is None or allowance == read_allowance(annotations_of(old)):
+        return obj
+    return _annotated(obj, names.ALLOWED, replace(allowance, by=user).encode())
+
+
+def _is_suspended(obj: Json) -> bool:
+    return dig(obj, "spec", "suspend") is True
+
+
+def _finalizers(obj: Json) -> list[str]:
+    found = dig(obj, "metadata", "finalizers")
+    return found if isinstance(found, list) else []
+
+
+def _suspended(obj: Json, suspend: bool) -> Json:
+    if _is_suspended(obj) == suspend:
+        return obj
+    spec = {key: value for key, value in obj["spec"].items() if key != "suspend"}
+    return obj | {"spec": spec | {"suspend": True} if suspend else spec}
+
+
+def _annotated(obj: Json, name: str, value: str | None) -> Json:
+    if annotations_of(obj).get(name) == value:
+        return obj
+    others = {key: item for key, item in annotations_of(obj).items() if key != name}
+    return obj | {
+        "metadata": obj["metadata"] | {"annotations": others if value is None else others | {name: value}}
+    }
+
+
+def _disowned(obj: Json, manager: str | None = None) -> Json:
+    """Without that manager's claim on `spec.suspend`, or with None without anybody's."""
+    stored, kept = entries(obj, "metadata", "managedFields"), []
+    for entry in stored:
+        if manager not in (None, entry.get("manager")) or dig(entry, "fieldsV1", *_SUSPEND) is None:
+            kept.append(entry)
+            continue
+        spec = {key: value for key, value in entry["fieldsV1"]["f:spec"].items() if key != "f:suspend"}
+        if fields := {key: value for key, value in (entry["fieldsV1"] | {"f:spec": spec}).items() if value}:
+            kept.append(entry | {"fieldsV1": fields})
+    return obj if kept == stored else obj | {"metadata": obj["metadata"] | {"managedFields": kept}}
