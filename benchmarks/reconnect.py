@@ -18,7 +18,7 @@ from webhook.testing.direct import Direct, review
 
 _OBJECTS, _WRITERS = 1000, 6
 _WRITE_GAP = 0.5
-_OBSERVED = 90.0
+_OBSERVED = 75.0
 
 
 class _Link(Balancer):
@@ -56,6 +56,15 @@ def run() -> list[Row]:
         sandbox.balancer.ports.remove(replicas[1].port)
         wait_for("the replicas", lambda: all(replica.probe("/readyz") for replica in replicas), 600, 1)
         sandbox.wait_for_hooks()
+        # The API server can take long to send events after such a list. Until it does, no replica is ahead.
+        sandbox.api.apply(kustomization("default/canary")).checked()
+        wait_for(
+            "the watches",
+            lambda: all(replica.metric("fluxward_objects") > _OBJECTS for replica in replicas),
+            600,
+            1,
+        )
+        progress("reconnect: cutting one replica off")
         stop = threading.Event()
         with ThreadPoolExecutor(_WRITERS) as pool:
             writers = [pool.submit(_add_edges, sandbox, number, stop) for number in range(_WRITERS)]
