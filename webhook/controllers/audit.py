@@ -44,8 +44,8 @@ class Audit:
 
     def __init__(self, client: Client, cache: Cache, policies: PolicySource, events: Events) -> None:
         self.others: dict[tuple[Kind, str], Json] = {}
-        self.watches: list[Watch] = []
-        """Those that fill `others`. The first pass waits for their lists."""
+        self.watches: list[Watch] = [cache.set_watch]
+        """Those that a ready replica may not have listed yet. The first pass waits for them."""
         self._client, self._cache, self._policies, self._events = client, cache, policies, events
         self._due, self._enqueued = True, Signal()
         self._reported: Found | None = None
