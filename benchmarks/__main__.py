@@ -28,6 +28,7 @@ NAMES = (
     "soak",
     "simulation",
     "check",
+    "why",
 )
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "benchmarks.md"
 

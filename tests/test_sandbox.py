@@ -104,6 +104,7 @@ def test_the_demo_shows_each_feature(environment):
         r"blog +post-config +settled +2s",
         r"dependency cycle: default/bootstrap -> default/shop -> default/post-config",
         r"Did you mean default/databases\?",
+        r"HelmRelease stuck/db: InstallFailed, blocks 31 objects",
         r"depth 6 is over the limit of 5",
         r"Forbidden.*\[slow-retry\]",
         r"upgrade +0 1 \* \* 1-5 +Asia/Tokyo +3h",

@@ -82,3 +82,23 @@ HOLD_WRITES = Counter(
     "Writes that hold, release or update: stored or failed.",
     ["action", "result"],
 )
+
+BLOCKED = Gauge(
+    "fluxward_blocked_objects",
+    "Objects that a root cause has blocked for 30 s or more, on the leader. Only the 20 largest are named.",
+    ["cause", "kind", "object_namespace", "name"],
+)
+ROOT_CAUSES = Gauge(
+    "fluxward_root_causes", "Root causes that have lasted 30 s or more, on the leader.", ["cause"]
+)
+ROLLOUTS = Histogram(
+    "fluxward_rollout_duration_seconds",
+    "Time from a source's new revision until every Kustomization that reads it has applied it.",
+    ["kind"],
+    buckets=(5, 15, 30, 60, 120, 300, 600, 1800, 3600, 14400),
+)
+AVOIDABLE_WAIT = Counter(
+    "fluxward_avoidable_wait_seconds_total",
+    "In audit-only, the time that objects went on waiting when the waker would have woken them.",
+    ["kind"],
+)

@@ -41,6 +41,7 @@ from webhook.cluster.reachability import NO_ANSWER, Reachability, probe
 from webhook.cluster.resyncs import Resyncs
 from webhook.cluster.tasks import keep_running
 from webhook.controllers.audit import Audit
+from webhook.controllers.delivery import DeliveryReporter
 from webhook.controllers.grafana import GrafanaWatch
 from webhook.controllers.helm_refresh import HelmRefresher
 from webhook.controllers.holds import HoldController
@@ -175,15 +176,17 @@ class Replica:
 
     def _leaders_loops(self) -> Loops:
         audit = Audit(self._client, self._cache, self._policies, self._events)
+        waker = Waker(
+            self._client,
+            self._cache,
+            self._policies,
+            secrets=self._options.watch_secrets,
+            workloads=self._options.read_workloads,
+            is_serving=self._is_serving,
+        )
         return {
-            "waker": Waker(
-                self._client,
-                self._cache,
-                self._policies,
-                secrets=self._options.watch_secrets,
-                workloads=self._options.read_workloads,
-                is_serving=self._is_serving,
-            ).run,
+            "waker": waker.run,
+            "delivery": DeliveryReporter(self._cache, self._policies, self._events, lambda: waker.view).run,
             "audit": audit.run,
             "holds": HoldController(
                 self._client, self._cache, self._policies, self._events, self._registration.configurations

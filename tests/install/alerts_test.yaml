@@ -123,3 +123,18 @@ tests:
       - alertname: FluxwardInternalErrors
         eval_time: 50m
         exp_alerts: [{exp_labels: {where: audit, severity: warning}}]
+
+  - name: a delivery that stays stuck through a retry, one that recovers, and a hold
+    interval: 1m
+    input_series:
+      - series: 'fluxward_blocked_objects{cause="failed", kind="HelmRelease", object_namespace="infra", name="db"}'
+        values: 30x15 stale _ 30x30
+      - series: 'fluxward_blocked_objects{cause="source", kind="GitRepository", object_namespace="infra", name="fleet"}'
+        values: 9x15 stale
+      - series: 'fluxward_blocked_objects{cause="held", kind="Kustomization", object_namespace="apps", name="shop"}'
+        values: 2x60
+    alert_rule_test:
+      - {alertname: FluxwardDeliveryStuck, eval_time: 25m, exp_alerts: []}
+      - alertname: FluxwardDeliveryStuck
+        eval_time: 35m
+        exp_alerts: [{exp_labels: {cause: failed, kind: HelmRelease, object_namespace: infra, name: db, severity: warning}}]

@@ -11,11 +11,12 @@ from webhook.admission.hook import AdmissionHook, FailurePolicy
 from webhook.admission.write import CannotJudge, Ruling, Verdict, Write
 from webhook.cluster.events import Events
 from webhook.cluster.policy import PolicySource
-from webhook.kinds import judged_kind
-from webhook.model.findings import plain, shorten
-from webhook.model.names import Action
-from webhook.model.raw import labels_of, mapping, ref_of, text
+from webhook.kinds import KINDS_BY_NAME, judged_kind
+from webhook.model.findings import Finding, plain, shorten
+from webhook.model.names import IGNORE, Action
+from webhook.model.raw import annotations_of, labels_of, mapping, ref_of, text
 from webhook.model.review import AdmissionRequest, AdmissionResponse, Denial
+from webhook.rules.waits.notices import WRITE_DENIED
 
 log = logging.getLogger(__name__)
 
@@ -67,21 +68,36 @@ class RouteReviewer:
 
     def _respond(self, write: Write, verdict: Verdict) -> AdmissionResponse:
         response = AdmissionResponse(uid=write.request.uid, allowed=True)
-        for ruling in verdict.rulings:
+        rulings = [ruling for ruling in verdict.rulings if not _is_ignored(write, ruling)]
+        for ruling in rulings:
             _count(write, ruling)
-        if denials := [ruling.finding for ruling in verdict.rulings if ruling.action is Action.ENFORCE]:
+        if denials := [ruling.finding for ruling in rulings if ruling.action is Action.ENFORCE]:
             message = " ".join(finding.message for finding in denials[:_MOST_WARNINGS])
             response = _deny(write, denials[0].rule, message)
+            self._report_denial(write, denials[0])
         elif verdict.patch:
             response.patch = base64.b64encode(json.dumps(verdict.patch).encode()).decode()
             response.patch_type = "JSONPatch"
-        if warnings := [ruling.finding for ruling in verdict.rulings if ruling.action is Action.WARN]:
+        if warnings := [ruling.finding for ruling in rulings if ruling.action is Action.WARN]:
             response.warnings = [finding.warning for finding in warnings[:_MOST_WARNINGS]]
             if response.allowed and not write.dry_run:
                 # Nobody reads the warnings that Flux receives.
                 for finding in warnings[:_MOST_WARNINGS]:
                     self.events.report(finding, text(write.object, "metadata", "uid"))
         return response
+
+    def _report_denial(self, write: Write, finding: Finding) -> None:
+        """Nobody sees what an applier is told. A dry run must leave no trace, so the leader reports those."""
+        applier = None if write.dry_run else write.applier
+        if applier is None:
+            return
+        kind, ref = (
+            (write.kind, ref_of(write.old))
+            if write.old
+            else (KINDS_BY_NAME[applier.owner_kind], applier.owner)
+        )
+        uid = text(write.old, "metadata", "uid")
+        self.events.announce(kind, ref, uid, WRITE_DENIED, finding.message, warning=True, renew=True)
 
 
 def reviewers_by_path(
@@ -96,6 +112,13 @@ def reviewers_by_path(
         )
         for path in {path for hook in hooks for path in hook.paths}
     }
+
+
+def _is_ignored(write: Write, ruling: Ruling) -> bool:
+    if ruling.action is Action.ENFORCE:
+        return False
+    annotations = annotations_of(write.object)
+    return IGNORE in annotations and write.settings.action(ruling.finding, annotations) is Action.OFF
 
 
 def _ask_to_retry(write: Write, reason: str) -> AdmissionResponse:

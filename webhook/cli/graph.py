@@ -25,7 +25,7 @@ from webhook.repository.findings.cluster_report import judge
 from webhook.repository.findings.deadlocks import rendered_contents
 from webhook.rules.graph.index import KindIndex
 from webhook.rules.waits.needs import NeedsGraph
-from webhook.rules.waits.root_causes import Diagnosis
+from webhook.rules.waits.root_causes import WaitDiagnosis
 from webhook.rules.waits.states import State, state_of
 from webhook.rules.waits.traversal import breadth_first
 from webhook.rules.waits.waiting import WaitContext
@@ -41,7 +41,7 @@ class _Subject:
     title: str
     objects: list[FluxObject]
     needs: NeedsGraph
-    diagnosis: Diagnosis | None
+    diagnosis: WaitDiagnosis | None
     """Of the live cluster, if it was read."""
 
     def state(self, target: Target) -> State:

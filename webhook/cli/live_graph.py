@@ -1,4 +1,4 @@
-"""Reading a live cluster once, for `check --cluster` and `graph`. It writes nothing."""
+"""Reading a live cluster once, for `check --cluster`, `graph` and `audit`. It writes nothing."""
 
 import argparse
 import asyncio
@@ -30,7 +30,7 @@ def read_live(args: argparse.Namespace) -> Live:
 
     async def read() -> Live:
         async with connect(args) as client:
-            objects, policy = await _objects(client), await _policy(client)
+            objects, policy = await _objects(client), await read_policy(client)
             lacking = [
                 kind for kind in FLUX_KINDS if await _lacks_ready_expr(client, f"/{kind.plural}.{kind.group}")
             ]
@@ -43,7 +43,7 @@ async def _objects(client: Client) -> list[FluxObject]:
     return [read_object(kind, obj) for kind in FLUX_KINDS async for obj in client.list(kind)]
 
 
-async def _policy(client: Client) -> PolicySpec | None:
+async def read_policy(client: Client) -> PolicySpec | None:
     try:
         stored = await client.get(POLICY, f"/{POLICY_NAME}")
         if stored is None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from webhook.kinds import APPLIER_KINDS, FLUX_KINDS
 from webhook.model.objects import Target
 from webhook.rules.waits.deadlocks import named
-from webhook.rules.waits.root_causes import Diagnosis
+from webhook.rules.waits.root_causes import WaitDiagnosis
 
 if TYPE_CHECKING:
     from webhook.cluster.client import Client
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class LiveWaits(NamedTuple):
-    diagnosis: Diagnosis
+    diagnosis: WaitDiagnosis
     namespace: str
     """Empty for the whole cluster."""
     unseen: list[str]
@@ -37,7 +37,7 @@ async def read_waits(client: "Client", namespace: str | None, *, met_needs: bool
     return LiveWaits(diagnosis, scope, unseen + hidden_objects(diagnosis))
 
 
-def hidden_objects(diagnosis: Diagnosis) -> list[str]:
+def hidden_objects(diagnosis: WaitDiagnosis) -> list[str]:
     return sorted(named(item) for item in diagnosis.view.hidden if isinstance(item, Target))
 
 

@@ -16,6 +16,8 @@ COMMANDS = {
     "check": "judge files or a repository by the webhook's rules, with no cluster",
     "graph": "draw the dependency graph of files or a cluster",
     "why": "name the root causes of what is blocked, and how to mend them",
+    "timeline": "show where the time went on a source's latest revision",
+    "audit": "run the webhook's rules on what a cluster already stores",
     "windows": "list what windows and freezes hold, until when, and whether a change waits",
     "allow": "let one held object ship for a while",
     "serve": "run the admission webhook",

@@ -14,7 +14,7 @@ from webhook.model.kinds import Kind
 from webhook.model.objects import FluxObject
 from webhook.reports.root_causes import causes_json, is_blocked, object_report, scope_report
 from webhook.reports.terminal import print_lines, print_text, printable
-from webhook.rules.waits.root_causes import Diagnosis
+from webhook.rules.waits.root_causes import WaitDiagnosis
 from webhook.rules.waits.waiting import WaitContext
 
 
@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
 
 def explain(obj: FluxObject, view: WaitContext) -> list[str]:
     """The report on one object, with no clock and no colour."""
-    lines = object_report(Diagnosis(view, [obj]).run(), obj, None)
+    lines = object_report(WaitDiagnosis(view, [obj]).run(), obj, None)
     return ["".join(text for text, _ in line) for line in lines]
 
 

@@ -1,13 +1,14 @@
 """Findings and other news as Events on their objects, once each."""
 
 import asyncio
+import math
 import time
-from collections import OrderedDict
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from webhook.cluster.client import ApiError, Client
-from webhook.model.findings import Finding, shorten
+from webhook.model.bounded import BoundedDict
+from webhook.model.findings import Finding, plain, shorten
 from webhook.model.kinds import EVENT, Kind
 from webhook.model.names import FIELD_MANAGER
 from webhook.model.raw import is_terminating, name_of, namespace_of, text
@@ -19,6 +20,8 @@ _PER_SECOND = 10
 # A review comes before its write is stored, and an Event needs the stored object's uid.
 _STORE_DELAY = 1.0
 _MESSAGE_LIMIT = 1024
+# The API server keeps an Event for an hour by default, and refuses a second one of its name until then.
+_RENEWAL = 20 * 60
 
 
 class _Event(NamedTuple):
@@ -35,24 +38,26 @@ class Events:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._queue: asyncio.Queue[tuple[float, str, _Event]] = asyncio.Queue(_MOST_QUEUED)
-        self._sent: OrderedDict[str, None] = OrderedDict()
+        self._sent: BoundedDict[str, float] = BoundedDict(_MOST_REMEMBERED)
+        """When each may be sent again."""
 
     def report(self, finding: Finding, uid: str = "") -> None:
         """Queue an Event. What a full queue turns away, the audit brings again."""
         reason = finding.rule.title().replace("-", "")
         self.announce(finding.kind, finding.ref, uid, reason, finding.message, warning=True)
 
-    def announce(self, kind: Kind, ref: str, uid: str, reason: str, message: str, *, warning: bool) -> None:
-        key = digest([message, uid])
-        if key in self._sent:
+    def announce(
+        self, kind: Kind, ref: str, uid: str, reason: str, message: str, *, warning: bool, renew: bool = False
+    ) -> None:
+        """With `renew`, a later call makes the Event again if it has expired."""
+        key, now = digest([message, uid]), time.monotonic()
+        if self._sent.get(key, now) > now:
             self._sent.move_to_end(key)
         elif not self._queue.full():
             self._queue.put_nowait(
-                (time.monotonic() + _STORE_DELAY, key, _Event(kind, ref, reason, message, warning))
+                (now + _STORE_DELAY, key, _Event(kind, ref, reason, plain(message), warning))
             )
-            self._sent[key] = None
-            if len(self._sent) > _MOST_REMEMBERED:
-                self._sent.popitem(last=False)
+            self._sent[key] = now + _RENEWAL if renew else math.inf
 
     async def run(self) -> None:
         while True:

@@ -9,7 +9,7 @@ from webhook.kinds.health import pod_labels, read_health, with_pod_error
 from webhook.model.kinds import Kind
 from webhook.model.objects import Target
 from webhook.model.raw import Json, entries, name_of, namespace_of, text
-from webhook.model.sources import Health
+from webhook.model.sources import ObjectHealth
 
 _POD = Kind("", "Pod", "pods")
 # It comes from a user's spec, and goes into a URL.
@@ -22,7 +22,7 @@ class HealthReader:
         self._client, self._lock = client, asyncio.Lock()
         self._resources: dict[str, list[Json]] = {}
 
-    async def read(self, api_version: str, target: Target) -> Health | None:
+    async def read(self, api_version: str, target: Target) -> ObjectHealth | None:
         """None if the object or its kind does not exist."""
         served = await self._resources_of(api_version)
         resource = next(

@@ -15,7 +15,7 @@ from webhook.model.objects import FluxObject, Target
 from webhook.model.raw import Json, namespace_of, ref_of
 from webhook.rules.graph.index import index_of
 from webhook.rules.waits.causes import Category
-from webhook.rules.waits.root_causes import Diagnosis
+from webhook.rules.waits.root_causes import WaitDiagnosis
 from webhook.rules.waits.states import State, is_checking_health, is_running, state_of, unhealthy
 from webhook.rules.waits.waiting import Wait, WaitContext, dependency_obstacles, reported_wait
 
@@ -55,10 +55,10 @@ class WaitReader:
             self._put(kind, raw)
         return self.view.world.find(Target(kind.name, ref))
 
-    async def diagnose(self, objects: list[FluxObject], now: float | None) -> Diagnosis:
+    async def diagnose(self, objects: list[FluxObject], now: float | None) -> WaitDiagnosis:
         """Read what the objects wait for, and find their root causes."""
         await self._follow(objects)
-        diagnosis = Diagnosis(self.view, objects, now).run()
+        diagnosis = WaitDiagnosis(self.view, objects, now).run()
         # Other objects show a typo, who would apply a missing object, or what holds the workers.
         puzzling = [
             root for root in diagnosis.causes if root.cause.category in (Category.MISSING, Category.QUEUED)
@@ -68,7 +68,7 @@ class WaitReader:
         await self.read_namespace("")
         for namespace in {namespace_of(goal.target.ref) for root in puzzling for goal in root.goals}:
             await self.read_namespace(namespace)
-        return Diagnosis(self.view, objects, now).run()
+        return WaitDiagnosis(self.view, objects, now).run()
 
     async def _follow(self, objects: list[FluxObject]) -> None:
         """What an object waits for depends on what has been read, so every round asks each object again."""

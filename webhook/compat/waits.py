@@ -6,7 +6,7 @@ from webhook.model.objects import FluxObject
 from webhook.rules.waits.causes import Cause
 from webhook.rules.waits.holdups import Holdups
 from webhook.rules.waits.needs import Goal, Milestone, Need, Via
-from webhook.rules.waits.root_causes import Diagnosis
+from webhook.rules.waits.root_causes import WaitDiagnosis
 from webhook.rules.waits.waiting import WaitContext
 
 
@@ -21,7 +21,7 @@ class Walk(NamedTuple):
 
 
 def walk(start: FluxObject, view: WaitContext) -> Walk:
-    diagnosis = Diagnosis(view, [start]).run()
+    diagnosis = WaitDiagnosis(view, [start]).run()
     blockers = [
         Blocker((start.ref, *(need.goal.target.ref for need in diagnosis.way(root)[1])), root.cause)
         for root in diagnosis.causes

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
 
 from webhook import metrics
 from webhook.cluster.cache import Cache
@@ -16,12 +15,9 @@ from webhook.cluster.watch import Watch
 from webhook.model.findings import Finding
 from webhook.model.kinds import POLICY, Kind
 from webhook.model.names import POLICY_NAME, Action
-from webhook.model.objects import Target
 from webhook.model.policy_status import policy_status
-from webhook.model.raw import Json, dig, labels_of, namespace_of, ref_of, text
-from webhook.model.settings import Settings
-from webhook.rules.checks import check_cycles, check_object, check_stored_object
-from webhook.rules.lint import wait_deadlock
+from webhook.model.raw import Json, dig, text
+from webhook.rules.audit import audit_cluster
 from webhook.rules.lint.invalid_policy import ignored_field_finding
 from webhook.rules.registry import all_rules
 
@@ -100,42 +96,21 @@ class Audit:
             await asyncio.sleep(max(_SHORTEST_GAP, _REST * spent))
 
     async def _check_all(self) -> Found:
-        found: Found = {}
-        for count, (uid, settings, findings) in enumerate(self._subjects()):
-            for finding in findings if settings.audit.enabled else ():
-                if (action := settings.action(finding)) is not Action.OFF:
-                    found[finding] = (action, uid)
+        policy, found = self._policies.current, Found()
+        settings, uid = policy.settings("", {}), text(self._policies.stored, "metadata", "uid")
+        for field in self._policies.ignored if settings.audit.enabled else ():
+            finding = ignored_field_finding(f"/{POLICY_NAME}", field)
+            if (action := settings.action(finding)) is not Action.OFF:
+                found[finding] = (action, uid)
+        others = [(kind, raw) for (kind, _), raw in self.others.items()]
+        for count, batch in enumerate(audit_cluster(self._cache.world, others, policy, time.time())):
+            found.update({item.finding: (item.action, item.uid) for item in batch})
             if count % _OBJECTS_BETWEEN_REVIEWS == 0:
                 await asyncio.sleep(0)
         return found
 
-    def _subjects(self) -> Iterator[tuple[str, Settings, Iterable[Finding]]]:
-        """The findings are lazy, so an object that the policy leaves out of the audit costs nothing."""
-        world, policy, now = self._cache.world, self._policies.current, time.time()
-        ignored = [ignored_field_finding(f"/{POLICY_NAME}", field) for field in self._policies.ignored]
-        yield text(self._policies.stored, "metadata", "uid"), policy.settings("", {}), ignored
-        for cycle in list(check_cycles(world)):
-            if obj := world[cycle.kind].objects.get(cycle.ref):
-                yield obj.uid, policy.settings(namespace_of(obj.ref), obj.labels), [cycle]
-        for batch in wait_deadlock.check_whole(world):
-            yield "", policy.settings("", {}), ()  # lets the caller count it, and pause
-            for finding in batch:
-                if obj := world.find(Target(finding.kind.name, finding.ref)):
-                    yield obj.uid, policy.settings(namespace_of(obj.ref), obj.labels), [finding]
-        for topology in world.values():
-            for obj in list(topology.objects.values()):
-                settings = policy.settings(namespace_of(obj.ref), obj.labels)
-                yield (
-                    obj.uid,
-                    settings,
-                    check_stored_object(obj, world, settings, now=now, whole_cluster=True),
-                )
-        for (kind, _), raw in list(self.others.items()):
-            settings = policy.settings(namespace_of(ref_of(raw)), labels_of(raw))
-            yield text(raw, "metadata", "uid"), settings, check_object(kind, raw, world, policy, now=now)
-
     async def _publish(self) -> None:
-        """The status holds no time of its own, so a settled cluster gets no writes."""
+        """Only a status that differs is written."""
         policies, stored = self._policies, self._policies.stored
         if stored is None:
             return

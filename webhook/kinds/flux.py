@@ -2,11 +2,13 @@
 
 import sys
 import zlib
+from collections.abc import Callable
 from typing import Any
 
 from webhook.model.duration import parse_duration, parse_time
 from webhook.model.flux_status import read_flux_status
 from webhook.model.kinds import SECRET, Kind
+from webhook.model.marks import resembles_ours
 from webhook.model.objects import FluxObject, Input, Target
 from webhook.model.raw import (
     Json,
@@ -49,8 +51,8 @@ def read_object(kind: Kind, obj: Json) -> FluxObject:
         uid=text(obj, "metadata", "uid"),
         version=version_of(obj),
         generation=integer(obj, "metadata", "generation"),
-        labels=_marks(labels, ("",)),
-        annotations=_marks(annotations, _KEPT_ANNOTATIONS),
+        labels=_marks(labels, bool),
+        annotations=_marks(annotations, _is_kept),
         other_annotations=_checksum(annotations),
         terminating=is_terminating(obj),
         prunable=not any(
@@ -163,10 +165,14 @@ def _checksum(annotations: Json) -> int:
     return zlib.crc32(ascii(others).encode()) if others else 0
 
 
-def _marks(marks: Json, prefixes: tuple[str, ...]) -> Json:
+def _is_kept(annotation: str) -> bool:
+    return annotation.startswith(_KEPT_ANNOTATIONS) or resembles_ours(annotation)
+
+
+def _marks(marks: Json, is_kept: Callable[[str], bool]) -> Json:
     kept = {
         key: value
         for key, value in marks.items()
-        if isinstance(key, str) and isinstance(value, str) and key.startswith(prefixes)
+        if isinstance(key, str) and isinstance(value, str) and is_kept(key)
     }
     return shared(kept)

@@ -11,7 +11,7 @@ from webhook.model.flux_status import Condition, read_flux_status
 from webhook.model.kinds import POLICY
 from webhook.model.objects import Target
 from webhook.model.raw import Json, dig, entries, integer, is_terminating, mapping, text
-from webhook.model.sources import Health
+from webhook.model.sources import ObjectHealth
 
 # They have no status to wait for, so `why` does not read them.
 READY_AT_ONCE = frozenset(
@@ -42,26 +42,32 @@ def is_known_namespaced(api_version: str, name: str) -> bool:
     return name in _NAMESPACED.get(group, ()) or bool(kind and kind.group == group and kind != POLICY)
 
 
-def read_health(obj: Json) -> Health:
+def read_health(obj: Json) -> ObjectHealth:
     status = read_flux_status(mapping(obj, "status"), {})
     if is_terminating(obj):
-        return Health(False, "Terminating", "It is being deleted.")
+        return ObjectHealth(False, "Terminating", "It is being deleted.")
     if failure := next(filter(_is_failure, status.conditions), None):
-        return Health(False, failure.reason or failure.type, failure.message, failure.since, failed=True)
+        return ObjectHealth(
+            False, failure.reason or failure.type, failure.message, failure.since, failed=True
+        )
     observed = dig(obj, "status", "observedGeneration")
     if isinstance(observed, int) and observed != integer(obj, "metadata", "generation"):
-        return Health(False, "NotObserved", "Its controller has not looked at its latest spec.")
+        return ObjectHealth(False, "NotObserved", "Its controller has not looked at its latest spec.")
     kind = WORKLOAD_KINDS.get(text(obj, "kind"))
     if kind and text(obj, "apiVersion") == f"{kind.group}/v1":
-        return Health(True) if is_healthy_workload(kind, obj) else Health(False, "InProgress", _progress(obj))
+        return (
+            ObjectHealth(True)
+            if is_healthy_workload(kind, obj)
+            else ObjectHealth(False, "InProgress", _progress(obj))
+        )
     if text(obj, "kind") == "PersistentVolumeClaim" and text(obj, "status", "phase") != "Bound":
-        return Health(False, "InProgress", "It is not bound to a volume.")
+        return ObjectHealth(False, "InProgress", "It is not bound to a volume.")
     busy = status.condition("Reconciling") if status.says("Reconciling", "True") else None
     ready = status.condition("Ready")
     if unready := ready if ready and ready.status != "True" else busy:
         failed = unready.status == "False"
-        return Health(False, unready.reason or "InProgress", unready.message, unready.since, failed)
-    return Health(True)
+        return ObjectHealth(False, unready.reason or "InProgress", unready.message, unready.since, failed)
+    return ObjectHealth(True)
 
 
 def pod_labels(obj: Json) -> Json:
@@ -69,7 +75,7 @@ def pod_labels(obj: Json) -> Json:
     return mapping(obj, "spec", "selector", "matchLabels") if dig(obj, "spec", "template") else {}
 
 
-def with_pod_error(health: Health, pods: Iterable[Json]) -> Health:
+def with_pod_error(health: ObjectHealth, pods: Iterable[Json]) -> ObjectHealth:
     """A workload's conditions say only that it is late. Its pods say why."""
     for pod in pods:
         statuses = [

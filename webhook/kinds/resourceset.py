@@ -41,7 +41,9 @@ def read_resource_set(obj: Json) -> FluxObject:
     found.requirements = tuple(_requirements(spec, text(obj, "metadata", "namespace")))
     selectors = (entry.get("selector") for entry in entries(spec, "inputsFrom") if not entry.get("name"))
     found.input_selectors = tuple(selector for selector in selectors if isinstance(selector, dict))
-    found.steps = tuple(tuple(_named_resources(step)) for step in entries(spec, "steps") or [spec])
+    found.steps = tuple(
+        tuple(map(_target_of, _named_resources(step))) for step in entries(spec, "steps") or [spec]
+    )
     return found
 
 
@@ -65,9 +67,18 @@ def _requirements(spec: Json, namespace: str) -> Iterator[Requirement]:
             yield Requirement(target, f"{PROVIDER.group}/v1", ("spec", "inputsFrom", index))
 
 
-def _named_resources(step: Json) -> Iterator[Target]:
+def named_resources(obj: Json) -> list[Json]:
+    """The objects in a ResourceSet's spec whose names no template hides. Their other fields may have some."""
+    spec = mapping(obj, "spec")
+    return [resource for step in entries(spec, "steps") or [spec] for resource in _named_resources(step)]
+
+
+def _target_of(resource: Json) -> Target:
+    return Target(text(resource, "kind"), ref_of(resource))
+
+
+def _named_resources(step: Json) -> Iterator[Json]:
     """A resource with the `reconcile` annotation may be left out, depending on the inputs."""
     for resource in entries(step, "resources"):
-        target = Target(text(resource, "kind"), ref_of(resource))
-        if _TEMPLATE not in str(target) and _RECONCILE not in annotations_of(resource):
-            yield target
+        if _TEMPLATE not in str(_target_of(resource)) and _RECONCILE not in annotations_of(resource):
+            yield resource

@@ -11,6 +11,7 @@ REQUEUE_AFTER = "fluxward.io/requeue-after"
 STATUS_HEARTBEAT = "fluxward.io/status-heartbeat"
 INJECTED = "fluxward.io/injected"
 HELD = "fluxward.io/held"
+IGNORE = "fluxward.io/ignore"
 ALLOWED = "fluxward.io/allowed"
 
 WINDOW_LABEL = "fluxward.io/window"

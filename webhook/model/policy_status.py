@@ -1,20 +1,23 @@
 """The FluxwardPolicy's status: whether its spec is in force, and what the audit found."""
 
 from collections import Counter
-from datetime import UTC, datetime
+from itertools import chain, islice, zip_longest
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, WithJsonSchema
 from pydantic.alias_generators import to_camel
 
+from webhook.model.duration import format_time, parse_time
 from webhook.model.findings import Finding, plain, shorten
 from webhook.model.names import Action
 from webhook.model.policy import PolicySpec
-from webhook.model.raw import Json, entries, integer
+from webhook.model.raw import Json, entries, integer, mapping
 from webhook.model.rule import Field, field_name
 
 MOST_FINDINGS = 50
 _MESSAGE_LIMIT = 600
+# Often enough to tell a settled cluster from a dead leader.
+_REFRESH = 10 * 60
 
 
 class _StatusSection(BaseModel):
@@ -46,7 +49,9 @@ class AuditReport(_StatusSection):
     rules: dict[str, int]
     """How many each rule has."""
     findings: list[ReportedFinding]
-    """The first 50, strictest action first. Each finding is also an Event on its object."""
+    """Up to 50, with some of every rule, strictest action first. `fluxward audit` lists them all."""
+    time: str | None = None
+    """When this was written. While nothing changes, the leader writes it every ten minutes."""
 
 
 class PolicyStatus(_StatusSection):
@@ -91,9 +96,6 @@ def policy_status(
         reason, message = "PartlyInForce", f"The policy is in force without {describe_ignored(ignored)}."
     else:
         reason, message = "InForce", "The policy is in force."
-    ranked = sorted(
-        findings, key=lambda found: (list(Action).index(findings[found]), found.rule, found.message)
-    )
     status = PolicyStatus(
         observed_generation=generation,
         conditions=[
@@ -103,7 +105,7 @@ def policy_status(
                 reason=reason,
                 message=message,
                 observed_generation=generation,
-                last_transition_time=since or datetime.fromtimestamp(now, UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+                last_transition_time=since or format_time(now),
             )
         ],
         in_force=last_good.model_dump(mode="json", by_alias=True, exclude_unset=True) if last_good else None,
@@ -118,8 +120,26 @@ def policy_status(
                     object=finding.ref,
                     message=shorten(finding.message, _MESSAGE_LIMIT),
                 )
-                for finding in ranked[:MOST_FINDINGS]
+                for finding in _sample(findings)
             ],
         ),
     )
-    return status.model_dump(by_alias=True, exclude_none=True)
+    written = status.model_dump(by_alias=True, exclude_none=True)
+    before = mapping(stored, "status", "audit")
+    age = now - (parse_time(before.get("time")) or 0)
+    current = 0 <= age < _REFRESH and before == written["audit"] | {"time": before.get("time")}
+    written["audit"]["time"] = before["time"] if current and "time" in before else format_time(now)
+    return written
+
+
+def _sample(findings: dict[Finding, Action]) -> list[Finding]:
+    """The rules take turns, so that one with thousands of findings hides no other."""
+
+    def rank(finding: Finding) -> tuple[int, str, str]:
+        return list(Action).index(findings[finding]), finding.rule, finding.message
+
+    by_rule: dict[str, list[Finding]] = {}
+    for finding in sorted(findings, key=rank):
+        by_rule.setdefault(finding.rule, []).append(finding)
+    in_turns = filter(None, chain.from_iterable(zip_longest(*by_rule.values())))
+    return sorted(islice(in_turns, MOST_FINDINGS), key=rank)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 from webhook.model.findings import Finding
-from webhook.model.names import Action, Mode
+from webhook.model.marks import ignored_rules
+from webhook.model.names import IGNORE, Action, Mode
 from webhook.model.policy import (
     DashboardPolicy,
     GraphPolicy,
@@ -13,6 +14,7 @@ from webhook.model.policy import (
     Switch,
     WakePolicy,
 )
+from webhook.model.raw import Json
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +30,13 @@ class Settings:
     spec: PolicySpec = field(default_factory=PolicySpec)
     """The whole policy, for what no override changes."""
 
-    def action(self, finding: Finding) -> Action:
+    def action(self, finding: Finding, annotations: Json | None = None) -> Action:
+        """With the object's annotations, a warning that `fluxward.io/ignore` names is off."""
         action = self.actions[finding.rule]
-        return Action.WARN if finding.advisory and action is Action.ENFORCE else action
+        if finding.advisory and action is Action.ENFORCE:
+            action = Action.WARN
+        if not annotations or IGNORE not in annotations or finding.rule not in ignored_rules(annotations):
+            return action
+        # Audit-only is there to show what would be denied.
+        would_deny = self.spec.audit_only and finding.rule.action is Action.ENFORCE and not finding.advisory
+        return action if action is Action.ENFORCE or would_deny else Action.OFF

@@ -39,7 +39,7 @@ class Config(NamedTuple):
     watched_by_flux: bool
 
 
-class Health(NamedTuple):
+class ObjectHealth(NamedTuple):
     """Any other object that something waits for, such as a Deployment."""
 
     ready: bool

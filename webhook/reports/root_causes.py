@@ -10,7 +10,7 @@ from webhook.reports.terminal import Line, counted
 from webhook.rules.waits.causes import Category, Cause, flux_says
 from webhook.rules.waits.deadlocks import named
 from webhook.rules.waits.needs import Via
-from webhook.rules.waits.root_causes import Diagnosis, RootCause
+from webhook.rules.waits.root_causes import RootCause, WaitDiagnosis
 from webhook.rules.waits.states import State
 
 _MOST_LISTED = 5
@@ -21,7 +21,7 @@ _STATES = {
 }
 
 
-def shown_causes(diagnosis: Diagnosis, *, one_object: bool) -> list[RootCause]:
+def shown_causes(diagnosis: WaitDiagnosis, *, one_object: bool) -> list[RootCause]:
     """Among many objects, a run that nothing waits for is not worth a mention."""
     return [
         root
@@ -30,13 +30,13 @@ def shown_causes(diagnosis: Diagnosis, *, one_object: bool) -> list[RootCause]:
     ]
 
 
-def is_blocked(diagnosis: Diagnosis) -> bool:
+def is_blocked(diagnosis: WaitDiagnosis) -> bool:
     """A run, or a hold with no change known to wait, counts only if something else waits for it."""
     return any(root.count or not root.cause.routine for root in diagnosis.causes)
 
 
 def object_report(
-    diagnosis: Diagnosis, obj: FluxObject, now: float | None, unseen: Sequence[str] = ()
+    diagnosis: WaitDiagnosis, obj: FluxObject, now: float | None, unseen: Sequence[str] = ()
 ) -> Iterator[Line]:
     state = diagnosis.state(obj)
     if diagnosis.causes:
@@ -52,7 +52,9 @@ def object_report(
     yield from _unseen(unseen)
 
 
-def scope_report(diagnosis: Diagnosis, scope: str, now: float, unseen: Sequence[str] = ()) -> Iterator[Line]:
+def scope_report(
+    diagnosis: WaitDiagnosis, scope: str, now: float, unseen: Sequence[str] = ()
+) -> Iterator[Line]:
     """`scope` is `the cluster` or `namespace NAME`."""
     roots, world = shown_causes(diagnosis, one_object=False), diagnosis.view.world
     states = Counter(diagnosis.state(obj) for target in diagnosis.asked if (obj := world.find(target)))
@@ -69,14 +71,14 @@ def scope_report(diagnosis: Diagnosis, scope: str, now: float, unseen: Sequence[
     yield from _unseen(unseen)
 
 
-def causes_json(diagnosis: Diagnosis, unseen: Sequence[str], *, one_object: bool) -> Json:
+def causes_json(diagnosis: WaitDiagnosis, unseen: Sequence[str], *, one_object: bool) -> Json:
     return {
         "causes": [_cause_json(diagnosis, root) for root in shown_causes(diagnosis, one_object=one_object)],
         "unchecked": list(unseen),
     }
 
 
-def _cause_json(diagnosis: Diagnosis, root: RootCause) -> Json:
+def _cause_json(diagnosis: WaitDiagnosis, root: RootCause) -> Json:
     cause, (start, needs) = root.cause, diagnosis.way(root)
     return {
         **_object_json(cause.target),
@@ -95,7 +97,7 @@ def _object_json(target: Target) -> Json:
     return {"kind": target.kind, "object": target.ref.removeprefix("/")}
 
 
-def _cause(diagnosis: Diagnosis, root: RootCause, now: float | None, *, count: bool) -> Iterator[Line]:
+def _cause(diagnosis: WaitDiagnosis, root: RootCause, now: float | None, *, count: bool) -> Iterator[Line]:
     cause = root.cause
     facts = [cause.reason]
     if count and root.count:
@@ -115,7 +117,7 @@ def _cause(diagnosis: Diagnosis, root: RootCause, now: float | None, *, count: b
     yield from ([(f"  {label + ':':<8}", "dim"), (words, "")] for label, words in rows.items() if words)
 
 
-def _way(diagnosis: Diagnosis, root: RootCause) -> str:
+def _way(diagnosis: WaitDiagnosis, root: RootCause) -> str:
     """A plain arrow is a dependsOn entry between two objects of one kind."""
     start, needs = diagnosis.way(root)
     words = [named(start)]

@@ -13,7 +13,7 @@ from webhook.rules.graph.dependency_graph import Edge, Graph
 from webhook.rules.waits.causes import Category
 from webhook.rules.waits.deadlocks import all_deadlocks
 from webhook.rules.waits.needs import Goal, Milestone, Need, NeedsGraph, Via
-from webhook.rules.waits.root_causes import Diagnosis
+from webhook.rules.waits.root_causes import WaitDiagnosis
 from webhook.rules.waits.states import State
 
 _STATES = {
@@ -55,7 +55,7 @@ def waits_picture(
     cluster: str,
     focus: Callable[[str], bool] | None,
     state: Callable[[Target], State],
-    diagnosis: Diagnosis | None,
+    diagnosis: WaitDiagnosis | None,
 ) -> WaitsPicture:
     """Sources, values and workloads would swamp it, so only those that cause trouble are drawn."""
     drawn = {obj.target: obj for obj in objects}

@@ -33,9 +33,10 @@ def check_object(
     *,
     in_files: bool = False,
     now: float | None = None,
+    whole_cluster: bool = False,
 ) -> Iterator[Finding]:
     """Findings on one object, after mutation, other than those about its edges."""
-    context = Context(world, policy.settings_for(obj), now, in_files=in_files)
+    context = Context(world, policy.settings_for(obj), now, in_files=in_files, whole_cluster=whole_cluster)
     if kind in FLUX_KINDS:
         return run_flux_checks(read_object(kind, obj), context)
     return run_manifest_checks(kind, obj, context)

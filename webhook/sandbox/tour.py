@@ -14,9 +14,10 @@ from webhook.model import names
 from webhook.model.raw import Json, dig
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.flux import VARIABLE, Flux
+from webhook.sandbox.flux import VARIABLE, Flux, ready_condition
 from webhook.sandbox.flux_samples import install_graph, layers
 from webhook.sandbox.hold_story import HoldStory
+from webhook.sandbox.incidents import replay
 from webhook.sandbox.processes import wait_for
 from webhook.sandbox.recordings import recorded
 from webhook.sandbox.storm import Storm
@@ -44,6 +45,8 @@ class Tour:
     def run(self, *, real_flux: bool) -> None:
         self._injection()
         self._denials()
+        if not real_flux:
+            self._recorded_incident()
         self._policy_and_window()
         self._storm()
         if real_flux:
@@ -129,7 +132,31 @@ class Tour:
             took = time.monotonic() - began
             self._kubectl("get", "kustomizations", "--namespace=fleet")
             self._console.print(f"A new commit reached all five levels, in order, in {took:.1f} s.")
+            self._fluxward("timeline", "--namespace=fleet")
+            self._incident(flux)
             self._hold(HoldStory(self._sandbox, flux))
+
+    def _incident(self, flux: Flux) -> None:
+        self._scene("A stuck commit has one root cause", "This commit breaks a file of the layer databases.")
+        flux.commit("fleet/fleet", {"databases/config.yaml": "kind: [unfinished"})
+        stuck = {"databases": "BuildFailed"} | dict.fromkeys(list(CHAIN)[3:], "DependencyNotReady")
+
+        def reason(name: str) -> object:
+            return ready_condition(self._sandbox.api.get(samples.kustomization(f"fleet/{name}")).body).get(
+                "reason"
+            )
+
+        wait_for("the commit to get stuck", lambda: all(reason(name) == stuck[name] for name in stuck))
+        self._fluxward("why", "--namespace=fleet")
+
+    def _recorded_incident(self) -> None:
+        self._scene(
+            "A stuck commit has one root cause",
+            "A chart fails to render under a health check. These statuses were recorded from real Flux.",
+        )
+        self._sandbox.api.apply(samples.namespace("stuck")).checked()
+        replay(self._sandbox.api, "chart-fails", "stuck")
+        self._fluxward("why", "--namespace=stuck")
 
     def _hold(self, story: HoldStory) -> None:
         self._scene("A commit waits for its window", story.introduction)

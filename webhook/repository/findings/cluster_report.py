@@ -6,8 +6,7 @@ from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
 
-from webhook.kinds import FLUX_KINDS
-from webhook.kinds.flux import read_object
+from webhook.kinds import APPLIER_KINDS, FLUX_KINDS, read_applier
 from webhook.kinds.resourceset import PROVIDER
 from webhook.model import names
 from webhook.model.findings import Finding, plain
@@ -15,7 +14,7 @@ from webhook.model.kinds import POLICY
 from webhook.model.names import Action
 from webhook.model.objects import Target
 from webhook.model.policy import PolicyError, PolicySpec
-from webhook.model.raw import Json, labels_of, name_of, namespace_of
+from webhook.model.raw import Json, annotations_of, labels_of, name_of, namespace_of
 from webhook.repository.contents import Cluster, Fault, FileRule, Unchecked
 from webhook.repository.findings.absent import Absence
 from webhook.repository.findings.blame import newest_edge
@@ -42,7 +41,7 @@ class Severity(StrEnum):
     NOTE = "note"
 
 
-_SEVERITIES = {Action.ENFORCE: Severity.ERROR, Action.WARN: Severity.WARNING, Action.AUDIT: Severity.NOTE}
+SEVERITIES = {Action.ENFORCE: Severity.ERROR, Action.WARN: Severity.WARNING, Action.AUDIT: Severity.NOTE}
 _STRICTNESS = list(Action).index
 
 
@@ -129,7 +128,9 @@ class _Judge:
             mutation = mutate(manifest.kind, manifest.object, None, self._policy, ready_expr=has_field)
             mutated[manifest] = mutation.object
             self._findings += mutation.findings
-        written = (read_object(item.kind, obj) for item, obj in mutated.items() if item.kind in FLUX_KINDS)
+        written = (
+            read_applier(item.kind, obj) for item, obj in mutated.items() if item.kind in APPLIER_KINDS
+        )
         world = merge_live(self._cluster, written, self._live, self._absence.may_be_unnamed)
         self._findings += check_cluster(world, self._policy, rendered_contents(self._cluster.inventory))
         world.providers.update((item.ref, obj) for item, obj in mutated.items() if item.kind == PROVIDER)
@@ -218,7 +219,7 @@ class _Judge:
         steps = tuple(PathStep(*edge, places.get(edge)) for edge in edges if len(edges) > 1)
         ref = finding.ref.removeprefix("/")
         key = finding.path if finding.rule.about_absence else finding.key or frozenset(finding.path)
-        return Result(finding.rule, _SEVERITIES[action], finding.message, place, kind.name, ref, steps, key)
+        return Result(finding.rule, SEVERITIES[action], finding.message, place, kind.name, ref, steps, key)
 
     def _strictest(self, finding: Finding, refs: Iterable[str], world: ClusterIndex) -> Action:
         keys = {(finding.rule, finding.advisory, finding.kind, ref): ref for ref in refs}
@@ -233,7 +234,8 @@ class _Judge:
             world.find(Target(finding.kind.name, ref)),
         )
         labels = labels_of(manifest.object) if manifest else stored.labels if stored else {}
-        action = self._policy.settings(namespace_of(ref), labels).action(finding)
+        annotations = annotations_of(manifest.object) if manifest else stored.annotations if stored else {}
+        action = self._policy.settings(namespace_of(ref), labels).action(finding, annotations)
         stricter = finding.rule.fails_check and not finding.advisory
         if stricter and action is Action.WARN and not self._policy.spec.audit_only:
             is_chosen = self._explicit.settings(namespace_of(ref), labels).action(finding) is not Action.OFF

@@ -1,21 +1,21 @@
 """wait-deadlock: objects that wait for each other for ever, by any of the needs in rules/waits/needs.py."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
-from webhook.kinds import FLUX_KINDS, KINDS_BY_NAME
+from webhook.kinds import APPLIER_KINDS, FLUX_KINDS, KINDS_BY_NAME, kind_of, read_applier
 from webhook.kinds.health import is_known_namespaced
-from webhook.kinds.resourceset import RESOURCE_SET, read_resource_set
+from webhook.kinds.resourceset import RESOURCE_SET, named_resources, read_resource_set
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
 from webhook.model.names import Action
 from webhook.model.objects import FluxObject
 from webhook.model.raw import Json, name_of, namespace_of
 from webhook.model.rule import Rule, field_name
-from webhook.rules.graph.index import ClusterIndex
+from webhook.rules.graph.index import ClusterIndex, index_of
 from webhook.rules.registry import Context, declare, flux_check, manifest_check
 from webhook.rules.waits.deadlocks import Deadlock, all_deadlocks, deadlocks_through, named
-from webhook.rules.waits.needs import NeedsGraph, RenderedContents
+from webhook.rules.waits.needs import Milestone, NeedsGraph, RenderedContents
 
 WAIT_DEADLOCK = declare(
     Rule(
@@ -48,10 +48,31 @@ def findings(obj: FluxObject, context: Context) -> Iterator[Finding]:
 
 @manifest_check(WAIT_DEADLOCK)
 def resource_set_findings(kind: Kind, raw: Json, context: Context) -> Iterator[Finding]:
-    if not (context.whole_cluster or context.in_files):
-        obj = read_resource_set(raw)
+    obj, searched = read_resource_set(raw), context.whole_cluster or context.in_files
+    if not searched:
         yield from entries_without_namespace(obj)
         yield from findings(obj, context)
+    # The search of a whole cluster finds these on the set's objects, once it has any.
+    if not (searched and context.cluster.children(obj.target)):
+        yield from islice(_between_steps(obj, raw), _MOST_A_WRITE)
+
+
+def _between_steps(obj: FluxObject, raw: Json) -> Iterator[Finding]:
+    """The set's spec shows these before any of its objects exists."""
+    resources = named_resources(raw)[: _SEARCHED // len(Milestone)] if obj.steps[1:] else []
+    children = [
+        read_applier(kind, item) for item in resources if (kind := kind_of(item)) in APPLIER_KINDS and kind
+    ]
+    if not children:
+        return
+    graph = NeedsGraph(index_of([obj, *children]), RenderedContents({obj.target: obj.steps}))
+    for deadlock in chain.from_iterable(all_deadlocks(graph)):
+        if obj.target not in deadlock.objects and not deadlock.may_be_bootstrapped:
+            problem, first = f"deadlock: {deadlock.words}.", deadlock.steps[0]
+            key = f"{first.of.target} {first.goal.target}"
+            yield Finding.of(
+                WAIT_DEADLOCK, obj.kind, obj.ref, problem, deadlock.fix, field=("spec", "steps"), key=key
+            )
 
 
 def check(obj: FluxObject, world: ClusterIndex, limit: int = _SEARCHED) -> Iterator[Finding]:

@@ -41,7 +41,7 @@ class RootCause:
         return target != self.cause.target or self.cause.category is Category.DEADLOCK
 
 
-class Diagnosis:
+class WaitDiagnosis:
     """The root causes of some objects. Each object is visited once: a real graph has millions of paths."""
 
     def __init__(self, view: WaitContext, objects: Iterable[FluxObject], now: float | None = None) -> None:
@@ -58,14 +58,14 @@ class Diagnosis:
         self._object_bits: dict[Target, int] = {}
         self._unpacked: dict[int, list[RootCause]] = {}
 
-    def run(self) -> "Diagnosis":
+    def run(self) -> "WaitDiagnosis":
         for _ in self.steps():
             pass
         return self
 
     def steps(self) -> Iterator[None]:
         """The same as `run`, for a caller that must pause now and then."""
-        starts = [goal for target in self.asked for goal in _goals_of(target)]
+        starts = (goal for target in self.asked for goal in _goals_of(target))
         yield from self._follow(starts)
         self._find_probable_deadlocks()
         counted = {goal.target for goal in self._needs} if len(self.asked) == 1 else self.asked
@@ -119,7 +119,7 @@ class Diagnosis:
         needs = (next(need for need in self._needs[goal] if need.goal == to) for goal, to in pairwise(goals))
         return [need for need in needs if need.via is not Via.ITSELF]
 
-    def _follow(self, starts: list[Goal]) -> Iterator[None]:
+    def _follow(self, starts: Iterable[Goal]) -> Iterator[None]:
         for group in strong_components(starts, self._links):
             if len(group) > 1 or any(need.goal == group[0] for need in self._needs[group[0]]):
                 self._note_cycles(group)
@@ -128,8 +128,13 @@ class Diagnosis:
                 bits |= self._bits.get(goal, 0)
                 for need in self._needs[goal]:
                     bits |= self._bits.get(need.goal, 0)
-            if bits:
-                self._bits.update(dict.fromkeys(group, bits))
+            for goal in group:
+                if bits:
+                    self._bits[goal] = bits
+                    for need in self._needs[goal]:
+                        self._needed_by.setdefault(need.goal, []).append(goal)
+                else:
+                    del self._needs[goal]  # most goals are met, and the leader's memory is limited
             yield
 
     def _links(self, goal: Goal) -> list[Goal]:
@@ -138,7 +143,6 @@ class Diagnosis:
             for holdup in self._holdups.of(goal):
                 if isinstance(holdup, Need):
                     needs.append(holdup)
-                    self._needed_by.setdefault(holdup.goal, []).append(goal)
                 else:
                     self._note(holdup, [goal])
         return [need.goal for need in self._needs[goal]]

@@ -29,7 +29,7 @@ class State(StrEnum):
 
 
 def state_of(obj: FluxObject | None, view: WaitContext) -> State:
-    """Never STALE, which takes the whole cluster to tell: see `Diagnosis.state`."""
+    """Never STALE, which takes the whole cluster to tell: see `WaitDiagnosis.state`."""
     if obj is None:
         return State.MISSING
     if obj.suspended:

@@ -6,7 +6,7 @@ from webhook.kinds.sources import HELM_CHART
 from webhook.model.objects import FluxObject, Requirement, Target
 from webhook.model.raw import namespace_of
 from webhook.model.rule import field_name
-from webhook.model.sources import Health, Source
+from webhook.model.sources import ObjectHealth, Source
 from webhook.rules.graph.missing_dependency import missing_dependencies
 from webhook.rules.lint.wait_deadlock import entries_without_namespace
 from webhook.rules.waits.causes import (
@@ -60,7 +60,7 @@ def missing(obj: FluxObject, target: Target, field: str) -> Cause:
     )
 
 
-def unhealthy_object(target: Target, health: Health) -> Cause:
+def unhealthy_object(target: Target, health: ObjectHealth) -> Cause:
     """One that has not failed yet is still rolling out, as far as anyone can tell."""
     what = f"{named(target)} is not ready ({health.reason}): {one_line(health.message)}"
     advice = f"Mend it. Its events say more: {events_command(target)}"

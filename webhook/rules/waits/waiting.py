@@ -10,7 +10,7 @@ from webhook.model.flux_status import Condition
 from webhook.model.names import Mode
 from webhook.model.objects import FluxObject, Input, Target
 from webhook.model.raw import name_of
-from webhook.model.sources import Config, Health, Source
+from webhook.model.sources import Config, ObjectHealth, Source
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.waits.readiness import DEPENDENCY_NOT_READY, edge_modes, is_behind, is_failing, passes
 
@@ -46,7 +46,7 @@ class WaitContext:
     """Whole kinds, by name, and single objects that we may not read. They may or may not exist."""
     retrying: set[Target] = field(default_factory=set)
     """Kustomizations that were seen to fail, and have not finished another try."""
-    health: dict[Target, Health | None] = field(default_factory=dict)
+    health: dict[Target, ObjectHealth | None] = field(default_factory=dict)
     """The objects of other kinds that were read. None stands for one that does not exist."""
     inventories: dict[Target, tuple[Target, ...]] = field(default_factory=dict)
     """What each running object health-checks. Only commands read this and `health`; the server does not."""

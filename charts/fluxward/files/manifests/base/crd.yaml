@@ -447,7 +447,8 @@ spec:
                     additionalProperties:
                       type: integer
                   findings:
-                    description: The first 50, strictest action first. Each finding is also an Event on its object.
+                    description: Up to 50, with some of every rule, strictest action first. `fluxward audit` lists
+                      them all.
                     type: array
                     items:
                       type: object
@@ -469,3 +470,6 @@ spec:
                           type: string
                         message:
                           type: string
+                  time:
+                    description: When this was written. While nothing changes, the leader writes it every ten minutes.
+                    type: string

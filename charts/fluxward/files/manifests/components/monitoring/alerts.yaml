@@ -81,6 +81,17 @@ spec:
           annotations:
             summary: The cluster holds a dependency cycle, and the objects on it will never become ready.
 
+        # A suspension or a hold is someone's choice. The range bridges a retry, during which a cause can vanish.
+        - alert: FluxwardDeliveryStuck
+          expr: |
+            max by (cause, kind, object_namespace, name) (
+              max_over_time(fluxward_blocked_objects{cause!~"suspended|held"}[5m])
+            ) > 0
+          for: 30m
+          labels: {severity: warning}
+          annotations:
+            summary: "{{ $labels.kind }} {{ $labels.object_namespace }}/{{ $labels.name }} has blocked other objects for half an hour. Run fluxward why."
+
         - alert: FluxwardSlow
           expr: |
             histogram_quantile(0.99, sum by (hook, le) (rate(fluxward_review_duration_seconds_bucket[5m]))) > 1

@@ -1,0 +1,70 @@
+"""`fluxward why` on 2,000 objects, many of them blocked, beside listing them with kubectl."""
+
+import resource
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from statistics import median
+
+from benchmarks.decisions import layered
+from benchmarks.machine import fresh_sandbox, seed
+from benchmarks.report import Row
+from benchmarks.reviews import as_stored
+from webhook.model.raw import Json
+from webhook.sandbox import tools
+from webhook.sandbox.samples import kustomization
+
+_OBJECTS, _ROUNDS, _LIMIT = 2000, 5, 3.0
+
+
+def run() -> list[Row]:
+    objects = list(_objects())
+    blocked = [obj["metadata"] for obj in objects if obj["status"]["conditions"][0]["status"] == "False"]
+    with fresh_sandbox(installed=False) as sandbox:
+        seed(sandbox, objects)
+        access = f"--kubeconfig={sandbox.plane.kubeconfig}"
+        why = [sys.executable, "-m", "webhook", "why", access]
+        commands = {
+            "kubectl": [str(tools.fetch("kubectl")), access, "get", "kustomizations", "-A", "-o", "json"],
+            f"`why -A`, {len(blocked):,} of {_OBJECTS:,} objects not ready": [*why, "-A"],
+            "`why` on the deepest of them": [
+                *why,
+                f"ks/{blocked[-1]['name']}",
+                "-n",
+                blocked[-1]["namespace"],
+            ],
+        }
+        rounds = [{name: _time(command) for name, command in commands.items()} for _ in range(_ROUNDS)]
+    medians = {name: [median(item[name][part] for item in rounds) for part in (0, 1)] for name in commands}
+    beside = "{:.1f} s ({:.1f} s of CPU) for `kubectl get -o json`".format(*medians.pop("kubectl"))
+    return [
+        Row(name, f"{took:.1f} s ({cpu:.1f} s of CPU)", beside, f"under {_LIMIT:.0f} s", took < _LIMIT)
+        for name, (took, cpu) in medians.items()
+    ]
+
+
+def _objects() -> Iterator[Json]:
+    """Some of those with no dependencies have failed, and all that depend on those wait."""
+    unready: set[str] = set()
+    for number, (ref, listed) in enumerate(layered(_OBJECTS, 5, 1, 3).items()):
+        obj = as_stored(kustomization(ref, *listed))
+        reason = (
+            "DependencyNotReady"
+            if unready.intersection(listed)
+            else ""
+            if listed or number % 10
+            else "BuildFailed"
+        )
+        ready = {"type": "Ready", "status": str(not reason), "reason": reason or "ReconciliationSucceeded"}
+        ready |= {"message": reason, "lastTransitionTime": "2026-01-01T00:00:00Z"}
+        unready.update([ref] if reason else [])
+        yield obj | {"status": obj["status"] | {"observedGeneration": 1, "conditions": [ready]}}
+
+
+def _time(command: list[str]) -> tuple[float, float]:
+    """Seconds on the clock, and of CPU."""
+    before, began = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic()
+    subprocess.run(command, capture_output=True, check=True)
+    took, after = time.monotonic() - began, resource.getrusage(resource.RUSAGE_CHILDREN)
+    return took, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime

@@ -1,0 +1,150 @@
+"""`fluxward timeline` on what real Flux wrote in a rollout, and on the histories that tell less."""
+
+import json
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.support.incidents import fluxward
+from tests.waits.states import (
+    fetched,
+    ready,
+    repository,
+    running,
+    stored,
+    unready,
+    view_of,
+    waiting,
+)
+from webhook.model.duration import format_time, parse_time
+from webhook.model.objects import Target
+from webhook.model.raw import ref_of
+from webhook.model.runs import read_run_history
+from webhook.reports.timeline import timeline_json, timeline_text
+from webhook.reports.waterfall import draw_waterfall
+from webhook.rules.waits.timeline import timeline_of
+from webhook.sandbox.incidents import recorded_incident, replay
+from webhook.sandbox.samples import kustomization
+
+SOURCE = stored(repository("n/fleet"), fetched("r2"))
+ZERO = parse_time(SOURCE["status"]["artifact"]["lastUpdateTime"])
+
+
+def timeline(*objects, now=ZERO + 600):
+    _, view = view_of(*objects)
+    histories = {Target(obj["kind"], ref_of(obj)): read_run_history(obj) for obj in objects}
+    return timeline_of(Target("GitRepository", "n/fleet"), view, histories, now)
+
+
+def entry(end, seconds, *, first=None, total=1, status="ReconciliationSucceeded"):
+    return {
+        "firstReconciled": format_time(ZERO + (end if first is None else first)),
+        "lastReconciled": format_time(ZERO + end),
+        "lastReconciledDuration": f"{seconds}s",
+        "lastReconciledStatus": status,
+        "totalReconciliations": total,
+        "metadata": {"revision": "r2"},
+    }
+
+
+def done(name, *dependencies, history):
+    return stored(kustomization(f"n/{name}", *dependencies), ready("r2", history=history))
+
+
+def rows(*objects):
+    data = timeline_json(timeline(*objects, SOURCE))
+    return {item["object"][2:]: item for item in data["objects"]}, data
+
+
+def text(found):
+    return "\n".join("".join(piece for piece, _ in line) for line in timeline_text(found))
+
+
+def test_waiting_is_told_from_working_and_the_slower_branch_is_critical():
+    found, data = rows(
+        done("base", history=[entry(10, 10)]),
+        done("quick", "base", history=[entry(12, 2)]),
+        done("slow", "base", history=[entry(100, 70)]),
+        done("app", "quick", "slow", history=[entry(125, 5)]),
+    )
+    times = {
+        name: (row["waitingSeconds"], row["idleSeconds"], row["workingSeconds"])
+        for name, row in found.items()
+    }
+    assert times == {"base": (0, 0, 10), "quick": (10, 0, 2), "slow": (30, 20, 70), "app": (120, 20, 5)}
+    assert [item["object"] for item in data["criticalPath"]] == ["n/base", "n/slow", "n/app"]
+    assert [(item["seconds"], item["advice"][:22]) for item in data["savings"]] == [
+        (70, "Kustomization n/slow d"),
+        (40, "n/slow, n/app sat idle"),
+    ]
+
+
+def test_what_later_runs_overwrote_is_unknown_and_never_counted_as_idle():
+    objects = [
+        done("unchanged", history=[entry(590, 1, first=-9000, total=7)]),
+        done("again", "unchanged", history=[entry(595, 1, first=60, total=2)]),
+        done("app", "unchanged", history=[entry(80, 5)]),
+    ]
+    found, data = rows(*objects)
+    assert [(found[name]["known"], found[name]["workingSeconds"]) for name in ("unchanged", "again")] == [
+        ("nothing", None),
+        ("end", None),
+    ]
+    assert (found["app"]["idleSeconds"], data["seconds"]) == (None, 80)
+    report = text(timeline(*objects, SOURCE))
+    assert "in at least 1m20s" in report
+    assert "Part of the path is no longer known" in report
+    assert "sat idle" not in report
+
+
+def test_failed_tries_count_from_the_first():
+    history = [entry(125, 5), entry(65, 2, first=4, total=2, status="ReconciliationFailed")]
+    found, data = rows(done("app", history=history))
+    assert (found["app"]["waitingSeconds"], found["app"]["workingSeconds"], found["app"]["failures"]) == (
+        2,
+        123,
+        2,
+    )
+    assert "retryInterval" in data["savings"][0]["advice"]
+
+
+@pytest.mark.parametrize(
+    ("status", "state"), [(unready("BuildFailed"), "failed"), (running(), "progressing")]
+)
+def test_a_rollout_that_is_stuck_says_so(status, state):
+    objects = [stored(kustomization("n/db"), status), stored(kustomization("n/app", "db"), waiting("n/db"))]
+    found, data = rows(*objects)
+    assert (data["finished"], found["db"]["state"], found["app"]["state"]) == (False, state, "waiting")
+    assert [item["object"] for item in data["criticalPath"]] == ["n/db", "n/app"]
+    assert "2 of 2 objects have not finished it" in text(timeline(*objects, SOURCE))
+    ElementTree.fromstring("".join(draw_waterfall(timeline(*objects, SOURCE))))
+
+
+def test_the_svg_of_a_real_rollout_has_a_row_for_each_object_and_stays_on_the_page():
+    found = timeline(
+        *sorted(recorded_incident("rollout", "n", ZERO), key=lambda obj: obj["kind"] != "Kustomization")
+    )
+    found.revision = "<script>&"
+    svg = "".join(draw_waterfall(found))
+    root = ElementTree.fromstring(svg)
+    assert not re.search("<script|href", svg)
+    assert len(root.findall(".//{*}g/{*}title")) == len(found.rows) == 7
+    bars = root.findall(".//{*}g/{*}g/{*}rect")
+    assert all(float(bar.get("x")) + float(bar.get("width")) <= 1000 for bar in bars)
+    assert {bar.findtext("{*}title").partition(":")[0] for bar in bars} >= {
+        "waiting",
+        "working",
+        "health checks",
+    }
+
+
+def test_it_reads_a_real_rollout_from_a_cluster(sandbox, api, ns, capsys):
+    replay(api, "rollout", ns)
+    status, out = fluxward(sandbox, "timeline", "-n", ns, "-o", "json")
+    path = [item["object"].partition("/")[2] for item in json.loads(out)["criticalPath"]]
+    assert (status, path) == (0, ["crds", "operators", "databases", "postgres", "shop"])
+    assert "sat idle after a dependency was ready" in fluxward(sandbox, "timeline", "git/fleet", "-n", ns)[1]
+    for argument, words in (("pod/fleet", "is not a kind of source"), ("flet", 'reads the source "flet"')):
+        assert fluxward(sandbox, "timeline", argument, "-n", ns)[0] == 2
+        assert words in capsys.readouterr().err

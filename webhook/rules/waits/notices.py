@@ -1,0 +1,31 @@
+"""What the leader tells a blocked object's readers. They may have no right to read the cause."""
+
+from webhook.model.objects import FluxObject
+from webhook.model.raw import name_of, namespace_of
+from webhook.rules.waits.causes import Category, Cause
+from webhook.rules.waits.deadlocks import named
+
+BLOCKED, WRITE_DENIED = "Blocked", "WriteDenied"
+_LONGEST_REASON = 64
+
+
+def notice(obj: FluxObject, cause: Cause) -> tuple[str, str] | None:
+    """An Event's reason and message, or None if the object's own status says it all.
+
+    It has the cause's name and its one-word reason, and never its error, which may be another tenant's.
+    That also keeps the message the same from one retry to the next, so that there is one Event.
+    """
+    if cause.target == obj.target and cause.category is Category.DENIED:
+        return (
+            WRITE_DENIED,
+            f"fluxward denied a write by {obj.target}. Its Ready condition has the denial and the fix.",
+        )
+    if cause.target == obj.target and cause.category is not Category.DEADLOCK:
+        return None
+    command = f"fluxward why {obj.kind.name.lower()}/{name_of(obj.ref)} -n {namespace_of(obj.ref)}"
+    reason = (
+        cause.reason
+        if cause.reason.isalnum() and len(cause.reason) <= _LONGEST_REASON
+        else cause.category.title()
+    )
+    return BLOCKED, f"{obj.target} is blocked by {named(cause.target)} ({reason}). For more, run: {command}"

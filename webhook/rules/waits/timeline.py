@@ -1,0 +1,249 @@
+"""When each object started and finished on a source's latest revision, and which of them set the pace.
+
+Flux keeps one history entry for each content that it built, and overwrites most of it on every run. So
+each row says how much is still known.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from webhook.kinds import spec_of
+from webhook.model.names import Mode
+from webhook.model.objects import FluxObject, Target
+from webhook.model.runs import PastRuns, RunHistory
+from webhook.rules.waits.needs import NeedsGraph, Via
+from webhook.rules.waits.readiness import edge_modes
+from webhook.rules.waits.states import State, running_since, state_of
+from webhook.rules.waits.traversal import breadth_first, strong_components
+from webhook.rules.waits.waiting import WaitContext
+
+# A run restarts the interval, which Flux shortens by up to 5% at random.
+_LEAST_INTERVAL = 0.9
+_ROUNDING = 1
+
+
+class Known(StrEnum):
+    ALL = "all"
+    END = "end"
+    """A later run has overwritten how long this one took."""
+    NOTHING = "nothing"
+    """The revision changed nothing in it, and a later run has overwritten the times."""
+
+
+@dataclass
+class TimelineRow:
+    obj: FluxObject
+    state: State
+    """READY once it has finished this revision, whatever it has done since."""
+    known: Known = Known.ALL
+    start: float | None = None
+    end: float | None = None
+    free_at: float = 0
+    """When the last thing that it waited for was done."""
+    after: Target | None = None
+    """That thing, unless it was the revision itself."""
+    free_at_known: bool = True
+    health_seconds: float = 0
+    changed: bool = True
+    failures: int = 0
+
+    @property
+    def idle(self) -> float:
+        """For how long it could have run, and did not."""
+        return self.start - self.free_at if self.start and self.free_at_known else 0
+
+    @property
+    def worked(self) -> float | None:
+        return self.end - self.start if self.start and self.end else None
+
+
+@dataclass
+class Timeline:
+    source: Target
+    revision: str
+    fetched_at: float
+    now: float
+    rows: list[TimelineRow] = field(default_factory=list)
+    critical_path: list[TimelineRow] = field(default_factory=list)
+
+    @property
+    def unfinished(self) -> list[TimelineRow]:
+        return [row for row in self.rows if row.state is not State.READY]
+
+    @property
+    def end(self) -> float:
+        """Now, while anything is running or waiting."""
+        if any(row.state in (State.PROGRESSING, State.WAITING) for row in self.rows):
+            return max(self.now, self.fetched_at)
+        return max((row.end for row in self.rows if row.end), default=self.fetched_at)
+
+
+def timeline_of(
+    source: Target, view: WaitContext, histories: Mapping[Target, RunHistory], now: float
+) -> Timeline:
+    """The source must have an artifact."""
+    artifact = view.sources[source]
+    timeline = Timeline(source, artifact.revision, artifact.fetched_at or now, now)
+    _Builder(timeline, view, histories).build()
+    return timeline
+
+
+class _Builder:
+    def __init__(self, timeline: Timeline, view: WaitContext, histories: Mapping[Target, RunHistory]) -> None:
+        self._timeline, self._view, self._histories = timeline, view, histories
+        self._graph, self._zero = NeedsGraph(view.world), timeline.fetched_at
+        self._rows: dict[Target, TimelineRow] = {}
+
+    def build(self) -> None:
+        queue = [obj for obj in self._view.world.all_objects() if obj.source == self._timeline.source]
+        for obj in queue:
+            if obj.target not in self._rows and (row := self._row(obj)):
+                self._rows[obj.target] = row
+                queue += self._view.world.children(obj.target)
+        for row in self._rows.values():
+            self._forget_if_overwritten(row)
+        order = strong_components(self._rows, lambda target: list(self._gates(self._rows[target])))
+        rows = [self._rows[target] for group in order for target in group]
+        for row in rows:
+            self._place(row)
+        self._timeline.rows = sorted(
+            rows, key=lambda row: (row.start or row.free_at, row.end or float("inf"))
+        )
+        self._timeline.critical_path = self._critical_path()
+
+    def _follows_revision(self, obj: FluxObject) -> bool:
+        return _runs_on_every_revision(obj) and obj.source == self._timeline.source
+
+    def _row(self, obj: FluxObject) -> TimelineRow | None:
+        history, state, revision = (
+            self._histories[obj.target],
+            state_of(obj, self._view),
+            self._timeline.revision,
+        )
+        follows = self._follows_revision(obj)
+        if follows:
+            runs = [run for run in history.runs if run.revision == revision and run.last_end >= self._zero]
+            done = obj.progress.applied == revision
+        elif _runs_on_every_revision(obj):
+            return None  # a Kustomization of another source has a timeline of its own
+        else:
+            runs = [run for run in history.runs if run.first_end >= self._zero]
+            done = any(run.succeeded for run in runs)
+            ready = obj.progress.condition("Ready")
+            touched = state in (State.PROGRESSING, State.WAITING, State.FAILED)
+            if not runs and not (touched and (not ready or (ready.since or 0) >= self._zero)):
+                return None
+        row = TimelineRow(obj, State.READY if done else state, free_at=self._zero)
+        if done:
+            self._note_success(row, next((run for run in runs if run.succeeded), None), history)
+        elif state is State.FAILED and (ready := obj.progress.condition("Ready")):
+            row.end, row.known = max(ready.since or 0, self._zero), Known.END
+        elif state is State.PROGRESSING:
+            row.start = running_since(obj)
+        # Its work began with the first try that failed.
+        failed = [
+            run
+            for run in runs
+            if not run.succeeded and self._zero <= run.first_end <= (row.end or run.first_end)
+        ]
+        if failed and row.known is not Known.NOTHING:
+            row.start, row.known = min(run.first_end - run.last_seconds for run in failed), Known.ALL
+            row.failures = sum(run.total for run in failed)
+        return row
+
+    def _note_success(self, row: TimelineRow, run: PastRuns | None, history: RunHistory) -> None:
+        if run is None:
+            row.known = Known.NOTHING
+            return
+        row.changed = run.first_end >= self._zero
+        if row.changed and run.total > 1:
+            row.end, row.known = run.first_end, Known.END
+        elif row.changed or run.last_end - self._zero < _LEAST_INTERVAL * (row.obj.interval or 0):
+            row.start, row.end = run.last_end - run.last_seconds, run.last_end
+            row.health_seconds = min(history.health_seconds, run.last_seconds)
+        else:
+            row.known = Known.NOTHING
+
+    def _forget_if_overwritten(self, row: TimelineRow) -> None:
+        """A dependency's run that ended after this one is not the run that this one waited for."""
+        for target in self._dependencies(row):
+            other = self._rows[target]
+            if (
+                row.state is State.READY
+                and row.end
+                and other.end
+                and other.end > row.end
+                and not other.changed
+            ):
+                other.start, other.end, other.known, other.health_seconds = None, None, Known.NOTHING, 0
+
+    def _dependencies(self, row: TimelineRow) -> Iterator[Target]:
+        obj = row.obj
+        strict = [Target(obj.kind.name, ref) for ref, mode in edge_modes(obj).items() if mode is Mode.STRICT]
+        return (
+            item
+            for item in (*strict, *(need.target for need in obj.requirements if need.ready))
+            if item in self._rows
+        )
+
+    def _gates(self, row: TimelineRow) -> dict[Target, Via]:
+        gates = dict.fromkeys(self._dependencies(row), Via.DEPENDENCY)
+        owner, created = self._graph.owner(row.obj.target), self._histories[row.obj.target].created or 0
+        if owner and owner in self._rows and (created >= self._zero or not self._follows_revision(row.obj)):
+            gates.setdefault(owner, Via.OWNER)
+        return gates
+
+    def _place(self, row: TimelineRow) -> None:
+        """Times are cut to the second, so a start can seem to come before what it waited for. Move it up."""
+        for target, via in self._gates(row).items():
+            gate = self._rows[target]
+            if via is Via.OWNER:
+                done = (
+                    gate.end - gate.health_seconds if gate.end and gate.start else gate.start or gate.free_at
+                )
+                done = max(gate.start or gate.free_at, min(done, row.start or done))
+            elif gate.state is not State.READY:
+                done = self._timeline.now if row.start is row.end is None else gate.free_at
+            else:
+                done = gate.end or gate.free_at
+                if row.end and done > row.end + _ROUNDING:
+                    continue  # a HelmRelease does not wait for an upgrade that has yet to start
+            if done >= row.free_at:
+                row.free_at, row.after = done, target
+            row.free_at_known &= gate.known is Known.ALL or (
+                gate.known is Known.END and via is Via.DEPENDENCY
+            )
+        if row.start is not None:
+            late = max(0, row.free_at - row.start)
+            row.start, row.end = row.start + late, row.end and row.end + late
+        elif row.end is not None:
+            row.end = max(row.end, row.free_at)
+
+    def _critical_path(self) -> list[TimelineRow]:
+        """Back from whatever finished last, by what each object waited for last."""
+        position = {row.obj.target: at for at, row in enumerate(self._timeline.rows)}
+
+        def finish(target: Target) -> tuple[float, int]:
+            row = self._rows[target]
+            waits = row.state in (State.PROGRESSING, State.WAITING)
+            return self._timeline.now if waits else row.end or row.free_at, position[target]
+
+        def waited_for(target: Target) -> list[Target]:
+            row = self._rows[target]
+            checked = (need.goal.target for need in self._graph.to_be_ready(row.obj))
+            during = [
+                item
+                for item in checked
+                if item in self._rows and finish(item)[0] > (row.start or row.free_at)
+            ]
+            return list(filter(None, [row.after, max(during, key=finish, default=None)]))
+
+        path = breadth_first([max(self._rows, key=finish)], waited_for) if self._rows else {}
+        return [row for row in self._timeline.rows if row.obj.target in path]
+
+
+def _runs_on_every_revision(obj: FluxObject) -> bool:
+    """Any other object runs only if the revision changes it."""
+    flux = spec_of(obj.kind).flux
+    return bool(flux and flux.ordered_by_revision)
