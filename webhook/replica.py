@@ -122,7 +122,12 @@ class Replica:
         )
         self._drain = Drain(ReviewServer(reviewers))
         self._server = web.Server(
-            self._drain, access_log=None, auto_decompress=False, read_bufsize=READ_BUFFER
+            self._drain,
+            access_log=None,
+            auto_decompress=False,
+            read_bufsize=READ_BUFFER,
+            # A dry run that the API server has given up on must not be noted as part of a later attempt.
+            handler_cancellation=True,
         )
 
     async def run(self) -> None:

@@ -3,6 +3,8 @@
 tests/flux/test_commits.py has the same cases on the real controllers, and makes the recordings.
 """
 
+import signal
+
 import pytest
 
 from tests.races.faults import routed
@@ -78,6 +80,19 @@ class TestACommitThatFailedForAnotherReason:
         assert parent.lands(BEFORE)
         parent.dry_run(REVERSED)
         assert not parent.lands({"a": ["b"]})
+
+    def test_nor_does_one_that_a_stalled_replica_handles_during_the_next_attempt(self, sandbox, parent):
+        assert parent.lands(BEFORE)
+        stalled = sandbox.live_replicas()[0]
+        with routed(sandbox, stalled, stalled):
+            parent.shows("applying-a-typo")
+            stalled.process.send_signal(signal.SIGSTOP)
+            try:
+                parent.dry_run({"b": []})  # the mutating hook times out, and fails open
+                parent.shows("applying-the-next-commit")
+            finally:
+                stalled.process.send_signal(signal.SIGCONT)
+            assert not parent.lands({"a": ["b"]})
 
     def test_the_mended_commit_lands_at_once(self, parent):
         assert parent.lands(BEFORE)

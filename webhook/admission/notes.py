@@ -75,7 +75,10 @@ async def _note(store: DryRunStore, write: Write, applier: Applier, change: Chan
 
 
 async def _tie_to_attempt(store: DryRunStore, write: Write, applier: Applier, note: Note) -> None:
-    """The attempt is waiting for this review, so the one that the owner shows now is the note's."""
+    """The attempt is waiting for this review, so the one that the owner shows now is the note's.
+
+    If it has stopped waiting, the API server has hung up, and that cancels the review.
+    """
     with suppress(ApiError, TimeoutError):
         async with asyncio.timeout(write.timeout * _READ_SHARE):
             note.attempt = (await current_attempt(store, applier)).id
