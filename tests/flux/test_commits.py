@@ -98,6 +98,8 @@ class TestAnUmbrellaChart:
 
 
 def without_timing(obj):
+    """Whether the last release's condition has the new generation yet depends on timing too."""
+    obj["status"]["conditions"] = [item for item in obj["status"]["conditions"] if item["type"] != "Released"]
     obj["status"].pop("lastAttemptedReleaseActionDuration", None)
     return obj
 
@@ -122,7 +124,9 @@ class TestAResourceSetWithSteps:
         site.apply(stepped({"a": ["b"]}, {"b": []}))
         site.until(lambda: stored(site) == REVERSED)
         site.reaches(created, "ReconciliationSucceeded")
-        assert "later step" in site.until(lambda: events(site.api, site.ns, "Cycle"))[0]["message"]
+        site.until(
+            lambda: any("later step" in event["message"] for event in events(site.api, site.ns, "Cycle"))
+        )
         assert_recorded("owners/first-step", while_running(site, created, "in progress"))
         assert_recorded("owners/last-step", while_running(site, created, "step 1/2"))
 

@@ -127,12 +127,6 @@ first-upgrade:
       reason: Progressing
       status: Unknown
       type: Ready
-    - lastTransitionTime: '2026-01-01T00:00:00Z'
-      message: Helm install succeeded for release recorded-namespace/umbrella.v1 with chart sample@1.0.0
-      observedGeneration: 1
-      reason: InstallSucceeded
-      status: 'True'
-      type: Released
     helmChart: recorded-namespace/recorded-namespace-umbrella
     history:
     - action: install
