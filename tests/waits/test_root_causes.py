@@ -9,7 +9,7 @@ from tests.support.incidents import fluxward
 from tests.waits.states import TIME, fetched, ready, repository, running, stored, unready, view_of, waiting
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.model.duration import parse_time
+from webhook.model.duration import format_time, parse_time
 from webhook.model.hold import Hold
 from webhook.model.names import HELD
 from webhook.reports.root_causes import is_blocked
@@ -174,3 +174,25 @@ def test_with_no_namespace_it_reads_the_whole_cluster(sandbox, stage):
         status, out = fluxward(sandbox, "why", "-o", "json", *flags)
         assert status == 0
         assert f"{stage.ns}/db" in [cause["object"] for cause in json.loads(out)["causes"]]
+
+
+def test_a_failure_is_as_old_as_the_wait_of_its_dependents_although_a_retry_reset_its_time():
+    retried = unready("BuildFailed")
+    for item in retried["conditions"]:
+        item["lastTransitionTime"] = format_time(NOW - 1)
+    [root] = diagnose(layer("db", retried), layer("app", waiting("n/db"), "db")).causes
+    assert root.cause.since == parse_time(TIME)
+
+
+def test_an_object_with_two_owners_is_blocked_by_either():
+    labels = owned_by("n/parent") | owned_by("n/umbrella", "helm.toolkit.fluxcd.io")
+    child = stored(helm_release("n/app", labels=labels), ready())
+    assert causes(layer("parent", ready("r1"), suspend=True), child) == [("n/parent", "Suspended", 1)]
+
+
+def test_a_held_release_says_that_a_new_chart_waits():
+    marks = {HELD: Hold(window="night").encode()}
+    held = stored(helm_release("n/app", suspend=True, annotations=marks), ready(lastAttemptedRevision="r0"))
+    diagnosis = diagnose(held)
+    assert is_blocked(diagnosis)
+    assert "r1 is waiting" in diagnosis.causes[0].cause.what

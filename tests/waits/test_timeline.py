@@ -18,6 +18,8 @@ from tests.waits.states import (
     waiting,
 )
 from webhook.model.duration import format_time, parse_time
+from webhook.model.hold import Hold
+from webhook.model.names import HELD
 from webhook.model.objects import Target
 from webhook.model.raw import ref_of
 from webhook.model.runs import read_run_history
@@ -148,3 +150,10 @@ def test_it_reads_a_real_rollout_from_a_cluster(sandbox, api, ns, capsys):
     for argument, words in (("pod/fleet", "is not a kind of source"), ("flet", 'reads the source "flet"')):
         assert fluxward(sandbox, "timeline", argument, "-n", ns)[0] == 2
         assert words in capsys.readouterr().err
+
+
+def test_a_held_object_says_until_when():
+    marks = {HELD: Hold(window="night", until=ZERO + 3600).encode()}
+    held = stored(kustomization("n/db", suspend=True, annotations=marks), ready("r1"))
+    report = text(timeline(held, stored(kustomization("n/app", "db"), waiting("n/db")), SOURCE))
+    assert f'held by window "night" until {format_time(ZERO + 3600)}' in report

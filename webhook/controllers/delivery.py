@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from webhook import metrics
 from webhook.cluster.cache import Cache
@@ -49,20 +49,29 @@ class DeliveryReporter:
 
     async def _report_causes(self) -> None:
         while True:
-            spent = 0.0
-            if view := self._view():
-                now, diagnosis = time.time(), WaitDiagnosis(view, view.world.all_objects(), time.time())
-                began = time.thread_time()
-                for count, _ in enumerate(diagnosis.steps(), 1):
-                    if count % _STEPS_BETWEEN_REVIEWS == 0:
-                        spent += time.thread_time() - began
-                        await asyncio.sleep(0)
-                        began = time.thread_time()
-                lasting = self._lasting(diagnosis, now)
-                self._count(lasting)
-                await self._tell(diagnosis, lasting)
-                del diagnosis, lasting  # they are large, and the pause is long
+            view, spent, began = self._view(), 0.0, time.thread_time()
+            for count, _ in enumerate(self._one_pass(view) if view else (), 1):
+                if count % _STEPS_BETWEEN_REVIEWS == 0:
+                    spent += time.thread_time() - began
+                    await asyncio.sleep(0)
+                    began = time.thread_time()
             await asyncio.sleep(max(_SHORTEST_GAP, _REST * spent))
+
+    def _one_pass(self, view: WaitContext) -> Iterator[None]:
+        """It yields after each small step."""
+        now = time.time()
+        diagnosis = WaitDiagnosis(view, view.world.all_objects(), now)
+        yield from diagnosis.steps()
+        lasting = self._lasting(diagnosis, now)
+        self._count(lasting)
+        told: Counter[int] = Counter()
+        for root in lasting:
+            for group in root.groups:  # the objects of one group have the same causes
+                told[id(group)] += 1
+                for target in group if told[id(group)] <= _MOST_EVENTS else ():
+                    if obj := self._cache.world.find(target):
+                        self._tell(obj, root.cause, view)
+                    yield
 
     def _lasting(self, diagnosis: WaitDiagnosis, now: float) -> list[RootCause]:
         """A cause must also be seen twice, since the watches of different kinds are not in step."""
@@ -88,17 +97,7 @@ class DeliveryReporter:
             kind, ref = root.cause.target if rank < _MOST_LABELLED else ("", "")
             metrics.BLOCKED.labels(root.cause.category, kind, namespace_of(ref), name_of(ref)).inc(root.count)
 
-    async def _tell(self, diagnosis: WaitDiagnosis, roots: list[RootCause]) -> None:
-        ranks = {root: rank for rank, root in enumerate(roots)}
-        for count, target in enumerate(diagnosis.asked if roots else (), 1):
-            own = sorted(filter(ranks.__contains__, diagnosis.causes_of(target)), key=ranks.__getitem__)
-            if own and (obj := self._cache.world.find(target)):
-                for root in own[:_MOST_EVENTS]:
-                    self._tell_one(obj, root.cause, diagnosis.view)
-            if count % _STEPS_BETWEEN_REVIEWS == 0:
-                await asyncio.sleep(0)
-
-    def _tell_one(self, obj: FluxObject, cause: Cause, view: WaitContext) -> None:
+    def _tell(self, obj: FluxObject, cause: Cause, view: WaitContext) -> None:
         # A ready object under a held owner is the windows at work, and would get an Event every day.
         if cause.category is Category.HELD and state_of(obj, view) is not State.WAITING:
             return

@@ -5,6 +5,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from webhook.model.duration import format_time
+from webhook.model.hold import hold_of
 from webhook.model.raw import Json
 from webhook.reports.terminal import Line, counted
 from webhook.rules.waits.savings import savings, seconds_text
@@ -66,7 +67,8 @@ def row_name(row: TimelineRow) -> str:
 
 
 def row_note(row: TimelineRow) -> str:
-    notes = [] if row.state is State.READY else [str(row.state)]
+    hold = hold_of(row.obj) if row.state is State.HELD else None
+    notes = [] if row.state is State.READY else [hold.describe() if hold else str(row.state)]
     notes += [] if row.changed else ["unchanged"]
     notes += [f"failed {counted(row.failures, 'time')}"] if row.failures else []
     notes += [_LOST[row.known]] if row.known in _LOST and row.state is State.READY else []

@@ -11,7 +11,7 @@ from webhook.model.kinds import CONFIG_MAP, SECRET, Kind
 from webhook.model.names import Mode
 from webhook.model.objects import FluxObject, Requirement, Target
 from webhook.model.raw import name_of
-from webhook.rules.waits import causes, supplies
+from webhook.rules.waits import causes, failed_runs, supplies
 from webhook.rules.waits.causes import Category, Cause
 from webhook.rules.waits.needs import Goal, Milestone, Need, NeedsGraph, Via
 from webhook.rules.waits.readiness import edge_modes, is_failing, passes
@@ -72,8 +72,11 @@ class Holdups:
 
     def _of_latest_spec(self, goal: Goal, obj: FluxObject) -> Iterator[Holdup]:
         yield from supplies.frozen_artifact(obj, self._view)
-        owner = self._view.world.find(above) if (above := self._graph.owner(obj.target)) else None
-        if owner:
+        # With the labels of two kinds of owner, either may be the one that has the change.
+        owners = [self._graph.owner(obj.target)] if len(obj.owners) < 2 else list(obj.owners)
+        for owner in filter(
+            None, (self._view.world.find(item) for item in owners if item and item != obj.target)
+        ):
             yield Need(goal, Via.OWNER, Goal(owner.target, Milestone.EXISTS))
             if self._withholds_changes(owner):
                 yield Need(goal, Via.OWNER, Goal(owner.target, Milestone.APPLIED))
@@ -100,7 +103,7 @@ class Holdups:
             # A ResourceSet stalls when a provider is missing, where Flux would wait.
             absent = [item for item in obj.requirements if "inputsFrom" in item.field]
             found = [held for item in absent for held in self._of_requirement(goal, obj, item)]
-            yield from found or [self._with_workload_errors(causes.failed(obj), obj)]
+            yield from found or [self._with_workload_errors(failed_runs.failed(obj), obj)]
         else:
             yield from list(self._of_start(goal, obj)) or [self._unexplained(obj)]
 
@@ -112,7 +115,7 @@ class Holdups:
         if wait is Wait.VALUES or not dependencies:  # otherwise a dependency may be about to bring them
             yield from supplies.absent_inputs(obj, view)
         if wait and obj.progress.says("Released", "False") and current(obj, "Released"):
-            yield causes.failed(obj)
+            yield failed_runs.failed(obj)
 
     def _of_dependencies(self, goal: Goal, obj: FluxObject) -> Iterator[Holdup]:
         for item in obj.requirements:
@@ -202,7 +205,7 @@ class Holdups:
                 elif target in blamed:
                     found.append(supplies.unreadable(obj, target))
         if not is_running(obj):
-            return found or [causes.recovered(obj)]
+            return found or [failed_runs.recovered(obj)]
         own = self._running(obj)
         if own.category is Category.RUNNING:  # its timeout has not passed, so a slow workload is no fault yet
             found = [self._unless_failed(item) for item in found]
@@ -246,7 +249,7 @@ class Holdups:
         cause = causes.running(obj, self._now)
         retrying = is_failing(obj) if obj.kind in self._view.world else obj.progress.last_run_failed
         return (
-            causes.failed(obj)
+            failed_runs.failed(obj)
             if retrying and cause.category is Category.RUNNING and current(obj, "Ready")
             else cause
         )

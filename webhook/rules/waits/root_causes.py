@@ -87,6 +87,8 @@ class WaitDiagnosis:
             root.count -= bool(own and not root.is_other(root.cause.target))
             if root.cause.category is Category.MISSING and any(map(self._has_never_applied, root.groups)):
                 root.cause = root.cause._replace(advice=f"{root.cause.advice} {_MAY_BE_DEADLOCK}")
+            if root.cause.category is Category.FAILED:
+                root.cause = root.cause._replace(since=self._failing_since(root.cause))
         self.causes = sorted(self._unpack(wanted), key=_rank)
 
     def causes_of(self, target: Target) -> list[RootCause]:
@@ -159,6 +161,8 @@ class WaitDiagnosis:
             self._bits[goal] = self._bits.get(goal, 0) | 1 << number
 
     def _note_cycles(self, group: list[Goal]) -> None:
+        if all(goal.milestone is Milestone.EXISTS for goal in group):
+            return  # objects that apply each other exist already
         inside = set(group)
         deadlocks = list(deadlocks_among(group, self._needs.__getitem__))
         if not deadlocks:
@@ -214,6 +218,15 @@ class WaitDiagnosis:
         return Cause(
             what, deadlock.fix, objects[0], Category.DEADLOCK, "Deadlock", since, retry="No retry can end it."
         )
+
+    def _failing_since(self, cause: Cause) -> float | None:
+        """A retry resets the failed object's times, but not those of the dependents that wait for it."""
+        waiters = self._needed_by.get(Goal(cause.target, Milestone.READY), ())
+        said = (
+            obj.progress.condition("Ready") for goal in waiters if (obj := self.view.world.find(goal.target))
+        )
+        times = [ready.since for ready in said if ready and f"'{cause.target.ref}'" in ready.message]
+        return min(filter(None, (cause.since, *times)), default=None)
 
     def _has_never_applied(self, group: list[Target]) -> bool:
         found = (self.view.world.find(target) for target in group if target.kind == KUSTOMIZATION.name)

@@ -58,7 +58,7 @@ def _savings(timeline: Timeline) -> Iterator[Saving]:
         )
     if plain := [row for row in path if row.changed and row.worked and not row.failures]:
         slowest = max(plain, key=_own_work)
-        advice = f"{slowest.obj.target} did the most work. Split it, so that dependents wait for less."
+        advice = f"{slowest.obj.target} did the most work. Split it, so that its parts run side by side."
         yield Saving(_own_work(slowest), advice)
 
 

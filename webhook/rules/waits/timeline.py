@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from webhook.kinds import spec_of
+from webhook.model.hold import hold_of
 from webhook.model.names import Mode
 from webhook.model.objects import FluxObject, Target
 from webhook.model.runs import PastRuns, RunHistory
@@ -132,7 +133,13 @@ class _Builder:
             done = any(run.succeeded for run in runs)
             ready = obj.progress.condition("Ready")
             touched = state in (State.PROGRESSING, State.WAITING, State.FAILED)
-            if not runs and not (touched and (not ready or (ready.since or 0) >= self._zero)):
+            hold = hold_of(obj)
+            held_back = hold and 0 < hold.generation < obj.generation
+            if (
+                not runs
+                and not held_back
+                and not (touched and (not ready or (ready.since or 0) >= self._zero))
+            ):
                 return None
         row = TimelineRow(obj, State.READY if done else state, free_at=self._zero)
         if done:

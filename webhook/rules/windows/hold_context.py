@@ -46,12 +46,12 @@ class HoldContext:
         revision = (
             text(self.look_up(source), "status", "artifact", "revision") if source and is_source else ""
         )
-        if revision and not _was_attempted(revision, obj.progress.attempted or obj.progress.applied):
+        if revision and not was_attempted(revision, obj.progress.attempted or obj.progress.applied):
             changes.append(f"revision {revision}")
         return " and ".join(changes) if changes or revision else None
 
 
-def _was_attempted(revision: str, attempted: str) -> bool:
+def was_attempted(revision: str, attempted: str) -> bool:
     """A HelmRelease notes a chart's version, where its source says `tag@sha256:digest`."""
     _, has_digest, digest = revision.rpartition(":")
     return attempted in (revision, revision.partition("@")[0]) or bool(
