@@ -24,7 +24,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _mark_paths(parser: argparse.ArgumentParser) -> None:
     for action in parser._actions:  # argparse has no public way to list them
-        if isinstance(action.choices, dict):
+        if isinstance(action, argparse._SubParsersAction):
             for command in action.choices.values():
                 _mark_paths(command)
         elif action.metavar in _BY_METAVAR:
