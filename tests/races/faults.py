@@ -7,6 +7,7 @@ import ssl
 import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
 
 from tests.support.helpers import eventually
 from webhook.sandbox.balancer import Balancer
@@ -14,6 +15,7 @@ from webhook.sandbox.samples import kustomization, sample
 
 REQUEST_TIMEOUT = 10
 HOOKS = "admissionregistration.k8s.io/v1"
+ROUTED_HOOKS = {"Mutating": "mutate.fluxward.io", "Validating": "graph.fluxward.io"}
 LEDGER = sample("v1", "ConfigMap", "fluxward-system/fluxward-ledger")
 
 
@@ -26,17 +28,15 @@ def routed(sandbox, mutate, validate):
     """Send each kind of review to one replica, by changing only the hooks' address."""
 
     def point(ports):
-        for kind, port in zip(("Mutating", "Validating"), ports, strict=True):
+        for (kind, name), port in zip(ROUTED_HOOKS.items(), ports, strict=True):
             configuration = sample(HOOKS, f"{kind}WebhookConfiguration", "/fluxward")
-            path = (
-                sandbox.api.get(configuration)
-                .checked()["webhooks"][0]["clientConfig"]["url"]
-                .rpartition("/")[2]
-            )
+            hooks = sandbox.api.get(configuration).checked()["webhooks"]
+            index = [hook["name"] for hook in hooks].index(name)
+            path = urlsplit(hooks[index]["clientConfig"]["url"]).path
             url = {
                 "op": "replace",
-                "path": "/webhooks/0/clientConfig/url",
-                "value": f"https://127.0.0.1:{port}/{path}",
+                "path": f"/webhooks/{index}/clientConfig/url",
+                "value": f"https://127.0.0.1:{port}{path}",
             }
             sandbox.api.patch(configuration, [url]).checked()
 
