@@ -448,7 +448,7 @@ def test_a_parent_that_failed_behind_a_held_dependency_recovers_after_the_window
     parent = family(site, db, app, wait=True, timeout="30s")
     night(shut())
     wait_held(site.api, db)
-    assert "not ready until that opens" in warned(site.api.apply(app, dry_run=True), "window-order")[0]
+    assert "not ready until that hold ends" in warned(site.api.apply(app, dry_run=True), "window-order")[0]
 
     site.commit(site.layers(["db", "app"], 1))
     site.reaches(app, "DependencyNotReady")

@@ -61,7 +61,7 @@ def test_a_reserved_edge_gets_a_moment_to_be_stored():
     view.index[KUSTOMIZATION].reserve("n/c", ("n/b",))
     assert isinstance(decide(write("n/b", "n/c"), view, evidence), question.AwaitStored)
     evidence.waited = True
-    assert "may never be stored" in decide(write("n/b", "n/c"), view, evidence).rulings[0].finding.message
+    assert "is not stored yet" in decide(write("n/b", "n/c"), view, evidence).rulings[0].finding.message
 
 
 def test_a_missing_name_is_looked_up_before_a_warning():
@@ -85,7 +85,7 @@ def test_an_appliers_write_is_judged_on_its_attempt_and_its_dry_runs():
     evidence.attempt = Attempt("now")
     assert decide(asked, snapshot(), evidence) == question.CollectDryRuns(FLUX, Attempt("now"))
     evidence.collected = True
-    assert "no longer has all" in decide(asked, snapshot(), evidence).rulings[0].finding.message
+    assert "fluxward restarted" in decide(asked, snapshot(), evidence).rulings[0].finding.message
 
 
 @pytest.mark.parametrize(

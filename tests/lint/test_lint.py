@@ -72,7 +72,7 @@ def test_sops_ambient_credentials():
 def test_shared_source_chain_is_reported_at_the_top_with_the_wait():
     ((ref, detail),) = found("shared-source-chain", *chain("n", 7)).items()
     assert ref == "n/c6"
-    assert "7 strict levels" in detail
+    assert "a chain of 7 Kustomizations" in detail
     assert "up to 3m." in detail
 
 

@@ -97,7 +97,7 @@ def test_git_can_take_its_suspension_back_during_the_hold(api, app, later):
 
 
 def test_flux_suspend_outlasts_the_hold_and_the_parents_applies(api, app, night):
-    assert "stays suspended after the hold" in warned(replay(api, "flux-suspend", app), "held")[0]
+    assert "will stay suspended after the hold" in warned(replay(api, "flux-suspend", app), "held")[0]
     assert not drift(api, "apply", app)
     assert hold_on(api, app).suspended_by == (BY_HAND,)
     night(OPEN)

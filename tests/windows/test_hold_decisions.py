@@ -379,7 +379,7 @@ def test_window_order_names_each_strict_dependent_that_can_run_while_its_depende
         freezes=[HOLIDAYS | {"match": {"namespaces": ["frozen"]}}],
     )
     assert set(found) == {"n/same-source", "n/other-window", "n/web"}
-    assert "each commit leaves it not ready" in found["n/same-source"]
+    assert "after each commit it is not ready" in found["n/same-source"]
     assert 'freeze "holidays" can hold, so it can upgrade first' in found["n/web"]
 
 

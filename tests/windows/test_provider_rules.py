@@ -112,7 +112,7 @@ def test_a_set_with_a_workload_is_warned_of_a_provider_that_is_yet_to_come():
 
 @pytest.mark.parametrize(
     ("state", "words"),
-    [("edited-outside-its-window", "waits until it opens"), ("never-exported", "exported nothing")],
+    [("edited-outside-its-window", "waits until the window opens"), ("never-exported", "exported nothing")],
 )
 def test_only_the_audit_reports_a_provider_that_has_not_run(state, words):
     obj = in_state(provider("apps/versions", schedule=NIGHT), state)

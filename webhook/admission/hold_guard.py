@@ -15,7 +15,7 @@ from webhook.model.raw import annotations_of, dig, is_terminating, ref_of, text
 from webhook.rules.windows.held import bypass_needed, resume_denied
 from webhook.rules.windows.hold_writes import keep_hold, would_orphan
 
-_NOT_MUTATED = "its hold hook did not see the write"
+_NOT_MUTATED = "the API server skipped the hook that protects holds"
 
 
 class HoldGuardHook(AdmissionHook):

@@ -1,4 +1,4 @@
-"""`fluxward doctor`: check an install from end to end, and say how to mend each fault."""
+"""`fluxward doctor`: check an install from end to end, and say how to fix each fault."""
 
 import argparse
 import asyncio

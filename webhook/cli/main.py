@@ -15,7 +15,7 @@ from webhook.errors import FluxwardError
 COMMANDS = {
     "check": "judge files or a repository by the webhook's rules, with no cluster",
     "graph": "draw the dependency graph of files or a cluster",
-    "why": "name the root causes of what is blocked, and how to mend them",
+    "why": "name the root causes of what is blocked, and how to fix them",
     "timeline": "show where the time went on a source's latest revision",
     "audit": "run the webhook's rules on what a cluster already stores",
     "windows": "list what windows and freezes hold, until when, and whether a change waits",
@@ -23,7 +23,7 @@ COMMANDS = {
     "serve": "run the admission webhook",
     "sandbox": "run a local API server with fluxward installed",
     "demo": "show each feature through kubectl, in a sandbox",
-    "doctor": "check an install from end to end, and say how to mend each fault",
+    "doctor": "check an install from end to end, and say how to fix each fault",
     "break-glass": "switch fluxward's hooks off in an emergency, or on again",
     "completion": "print the script that completes this command in a shell",
     "uninstall": "remove fluxward and everything that it injected",

@@ -29,10 +29,10 @@ async def check_hooks(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
     if missing := [name for name in wanted if name not in hooks]:
         found.append(fault(f"These hooks are missing: {', '.join(missing)}.", REAPPLY))
     if off := [name for name, hook in hooks.items() if is_switched_off(hook)]:
-        fix = f"Once the other faults are mended, run `{BREAK_GLASS} --undo`."
+        fix = f"Once the other faults are fixed, run `{BREAK_GLASS} --undo`."
         found.append(fault(f"The glass is broken, so these hooks are off: {', '.join(off)}.", fix))
     if unarmed := [name for name in wanted if name in hooks and not hooks[name].get("rules")]:
-        fix = "A replica arms them once the API server has reached one. Mend the faults above first."
+        fix = "A replica arms them once the API server has reached one. Fix the faults above first."
         found.append(fault(f"These hooks are not armed, so they check nothing: {', '.join(unarmed)}.", fix))
     for diagnosis in found or [ok("Every hook is registered and armed.")]:
         yield diagnosis
@@ -62,10 +62,10 @@ async def check_connection(install: InstallUnderTest) -> AsyncIterator[Diagnosis
 def _connection_fix(problem: str, port: int) -> str:
     """The words are those of the API server and of Go."""
     if "no endpoints available" in problem or "not found" in problem:
-        return "The Service fluxward is missing or has no ready pod. Mend the replicas first."
+        return "The Service fluxward is missing or has no ready pod. Fix the replicas first."
     if "x509:" in problem:
         return (
-            "The API server does not trust the certificate. Mend that, or remove a proxy that intercepts TLS."
+            "The API server does not trust the certificate. Fix that, or remove a proxy that intercepts TLS."
         )
     if "remote error: tls" in problem:
         return "The replica refused the API server's client certificate. Set that up, or remove client-auth."
@@ -94,12 +94,12 @@ async def check_admission(install: InstallUnderTest) -> AsyncIterator[Diagnosis]
         if GRAPH_HOOK not in str(error):
             raise
         if error.status != 403:
-            fix = f"Mend the connection. {_IF_STUCK}"
+            fix = f"Fix the connection. {_IF_STUCK}"
             yield fault("Every write that adds a dependency is refused, because no replica answers.", fix)
             return
     else:
         if enforced:
-            yield fault("A dry run of a dependency cycle was admitted.", "Mend the hooks and the connection.")
+            yield fault("A dry run of a dependency cycle was admitted.", "Fix the hooks and the connection.")
             return
         yield note("A dry run of a dependency cycle was admitted, which audit-only or the policy may allow.")
 
@@ -115,7 +115,7 @@ async def check_admission(install: InstallUnderTest) -> AsyncIterator[Diagnosis]
         return
     expected = annotations_of(mutate(KUSTOMIZATION, sample, None, policy).object) if policy else {}
     if expected.keys() - annotations_of(answer).keys():
-        fix = "The mutating hook fails open, and was skipped. Mend the hooks, or give the pods more CPU."
+        fix = "The mutating hook fails open, and was skipped. Fix the hooks, or give the pods more CPU."
         yield fault("A dry run came back without fluxward's annotations.", fix)
     elif enforced:
         yield ok("In dry runs, a dependency cycle was denied and a valid dependency was admitted.")

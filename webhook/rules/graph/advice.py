@@ -9,7 +9,7 @@ from webhook.rules.graph.index import KindIndex
 from webhook.rules.graph.question import EdgeWrite, Evidence, GraphSnapshot
 
 COMMIT_EXCUSE = "Admitted because the rest of this commit may undo it."
-HELM_EXCUSE = "Admitted because this Helm upgrade may remove the release's older entry next."
+HELM_EXCUSE = "Admitted because this Helm upgrade may go on to remove one of them."
 STEPS_EXCUSE = "Admitted because a later step of this ResourceSet may remove one of them."
 POLICY_EXCUSE = "Admitted because this commit deletes the FluxwardPolicy."
 
@@ -19,11 +19,14 @@ DELETE_POLICY_FIRST = (
     "Flux prunes last."
 )
 
-_SPLIT = "split it into two commits: remove, then add."
-_NOT_YET_STORED = "One of them was admitted a moment ago and may never be stored: if so, retry in a minute."
+_SPLIT = "split it into two commits: first remove the old entry, then add the new one."
+_NOT_YET_STORED = (
+    "One of these entries was admitted a moment ago, and is not stored yet. "
+    "If that write failed, retry in a minute."
+)
 _RETRY = "If the commit also removes one of these entries, Flux's next retry will pass."
 _NOTES_LOST = (
-    "fluxward no longer has all of this commit's dry runs, as a replica restarted or had no room for them. "
+    "fluxward restarted, or ran out of room for dry runs, while Flux was applying this commit. "
     f"{_RETRY} If it does not, {_SPLIT}"
 )
 _EARLIER_ATTEMPT = f"fluxward cannot tell this commit's dry runs from those of an earlier attempt. {_RETRY}"
@@ -36,8 +39,10 @@ _ADOPTED = (
     "If this commit also adopts these objects and removes one of these entries, Flux's next retry will pass. "
     f"If it does not, {_SPLIT}"
 )
-_WILL_BE_DENIED = "The rest of this commit cannot undo it, since the policy denies another of its objects."
-_TWO_OWNERS = f"To reverse an edge between the objects of two owners, {_SPLIT}"
+_WILL_BE_DENIED = (
+    "The rest of this commit cannot undo it, because the policy denies another object in the commit."
+)
+_TWO_OWNERS = f"If this change reverses a dependency between the objects of two owners, {_SPLIT}"
 _UNANNOUNCED = f"If this change also removes one of these entries, {_SPLIT}"
 
 

@@ -51,7 +51,7 @@ def _decide(write: EdgeWrite, snapshot: GraphSnapshot, evidence: Evidence) -> De
         if _denies(rulings):
             return Deny(rulings)
     if snapshot.recovering and not write.dry_run:
-        return RetryLater("its ledger was lost, and writes admitted before that may be in flight")
+        return RetryLater("its ledger was lost, so it is waiting for earlier writes to finish")
     if snapshot.behind:
         return CatchUp()
     for judge in (_judge_names, _judge_edges):

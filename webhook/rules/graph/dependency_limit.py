@@ -28,5 +28,5 @@ def too_many(kind: Kind, ref: str, count: int) -> Finding | None:
         return None
     problem = f"spec.dependsOn has {count} entries, and the limit is {MAX_DEPENDENCIES}."
     return Finding.of(
-        DEPENDENCY_LIMIT, kind, ref, problem, "Group them under objects that stand for several."
+        DEPENDENCY_LIMIT, kind, ref, problem, "Depend on a few objects that each depend on some of these."
     )

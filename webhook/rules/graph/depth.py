@@ -28,5 +28,5 @@ def depth_finding(kind: Kind, ref: str, chain: list[str], max_depth: int, *, old
 
 def long_chain_finding(kind: Kind, ref: str, depth: int, warn_depth: int) -> Finding:
     problem = f"dependency depth {depth} is over graph.warnDepth ({warn_depth})."
-    fix = "Every level waits for the one below: drop dependsOn entries that are not needed."
+    fix = "Each object in the chain waits for the next, so remove any dependsOn entries that are not needed."
     return Finding.of(DEPTH, kind, ref, problem, fix, advisory=True)

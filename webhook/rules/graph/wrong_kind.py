@@ -28,7 +28,7 @@ def wrong_kind(index: ClusterIndex, kind: Kind, ref: str, dependency: str) -> Fi
         return None
     problem = f"dependsOn names {dependency}, which is a {other}."
     fix = (
-        f"A {kind} can depend only on a {kind}: "
-        "name one, or put the dependency on the Kustomizations that apply the two."
+        f"A {kind} can depend only on a {kind}. "
+        "Name one, or put the dependency between the Kustomizations that apply these objects."
     )
     return Finding.of(WRONG_KIND, kind, ref, problem, fix, path=(ref, dependency))

@@ -29,7 +29,8 @@ def findings(kind: Kind, obj: Json, context: Context) -> Iterator[Finding]:
     period = positive_duration(dig(obj, "spec", "resyncPeriod"))
     if period and period < USEFUL_PERIOD:
         problem = (
-            f"spec.resyncPeriod is {format_duration(period)}, and edits to the object apply at once anyway."
+            f"spec.resyncPeriod is {format_duration(period)}. That is rarely needed, "
+            "because edits to the object apply at once."
         )
         fix = f"Use {format_duration(USEFUL_PERIOD)} or more."
         yield Finding.of(FAST_RESYNC, kind, ref_of(obj), problem, fix)

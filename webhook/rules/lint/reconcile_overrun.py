@@ -49,7 +49,7 @@ def check(obj: FluxObject, now: float, *, phase_is_current: bool) -> Iterator[Fi
     timeout = flux.timeout(obj)
     limit = f"its timeout of {format_duration(timeout)}"
     fix = (
-        "The timeout does not bound decryption, building or applying: check the controller's log"
+        "The timeout does not limit decryption, building or applying. Check the controller's log"
         + (", and give SOPS a secretRef." if obj.ambient_sops else ".")
         if not flux.timeout_bounds_run
         else f"Check {flux.controller}'s log."

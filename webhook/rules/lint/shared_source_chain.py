@@ -44,10 +44,10 @@ def findings(obj: FluxObject, context: Context) -> Iterator[Finding]:
         chain[current.ref] = None
     if len(chain) >= DEEP:
         problem = (
-            f"{len(chain)} strict levels share one source and run in turn on each commit; stock Flux adds "
-            f"up to {format_duration(STOCK_WAIT * (len(chain) - 1))}."
+            f"each commit runs a chain of {len(chain)} Kustomizations on one source in turn. "
+            f"Flux's retries add up to {format_duration(STOCK_WAIT * (len(chain) - 1))}."
         )
-        fix = "Use dependency-mode settled, split the source, or drop entries."
+        fix = "Use dependency-mode settled, split the source, or shorten the chain."
         yield Finding.of(SHARED_SOURCE_CHAIN, obj.kind, obj.ref, problem, fix, path=tuple(chain))
 
 

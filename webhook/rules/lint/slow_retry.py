@@ -26,5 +26,7 @@ LONG_INTERVAL = 30 * 60
 @flux_check(SLOW_RETRY)
 def findings(obj: FluxObject, context: Context) -> Iterator[Finding]:
     if obj.retry_interval is None and obj.interval and obj.interval >= LONG_INTERVAL:
-        problem = f"with no spec.retryInterval, a failed run waits {format_duration(obj.interval)}."
+        problem = (
+            f"it has no spec.retryInterval, so Flux waits {format_duration(obj.interval)} to retry a failure."
+        )
         yield Finding.of(SLOW_RETRY, obj.kind, obj.ref, problem, "Set retryInterval, such as 2m.")

@@ -24,7 +24,7 @@ SOPS_AMBIENT_CREDENTIALS = declare(
 def findings(obj: FluxObject, context: Context) -> Iterator[Finding]:
     if obj.ambient_sops:
         problem = (
-            "SOPS will use the controller's own credentials, and spec.timeout does not bound decryption."
+            "SOPS will try the controller's own credentials. If that hangs, spec.timeout does not stop it."
         )
         fix = "Set spec.decryption.secretRef or serviceAccountName."
         yield Finding.of(SOPS_AMBIENT_CREDENTIALS, obj.kind, obj.ref, problem, fix)

@@ -77,7 +77,7 @@ def _findings(kind: Kind, ref: str, annotations: Json, labels: Json) -> Iterator
         else ()
     ):
         problem = f"annotation {names.IGNORE} names {quote(rule)}, which is not a rule."
-        fix = _suggestion(rule, list(all_rules())) or "Name rules as messages end, with commas between them."
+        fix = _suggestion(rule, list(all_rules())) or "List rule names, as in slow-retry,fast-resync."
         yield Finding.of(
             UNKNOWN_ANNOTATION,
             kind,
@@ -96,7 +96,7 @@ def _explain(kind: Kind, sort: str, key: str) -> tuple[str, str]:
             f"Remove it, or put it on a {' or '.join(map(str, kinds[:3]))}.",
         )
     if other := next((other for other in _KNOWN if key in _KNOWN[other]), None):
-        return f"{key} has no effect among the {sort}s.", f"Move it to metadata.{other}s."
+        return f"{key} has no effect in metadata.{sort}s.", f"Move it to metadata.{other}s."
     fix = _suggestion(key, [name for known in _KNOWN.values() for name in known]) or "Remove it."
     return f"{sort} {quote(key)} is not one of fluxward's, and has no effect.", fix
 

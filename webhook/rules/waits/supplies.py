@@ -63,7 +63,7 @@ def missing(obj: FluxObject, target: Target, field: str) -> Cause:
 def unhealthy_object(target: Target, health: ObjectHealth) -> Cause:
     """One that has not failed yet is still rolling out, as far as anyone can tell."""
     what = f"{named(target)} is not ready ({health.reason}): {one_line(health.message)}"
-    advice = f"Mend it. Its events say more: {events_command(target)}"
+    advice = f"Fix it. Its events say more: {events_command(target)}"
     return Cause(what, advice, target, Category.UNHEALTHY, health.reason, health.since)
 
 
@@ -172,7 +172,7 @@ def broken_source(target: Target, source: Source) -> Cause | None:
     what = f"{target} failed ({trouble.reason}): {one_line(trouble.message).rstrip('.')}.{kept}"
     again = command("reconcile", target)
     advice = (
-        f"Mend its address, credentials or server. To try again now: {again}"
+        f"Fix its address, credentials or server. To try again now: {again}"
         if again
         else f"See: {events_command(target)}"
     )

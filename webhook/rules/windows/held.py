@@ -43,11 +43,8 @@ def still_held(kind: Kind, ref: str, hold: Hold) -> Finding:
 
 
 def suspension_recorded(kind: Kind, ref: str) -> Finding:
-    problem = (
-        "this write changes nothing, like flux suspend on a held object, so it now stays suspended "
-        "after the hold."
-    )
-    return Finding.of(HELD, kind, ref, problem, "Run flux resume to take that back.", advisory=True)
+    problem = "this empty write looks like flux suspend, so the object will stay suspended after the hold."
+    return Finding.of(HELD, kind, ref, problem, "To undo that, run flux resume.", advisory=True)
 
 
 def annotation_ignored(kind: Kind, ref: str, name: str) -> Finding:

@@ -49,7 +49,7 @@ def policy_findings(obj: Json) -> Iterator[Finding]:
 def _provider_findings(obj: Json, policy: PolicySpec) -> Iterator[Finding]:
     ref, record, name = ref_of(obj), InjectedRecord.of(annotations_of(obj)), window_of(obj)
     if (record.schedule or record.awaits_export) and is_too_short(obj, policy):
-        problem = f"window {quote(name)} is less than twice this provider's timeout, so it cannot take it."
+        problem = f"window {quote(name)} is too short: it must be at least twice this provider's timeout."
         fix = f"Lengthen the window, or lower {TIMEOUT_ANNOTATION}."
         # One that has a schedule already keeps it, and the entries below are judged instead.
         yield Finding.of(

@@ -34,8 +34,8 @@ def findings(kind: Kind, obj: Json, context: Context) -> Iterator[Finding]:
         problem = "it has exported nothing and its schedule is shut, so a ResourceSet finds no inputs in it."
     elif integer(ready, "observedGeneration") < integer(obj, "metadata", "generation"):
         problem = (
-            "its window or spec changed while it was shut, so whatever depends on it with a plain "
-            "ready: true waits until it opens."
+            "its window or spec changed outside its window, so anything that depends on it with a plain "
+            "ready: true waits until the window opens."
         )
     else:
         return

@@ -29,7 +29,7 @@ def findings(obj: FluxObject, context: Context) -> Iterator[Finding]:
         Restrictions()
     ):
         problem = (
-            f"spec.suspend is false, and {cause} can hold it. If fluxward is down during a hold, applying it "
-            "is refused, which stops its owner."
+            f"spec.suspend is false, but {cause} can hold this object. If fluxward is down during a hold, "
+            "applying it is refused, and its owner fails."
         )
         yield Finding.of(SUSPEND_FALSE, obj.kind, obj.ref, problem, "Remove that line.")

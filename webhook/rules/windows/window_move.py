@@ -57,7 +57,7 @@ def window_move_finding(
         return None
     problem = (
         f"it moves from {old.owner}, which prunes it, to {new.owner}, which {hold} can hold. "
-        "It would be gone until that opens."
+        "It would be deleted until that hold ends."
     )
     fix = "First merge the annotation kustomize.toolkit.fluxcd.io/prune: disabled on it, and then move it."
     return Finding.of(WINDOW_MOVE, kind, new.ref, problem, fix, key=str(new.owner))

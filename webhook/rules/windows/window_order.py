@@ -41,7 +41,7 @@ def findings(obj: FluxObject, context: Context) -> Iterator[Finding]:
         has_window = own or window_name(obj, context.cluster, policy)
         if has_window and owner.kind in FLUX_KINDS and (cause := restrictions(owner).beyond(own)):
             effect = (
-                "then waits while a change to it is held"
+                "then waits for any change to that owner"
                 if own
                 else "can then run a new chart with old values"
             )
@@ -65,7 +65,7 @@ def _about_dependency(
     obj: FluxObject, dependent: FluxObject, dependency: FluxObject, cause: str, *, advisory: bool = False
 ) -> Finding:
     in_step = flux_kind(obj.kind).ordered_by_revision and dependent.source == dependency.source
-    effect = "each commit leaves it not ready until that opens" if in_step else "it can upgrade first"
+    effect = "after each commit it is not ready until that hold ends" if in_step else "it can upgrade first"
     problem = f"{dependent.ref} depends on {dependency.ref}, which {cause} can hold, so {effect}."
     path = (dependent.ref, dependency.ref)
     fix = "Give both one window, or use dependency-mode settled."
