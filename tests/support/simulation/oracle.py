@@ -1,5 +1,7 @@
 """Judges every stored graph with networkx. It shares no code with the product."""
 
+from functools import lru_cache
+
 import networkx as nx
 
 
@@ -8,10 +10,17 @@ def digraph(graph):
 
 
 def is_valid(graph, max_depth):
-    edges = digraph(graph)
-    return nx.is_directed_acyclic_graph(edges) and (
-        len(edges) <= max_depth or len(list(nx.topological_generations(edges))) <= max_depth
-    )
+    length = _longest_chain(frozenset((name, below) for name, names in graph.items() for below in names))
+    return length is not None and length <= max_depth
+
+
+@lru_cache(maxsize=50_000)
+def _longest_chain(edges):
+    """In objects, or None if there is a cycle. The graphs are small, so most come up again and again."""
+    try:
+        return len(list(nx.topological_generations(nx.DiGraph(iter(edges)))))
+    except nx.NetworkXUnfeasible:
+        return None
 
 
 def on_a_cycle(graph, edges):

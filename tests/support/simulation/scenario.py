@@ -1,6 +1,7 @@
 """One run: commits, raced writes and faults at once. Then the faults end, and a valid commit must land."""
 
 import asyncio
+import gc
 import random
 from collections import Counter
 from functools import cache
@@ -27,10 +28,17 @@ _APPLIERS = [KustomizeController] * 7 + [Hub, FluxOperatorSteps, HelmController]
 def run_seeds(seeds):
     """What happened in all, and each failure as (seed, problem, graph)."""
     counts, failures = Counter(), []
-    for seed in seeds:
-        cluster = run_seed(seed)
-        counts.update(cluster.tally, runs=1)
-        failures += [(seed, *failure) for failure in cluster.oracle.failures[:1]]
+    # A run is all cyclic garbage once it ends. One collection then is cheaper than several during it.
+    gc.disable()
+    try:
+        for seed in seeds:
+            cluster = run_seed(seed)
+            counts.update(cluster.tally, runs=1)
+            failures += [(seed, *failure) for failure in cluster.oracle.failures[:1]]
+            del cluster
+            gc.collect(0)
+    finally:
+        gc.enable()
     return counts, failures
 
 
