@@ -130,7 +130,8 @@ class GraphLimits(_Section):
     warn_depth: Depth = 10
     """A path with more objects than this gets a warning."""
     helm_upgrades: ActionField = Action.WARN
-    """The action for a Helm upgrade that closes a cycle through an older edge of the same release."""
+    """The action when a Helm upgrade, or any step of a ResourceSet but the last, closes a cycle through an
+    older edge of the same owner. Neither says beforehand whether it will remove that edge."""
 
 
 class GraphPolicy(GraphLimits):

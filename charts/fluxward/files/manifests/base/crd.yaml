@@ -62,8 +62,9 @@ spec:
                     minimum: 1
                     maximum: 10000
                   helmUpgrades:
-                    description: 'The action for a Helm upgrade that closes a cycle through an older edge of the
-                      same release. Default: "warn".'
+                    description: 'The action when a Helm upgrade, or any step of a ResourceSet but the last, closes
+                      a cycle through an older edge of the same owner. Neither says beforehand whether it will remove
+                      that edge. Default: "warn".'
                     enum:
                     - enforce
                     - warn
@@ -268,8 +269,9 @@ spec:
                           minimum: 1
                           maximum: 10000
                         helmUpgrades:
-                          description: 'The action for a Helm upgrade that closes a cycle through an older edge
-                            of the same release. Default: "warn".'
+                          description: 'The action when a Helm upgrade, or any step of a ResourceSet but the last,
+                            closes a cycle through an older edge of the same owner. Neither says beforehand whether
+                            it will remove that edge. Default: "warn".'
                           enum:
                           - enforce
                           - warn
