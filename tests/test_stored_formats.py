@@ -2,16 +2,21 @@
 
 import json
 
+import pytest
+
+from webhook.kinds.flux import read_object
 from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model import names
 from webhook.model.ledger import LedgerState
 from webhook.rules.inject.draft import digest
-from webhook.rules.inject.expressions import MODE_OF
+from webhook.rules.inject.expressions import MODE_OF, READY_EXPRS
 from webhook.rules.inject.mutation import mutate
+from webhook.rules.inject.uninject import next_step
 from webhook.rules.policy import Policy
-from webhook.sandbox.samples import dashboard, kustomization
+from webhook.rules.waits.readiness import edge_modes
+from webhook.sandbox.samples import dashboard, helm_release, kustomization
 
 LEDGER = """{"version":1,"floors":{"Kustomization":290},"recovering":"","replicas":["a_1"],"notes_lost":0,
 "entries":{"5e":{"kind":"Kustomization","ref":"n/a","uid":"u","base":0,"added":["n/b"]}},
@@ -44,6 +49,13 @@ def test_the_record_on_a_dashboard_still_gives_the_users_period_back():
     assert mutate(DASHBOARD, obj, obj, Policy()).object["spec"]["resyncPeriod"] == "30s"
 
 
-def test_the_expressions_that_the_release_put_on_helm_releases_are_still_known():
-    known = {digest(expression): mode for (kind, expression), mode in MODE_OF.items() if kind == HELM_RELEASE}
-    assert (known["da821bca32"], known["1525f133f8"]) == ("once", "settled")
+@pytest.mark.parametrize(("mode", "mark"), [("once", "da821bca32"), ("settled", "1525f133f8")])
+def test_the_expression_that_the_release_put_on_a_helm_release_is_still_ours(mode, mark):
+    [released] = [expression for _, expression in MODE_OF if digest(expression) == mark]
+    marks = {names.DEPENDENCY_MODE: mode, names.INJECTED: json.dumps({"readyExpr": [mark]})}
+    obj = helm_release("n/a", {"name": "b", "readyExpr": released}, annotations=marks)
+
+    assert edge_modes(read_object(HELM_RELEASE, obj)) == {"n/b": mode}, "as the waker and `why` read it"
+    assert next_step(HELM_RELEASE, obj).patch["spec"] == {"dependsOn": [{"name": "b"}]}, "`uninstall`"
+    [entry] = mutate(HELM_RELEASE, obj, obj, Policy()).object["spec"]["dependsOn"]
+    assert entry["readyExpr"] == READY_EXPRS[HELM_RELEASE, mode] != released
