@@ -31,19 +31,21 @@ _LONGEST_REASON = 500
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "It needs the RBAC verb bypass on the FluxwardPolicy, and patch on the object."
-    parser.add_argument("object", metavar="KIND/NAME", help="such as ks/apps or hr/db")
-    parser.add_argument("-n", "--namespace", help="default: that of the kubeconfig context")
+    parser.epilog = "You need the RBAC verb bypass on the FluxwardPolicy, and patch on the object."
+    parser.add_argument("object", metavar="KIND/NAME", help="the held object, such as ks/apps or hr/db")
+    parser.add_argument("-n", "--namespace", help="the object's namespace (default: the context's)")
     how_long = parser.add_mutually_exclusive_group(required=True).add_argument
     how_long(
         "--for", dest="length", type=duration, metavar="DURATION", help="how long it may ship, such as 1h"
     )
     how_long("--revoke", action="store_true", help="end its allowance now")
-    parser.add_argument("--reason", default="", metavar="TEXT", help="why, for the Event that records this")
+    parser.add_argument(
+        "--reason", default="", metavar="TEXT", help="the reason, which is recorded in an Event"
+    )
     parser.add_argument(
         "--alone",
         action="store_true",
-        help="open it even if its owner or a dependency has a change held back",
+        help="let it ship even while a change to its owner or a dependency is held",
     )
     add_kube_options(parser)
 

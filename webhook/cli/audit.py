@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from itertools import chain
 
 from webhook.cli.kube_options import add_kube_options, connect
+from webhook.cli.output_option import add_output_option
 from webhook.cli.policy_file import add_policy_option, load_policy
 from webhook.errors import FluxwardError
 from webhook.kinds import APPLIER_KINDS, FLUX_KINDS, read_applier
@@ -33,15 +34,15 @@ from webhook.rules.registry import all_rules
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Exit status: 0 no errors, 1 errors, 2 could not check."
-    parser.add_argument("-n", "--namespace", help="only the findings in this one (default: all)")
+    parser.add_argument("-n", "--namespace", help="show only this namespace (default: all)")
     parser.add_argument(
         "--rule",
         action="append",
         metavar="RULE",
-        help="only this rule, with all its findings; may be repeated",
+        help="show every finding of this rule, and no other rule; may be repeated",
     )
-    add_policy_option(parser, "used in place of the cluster's")
-    parser.add_argument("-o", "--output", choices=("text", "json", "sarif", "markdown"), default="text")
+    add_policy_option(parser, "it is used in place of the cluster's")
+    add_output_option(parser, "text", "json", "sarif", "markdown")
     parser.add_argument("-v", "--verbose", action="store_true", help="list every finding")
     add_kube_options(parser)
 

@@ -18,7 +18,9 @@ from webhook.reports.terminal import counted
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--undo", action="store_true", help="switch the hooks on again")
-    parser.add_argument("--force", action="store_true", help="with --undo: even if no replica answers")
+    parser.add_argument(
+        "--force", action="store_true", help="with --undo, switch them on even if no replica answers"
+    )
     add_kube_options(parser)
 
 

@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import cache
 
 from webhook.cli.input_options import add_input_options, open_builder, read_base, read_files, wants_cluster
+from webhook.cli.output_option import add_output_option
 from webhook.cli.policy_file import add_policy_option, load_policy
 from webhook.errors import FluxwardError
 from webhook.reports.data import json_report
@@ -33,15 +34,15 @@ _FAILS_ON = {
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Exit status: 0 passed, 1 failed, 2 could not check."
     add_input_options(parser, "the working folder")
-    add_policy_option(parser, "used in place of the one in the files or the cluster")
+    add_policy_option(parser, "it is used in place of the one in the files or the cluster")
     parser.add_argument("--base", metavar="REF", help="show only what has changed since this Git revision")
     parser.add_argument(
         "--fail-on",
         choices=_FAILS_ON,
         default="error",
-        help="any error (default), any warning too, or only an error that --base does not have",
+        help="fail on any error (the default), on warnings too, or only on an error that is new since --base",
     )
-    parser.add_argument("-o", "--output", choices=("text", "json", "sarif", "markdown"), default="text")
+    add_output_option(parser, "text", "json", "sarif", "markdown")
     parser.add_argument("--show-mutations", action="store_true", help="print what the webhook would inject")
     parser.add_argument("-v", "--verbose", action="store_true", help="list every warning and skipped file")
 

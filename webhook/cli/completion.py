@@ -11,7 +11,7 @@ _BY_METAVAR = {"FILE": shtab.FILE, "PATH": shtab.FILE, "DIR": shtab.DIRECTORY}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("shell", choices=["bash", "zsh", "fish"])
+    parser.add_argument("shell", choices=["bash", "zsh", "fish"], help="the shell to print the script for")
     parser.epilog = "For example, put this in ~/.bashrc: source <(fluxward completion bash)"
 
 

@@ -7,6 +7,7 @@ from collections import Counter
 from dataclasses import asdict
 
 from webhook.cli.kube_options import add_kube_options, connect
+from webhook.cli.output_option import add_output_option
 from webhook.doctor.checks import CHECKS, diagnose
 from webhook.doctor.diagnosis import Diagnosis, Health
 from webhook.reports.terminal import Line, counted, print_lines, print_text
@@ -16,8 +17,11 @@ _HEALTH_WIDTH, _CHECK_WIDTH = max(map(len, Health)) + 2, max(map(len, CHECKS)) +
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-n", "--namespace", help="where fluxward runs (default: where its hooks point)")
-    parser.add_argument("-o", "--output", choices=["text", "json"], default="text")
+    parser.epilog = "Exit status: 0 healthy, 1 a fault or an unchecked item, 2 could not read the hooks."
+    parser.add_argument(
+        "-n", "--namespace", help="the namespace that fluxward runs in (default: the one that its hooks call)"
+    )
+    add_output_option(parser, "text", "json")
     add_kube_options(parser)
 
 

@@ -10,6 +10,7 @@ from fnmatch import fnmatchcase
 from webhook.cli.input_options import add_input_options, read_paths, wants_cluster
 from webhook.cli.kube_options import connect
 from webhook.cli.live_waits import LiveWaits, read_waits
+from webhook.cli.output_option import add_output_option
 from webhook.errors import FluxwardError
 from webhook.kinds import FLUX_KINDS
 from webhook.model.objects import OWNER_LABELS, FluxObject, Target
@@ -60,13 +61,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
         "With no PATH, -n draws one namespace of the cluster, for which a tenant's rights are enough."
     )
-    parser.add_argument("-o", "--output", choices=("tree", *_DRAWINGS), default="tree")
+    add_output_option(parser, "tree", *_DRAWINGS)
     what = parser.add_mutually_exclusive_group()
     what.add_argument(
         "--kind",
         type=lambda word: _SHORT_KINDS.get(word.lower(), word.lower().removesuffix("s")),
         choices=_SHORT_KINDS.values(),
-        help="draw one kind only; ks and hr will do",
+        help="draw only this kind, which you can shorten to ks or hr",
     )
     what.add_argument(
         "--waits",
@@ -77,7 +78,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--focus",
         action="append",
         metavar="[NAMESPACE/]NAME",
-        help="draw only this, what it waits for and what waits for it; may hold *",
+        help="draw only this object, what it waits for and what waits for it; * is a wildcard",
     )
 
 

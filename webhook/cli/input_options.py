@@ -40,7 +40,7 @@ def add_input_options(parser: argparse.ArgumentParser, default: str) -> None:
         default=[],
         type=_variable,
         metavar="NAME=VALUE",
-        help="a postBuild variable that the files do not give",
+        help="set a postBuild variable that the files do not define; may be repeated",
     )
     parser.add_argument(
         "--source",
@@ -48,16 +48,23 @@ def add_input_options(parser: argparse.ArgumentParser, default: str) -> None:
         default=[],
         type=_source,
         metavar="KIND/NAMESPACE/NAME=DIR",
-        help="a checkout of another source, so that its Kustomizations are followed",
+        help="read another source from this checkout, and follow its Kustomizations; may be repeated",
     )
     parser.add_argument(
         "--flux-version",
         type=_flux_version,
         metavar="VERSION",
-        help="such as 2.8 (default: the one that the files pin, else the current one)",
+        help="the version of Flux, such as 2.8 (default: the one that the files pin, else the current one)",
     )
-    parser.add_argument("-n", "--namespace", default="default", help="for objects that name none (default)")
-    parser.add_argument("--cluster", action="store_true", help="lay the files over the live cluster's graph")
+    parser.add_argument(
+        "-n",
+        "--namespace",
+        default="default",
+        help="the namespace of objects in the files that name none (default: default)",
+    )
+    parser.add_argument(
+        "--cluster", action="store_true", help="combine the files with the objects in the live cluster"
+    )
     add_kube_options(parser)
 
 

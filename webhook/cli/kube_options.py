@@ -13,16 +13,28 @@ if TYPE_CHECKING:
 
 def add_kube_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("cluster access")
-    group.add_argument("--kubeconfig", metavar="FILE", help="default: $KUBECONFIG, then ~/.kube/config")
+    group.add_argument(
+        "--kubeconfig",
+        metavar="FILE",
+        help="the kubeconfig to use (default: $KUBECONFIG, then ~/.kube/config)",
+    )
     group.add_argument("--context", metavar="NAME", help="the kubeconfig context to use")
     group.add_argument("--user", metavar="NAME", help="the kubeconfig user to use")
     group.add_argument("--as", dest="impersonate", metavar="USER", help="the user to impersonate")
     group.add_argument(
-        "--as-group", action="append", default=[], metavar="GROUP", help="a group to impersonate; repeatable"
+        "--as-group",
+        action="append",
+        default=[],
+        metavar="GROUP",
+        help="a group to impersonate; may be repeated",
     )
     group.add_argument("--as-uid", metavar="UID", help="the uid to impersonate")
     group.add_argument(
-        "--request-timeout", type=duration, default=30.0, metavar="DURATION", help="for each request (30s)"
+        "--request-timeout",
+        type=duration,
+        default=30.0,
+        metavar="DURATION",
+        help="how long to wait for each request (default: 30s)",
     )
 
 

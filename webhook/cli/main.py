@@ -13,19 +13,19 @@ from webhook import __version__
 from webhook.errors import FluxwardError
 
 COMMANDS = {
-    "check": "judge files or a repository by the webhook's rules, with no cluster",
+    "check": "run the webhook's rules on files or a repository, with no cluster",
     "graph": "draw the dependency graph of files or a cluster",
     "why": "name the root causes of what is blocked, and how to fix them",
     "timeline": "show where the time went on a source's latest revision",
-    "audit": "run the webhook's rules on what a cluster already stores",
+    "audit": "run the webhook's rules on the objects that are already in a cluster",
     "windows": "list what windows and freezes hold, until when, and whether a change waits",
-    "allow": "let one held object ship for a while",
+    "allow": "let one held object ship outside its window for a while",
     "serve": "run the admission webhook",
     "sandbox": "run a local API server with fluxward installed",
     "demo": "show each feature through kubectl, in a sandbox",
     "doctor": "check an install from end to end, and say how to fix each fault",
     "break-glass": "switch fluxward's hooks off in an emergency, or on again",
-    "completion": "print the script that completes this command in a shell",
+    "completion": "print a shell completion script",
     "uninstall": "remove fluxward and everything that it injected",
 }
 

@@ -24,19 +24,24 @@ _MOST_REPLICAS = 16
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--dir", type=Path, required=True, help="where sandbox.json, the data and the logs go"
+        "--dir", type=Path, required=True, help="the folder for sandbox.json, the data and the logs"
     )
-    parser.add_argument("--replicas", type=int, default=1, metavar="N", help="how many servers to run (1)")
-    add_policy_option(parser, "passed to each server")
     parser.add_argument(
-        "--crds", type=Path, metavar="DIR", help="more CRDs; one with a known name replaces ours"
+        "--replicas", type=int, default=1, metavar="N", help="how many replicas to run (default: 1)"
+    )
+    add_policy_option(parser, "each replica starts with it")
+    parser.add_argument(
+        "--crds",
+        type=Path,
+        metavar="DIR",
+        help="install the CRDs in this folder, in place of any built-in ones of the same name",
     )
     parser.add_argument(
         "--component",
         action="append",
         default=[],
         metavar="NAME",
-        help="a folder of manifests/components to install too",
+        help="also install this folder of manifests/components; may be repeated",
     )
     add_program_options(parser)
 
@@ -45,7 +50,10 @@ def add_program_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("programs to use instead of the pinned ones from conda-forge")
     for program in PROGRAMS:
         group.add_argument(
-            f"--{program}", dest=program, metavar="PATH", help=f"or ${tools.variable(program)}"
+            f"--{program}",
+            dest=program,
+            metavar="PATH",
+            help=f"the {program} to run (default: ${tools.variable(program)})",
         )
 
 

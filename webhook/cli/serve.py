@@ -24,47 +24,73 @@ _LIFETIMES = (10, 3650 * _DAY)
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add_policy_option(parser, 'in force while the cluster has none named "default"')
+    add_policy_option(parser, 'it is used while the cluster has none named "default"')
     add("--audit-only", action="store_true", help="deny nothing and change nothing, whatever the policy says")
     add("--flux-status", action="store_true", help="make status.flux true where the policy leaves it unset")
-    add("--watch-secrets", action="store_true", help="wake an object as soon as a Secret it needs is there")
-    add("--read-workloads", action="store_true", help="wake an object once the workloads it checks are ready")
-    add("--kubeconfig", metavar="FILE", help="default: $KUBECONFIG, then the pod's service account")
+    add(
+        "--watch-secrets", action="store_true", help="wake an object as soon as a Secret that it needs exists"
+    )
+    add("--read-workloads", action="store_true", help="wake a failed object once its workloads are ready")
+    add(
+        "--kubeconfig",
+        metavar="FILE",
+        help="the kubeconfig to use (default: $KUBECONFIG, then the pod's service account)",
+    )
     add("--context", metavar="NAME", help="the kubeconfig context to use")
-    add("--namespace", default=NAMESPACE, help="where the certificate, ledger and lease are (%(default)s)")
+    add(
+        "--namespace",
+        default=NAMESPACE,
+        help="the namespace of the certificate, the ledger and the lease (default: %(default)s)",
+    )
     add("--bind", metavar="ADDRESS", help="the address to listen on (default: all)")
-    add("--port", type=int, default=9443, help="the TLS port for reviews (%(default)s)")
-    add("--metrics-port", type=int, default=8080, help="the plain port for probes and metrics (%(default)s)")
-    add("--tls-host", action="append", default=[], metavar="HOST", help="another name for the certificate")
+    add("--port", type=int, default=9443, help="the TLS port for reviews (default: %(default)s)")
+    add(
+        "--metrics-port",
+        type=int,
+        default=8080,
+        help="the HTTP port for probes and metrics (default: %(default)s)",
+    )
+    add(
+        "--tls-host",
+        action="append",
+        default=[],
+        metavar="HOST",
+        help="add this name to the self-managed certificate; may be repeated",
+    )
     add(
         "--tls-dir",
         type=Path,
         metavar="DIR",
-        help="serve tls.crt, tls.key and ca.crt from here, and make none",
+        help="use tls.crt, tls.key and ca.crt from this folder in place of a self-managed certificate",
     )
     add(
         "--cert-lifetime",
         type=duration,
         default=90 * _DAY,
         metavar="DURATION",
-        help="of a self-managed certificate and its CA, which are renewed with a third left (2160h)",
+        help="how long a self-managed certificate lasts; it is renewed with a third left (default: 2160h)",
     )
-    add("--client-ca", type=Path, metavar="FILE", help="accept only clients with a certificate of this CA")
+    add("--client-ca", type=Path, metavar="FILE", help="accept only clients with a certificate from this CA")
     add(
         "--api-request-timeout",
         type=duration,
         default=60.0,
         metavar="DURATION",
-        help="the API server's --request-timeout: how long an admitted write may be in flight (60s)",
+        help="set this to at least the API server's --request-timeout (default: 60s)",
     )
     add(
         "--shutdown-delay",
         type=duration,
         default=5.0,
         metavar="DURATION",
-        help="how long to go on answering after turning unready (5s)",
+        help="how long to keep answering reviews after SIGTERM (default: 5s)",
     )
-    add("--log-level", choices=["debug", "info", "warning", "error"], default="info")
+    add(
+        "--log-level",
+        choices=["debug", "info", "warning", "error"],
+        default="info",
+        help="the least severe messages to log (default: %(default)s)",
+    )
 
 
 def run(args: argparse.Namespace) -> int:

@@ -8,6 +8,7 @@ import time
 from collections import Counter
 
 from webhook.cli.kube_options import add_kube_options, connect
+from webhook.cli.output_option import add_output_option
 from webhook.errors import FluxwardError
 from webhook.kinds import APPLIER_KINDS, KINDS_BY_NAME, read_applier
 from webhook.kinds.kustomization import KUSTOMIZATION
@@ -31,10 +32,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "source",
         nargs="?",
         metavar="SOURCE",
-        help="[KIND/]NAME, such as fleet or oci/fleet (default: the one that most Kustomizations read)",
+        help="NAME or KIND/NAME, such as fleet or oci/fleet (default: the one that most Kustomizations read)",
     )
-    parser.add_argument("-n", "--namespace", help="of the source, or of objects that read it (default: any)")
-    parser.add_argument("-o", "--output", choices=("text", "json", "svg"), default="text")
+    parser.add_argument(
+        "-n", "--namespace", help="the namespace of the source, or of objects that read it (default: any)"
+    )
+    add_output_option(parser, "text", "json", "svg")
     add_kube_options(parser)
 
 

@@ -31,8 +31,14 @@ class Plan:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Exit status: 0 done, 1 you declined, 2 refused or failed."
     parser.add_argument("--dry-run", action="store_true", help="say what would change, and change nothing")
-    parser.add_argument("-n", "--namespace", default=NAMESPACE, help="where fluxward runs (%(default)s)")
+    parser.add_argument(
+        "-n",
+        "--namespace",
+        default=NAMESPACE,
+        help="the namespace that fluxward runs in (default: %(default)s)",
+    )
     parser.add_argument("-y", "--yes", action="store_true", help="remove windows and holds without asking")
     parser.add_argument(
         "--keep-windows", action="store_true", help="leave the schedules that windows gave to providers"

@@ -8,6 +8,7 @@ import time
 from webhook.cli.kube_options import add_kube_options, connect
 from webhook.cli.live_waits import LiveWaits, hidden_objects, read_waits
 from webhook.cli.object_name import parse_object_name
+from webhook.cli.output_option import add_output_option
 from webhook.errors import FluxwardError
 from webhook.kinds import APPLIER_KINDS
 from webhook.model.kinds import Kind
@@ -24,13 +25,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "object",
         nargs="?",
         metavar="KIND/NAME",
-        help="such as ks/apps, hr/db or rset/tenants (default: every object)",
+        help="the object to explain, such as ks/apps, hr/db or rset/tenants (default: every object)",
     )
     parser.add_argument("name", nargs="?", help=argparse.SUPPRESS)  # kubectl also takes KIND NAME
     scope = parser.add_mutually_exclusive_group()
-    scope.add_argument("-n", "--namespace", help="default: the context's for one object, and else all")
-    scope.add_argument("-A", "--all-namespaces", action="store_true", help="the whole cluster, or fail")
-    parser.add_argument("-o", "--output", choices=("text", "json"), default="text")
+    scope.add_argument(
+        "-n",
+        "--namespace",
+        help="the namespace to read (default: all of them, or the context's if you name an object)",
+    )
+    scope.add_argument(
+        "-A", "--all-namespaces", action="store_true", help="read every namespace, and fail if you may not"
+    )
+    add_output_option(parser, "text", "json")
     parser.add_argument("--exit-code", action="store_true", help="exit with 1 if anything is blocked")
     add_kube_options(parser)
 

@@ -6,6 +6,7 @@ import json
 from dataclasses import replace
 
 from webhook.cli.kube_options import add_kube_options, connect
+from webhook.cli.output_option import add_output_option
 from webhook.model.raw import namespace_of
 from webhook.reports.holds import as_json, as_text
 from webhook.reports.terminal import print_text, printable
@@ -14,9 +15,9 @@ from webhook.rules.windows.hold_status import HoldOverview
 
 def configure(parser: argparse.ArgumentParser) -> None:
     scope = parser.add_mutually_exclusive_group().add_argument
-    scope("-n", "--namespace", default="", help="only the objects in this namespace")
-    scope("-A", "--all-namespaces", action="store_true", help="the objects in every namespace (the default)")
-    parser.add_argument("-o", "--output", choices=("text", "json"), default="text", help="(%(default)s)")
+    scope("-n", "--namespace", default="", help="show only this namespace")
+    scope("-A", "--all-namespaces", action="store_true", help="show every namespace (the default)")
+    add_output_option(parser, "text", "json")
     add_kube_options(parser)
 
 
