@@ -1,16 +1,21 @@
 """The manual stays true to the code: its links, its examples and its lists."""
 
+import argparse
 import importlib
 import re
+import shlex
 from pathlib import Path
 
 import pytest
 import yaml
 from pydantic import BaseModel
 
+from tests.support.incidents import fluxward
+from webhook.cli.main import COMMANDS, build_parser
 from webhook.model.policy import PolicySpec
 from webhook.rules.registry import all_rules
 from webhook.sandbox import samples
+from webhook.sandbox.incidents import replay
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -33,6 +38,47 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text()
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+@each_page
+def test_the_commands_that_are_shown_parse(page):
+    blocks = "".join(re.findall(r"```(?:sh|console)\n(.*?)```", page.read_text(), re.DOTALL))
+    parser = build_parser(COMMANDS)
+    for line in re.findall(r"^ *(?:\$ |\w+=\S+ |\.venv/bin/)?fluxward ([^|>\n]*)", blocks, re.MULTILINE):
+        assert parser.parse_args(shlex.split(line, comments=True)).run
+
+
+def test_every_option_has_help():
+    (commands,) = (
+        item for item in build_parser(COMMANDS)._actions if isinstance(item, argparse._SubParsersAction)
+    )
+    options = [(name, item) for name, command in commands.choices.items() for item in command._actions]
+    assert [(name, item.dest) for name, item in options if not item.help] == []
+
+
+def without_the_clock(text):
+    return re.sub(r"(for \w+, since )?\d{4}-\d\d-\d\dT[\d:]+Z", "TIME", text)
+
+
+@pytest.mark.parametrize(
+    ("page", "command", "incident"),
+    [
+        ("README.md", "why -n shop", "chart-fails"),
+        ("README.md", "timeline -n shop", "rollout"),
+    ],
+)
+def test_the_output_that_is_shown_comes_from_a_recording(sandbox, api, page, command, incident):
+    """In a page, `...` stands for text that was left out."""
+    (shown,) = re.findall(rf"\$ fluxward {command}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    api.apply(samples.namespace("shop")).checked()
+    objects = replay(api, incident, "shop")
+    try:
+        _, printed = fluxward(sandbox, *command.split())
+    finally:
+        for obj in objects:
+            api.delete(obj)
+    pattern = ".*".join(map(re.escape, without_the_clock(shown).split("...")))
+    assert re.fullmatch(pattern, without_the_clock(printed), re.DOTALL), printed
 
 
 def test_the_examples_are_admitted(api, policy):
