@@ -14,7 +14,7 @@ from webhook.rules.registry import Context, declare, flux_check
 SHARED_SOURCE_CHAIN = declare(
     Rule(
         "shared-source-chain",
-        summary="Many strict levels share one source",
+        summary="A long chain of Kustomizations shares one source",
         kinds=(KUSTOMIZATION,),
         action=Action.WARN,
         field=("spec", "dependsOn"),
@@ -45,7 +45,7 @@ def findings(obj: FluxObject, context: Context) -> Iterator[Finding]:
     if len(chain) >= DEEP:
         problem = (
             f"each commit runs a chain of {len(chain)} Kustomizations on one source in turn. "
-            f"Flux's retries add up to {format_duration(STOCK_WAIT * (len(chain) - 1))}."
+            f"Stock Flux can delay it by up to {format_duration(STOCK_WAIT * (len(chain) - 1))}."
         )
         fix = "Use dependency-mode settled, split the source, or shorten the chain."
         yield Finding.of(SHARED_SOURCE_CHAIN, obj.kind, obj.ref, problem, fix, path=tuple(chain))

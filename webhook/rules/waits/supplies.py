@@ -63,7 +63,7 @@ def missing(obj: FluxObject, target: Target, field: str) -> Cause:
 def unhealthy_object(target: Target, health: ObjectHealth) -> Cause:
     """One that has not failed yet is still rolling out, as far as anyone can tell."""
     what = f"{named(target)} is not ready ({health.reason}): {one_line(health.message)}"
-    advice = f"Fix it. Its events say more: {events_command(target)}"
+    advice = f"Look for the reason in its events: {events_command(target)}"
     return Cause(what, advice, target, Category.UNHEALTHY, health.reason, health.since)
 
 

@@ -54,7 +54,7 @@ def _on_resource_set(obj: Json, context: Context) -> Iterator[Finding]:
         risky |= {ref: field for ref, field in _named_providers(reader).items() if ref not in providers}
     for ref, field in sorted(risky.items()):
         if not _is_guarded(reader, ref):
-            problem = f"it will prune its objects if provider {name_of(ref)} is new and has no inputs."
+            problem = f"it can prune its objects while provider {name_of(ref)} is new and empty."
             fix = f"Add a dependsOn entry for {ref} with {_GUARD}."
             yield Finding.of(
                 UNGUARDED_PROVIDER,
@@ -72,7 +72,7 @@ def _on_provider(obj: Json, context: Context) -> Iterator[Finding]:
     ref = ref_of(obj)
     for reader in context.cluster.resource_sets.values():
         if _field_that_reads(reader, ref, labels_of(obj)) and not _is_guarded(reader, ref):
-            problem = f"ResourceSet {name_of(reader.ref)} will prune its objects if this provider is new."
+            problem = f"ResourceSet {name_of(reader.ref)} can prune its objects while this is new and empty."
             fix = f"Give it a dependsOn entry with {_GUARD}."
             yield Finding.of(UNGUARDED_PROVIDER, PROVIDER, ref, problem, fix, key=reader.ref, advisory=True)
 
