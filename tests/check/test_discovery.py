@@ -1,5 +1,7 @@
 """Finding a repository's root, its clusters, and the sources that stand for it."""
 
+import subprocess
+
 import pytest
 
 from tests.check.files import ENTRY, cluster, hr, ks, source
@@ -168,3 +170,119 @@ def test_a_folder_where_few_paths_resolve_is_read_as_loose_files(repo, check):
         }
     )
     assert check("samples").verdicts == []
+
+
+def overlay(folder, *resources):
+    return {f"{folder}/kustomization.yaml": {"resources": list(resources)}}
+
+
+ROOT = ks("root", path="./clusters/prod/flux")
+REAL_CLUSTERS = {
+    "below the cluster's folder": (
+        {"clusters/prod/flux/a.yaml": [ROOT, APPLY], "clusters/prod/talos/nodes.yaml": "nodes: []"},
+        ["clusters/prod/flux"],
+    ),
+    "beside other tools' files": (
+        {"clusters/prod/flux/a.yaml": APPLY, "clusters/prod/talos/nodes.yaml": "nodes: []"},
+        ["clusters/prod/flux"],
+    ),
+    "a hub that applies the clusters' folders": (
+        {
+            "hub/a.yaml": [APPLY, ks("eu", path="./clusters/eu/infra")],
+            "clusters/eu/infra/a.yaml": hr("infra"),
+        },
+        ["hub"],
+    ),
+    "a root for each cluster, side by side": (
+        {f"roots/{name}.yaml": ks("root", path=f"./clusters/{name}") for name in ("eu", "us")}
+        | {f"clusters/{name}/a.yaml": APPLY for name in ("eu", "us")},
+        ["roots/eu.yaml", "roots/us.yaml"],
+    ),
+    "several roots in the sync file": (
+        {"live/flux-system/gotk-sync.yaml": [ks("flux-system", path="./live"), APPLY]},
+        ["live"],
+    ),
+    "a template beside a cluster": (
+        {"clusters/prod/a.yaml": APPLY, "clusters/template/a.yaml": ks("apps", path="./apps/NAME")},
+        [ENTRY],
+    ),
+    "a folder of clusters that holds nothing for Flux": (
+        {"flux/a.yaml": APPLY} | overlay("clusters/kind", "gone.yaml"),
+        ["flux"],
+    ),
+}
+
+
+@pytest.mark.parametrize(("files", "entries"), REAL_CLUSTERS.values(), ids=REAL_CLUSTERS)
+def test_clusters_are_found_from_what_the_objects_apply(repo, check, files, entries):
+    repo(files | APPS)
+    outcome = check()
+    assert (outcome.verdicts, outcome.entries, outcome.edges("HelmRelease")) == ([], entries, FOUND)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"flux/a.yaml": APPLY} | overlay("flux", "gone.yaml"),
+        {"flux/a.yaml": APPLY, "flux/kustomization.yaml": "resources: ["},
+        {"flux/flux-system/gotk-sync.yaml": ks("flux-system", path="./flx")} | cluster(APPLY),
+    ],
+    ids=["a missing file", "broken YAML", "a wrong path beside a sound cluster"],
+)
+def test_a_broken_entry_is_never_dropped_for_another(repo, check, files):
+    repo(files | APPS | {"spare/a.yaml": hr("spare")} | overlay("spare", "a.yaml"))
+    outcome = check()
+    assert (outcome.status, outcome.finding["cluster"]) == (1, "flux")
+
+
+def test_flux_objects_that_no_cluster_reaches_are_listed_and_are_no_errors(repo, check, fluxward):
+    broken = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: [\n"
+    repo(cluster(APPLY) | APPS | {"old/a.yaml": hr("x", "x"), "old/b.yaml": broken})
+    outcome = check()
+    assert outcome.verdicts == []
+    assert [(item["file"], item["object"]) for item in outcome.report["unreached"]] == [
+        ("old/a.yaml", "apps/x"),
+        ("old/b.yaml", ""),
+    ]
+    assert "old/a.yaml:1: HelmRelease apps/x" in fluxward("check").out
+
+
+def test_a_broken_overlay_that_has_nothing_to_do_with_flux_is_unchecked(repo, check):
+    repo(APPS | overlay("operator/config", "made-by-make.yaml"))
+    outcome = check()
+    assert (outcome.verdicts, outcome.unchecked) == ([], ["not-built"])
+
+
+def test_what_git_ignores_never_reaches_flux_unless_it_is_tracked(repo, check):
+    repo(
+        cluster(APPLY)
+        | APPS
+        | {".gitignore": "wip/\n", "apps/wip/a.yaml": "- 1", "clusters/wip/a.yaml": APPLY}
+    )
+    subprocess.run(["git", "init", "-q"], check=True)
+    assert (check().verdicts, check().entries) == ([], [ENTRY])
+    repo(overlay("apps", "wip/a.yaml"))
+    assert "Git ignores it" in check().finding["message"]
+    subprocess.run(["git", "add", "-f", "apps/wip"], check=True)
+    assert check().finding["file"] == "apps/wip/a.yaml"
+
+
+def test_another_branch_of_the_checkout_s_remote_is_another_source(repo, check):
+    config = '[remote "origin"]\n\turl = https://example.com/fleet\n'
+    team = source("team", "https://example.com/fleet", ref={"branch": "team"})
+    repo(
+        cluster(team, ks("base"), ks("a", path="./only-there", sourceRef=other("team")))
+        | {".git/config": config}
+    )
+    outcome = check()
+    assert (outcome.verdicts, outcome.unchecked) == ([], ["other-source"])
+
+
+def test_a_private_twin_with_the_same_folders_is_another_source(repo, check):
+    twins = [
+        [source(name, f"https://example.com/{name}"), ks(name, path=f"./{ENTRY}", sourceRef=other(name))]
+        for name in ("home-private", "home")
+    ]
+    repo(cluster(*twins[0], *twins[1]))
+    outcome = check()
+    assert (outcome.verdicts, outcome.unchecked) == ([], ["other-source"])

@@ -16,6 +16,10 @@ import pytest
 import yaml
 
 from tests.check.files import ENTRY, cluster, hr, ks
+from webhook.reports.sarif import sarif_report
+from webhook.repository.contents import Cluster
+from webhook.repository.findings.cluster_report import ClusterReport, Result, Severity
+from webhook.rules.graph.index import index_of
 from webhook.sandbox import samples
 
 PROJECT = Path(__file__).resolve().parents[2]
@@ -145,3 +149,23 @@ def test_the_examples_give_what_the_docs_show(fluxward, check, monkeypatch):
     drawn = ("graph", "examples/fleet/clusters/production", "--kind", "ks")
     assert fluxward(*drawn).out in Path("docs/graph.md").read_text()
     assert fluxward(*drawn, "-o", "svg").out == Path("docs/images/graph.svg").read_text()
+
+
+def test_every_sarif_result_has_a_file(repo, fluxward):
+    repo({f"{ENTRY}/a.yaml": ks("a"), f"{ENTRY}/b.yaml": ks("a")})
+    results = fluxward("check", "-o", "sarif").report["runs"][0]["results"]
+    stored = Result("cycle", Severity.ERROR, "only in the cluster", None, "Kustomization", "apps/a")
+    results += sarif_report([ClusterReport(Cluster("live"), index_of(), [stored], [], "", [])])["runs"][0][
+        "results"
+    ]
+    files = [result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for result in results]
+    assert files == [f"{ENTRY}/a.yaml", "Kustomization/apps/a"]
+
+
+def test_a_mesh_is_reported_as_a_few_cycles_and_hides_no_other(repo, check):
+    names = [f"n{index}" for index in range(12)]
+    mesh = [hr(name, *(other for other in names if other != name)) for name in names]
+    repo({"a.yaml": [*mesh, hr("x", "y"), hr("y", "z"), hr("z", "x")]})
+    cycles = [item["object"] for item in check("a.yaml").report["findings"] if item["rule"] == "cycle"]
+    assert len(cycles) == 11
+    assert not {"apps/x", "apps/y", "apps/z"}.isdisjoint(cycles)

@@ -9,7 +9,9 @@ from webhook.cluster.client import Client
 from webhook.cluster.providers import ProviderCache
 from webhook.cluster.watch import Watch
 from webhook.kinds import FLUX_KINDS
+from webhook.kinds.dashboard import read_dashboard
 from webhook.kinds.flux import read_object, supports_ready_expr
+from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.resourceset import RESOURCE_SET, read_resource_set
 from webhook.model.bounded import BoundedDict
 from webhook.model.kinds import CRD, Kind
@@ -19,6 +21,8 @@ from webhook.rules.graph.index import index_of
 
 # Far more deletions than can happen between a create's admission and its entry leaving the ledger.
 _REMEMBERED_DELETIONS = 4096
+# Most clusters that lack grafana-operator lack it for good.
+_ABSENT_POLL = 60.0
 
 
 class Cache:
@@ -48,6 +52,14 @@ class Cache:
         self.set_watch = Watch(client, RESOURCE_SET, self._put_set, self._drop_set, without_inventory=True)
         """No denial rests on ResourceSets, so a replica serves without waiting for their list."""
         self.providers = ProviderCache(client, self.world.providers)
+        dashboards = self.world.dashboards
+        self._dashboard_watch = Watch(
+            client,
+            DASHBOARD,
+            lambda raw: dashboards.put(read_dashboard(raw)),
+            dashboards.remove,
+            absent_poll=_ABSENT_POLL,
+        )
         for kind, topology in self.world.items():
             metrics.OBJECTS.labels(kind.name).set_function(topology.objects.__len__)
 
@@ -60,7 +72,13 @@ class Cache:
             await watch.changed.until(partial(getattr, watch, "synced"))
 
     async def run(self) -> None:
-        watches = (*self.watches.values(), *self._crds, self.set_watch, self.providers.watch)
+        watches = (
+            *self.watches.values(),
+            *self._crds,
+            self.set_watch,
+            self.providers.watch,
+            self._dashboard_watch,
+        )
         await asyncio.gather(*(watch.run() for watch in watches))
 
     def _put(self, kind: Kind, raw: Json) -> None:

@@ -21,7 +21,9 @@ def read_dashboard(obj: Json) -> DashboardIdentity:
     terms |= {json.dumps(term, sort_keys=True) for term in entries(selector, "matchExpressions")}
     uid = text(spec, "uid") or _uid_in_content(spec)
     uid = "" if is_terminating(obj) or len(uid) > _LONGEST_UID else uid
-    return DashboardIdentity(ref_of(obj), uid, frozenset(terms), spec.get("allowCrossNamespaceImport") is True)
+    return DashboardIdentity(
+        ref_of(obj), uid, frozenset(terms), spec.get("allowCrossNamespaceImport") is True
+    )
 
 
 def _uid_in_content(spec: Json) -> str:

@@ -15,7 +15,9 @@ class DashboardIdentity(NamedTuple):
 
     def shares_instance(self, other: "DashboardIdentity") -> bool:
         """Whether they can reach one namespace, where every instance that one selects gets the other too."""
-        in_reach = self.any_namespace or other.any_namespace or namespace_of(self.ref) == namespace_of(other.ref)
+        in_reach = (
+            self.any_namespace or other.any_namespace or namespace_of(self.ref) == namespace_of(other.ref)
+        )
         return in_reach and (self.terms <= other.terms or other.terms <= self.terms)
 
 
@@ -39,5 +41,7 @@ class DashboardIndex:
     def rival_of(self, dashboard: DashboardIdentity) -> str | None:
         """Another dashboard with its uid on one of its instances."""
         others = self._by_uid.get(dashboard.uid, {}).values()
-        rivals = (other.ref for other in others if other.ref != dashboard.ref and other.shares_instance(dashboard))
+        rivals = (
+            other.ref for other in others if other.ref != dashboard.ref and other.shares_instance(dashboard)
+        )
         return min(rivals, default=None)

@@ -69,17 +69,17 @@ def own_sources(entry: Path, objects: list[Json]) -> set[Target]:
     sources = used | {source for source, _ in named}
     if own := {source for source in sources if source.ref == BOOTSTRAP and source.kind != _ARTIFACT}:
         return own
-    if own := {source for source, path in named if "/" in path and entry.as_posix().endswith(f"/{path}")}:
-        return own
     # Another repository's paths can resolve here by chance. Its address tells, if the checkout has one.
     remotes = remotes_of(git_root(entry) or entry)
-    foreign = {
-        Target("GitRepository", ref_of(obj))
+    addresses = {
+        Target("GitRepository", ref_of(obj)): _address(text(obj, "spec", "url"))
         for obj in objects
         if text(obj, "kind") == "GitRepository"
-        and remotes
-        and _address(text(obj, "spec", "url")) not in remotes
     }
+    foreign = {source for source, address in addresses.items() if remotes and address not in remotes}
+    if own := {source for source, path in named if "/" in path and entry.as_posix().endswith(f"/{path}")}:
+        # A private twin of the repository has the same folders, and usually a longer name.
+        return {min(own, key=lambda source: (source in foreign, len(source.ref), source))}
     resolving = Counter(
         source for source, path in named if source not in foreign and find_root(entry, [path])
     )

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from webhook.kinds.dashboard import read_dashboard
 from webhook.kinds.flux import read_object
+from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.kinds import Kind
 from webhook.model.objects import FluxObject
@@ -46,7 +48,10 @@ def merge_live(
     ):
         metadata = {"namespace": namespace_of(BOOTSTRAP), "name": name_of(BOOTSTRAP)}
         objects.setdefault((KUSTOMIZATION, BOOTSTRAP), read_object(KUSTOMIZATION, {"metadata": metadata}))
-    return index_of(objects.values())
+    world = index_of(objects.values())
+    for manifest in (item for item in cluster.manifests.values() if item.kind == DASHBOARD):
+        world.dashboards.put(read_dashboard(manifest.object))
+    return world
 
 
 def _pruned(objects: dict[_Key, FluxObject], absent: set[_Key], rendered: set[str]) -> Iterator[_Key]:

@@ -45,6 +45,9 @@ _ENVIRONMENT = {"GOGC": "400", "GOMAXPROCS": "1", "GIT_ALLOW_PROTOCOL": "none"}
 # kubectl's own builds print `error: ...`, and some vendors' builds write a log record instead.
 _ERROR_START = re.compile(r'^(?:Error|error|panic): |"command failed" err=(?:<|("))', re.MULTILINE)
 _BASE_IN_ERROR = re.compile(r"recursed accumulation of path '([^']*)': ")
+_DEFINED_TWICE = re.compile(
+    r"from (?:path )?'([^']*)': may not add resource with an already registered id: ([^\s']+)"
+)
 # kustomize quotes whole objects and patches in its errors, and those can hold secrets.
 _QUOTED_INPUT = re.compile(r" with config: `.*`|( in object | from \[|: map\[|: illegally).*", re.DOTALL)
 
@@ -226,6 +229,8 @@ def _set_aside(stage: Stage, build: Build, sure: bool) -> list[str]:
 def _explain(error: str, stage: Stage, folder: str, applier: SourceFile) -> tuple[str, Place]:
     """The innermost cause in kustomize's error, and the kustomization where it arose."""
     *bases, cause = _BASE_IN_ERROR.split(error)
+    if twice := _DEFINED_TWICE.search(cause):
+        cause = f"{twice[1]} defines {twice[2]}, which another of its files defines too. Keep one of them."
     message = " ".join(_QUOTED_INPUT.sub("", cause).split())
     file = stage.kustomizations.get(bases[-1] if bases else folder, applier)
     if file is not applier and (odd := find_odd_space(file.text)):

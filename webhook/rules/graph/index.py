@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.resourceset import RESOURCE_SET
+from webhook.model.dashboards import DashboardIndex
 from webhook.model.kinds import Kind
 from webhook.model.objects import FluxObject, Target
 from webhook.model.raw import Json, name_of, namespace_of
@@ -96,6 +97,7 @@ class ClusterIndex(dict[Kind, KindIndex]):
         self.resource_sets = {obj.ref: obj for obj in resource_sets}
         self.providers: dict[str, Json] = {}
         """The ResourceSetInputProviders, by `namespace/name`."""
+        self.dashboards = DashboardIndex()
         self._by_name = {kind.name: index.objects for kind, index in self.items()}
         self._by_name[RESOURCE_SET.name] = self.resource_sets
 

@@ -37,4 +37,6 @@ def findings(kind: Kind, obj: Json, context: Context) -> Iterator[Finding]:
         )
         field = ("spec", "uid") if text(obj, "spec", "uid") else ()
         fix = "Give one of them another uid."
-        yield Finding.of(DUPLICATE_DASHBOARD_UID, kind, dashboard.ref, problem, fix, field=field, key=dashboard.uid)
+        yield Finding.of(
+            DUPLICATE_DASHBOARD_UID, kind, dashboard.ref, problem, fix, field=field, key=dashboard.uid
+        )

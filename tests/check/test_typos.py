@@ -1,0 +1,99 @@
+"""An unchecked part excuses a missing name only if it could hold that object, and never beside a near one."""
+
+import pytest
+
+from tests.check.files import ENTRY, cluster, hr, ks, line_at, source
+from webhook.sandbox import samples
+
+TENANT = {"kind": "OCIRepository", "name": "tenant"}
+REMOTE = "https://example.invalid/base.yaml"
+
+
+def generating(*resources):
+    return {
+        f"{ENTRY}/set.yaml": samples.resource_set(
+            "apps/s", inputsFrom=[{"name": "p"}], resources=list(resources)
+        )
+    }
+
+
+def building(**fields):
+    return {f"{ENTRY}/more.yaml": ks("more", path="./more"), "more/kustomization.yaml": fields}
+
+
+PARTS = {
+    "another source": ({f"{ENTRY}/more.yaml": ks("tenant", sourceRef=TENANT)}, True),
+    "another source, for this namespace": (
+        {f"{ENTRY}/more.yaml": ks("tenant", sourceRef=TENANT, targetNamespace="apps")},
+        True,
+    ),
+    "another source, for another namespace": (
+        {f"{ENTRY}/more.yaml": ks("tenant", sourceRef=TENANT, targetNamespace="web")},
+        False,
+    ),
+    "a remote base": (building(resources=[REMOTE]), True),
+    "a remote base, for another namespace": (building(resources=[REMOTE], namespace="web"), False),
+    "a generator's remote file": (
+        building(configMapGenerator=[{"name": "a", "files": [f"a={REMOTE}"]}]),
+        False,
+    ),
+    "a set of such names": (generating(hr("<< inputs.id >>-cache")), True),
+    "a set of other names": (generating(hr("preview-<< inputs.id >>")), False),
+    "a set of other kinds": (generating(samples.namespace("<< inputs.id >>")), False),
+    "a set of Kustomizations": (generating(ks("<< inputs.id >>")), True),
+}
+
+
+@pytest.mark.parametrize(("files", "excuses"), PARTS.values(), ids=PARTS)
+def test_a_part_excuses_only_what_it_could_hold_and_never_a_typo(repo, check, files, excuses):
+    repo(cluster(hr("shop", "page-cache", "databse"), hr("database")) | files)
+    outcome = check(ENTRY)
+    assert len(outcome.unchecked) == 1
+    assert {line_at(finding): finding["severity"] for finding in outcome.report["findings"]} == {
+        "- name: page-cache": "warning" if excuses else "error",
+        "- name: databse": "error",
+    }
+
+
+def test_a_part_that_waits_for_an_object_cannot_bring_that_object_s_dependency(repo, check):
+    repo(cluster(ks("base", "gone"), ks("middle", "base"), ks("tenant", "middle", sourceRef=TENANT)))
+    assert check().verdicts == [("missing-dependency", "error")]
+
+
+def test_a_forgotten_namespace_is_a_typo(repo, check):
+    repo(cluster(hr("shop", "db"), hr("data/db"), ks("tenant", sourceRef=TENANT)))
+    assert check().verdicts == [("missing-dependency", "error")]
+
+
+@pytest.mark.parametrize(
+    ("reader", "meant"),
+    [
+        (
+            ks("a", sourceRef={"kind": "GitRepository", "name": "flux-sytem"}),
+            "GitRepository flux-system/flux-system",
+        ),
+        (ks("a", sourceRef={"kind": "OCIRepository", "name": "chrats"}), "OCIRepository flux-system/charts"),
+        (ks("a", sourceRef={"kind": "GitRepository", "name": "charts"}), "OCIRepository flux-system/charts"),
+        (
+            ks("apps/a", sourceRef={"kind": "GitRepository", "name": "flux-system"}),
+            "GitRepository flux-system/flux-system",
+        ),
+        (
+            hr("flux-system/a", chart={"spec": {"sourceRef": {"kind": "OCIRepository", "name": "chart"}}}),
+            "OCIRepository flux-system/charts",
+        ),
+        (ks("a", sourceRef={"kind": "GitRepository", "name": "made-by-hand"}), None),
+    ],
+)
+def test_a_source_that_no_file_defines_is_an_error_beside_a_near_one(repo, check, reader, meant):
+    reader["spec"].pop("chartRef", None)
+    repo(cluster(ks("base"), source("charts", "oci://example.com/charts", "OCIRepository"), reader))
+    messages = [finding["message"].partition("Did you mean ")[2] for finding in check().report["findings"]]
+    assert messages == ([f"{meant}? [missing-source]"] if meant else [])
+
+
+def test_a_source_flag_that_nothing_reads_is_refused(repo, check):
+    repo(cluster(ks("base"), ks("a", sourceRef=TENANT)))
+    outcome = check("--source", "OCIRepository/flux-system/tennant=empty")
+    assert outcome.status == 2
+    assert "Did you mean OCIRepository/flux-system/tenant?" in outcome.err
