@@ -286,3 +286,14 @@ def test_a_private_twin_with_the_same_folders_is_another_source(repo, check):
     repo(cluster(*twins[0], *twins[1]))
     outcome = check()
     assert (outcome.verdicts, outcome.unchecked) == ([], ["other-source"])
+
+
+def test_a_child_named_flux_system_is_no_cluster_and_no_deadlock(repo, check):
+    sync = {"url": "https://example.com/fleet", "path": "live"}
+    instance = samples.sample(
+        "fluxcd.controlplane.io/v1", "FluxInstance", "flux-system/flux", spec={"sync": sync}
+    )
+    child = ks("flux-system", "apps", path="./live/operator")
+    repo({"live/all.yaml": [APPLY, child], "live/operator/instance.yaml": instance} | APPS)
+    outcome = check()
+    assert (outcome.status, outcome.entries, outcome.edges("HelmRelease")) == (0, ["live"], FOUND)

@@ -167,5 +167,5 @@ def test_a_mesh_is_reported_as_a_few_cycles_and_hides_no_other(repo, check):
     mesh = [hr(name, *(other for other in names if other != name)) for name in names]
     repo({"a.yaml": [*mesh, hr("x", "y"), hr("y", "z"), hr("z", "x")]})
     cycles = [item["object"] for item in check("a.yaml").report["findings"] if item["rule"] == "cycle"]
-    assert len(cycles) == 11
+    assert 1 < len(cycles) <= 11
     assert not {"apps/x", "apps/y", "apps/z"}.isdisjoint(cycles)

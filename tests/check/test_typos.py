@@ -21,16 +21,19 @@ def building(**fields):
     return {f"{ENTRY}/more.yaml": ks("more", path="./more"), "more/kustomization.yaml": fields}
 
 
+def reading(url="oci://example.invalid/tenant", path="./deploy", **spec):
+    reader = ks("tenant", sourceRef=TENANT, path=path, **spec)
+    return {f"{ENTRY}/more.yaml": [source("tenant", url, "OCIRepository"), reader]}
+
+
 PARTS = {
-    "another source": ({f"{ENTRY}/more.yaml": ks("tenant", sourceRef=TENANT)}, True),
-    "another source, for this namespace": (
-        {f"{ENTRY}/more.yaml": ks("tenant", sourceRef=TENANT, targetNamespace="apps")},
-        True,
-    ),
-    "another source, for another namespace": (
-        {f"{ENTRY}/more.yaml": ks("tenant", sourceRef=TENANT, targetNamespace="web")},
-        False,
-    ),
+    "another source": (reading(), True),
+    "another source, for this namespace": (reading(targetNamespace="apps"), True),
+    "another source, for another namespace": (reading(targetNamespace="web"), False),
+    "another source's folder of releases for CRDs": (reading(path="./infra/crds"), True),
+    "an operator's CRDs": (reading(path="./config/crd"), False),
+    "Flux's own install": (reading("oci://example.invalid/fluxcd/flux-manifests", "./"), False),
+    "a remote file of CRDs": (building(resources=["https://example.invalid/crds/routes.yaml"]), False),
     "a remote base": (building(resources=[REMOTE]), True),
     "a remote base, for another namespace": (building(resources=[REMOTE], namespace="web"), False),
     "a generator's remote file": (

@@ -122,3 +122,29 @@ def test_an_unresolved_path_name_or_value_is_unchecked_and_no_error(repo, check)
     outcome = check(ENTRY)
     assert outcome.verdicts == [("missing-dependency", "warning")]
     assert outcome.unchecked == ["unresolved-variable"] * 5
+
+
+def test_a_value_between_quotes_that_are_unresolved_breaks_no_yaml(repo, check):
+    post_build = FROM_SECRET | {"substitute": {"LIST": "[{name: a}]", "BAD": "a: b"}}
+    quoted = config_map("quoted", list="${q:='}${LIST}${q:='}")
+    repo(cluster(ks("apps", path="./apps", postBuild=post_build)) | {"apps/a.yaml": quoted})
+    assert check().verdicts == []
+    repo({"apps/a.yaml": quoted | {"data": quoted["data"] | {"other": "${BAD}"}}})
+    assert check().verdicts == [("build-failed", "error")]
+
+
+BETA = hr("old") | {"apiVersion": "helm.toolkit.fluxcd.io/v2beta2"}
+POLICY = samples.sample("kyverno.io/v1", "ClusterPolicy", "/vars", spec={"rules": [{"mutate": "postBuild"}]})
+
+
+@pytest.mark.parametrize(
+    ("beside", "severity"),
+    [(hr("new"), "error"), (BETA, "warning"), (POLICY, None), (hr("kustomize-mutating-webhook"), None)],
+    ids=["nothing", "an API that Flux 2.8 dropped", "a mutating policy", "a mutating webhook"],
+)
+def test_the_rest_of_the_cluster_decides_whether_a_variable_is_surely_unset(repo, check, beside, severity):
+    repo(
+        cluster(ks("apps", path="./apps", postBuild={"substitute": {"A": "a"}}), ks("rest", path="./rest"))
+        | {"apps/a.yaml": config_map("a", a="${B}"), "rest/a.yaml": beside}
+    )
+    assert check().verdicts == ([("unset-variable", severity)] if severity else [])

@@ -59,9 +59,9 @@ def test_check_agrees_with_flux_on_generated_repositories(site, repo, check):
 
 
 def finished(live):
-    """The operator writes the conditions before the inventory."""
+    """The operator writes the conditions before the rest of the status, and an inventory after each step."""
     status = ready_condition(live).get("status")
-    return (status == "False" or (status == "True" and dig(live, "status", "inventory"))) and live
+    return (status == "False" or (status == "True" and dig(live, "status", "lastAppliedRevision"))) and live
 
 
 @pytest.mark.usefixtures("flux_operator")

@@ -111,7 +111,12 @@ CASES = {
     "a value that breaks the YAML": BuildCase(workload(image="${A}"), "invalid YAML", variables(A="a: b")),
     "an image that brings a variable": BuildCase(
         workload()
-        | {"app/kustomization.yaml": {"resources": ["a.yaml"], "images": [{"name": "shop", "newTag": "${TAG}"}]}},
+        | {
+            "app/kustomization.yaml": {
+                "resources": ["a.yaml"],
+                "images": [{"name": "shop", "newTag": "${TAG}"}],
+            }
+        },
         "uses TAG",
         variables(),
     ),

@@ -23,6 +23,13 @@ _DISTRIBUTION = re.compile(
 _SIZE = re.compile(r"""^ *size: *["']?(small|medium|large)\b""", re.MULTILINE)
 _WORKERS = re.compile(r"^[^#\n]*--concurrent=(\d{1,5})", re.MULTILINE)
 _STRICT = re.compile(r"^[^#\n]*StrictPostBuildSubstitutions=(true|false)", re.MULTILINE)
+# Flux 2.8 no longer serves these.
+_BETA_API = re.compile(r"apiVersion: (?:kustomize|helm|source)\.toolkit\.fluxcd\.io/v\dbeta")
+_ADMISSION_POLICY = re.compile(
+    r"apiVersion: (?:admissionregistration\.k8s\.io|(?:\w+\.)?kyverno\.io|mutations\.gatekeeper\.sh)/"
+)
+# A public chart whose webhook adds variables to every Kustomization.
+_VARIABLES_CHART = "kustomize-mutating-webhook"
 
 
 @dataclass
@@ -32,11 +39,16 @@ class FluxSetup:
     strict_gate: bool | None = None
     concurrent: int | None = None
     """The highest `--concurrent` that is set."""
+    uses_beta_api: bool = False
+    injects_variables: bool = False
+    """A webhook or an admission policy may add to each Kustomization's `postBuild`."""
 
     @property
     def strict(self) -> bool:
         """Whether an unset variable fails the build."""
-        return self.at_least(STRICT_SINCE) if self.strict_gate is None else self.strict_gate
+        if self.strict_gate is not None:
+            return self.strict_gate
+        return self.version >= STRICT_SINCE if self.version else not self.uses_beta_api
 
     @property
     def workers(self) -> int:
@@ -47,6 +59,14 @@ class FluxSetup:
         return self.version is None or self.version >= version
 
     def learn(self, content: str) -> None:
+        """Read one rendered object, or the file that bootstraps the cluster."""
+        if _BETA_API.match(content):
+            self.uses_beta_api = True
+        if _VARIABLES_CHART in content or (_ADMISSION_POLICY.match(content) and "postBuild" in content):
+            self.injects_variables = True
+        self._learn_controller(content)
+
+    def _learn_controller(self, content: str) -> None:
         """Read kustomize-controller's Deployment, a FluxInstance, or the values of its chart."""
         image = _IMAGE.search(content) if "/kustomize-controller:v" in content else None
         if image:

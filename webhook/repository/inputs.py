@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from webhook.errors import FluxwardError
@@ -115,10 +116,17 @@ class _Gatherer:
                     )
 
     def _render(self, entries: list[EntryPoint]) -> list[Cluster]:
-        renderers = [
-            Renderer(entry, self._builder, self._options, self._contents.skipped) for entry in entries
+        builder, skipped = self._builder, self._contents.skipped
+        renderers = [Renderer(entry, builder, self._options, skipped) for entry in entries]
+        clusters = [renderer.render() for renderer in renderers]
+        # What injects variables may turn up last, and it holds for all that was rendered before it.
+        injected = replace(self._options, injects_variables=True)
+        return [
+            Renderer(entry, builder, injected, skipped).render()
+            if cluster.flux.injects_variables
+            else cluster
+            for entry, cluster in zip(entries, clusters, strict=True)
         ]
-        return [renderer.render() for renderer in renderers]
 
     def _read(self, file: SourceFile, content: str, *, named: bool) -> None:
         if self._options.variables:

@@ -42,9 +42,8 @@ class Discovery:
 
     def clusters(self) -> list[EntryPoint]:
         """Empty for a folder of manifests whose `spec.path` leads nowhere."""
-        found = {
-            entry.folder: entry for entry in self._declared() if entry.folder.is_relative_to(self._folder)
-        }
+        declared = [entry for entry in self._declared() if entry.folder.is_relative_to(self._folder)]
+        found = {entry.folder: entry for entry in declared if not self._is_child(entry, declared)}
         if self._folder in found:
             return [found[self._folder]]
         applied_homes = []
@@ -91,6 +90,13 @@ class Discovery:
                 if root and (root / folder).is_dir():
                     yield EntryPoint((root / folder).resolve(), True, root, True, bootstrap)
 
+    def _is_child(self, entry: EntryPoint, declared: list[EntryPoint]) -> bool:
+        """A Kustomization that a cluster applies may be named flux-system, and yet not be its root."""
+        file, built_from = entry.bootstrap and entry.bootstrap.applier.file.path, self._layout.built_from
+        return file not in built_from(entry.folder) and any(
+            other.folder in entry.folder.parents and file in built_from(other.folder) for other in declared
+        )
+
     def _self_applying(self) -> list[EntryPoint]:
         """The folders whose build holds the Kustomization that applies them, and others besides."""
         layout, found = self._layout, []
@@ -110,7 +116,9 @@ class Discovery:
             folder = path.parent.parent
             is_there = path.name == _SYNC_FILE and path.parent.name == "flux-system"
             if is_there and folder.is_relative_to(self._folder) and self.concerns_flux(folder):
-                yield EntryPoint(folder, sure=True)
+                # Its own path may be the broken one, so the other clusters have to tell the root.
+                roots = (use.root for use in self._layout.uses if use.root in folder.parents)
+                yield EntryPoint(folder, sure=True, root=next(roots, None))
 
     def _usual(self) -> Iterator[EntryPoint]:
         """Each folder with Flux objects in a `clusters` folder near the top."""

@@ -125,6 +125,9 @@ class Sources:
             self._trees[source] = tree
         return self._trees.get(source)
 
+    def url_of(self, source: Target) -> str:
+        return text(self._specs.get(source), "url")
+
     def includes_others(self, source: Target) -> bool:
         """Whether the source has files of other repositories mixed in, so that ours may seem to lack some."""
         spec = self._git.get(source, {})

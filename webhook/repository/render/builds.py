@@ -117,7 +117,7 @@ class Builder:
         # By what was staged, so that a Git revision's builds are run only where its files differ.
         self._runs: dict[tuple[bytes, str], _Run] = {}
         self.checkouts = Checkouts()
-        self._staged, self._done = itertools.count(), itertools.count(1)
+        self._staged, self._done = itertools.count(), set[Future[Build]]()
         self._environment = os.environ | _ENVIRONMENT
 
     def __enter__(self) -> Self:
@@ -135,8 +135,13 @@ class Builder:
         if key not in self._builds:
             future = self._pool.submit(self._build, self._command, tree, folder, spec, applier, sure)
             self._builds[key] = future
-            future.add_done_callback(lambda _: self._on_progress(next(self._done), len(self._builds)))
+            self._on_progress(len(self._done), len(self._builds))
+            future.add_done_callback(self._count_done)
         return self._builds[key]
+
+    def _count_done(self, future: Future[Build]) -> None:
+        self._done.add(future)
+        self._on_progress(len(self._done), len(self._builds))
 
     @cached_property
     def _command(self) -> list[str]:

@@ -116,8 +116,8 @@ class Collector:
         """None only where it is sure that Flux substitutes nothing."""
         cluster, applier = self._cluster, job.applier
         variables = self._store.variables(applier.object)
-        if job.assumed or not (cluster.whole or cluster.topmost):
-            # What applies this Kustomization is not in view, and may patch in more variables.
+        if job.assumed or cluster.flux.injects_variables or not (cluster.whole or cluster.topmost):
+            # What applies or mutates this Kustomization is not in view, and may add more variables.
             unknown = Variables(self._store.given, complete=False, certain=False)
             return replace(variables, closed=False) if variables else unknown
         if variables is None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from webhook.kinds import SPECS
 from webhook.model.kinds import CRD
 from webhook.model.raw import Json, annotations_of, labels_of, mapping, text
-from webhook.repository.render.variables import Expansion, Variables, expand, unresolved_in
+from webhook.repository.render.variables import Expansion, Variables, expand, substitute, unresolved_in
 from webhook.repository.yaml.documents import Document, read_documents
 from webhook.repository.yaml.parser import is_well_formed
 
@@ -69,11 +69,12 @@ class Built:
         key = (used, variables.complete, variables.closed, variables.unset_is_empty)
         if key not in self._substituted:
             expansion = expand(self.text, variables)
-            # A container's environment is where a variable most often turns text into a number.
-            has_environment = _ENVIRONMENT.search(self.text) and "\n  values:\n" not in self.text
-            needed = expansion.text if has_environment else _needed_part(expansion.text)
-            is_yaml = needed == expansion.text or is_well_formed(expansion.text)
-            self._substituted[key] = Substituted(_parse(needed) if is_yaml else None, expansion)
+            obj = _read_expanded(expansion.text)
+            if obj is None and "${" in expansion.text:
+                # An unresolved variable may be the quote that the value beside it needs.
+                lines = ((line, substitute(line, variables)) for line in self.text.split("\n"))
+                obj = _read_expanded("\n".join(old if "${" in new else new for old, new in lines))
+            self._substituted[key] = Substituted(obj, expansion)
         return self._substituted[key]
 
     def finish(self, variables: Variables | None, labels: Json, annotations: Json) -> Json:
@@ -98,6 +99,13 @@ def read_output(output: str) -> Iterator[Built]:
     for part in output.split("\n---\n"):
         if _KIND.search(part):
             yield Built(part if part.endswith("\n") else f"{part}\n")
+
+
+def _read_expanded(content: str) -> Json | None:
+    # A container's environment is where a variable most often turns text into a number.
+    has_environment = _ENVIRONMENT.search(content) and "\n  values:\n" not in content
+    needed = content if has_environment else _needed_part(content)
+    return _parse(needed) if needed == content or is_well_formed(content) else None
 
 
 def _needed_part(whole: str) -> str:

@@ -1,13 +1,13 @@
 """Rendering one cluster as Flux would: its entry folder, then each Kustomization and ResourceSet in it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from webhook.kinds import kind_of, spec_of
 from webhook.model.findings import quote
 from webhook.model.objects import Target
-from webhook.model.raw import dig, mapping, ref_of, text
+from webhook.model.raw import Json, dig, mapping, name_of, ref_of, text
 from webhook.repository.contents import Cluster, Fault, FileRule, Reason, Skip, Unchecked
 from webhook.repository.discovery.bootstrap import assumed_kustomization
 from webhook.repository.discovery.entry_points import EntryPoint
@@ -21,6 +21,7 @@ from webhook.repository.discovery.sources import (
     source_of,
 )
 from webhook.repository.flux_setup import FluxSetup, Version
+from webhook.repository.render.addresses import kinds_at
 from webhook.repository.render.artifacts import Artifact
 from webhook.repository.render.builds import Builder
 from webhook.repository.render.checkout import Tree, confined, git_root
@@ -46,6 +47,7 @@ class RenderOptions:
     checkouts: Mapping[Target, Path] = field(default_factory=dict)
     namespace: str = "default"
     flux_version: Version | None = None
+    injects_variables: bool = False
 
 
 class Renderer:
@@ -55,7 +57,8 @@ class Renderer:
         """The entry's build starts at once, so that several clusters' can run side by side."""
         self._entry, self._builder, self._options, self._skipped = entry, builder, options, skipped
         self._cluster = Cluster(shown(entry.folder), options.namespace, whole=entry.sure)
-        self._cluster.topmost, self._cluster.flux = entry.topmost, FluxSetup(options.flux_version)
+        self._cluster.topmost = entry.topmost
+        self._cluster.flux = FluxSetup(options.flux_version, injects_variables=options.injects_variables)
         self._store = VariableStore(options.variables)
         self._collector = Collector(self._cluster, self._store, skipped)
         self._sets = ResourceSetQueue(self._cluster)
@@ -114,7 +117,7 @@ class Renderer:
                     if self._start(applier, 0):
                         self._levels[_target(applier)] = 0
                         return
-        if not (bootstrap and self._start(bootstrap.applier, 0, assumed=True)):
+        if not (bootstrap and self._start(_apart_from(objects, bootstrap.applier), 0, assumed=True)):
             self._finish(first)
 
     def _step(self) -> bool:
@@ -213,9 +216,17 @@ class Renderer:
             reason, field = Reason.OTHER_SOURCE, "sourceRef"
             message = f"{name} reads {source}, which is not this repository"
         namespace = text(applier.object, "spec", "targetNamespace")
-        return Unchecked(
-            reason, message, applier.place("spec", field), namespace=namespace, applier=applier.ref
-        )
+        kinds = kinds_at(f"{self._sources.url_of(source)}/{_path(applier)}")
+        place = applier.place("spec", field)
+        return Unchecked(reason, message, place, namespace=namespace, kinds=kinds, applier=applier.ref)
+
+
+def _apart_from(objects: list[Json], root: Manifest) -> Manifest:
+    """The root under another name, if it applies a Kustomization that has its name and another path."""
+    if not any(builds_path(obj) and ref_of(obj) == root.ref for obj in objects):
+        return root
+    metadata = mapping(root.object, "metadata") | {"name": f"{name_of(root.ref)} (bootstrap)"}
+    return replace(root, object=root.object | {"metadata": metadata})
 
 
 def _relative(path: Path, top: Path) -> str:

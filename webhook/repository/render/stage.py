@@ -16,6 +16,7 @@ from webhook.model.findings import quote
 from webhook.model.raw import Json, text
 from webhook.repository.contents import Fault, FileRule, Reason, Skip, Unchecked
 from webhook.repository.render import kustomization as k
+from webhook.repository.render.addresses import kinds_at
 from webhook.repository.render.checkout import IS_LINK, Tree, clean, leaves_root
 from webhook.repository.yaml.documents import (
     decode,
@@ -251,7 +252,8 @@ class Stage:
 
     def _remote(self, name: str, file: SourceFile) -> None:
         message = f"the remote base {k.without_credentials(name)} is not fetched"
-        self._leave_out(Reason.REMOTE_BASE, message, file.place_of(name))
+        place, kinds = file.place_of(name), kinds_at(name)
+        self.gaps.append(Unchecked(Reason.REMOTE_BASE, message, place, True, self._namespace, kinds))
 
     def _leave_out(self, reason: Reason, message: str, place: Place, *, hides: bool = True) -> None:
         self.gaps.append(Unchecked(reason, message, place, hides, self._namespace))
