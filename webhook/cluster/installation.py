@@ -7,15 +7,13 @@ from webhook.cluster.client import ApiError, Client
 from webhook.cluster.lease import LEASE_NAME
 from webhook.cluster.ledger.store import LEDGER_NAME
 from webhook.errors import FluxwardError
-from webhook.kinds import FLUX_KINDS
-from webhook.kinds.resourceset import RESOURCE_SET
+from webhook.kinds import APPLIER_KINDS, read_applier
 from webhook.model import kinds
 from webhook.model.kinds import Kind
 from webhook.model.names import NAMESPACE
 from webhook.model.objects import owner_of
 from webhook.model.raw import (
     Json,
-    annotations_of,
     dig,
     entries,
     labels_of,
@@ -128,13 +126,10 @@ class Installation:
         return part, other and f"it also holds {other}"
 
     async def owner(self, part: Part) -> Owner | None:
-        for kind in (*FLUX_KINDS, RESOURCE_SET):
+        for kind in APPLIER_KINDS:
             ref = owner_of(labels_of(part.obj), kind.name)
             if ref and (owner := await self._client.get(kind, ref)) and _lists(owner, part):
-                paused = text(annotations_of(owner), f"{RESOURCE_SET.group}/reconcile") == "disabled"
-                return Owner(
-                    kind, ref, paused if kind == RESOURCE_SET else dig(owner, "spec", "suspend") is True
-                )
+                return Owner(kind, ref, read_applier(kind, owner).suspended)
         return None
 
     async def delete(self, parts: list[Part]) -> None:

@@ -84,6 +84,10 @@ def read_object(kind: Kind, obj: Json) -> FluxObject:
     )
 
 
+def is_ready(obj: FluxObject) -> bool:
+    return obj.progress.observed_generation == obj.generation and obj.progress.says("Ready", "True")
+
+
 def suspended_since(obj: Json) -> float | None:
     """The latest write by whoever set `spec.suspend`. Nothing records the suspension itself."""
     if dig(obj, "spec", "suspend") is not True:

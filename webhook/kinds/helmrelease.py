@@ -3,6 +3,7 @@
 from types import MappingProxyType
 
 from webhook.kinds.cel import FAILED, any_condition, ready_expr
+from webhook.kinds.flux import is_ready
 from webhook.kinds.spec import FluxKind, Injection, KindSpec, Reconciler, Rendering, StatusWrites
 from webhook.model.kinds import Kind
 from webhook.model.names import Mode
@@ -84,7 +85,7 @@ SPEC = KindSpec(
     injections=(Injection.DEPENDENCY_MODE,),
     woken=True,
     command="flux {} helmrelease",
-    reconciler=Reconciler(name=_HelmRelease.controller, workers=4, backs_off=True),
+    reconciler=Reconciler(name=_HelmRelease.controller, workers=4, backs_off=True, is_ready=is_ready),
     status_writes=StatusWrites(moves_transition_times=True),
     flux=_HelmRelease(),
     rendering=Rendering(text_fields=("spec.chart.spec.version", "spec.releaseName", "spec.targetNamespace")),

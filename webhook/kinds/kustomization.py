@@ -3,6 +3,7 @@
 from types import MappingProxyType
 
 from webhook.kinds.cel import FAILED, any_condition, ready_expr
+from webhook.kinds.flux import is_ready
 from webhook.kinds.spec import FluxKind, Injection, KindSpec, Reconciler, Rendering, StatusWrites
 from webhook.model.kinds import Kind
 from webhook.model.names import Mode
@@ -57,7 +58,7 @@ SPEC = KindSpec(
     injections=(Injection.DEPENDENCY_MODE, Injection.RETRY_INTERVAL),
     woken=True,
     command="flux {} kustomization",
-    reconciler=Reconciler(name=_Kustomization.controller, workers=4, backs_off=False),
+    reconciler=Reconciler(name=_Kustomization.controller, workers=4, backs_off=False, is_ready=is_ready),
     status_writes=StatusWrites(moves_transition_times=True, phase_condition="Reconciling"),
     flux=_Kustomization(),
     rendering=Rendering(

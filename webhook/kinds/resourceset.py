@@ -12,13 +12,20 @@ from webhook.model.raw import Json, annotations_of, entries, mapping, ref_of, te
 RESOURCE_SET = Kind("fluxcd.controlplane.io", "ResourceSet", "resourcesets")
 PROVIDER = Kind("fluxcd.controlplane.io", "ResourceSetInputProvider", "resourcesetinputproviders")
 
+
+def is_ready(obj: FluxObject) -> bool:
+    """As Flux Operator and a health check both judge it."""
+    ready = obj.progress.condition("Ready")
+    return bool(ready and ready.status == "True" and ready.generation in (0, obj.generation))
+
+
 SPECS = (
     KindSpec(
         kind=RESOURCE_SET,
         rendering=Rendering(has_templates=True),
         judged=True,
         command="flux-operator {} resourceset",
-        reconciler=Reconciler(name="flux-operator", workers=10, backs_off=True),
+        reconciler=Reconciler(name="flux-operator", workers=10, backs_off=True, is_ready=is_ready),
     ),
     KindSpec(
         kind=PROVIDER, rendering=Rendering(gives_inputs=True), judged=True, injections=(Injection.SCHEDULE,)
@@ -45,12 +52,6 @@ def read_resource_set(obj: Json) -> FluxObject:
         tuple(map(_target_of, _named_resources(step))) for step in entries(spec, "steps") or [spec]
     )
     return found
-
-
-def is_ready(obj: FluxObject) -> bool:
-    """For a ResourceSet, as Flux Operator and a health check both judge it."""
-    ready = obj.progress.condition("Ready")
-    return bool(ready and ready.status == "True" and ready.generation in (0, obj.generation))
 
 
 def _requirements(spec: Json, namespace: str) -> Iterator[Requirement]:

@@ -1,7 +1,7 @@
 """What a kind can declare about itself."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -44,6 +44,8 @@ class Reconciler:
     """Its default `--concurrent`."""
     backs_off: bool
     """It retries a failure after pauses that grow to 15 minutes, and not after `retryInterval`."""
+    is_ready: Callable[[FluxObject], bool]
+    """Whether an object is Ready at its present generation."""
 
 
 class FluxKind(ABC):

@@ -5,7 +5,6 @@ from functools import cached_property
 
 from webhook.kinds import APPLIER_KINDS, reconciler_of
 from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.kinds.resourceset import is_ready
 from webhook.kinds.sources import SOURCE_KINDS
 from webhook.model.kinds import CONFIG_MAP, SECRET, Kind
 from webhook.model.names import Mode
@@ -226,7 +225,7 @@ class Holdups:
     def _until_ready(self, need: Need) -> Iterator[Holdup]:
         view, target = self._view, need.goal.target
         if obj := view.world.find(target):
-            if not (passes(Mode.STRICT, obj) if obj.kind in view.world else is_ready(obj)):
+            if not reconciler_of(obj.kind).is_ready(obj):
                 yield need
         elif (health := view.health.get(target)) and not health.ready:
             yield supplies.unhealthy_object(target, health)

@@ -3,7 +3,7 @@
 The last two are each kind's `ready_exprs` over again. One table of cases tests both.
 """
 
-from webhook.kinds import flux_kind
+from webhook.kinds import flux_kind, reconciler_of
 from webhook.model.names import Mode
 from webhook.model.objects import FluxObject
 from webhook.rules.inject.expressions import MODE_OF
@@ -19,9 +19,8 @@ def edge_modes(obj: FluxObject) -> dict[str, Mode | None]:
 
 def passes(mode: Mode, dependency: FluxObject) -> bool:
     """For `strict`, `is_behind` must be false too."""
-    progress = dependency.progress
     if mode is Mode.STRICT:
-        return progress.observed_generation == dependency.generation and progress.says("Ready", "True")
+        return reconciler_of(dependency.kind).is_ready(dependency)
     once = flux_kind(dependency.kind).passed_once(dependency)
     return once and (mode is Mode.ONCE or not is_failing(dependency))
 

@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from webhook.kinds import FLUX_KINDS, flux_kind
-from webhook.kinds.resourceset import RESOURCE_SET, is_ready
+from webhook.kinds import APPLIER_KINDS, flux_kind, reconciler_of
 from webhook.kinds.sources import SOURCE_KINDS
 from webhook.kinds.workloads import WORKLOAD_KINDS
 from webhook.model.failure_messages import (
@@ -18,13 +17,11 @@ from webhook.model.failure_messages import (
     UnhealthyObject,
 )
 from webhook.model.kinds import NAMESPACE_KIND
-from webhook.model.names import Mode
 from webhook.model.objects import FluxObject, Target
 from webhook.model.raw import namespace_of
 from webhook.model.sources import Source
 from webhook.rules.inject.draft import digest
 from webhook.rules.waits.failures import Failure, reported_failure
-from webhook.rules.waits.readiness import passes
 from webhook.rules.waits.waiting import WaitContext, current, reported_wait, source_obstacle
 from webhook.rules.waits.waking import FIRST_RETRY, WakeRequest, is_clear_to_run, request_for
 
@@ -34,7 +31,7 @@ Question = MissingKind | MissingRight | UnhealthyObject | OwnRefusal
 IS_SERVING = OwnRefusal("")
 """One answer does for all of our hooks, as they share a Service."""
 
-_WATCHED_KINDS = frozenset(kind.name for kind in (*FLUX_KINDS, RESOURCE_SET, *SOURCE_KINDS))
+_WATCHED_KINDS = frozenset(kind.name for kind in (*APPLIER_KINDS, *SOURCE_KINDS))
 # The API server lists a new group a moment after it serves it. And helm-controller reports a failure a
 # moment before it reports that it has stalled, or is rolling back.
 _SETTLING = 0.25
@@ -139,7 +136,7 @@ def recovery_request(obj: FluxObject, failure: Failure, view: WaitContext) -> Wa
 
 def is_healthy(obj: FluxObject) -> bool:
     """Whether a Kustomization, HelmRelease or ResourceSet passes a health check."""
-    ready = passes(Mode.STRICT, obj) if obj.kind in FLUX_KINDS else is_ready(obj)
+    ready = reconciler_of(obj.kind).is_ready(obj)
     return ready and not obj.terminating and not obj.progress.says("Reconciling", "True")
 
 
