@@ -10,19 +10,10 @@ from webhook.kinds import FLUX_KINDS
 from webhook.kinds.flux import read_object, supports_ready_expr
 from webhook.model.kinds import CRD, POLICY
 from webhook.model.names import POLICY_NAME
-from webhook.model.objects import FluxObject
 from webhook.model.policy import PolicyError, PolicySpec
 from webhook.model.policy_status import describe_ignored
 from webhook.repository.findings.live_merge import Live
 from webhook.rules.stored_policy import parse_stored_policy
-
-
-def read_objects(args: argparse.Namespace) -> list[FluxObject]:
-    async def read() -> list[FluxObject]:
-        async with connect(args) as client:
-            return await _objects(client)
-
-    return asyncio.run(read())
 
 
 def read_live(args: argparse.Namespace) -> Live:
@@ -30,17 +21,14 @@ def read_live(args: argparse.Namespace) -> Live:
 
     async def read() -> Live:
         async with connect(args) as client:
-            objects, policy = await _objects(client), await read_policy(client)
+            objects = [read_object(kind, obj) for kind in FLUX_KINDS async for obj in client.list(kind)]
+            policy = await read_policy(client)
             lacking = [
                 kind for kind in FLUX_KINDS if await _lacks_ready_expr(client, f"/{kind.plural}.{kind.group}")
             ]
             return Live(objects, policy, frozenset(lacking))
 
     return asyncio.run(read())
-
-
-async def _objects(client: Client) -> list[FluxObject]:
-    return [read_object(kind, obj) for kind in FLUX_KINDS async for obj in client.list(kind)]
 
 
 async def read_policy(client: Client) -> PolicySpec | None:

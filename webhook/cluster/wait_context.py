@@ -173,9 +173,3 @@ class WaitReader:
             self.view.inventories[obj.target] = tuple(
                 item for item in listed if item.kind not in READY_AT_ONCE
             )
-
-
-async def read_wait_context(client: Client, start: FluxObject) -> WaitContext:
-    reader = WaitReader(client)
-    reader.view.world.add(start)
-    return (await reader.diagnose([start], None)).view

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.resourceset import PROVIDER
 from webhook.model.findings import Finding
+from webhook.model.injected import InjectedRecord
 from webhook.model.objects import FluxObject
 from webhook.model.policy import PolicySpec
 from webhook.model.raw import Json
@@ -106,3 +107,7 @@ def check_provider(obj: Json, policy: PolicySpec) -> Iterator[Finding]:
 
 def field_of(finding: Finding, manifest: Manifest) -> Field:
     return finding.field or finding.rule.field
+
+
+def read_record(annotations: Json) -> Json:
+    return InjectedRecord.of(annotations).as_json()

@@ -25,11 +25,6 @@ def spread(ref: str) -> float:
     return int(digest(ref), 16) / 16**10
 
 
-def read_record(annotations: Json) -> Json:
-    """The record as plain JSON. Rules use `InjectedRecord.of`."""
-    return InjectedRecord.of(annotations).as_json()
-
-
 def _is_users(entry: Json) -> bool:
     """Whether a managedFields entry stands for values that someone chose.
 
