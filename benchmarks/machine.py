@@ -5,7 +5,6 @@ import json
 import sys
 import tempfile
 import time
-import urllib.request
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -15,8 +14,8 @@ from typing import Any
 from webhook.model.raw import Json, ref_of
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
+from webhook.sandbox.processes import read_url
 
-_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 # etcd's defaults allow 128 operations and 1.5 MiB in a request.
 _MOST_OPERATIONS, _MOST_BYTES = 128, 1_000_000
 
@@ -49,8 +48,7 @@ def percentile(values: Sequence[float], share: float) -> float:
 
 
 def etcd_metric(sandbox: Sandbox, name: str) -> float:
-    with _DIRECT.open(f"{sandbox.plane.etcd_url}/metrics") as response:
-        lines = response.read().decode().splitlines()
+    lines = read_url(f"{sandbox.plane.etcd_url}/metrics").splitlines()
     return next(float(line.split()[1]) for line in lines if line.startswith(f"{name} "))
 
 
@@ -74,7 +72,7 @@ def seed(sandbox: Sandbox, objects: Iterable[Json]) -> None:
 
 
 def _commit(sandbox: Sandbox, batch: list[Json]) -> None:
-    _DIRECT.open(f"{sandbox.plane.etcd_url}/v3/kv/txn", json.dumps({"success": batch}).encode()).close()
+    read_url(f"{sandbox.plane.etcd_url}/v3/kv/txn", json.dumps({"success": batch}).encode())
 
 
 def _base64(text: str) -> str:

@@ -1,4 +1,9 @@
+from webhook import metrics
+from webhook.cluster import resyncs
+from webhook.kinds.grafana import DASHBOARD
 from webhook.model.bounded import BoundedDict
+from webhook.sandbox.grafana import status_at
+from webhook.sandbox.samples import dashboard
 
 
 def test_the_key_that_was_set_longest_ago_goes_first():
@@ -8,3 +13,17 @@ def test_the_key_that_was_set_longest_ago_goes_first():
     assert list(recent) == ["a", "c"]
     recent.setdefault("d", "d")
     assert list(recent) == ["c", "d"]
+
+
+def test_the_series_of_a_resync_goes_when_it_is_evicted_or_old(monkeypatch):
+    monkeypatch.setattr(resyncs, "_MOST_SERIES", 2)
+    known = resyncs.Resyncs()
+
+    def record(name):
+        known.record(DASHBOARD, dashboard(f"bounded/{name}") | {"status": status_at(0)})
+        (family,) = metrics.LAST_RESYNC.collect()
+        return {item.labels["name"] for item in family.samples if item.labels["namespace"] == "bounded"}
+
+    assert [record(name) for name in "abac"] == [{"a"}, {"a", "b"}, {"a", "b"}, {"a", "c"}]
+    monkeypatch.setattr(resyncs, "_FORGET_AFTER", 0)
+    assert record("d") == {"d"}

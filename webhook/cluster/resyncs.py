@@ -1,9 +1,9 @@
 """Each Grafana object's true last resync, as a metric: the stored one can be a heartbeat old."""
 
 import time
-from collections import OrderedDict
 
 from webhook import metrics
+from webhook.model.bounded import BoundedDict
 from webhook.model.duration import parse_time
 from webhook.model.kinds import Kind
 from webhook.model.raw import Json, dig, name_of, namespace_of, ref_of
@@ -16,7 +16,9 @@ _FORGET_AFTER = 24 * 3600
 
 class Resyncs:
     def __init__(self) -> None:
-        self._touched: OrderedDict[tuple[Kind, str], float] = OrderedDict()
+        self._touched: BoundedDict[tuple[Kind, str], float] = BoundedDict(
+            _MOST_SERIES, lambda key, _: _remove_series(*key)
+        )
 
     def record(self, kind: Kind, obj: Json) -> None:
         moment, ref, now = parse_time(dig(obj, "status", "lastResync")), ref_of(obj), time.monotonic()
@@ -24,8 +26,7 @@ class Resyncs:
             return
         metrics.LAST_RESYNC.labels(kind.name, namespace_of(ref), name_of(ref)).set(moment)
         self._touched[kind, ref] = now
-        self._touched.move_to_end((kind, ref))
-        while len(self._touched) > _MOST_SERIES or next(iter(self._touched.values())) < now - _FORGET_AFTER:
+        while next(iter(self._touched.values())) < now - _FORGET_AFTER:
             self.forget(*next(iter(self._touched)))
 
     def knows(self, kind: Kind, ref: str) -> bool:
@@ -33,4 +34,8 @@ class Resyncs:
 
     def forget(self, kind: Kind, ref: str) -> None:
         if self._touched.pop((kind, ref), None) is not None:
-            metrics.LAST_RESYNC.remove(kind.name, namespace_of(ref), name_of(ref))
+            _remove_series(kind, ref)
+
+
+def _remove_series(kind: Kind, ref: str) -> None:
+    metrics.LAST_RESYNC.remove(kind.name, namespace_of(ref), name_of(ref))

@@ -4,7 +4,6 @@ import fcntl
 import os
 import shutil
 import sys
-import urllib.request
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -24,11 +23,10 @@ from webhook.sandbox.api import Api
 from webhook.sandbox.balancer import Balancer
 from webhook.sandbox.control_plane import ControlPlane
 from webhook.sandbox.crds import default_crds
-from webhook.sandbox.processes import LOOPBACK, Process, Processes, free_port, wait_for
+from webhook.sandbox.processes import LOOPBACK, Process, Processes, free_port, read_url, wait_for
 
 SUMMARY = "sandbox.json"
 _STATE = "fluxward-state"
-_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 @dataclass
@@ -47,8 +45,7 @@ class ServeProcess:
 
     def probe(self, path: str) -> str:
         """The body of a route on the plain port. Raises OSError unless the answer is 200."""
-        with _DIRECT.open(f"http://{LOOPBACK}:{self.metrics_port}{path}", timeout=10) as response:
-            return str(response.read().decode())
+        return read_url(f"http://{LOOPBACK}:{self.metrics_port}{path}", timeout=10)
 
     def wait_ready(self) -> None:
         def ready() -> str:

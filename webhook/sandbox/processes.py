@@ -5,6 +5,7 @@ import secrets
 import socket
 import subprocess
 import time
+import urllib.request
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import TypeVar
 from webhook.errors import FluxwardError
 
 LOOPBACK = "127.0.0.1"
+_NO_PROXY = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 Value = TypeVar("Value")
 
@@ -94,6 +96,12 @@ def free_port() -> int:
         else:
             _claims.append(claim)
             return port
+
+
+def read_url(url: str, body: bytes | None = None, timeout: float = 60) -> str:
+    """Ask a local process, whatever proxy the environment names. Raises OSError unless it answers 2xx."""
+    with _NO_PROXY.open(url, body, timeout) as response:
+        return str(response.read().decode())
 
 
 def wait_for(what: str, attempt: Callable[[], Value | None], seconds: float = 90, gap: float = 0.05) -> Value:
