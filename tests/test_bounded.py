@@ -22,7 +22,7 @@ def test_the_series_of_a_resync_goes_when_it_is_evicted_or_old(monkeypatch):
     def record(name):
         known.record(DASHBOARD, dashboard(f"bounded/{name}") | {"status": status_at(0)})
         (family,) = metrics.LAST_RESYNC.collect()
-        return {item.labels["name"] for item in family.samples if item.labels["namespace"] == "bounded"}
+        return {item.labels["name"] for item in family.samples if "bounded" in item.labels.values()}
 
     assert [record(name) for name in "abac"] == [{"a"}, {"a", "b"}, {"a", "b"}, {"a", "c"}]
     monkeypatch.setattr(resyncs, "_FORGET_AFTER", 0)
