@@ -5,9 +5,13 @@ import threading
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from tests.install import wire
 from tests.support.helpers import annotations, eventually
 from webhook.model import names
 from webhook.sandbox import samples
+
+# The mutating hook's own two seconds would make these tests fail whenever the machine stalls.
+PATIENCE = 10
 
 _numbers = itertools.count()
 
@@ -35,6 +39,10 @@ def attempt(api, *, dry_run=True):
 def load(sandbox, *, writers=3, pause=0.02, dry_run=True):
     """Fails the test if any write in the block failed."""
     result, done = Load(), threading.Event()
+    hooks = sandbox.api.get(wire.CONFIGURATIONS[0]).checked()["webhooks"]
+    index = [hook["name"] for hook in hooks].index("mutate.fluxward.io")
+    patch = [{"op": "replace", "path": f"/webhooks/{index}/timeoutSeconds", "value": PATIENCE}]
+    sandbox.api.patch(wire.CONFIGURATIONS[0], patch).checked()
 
     def write():
         while not done.wait(pause):

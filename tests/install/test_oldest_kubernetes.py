@@ -9,19 +9,19 @@ from tests.install.load import attempt
 from tests.install.raced import assert_no_raced_cycle_is_stored
 from tests.install.variants import CHART, ROOT
 from tests.support.helpers import eventually
+from tests.support.programs import OLDEST_KUBERNETES, oldest_api_server
 from webhook.sandbox import samples, tools
 from webhook.sandbox.cluster import Sandbox
-
-OLDEST = "1.29.4"
 
 
 @pytest.fixture
 def box(tmp_path, monkeypatch, request):
     if not request.config.getoption("--no-cluster"):
-        program = tools.fetch("kube-apiserver", f"kubernetes-server=={OLDEST}")
-        monkeypatch.setenv(tools.variable("kube-apiserver"), str(program))
+        monkeypatch.setenv(tools.variable("kube-apiserver"), str(oldest_api_server()))
     with Sandbox(tmp_path / "cluster", replica_count=2, installed=False) as running:
-        assert running.api.request("GET", "/version").checked()["gitVersion"].startswith(f"v{OLDEST}")
+        assert (
+            running.api.request("GET", "/version").checked()["gitVersion"].startswith(f"v{OLDEST_KUBERNETES}")
+        )
         yield running
 
 

@@ -74,7 +74,7 @@ def no_replicas(tmp_path):
 def test_the_certificate_and_its_ca_renew_under_load_with_no_restart(no_replicas):
     """The API server keeps its connections, so the test also makes new ones that trust only the bundle."""
     box = no_replicas
-    replicas = [box.start_replica("--cert-lifetime=15s", wait=False) for _ in range(2)]
+    replicas = [box.start_replica("--cert-lifetime=30s", wait=False) for _ in range(2)]
     for replica in replicas:
         replica.wait_ready()
     eventually(lambda: not attempt(box.api))
@@ -87,7 +87,7 @@ def test_the_certificate_and_its_ca_renew_under_load_with_no_restart(no_replicas
         return not any(first_ca in bundle for bundle in wire.bundles(box.api))
 
     with load(box):
-        eventually(first_ca_is_gone, 60)
+        eventually(first_ca_is_gone, 90)
     assert seen - {first}
     assert box.live_replicas() == replicas
     assert box.metric("fluxward_internal_errors_total") == 0

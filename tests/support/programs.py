@@ -1,9 +1,16 @@
-"""What some tests need from the machine. A contributor may lack it, and CI must not."""
+"""What some tests need from the machine. A contributor may lack it, and CI must not.
+
+Run as a module, it fetches what the tests take from conda-forge, so that none of them waits for a download.
+"""
 
 import os
 import shutil
 
 import pytest
+
+from webhook.sandbox import tools
+
+OLDEST_KUBERNETES = "1.29.4"
 
 
 def unavailable(reason):
@@ -15,3 +22,13 @@ def unavailable(reason):
 
 def program(name):
     return shutil.which(name) or unavailable(f"{name} is not on PATH; .ci/install-packages installs it")
+
+
+def oldest_api_server():
+    return tools.fetch("kube-apiserver", f"kubernetes-server=={OLDEST_KUBERNETES}")
+
+
+if __name__ == "__main__":
+    for name in ("etcd", "kube-apiserver", "kubectl", "flux", "helm"):
+        tools.fetch(name)
+    oldest_api_server()

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-RELEASED = "31592e2"
+RELEASED = "31592e218ef3d4e56d6bf868b2e02e1b3368a5ea"
 
 
 def try_unpack_release(folder: Path) -> bool:
