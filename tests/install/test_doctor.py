@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import pytest
 
 from tests.install import wire
+from tests.support import holds
 from tests.support.helpers import eventually, set_policy
 from webhook.doctor.versions import diagnose_kubernetes
 from webhook.sandbox import samples
@@ -90,7 +91,8 @@ def test_a_firewall_is_told_from_a_fault_of_the_replicas(box):
 
 def test_a_mutating_hook_that_is_silently_skipped_is_a_fault(box):
     def select(selector):
-        patch = [{"op": "replace", "path": "/webhooks/0/objectSelector", "value": selector}]
+        index = list(wire.hooks(box.api)).index("mutate.fluxward.io")
+        patch = [{"op": "replace", "path": f"/webhooks/{index}/objectSelector", "value": selector}]
         box.api.patch(wire.CONFIGURATIONS[0], patch).checked()
 
     select({"matchLabels": {"no": "such"}})
@@ -115,6 +117,28 @@ def test_audit_only_and_a_feature_gate_are_notes_and_no_faults(box):
     assert {check: words[:5] for check, words in found.items()} == dict.fromkeys(
         ["admission", "policy", "flux"], "note:"
     )
+
+
+def test_holds_are_named_and_are_a_fault_once_no_hook_protects_them(tmp_path):
+    """Someone deletes the hooks while the pods are dead. Breaking the glass must still release the holds."""
+    with Sandbox(tmp_path) as box:
+        set_policy(box, {"windows": {"night": holds.shut()}})
+        shop = holds.install(box.api, samples.kustomization("default/shop", labels=holds.NIGHT))
+        holds.wait_held(box.api, shop)
+        assert doctor(box)["holds"].startswith("note: A window or a freeze holds Kustomization default/shop.")
+
+        box.replicas[0].process.end()
+        box.api.patch(wire.CONFIGURATIONS[0], [{"op": "remove", "path": "/webhooks/0"}]).checked()
+        found = doctor(box)
+        assert "These hooks are missing: hold.fluxward.io." in found["hooks"]
+        assert found["holds"].startswith("fault: No hook protects these held objects")
+
+        for configuration in wire.CONFIGURATIONS:
+            box.api.delete(configuration).checked()
+        result = wire.fluxward(box, "break-glass")
+        assert (result.returncode, "\n  Kustomization default/shop\n" in result.stdout) == (0, True)
+        assert not holds.is_suspended(box.api, shop)
+        assert "Check --context" in wire.fluxward(box, "break-glass").stderr
 
 
 def test_what_the_user_may_not_read_is_never_called_healthy(box):
@@ -143,6 +167,9 @@ def test_from_an_empty_cluster_to_dead_pods_each_fault_has_its_fix(tmp_path):
         assert "cycle was admitted" in found["admission"]
         assert "No replica leads" in found["leader"]
         assert "windows.night" in found["policy"]
+
+        box.api.apply(samples.policy(lint={"from-a-later-release": "off"})).checked()
+        assert doctor(box)["policy"].startswith("note: The policy is in force without")
 
         replica = box.start_replica("--shutdown-delay=0s")
         box.wait_for_hooks()

@@ -13,6 +13,7 @@ from webhook.cluster.reachability import probe
 from webhook.errors import FluxwardError
 from webhook.model.break_glass import BREAK_GLASS
 from webhook.model.names import HOLD_GUARD_HOOK
+from webhook.model.objects import FluxObject
 from webhook.reports.terminal import counted
 
 
@@ -34,28 +35,36 @@ def run(args: argparse.Namespace) -> int:
 async def _run(args: argparse.Namespace) -> None:
     async with connect(args) as client:
         print(f"Cluster: {client.target}", flush=True)
-        if not (configurations := await read_configurations(client)):
+        configurations, held = await read_configurations(client), []
+        if not args.undo:
+            # This comes first because a healthy leader starts to release them as soon as a hook is off.
+            with suppress(FluxwardError):  # the hooks must go off all the same
+                held = await find_holds(client)
+        # Holds outlast the hooks if the install was removed first.
+        if not (configurations or held):
             raise FluxwardError("this cluster has no webhook configuration of fluxward. Check --context.")
         if args.undo:
             await _undo(client, namespace_of_install(configurations.values()), force=args.force)
-        else:
-            await _break(client)
+            return
+        await _break(client, held)
+        if configurations:
+            print(f"fluxward checks and holds nothing until you run: {BREAK_GLASS} --undo")
 
 
-async def _break(client: Client) -> None:
+async def _break(client: Client, held: list[FluxObject]) -> None:
     # The guard goes last, so that no object can be deleted and orphaned between the two steps.
-    changed, held = await switch_hooks(client, off=True, spare=HOLD_GUARD_HOOK), 0
+    changed = await switch_hooks(client, off=True, spare=HOLD_GUARD_HOOK)
     try:
+        if held:
+            print("Releasing, owners first:", *(obj.target for obj in held), sep="\n  ", flush=True)
         with suppress(FluxwardError):  # the guard itself may be in the way, so try again without it
-            held = len(await find_holds(client))
             await release_holds(client)
     finally:
         changed += await switch_hooks(client, off=True)
-    print(f"Switched off: {', '.join(changed)}" if changed else "Every hook was already switched off.")
+    print(f"Switched off: {', '.join(changed)}" if changed else "Every hook is already off.")
     await release_holds(client)
     if held:
-        print(f"Released {counted(held, 'hold')}. What they held back ships now.")
-    print(f"The cluster runs as if fluxward were not installed, until you run: {BREAK_GLASS} --undo")
+        print(f"Released {counted(len(held), 'hold')}. What they held back ships now.")
 
 
 async def _undo(client: Client, namespace: str, *, force: bool) -> None:
@@ -65,4 +74,4 @@ async def _undo(client: Client, namespace: str, *, force: bool) -> None:
             "Run `fluxward doctor`, or add --force."
         )
     changed = await switch_hooks(client, off=False)
-    print(f"Switched on: {', '.join(changed)}" if changed else "No hook was switched off.")
+    print(f"Switched on: {', '.join(changed)}" if changed else "Every hook is already on.")

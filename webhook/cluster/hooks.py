@@ -32,7 +32,7 @@ WINDOW_HOOK = "window.fluxward.io"
 FLUX_STATUS_HOOK = "flux-status.fluxward.io"
 PROBE_HOOK = "probe.fluxward.io"
 
-_ALWAYS_WANTED = ("mutate.fluxward.io", GRAPH_HOOK, WINDOW_HOOK, HOLD_HOOK, HOLD_GUARD_HOOK)
+ALWAYS_WANTED = ("mutate.fluxward.io", GRAPH_HOOK, WINDOW_HOOK, HOLD_HOOK, HOLD_GUARD_HOOK)
 # These can refuse nobody's write, so they get their rules without a proof that a replica can be reached.
 _HARMLESS = (FLUX_STATUS_HOOK, PROBE_HOOK)
 # A CA also leaves a bundle with time, and nothing signals that.
@@ -76,7 +76,7 @@ class Registration:
         self._client, self._ca_bundle, self._rules, self._may_arm = client, ca_bundle, rules, may_arm
         self._stored: dict[Kind, Json] = {}
         self.watches = [self._watch(kind) for kind in (MUTATING_HOOKS, VALIDATING_HOOKS)]
-        for name in _ALWAYS_WANTED:
+        for name in ALWAYS_WANTED:
             metrics.HOOK_ACTIVE.labels(name).set_function(partial(self._is_active, name))
 
     @property

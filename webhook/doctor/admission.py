@@ -3,8 +3,8 @@
 from collections.abc import AsyncIterator
 
 from webhook.cluster.client import ApiError
-from webhook.cluster.hooks import GRAPH_HOOK, PROBE_HOOK, wanted_rules
-from webhook.cluster.reachability import probe
+from webhook.cluster.hooks import ALWAYS_WANTED, GRAPH_HOOK, PROBE_HOOK
+from webhook.cluster.reachability import OLD_REPLICA, probe
 from webhook.doctor.diagnosis import REAPPLY, Diagnosis, InstallUnderTest, fault, note, ok, unchecked
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.break_glass import BREAK_GLASS, is_switched_off
@@ -14,9 +14,10 @@ from webhook.model.policy import PolicyError, PolicySpec
 from webhook.model.raw import Json, annotations_of, entries, text
 from webhook.rules.graph.cycle import CYCLE
 from webhook.rules.inject.mutation import mutate
-from webhook.rules.policy import Policy, parse_policy
+from webhook.rules.policy import Policy
+from webhook.rules.stored_policy import parse_stored_policy
 
-_SAMPLE_NAMESPACE, _SAMPLE = "default", "fluxward-doctor"
+_SAMPLE = "fluxward-doctor"
 _IF_STUCK = f"If a commit is stuck meanwhile, run `{BREAK_GLASS}`."
 
 
@@ -25,7 +26,7 @@ async def check_hooks(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
         yield fault(f"There is no {' and no '.join(map(str, absent))} named fluxward.", REAPPLY)
         return
     hooks, found = install.hooks, []
-    wanted = [name for name, rules in wanted_rules(PolicySpec()).items() if rules]
+    wanted = [*ALWAYS_WANTED, PROBE_HOOK]
     if missing := [name for name in wanted if name not in hooks]:
         found.append(fault(f"These hooks are missing: {', '.join(missing)}.", REAPPLY))
     if off := [name for name, hook in hooks.items() if is_switched_off(hook)]:
@@ -48,9 +49,11 @@ async def check_connection(install: InstallUnderTest) -> AsyncIterator[Diagnosis
     if hook is None:
         yield unchecked(f"The hook {PROBE_HOOK} is missing, so the connection cannot be tried.", REAPPLY)
     elif not hook.get("rules"):
-        fix = f"Get a replica ready. Its log says what it waits for: {install.read_logs}"
+        fix = f"Finish the rollout. A replica's log says what it waits for: {install.read_logs}"
         yield fault("No replica of this version has been ready since the hooks were registered.", fix)
-    elif problem := await probe(install.client, install.namespace):
+    elif (problem := await probe(install.client, install.namespace)) == OLD_REPLICA:
+        yield fault(f"The upgrade is not complete: {problem}.", "Finish the rollout of this version.")
+    elif problem:
         ports = entries(await install.container(), "ports")
         port = next((each["containerPort"] for each in ports if each.get("name") == "https"), 9443)
         fix = f"{_connection_fix(problem, port)} {_IF_STUCK}"
@@ -69,8 +72,6 @@ def _connection_fix(problem: str, port: int) -> str:
         )
     if "remote error: tls" in problem:
         return "The replica refused the API server's client certificate. Set that up, or remove client-auth."
-    if "could not find the requested resource" in problem:
-        return "The replica that answered is older than the hooks. Finish the rollout of this version."
     return (
         f"If the pods are ready, open the way from the API server to their port {port}. On a private GKE "
         "cluster use the component port-10250, and on EKS with an overlay network use host-network."
@@ -87,9 +88,11 @@ async def check_admission(install: InstallUnderTest) -> AsyncIterator[Diagnosis]
         yield note("The cluster has no Kustomization CRD yet, so no write was tried.")
         return
     policy = await _policy_in_force(install)
-    enforced = policy is not None and policy.settings(_SAMPLE_NAMESPACE, {}).actions[CYCLE] is Action.ENFORCE
+    # The hooks skip fluxward's own namespace, and Helm installs into `default` unless it is told otherwise.
+    namespace = "kube-public" if install.namespace == "default" else "default"
+    enforced = policy is not None and policy.settings(namespace, {}).actions[CYCLE] is Action.ENFORCE
     try:
-        await _dry_run(install, _sample(version, depends_on=_SAMPLE))
+        await _dry_run(install, _sample(version, namespace, depends_on=_SAMPLE))
     except ApiError as error:
         if GRAPH_HOOK not in str(error):
             raise
@@ -103,7 +106,7 @@ async def check_admission(install: InstallUnderTest) -> AsyncIterator[Diagnosis]
             return
         yield note("A dry run of a dependency cycle was admitted, which audit-only or the policy may allow.")
 
-    sample = _sample(version, depends_on=f"{_SAMPLE}-dependency")
+    sample = _sample(version, namespace, depends_on=f"{_SAMPLE}-dependency")
     try:
         answer = await _dry_run(install, sample)
     except ApiError as error:
@@ -127,18 +130,18 @@ async def _policy_in_force(install: InstallUnderTest) -> Policy | None:
     if stored is None and await install.has_flag("--policy"):
         return None
     try:
-        spec = parse_policy(stored) if stored else PolicySpec()
+        spec = parse_stored_policy(stored).spec if stored else PolicySpec()
     except PolicyError:
         return None
     audit_only = spec.audit_only or await install.has_flag("--audit-only")
     return Policy(spec.model_copy(update={"audit_only": audit_only}))
 
 
-def _sample(version: str, *, depends_on: str) -> Json:
+def _sample(version: str, namespace: str, *, depends_on: str) -> Json:
     return {
         "apiVersion": version,
         "kind": KUSTOMIZATION.name,
-        "metadata": {"name": _SAMPLE, "namespace": _SAMPLE_NAMESPACE},
+        "metadata": {"name": _SAMPLE, "namespace": namespace},
         "spec": {
             "interval": "10m",
             "prune": False,
@@ -149,5 +152,5 @@ def _sample(version: str, *, depends_on: str) -> Json:
 
 
 async def _dry_run(install: InstallUnderTest, obj: Json) -> Json:
-    path = await install.client.path(KUSTOMIZATION, f"{_SAMPLE_NAMESPACE}/")
+    path = await install.client.path(KUSTOMIZATION, f"{text(obj, 'metadata', 'namespace')}/")
     return await install.client.request("POST", path, query={"dryRun": "All"}, body=obj)

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Callable
 from webhook.cluster.break_glass import read_configurations
 from webhook.cluster.client import ApiError, Client
 from webhook.cluster.installation import namespace_of_install
-from webhook.doctor import admission, certificate, replicas, versions
+from webhook.doctor import admission, certificate, holds, replicas, versions
 from webhook.doctor.diagnosis import Diagnosis, InstallUnderTest, unchecked
 
 Check = Callable[[InstallUnderTest], AsyncIterator[Diagnosis]]
@@ -20,6 +20,7 @@ CHECKS: dict[str, Check] = {
     "admission": admission.check_admission,
     "leader": replicas.check_leader,
     "policy": replicas.check_policy,
+    "holds": holds.check_holds,
     "flux": versions.check_flux,
     "operators": versions.check_operators,
 }

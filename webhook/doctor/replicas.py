@@ -10,8 +10,9 @@ from webhook.doctor.diagnosis import REAPPLY, Diagnosis, InstallUnderTest, fault
 from webhook.model.kinds import CRD, LEASE, POLICY, Kind
 from webhook.model.names import POLICY_NAME
 from webhook.model.policy import PolicyError
+from webhook.model.policy_status import describe_ignored
 from webhook.model.raw import Json, entries, integer, name_of, ref_of, text
-from webhook.rules.policy import parse_policy
+from webhook.rules.stored_policy import parse_stored_policy
 
 _POD = Kind("", "Pod", "pods")
 # A leader renews every four seconds.
@@ -105,11 +106,16 @@ async def check_policy(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
         yield ok(f"There is no policy named {POLICY_NAME}, so {fallback} in force.")
     else:
         try:
-            audit_only |= parse_policy(stored[POLICY_NAME]).audit_only
+            spec, ignored = parse_stored_policy(stored[POLICY_NAME])
         except PolicyError as error:
             fix = f"Correct it in Git, or with: kubectl edit fluxwardpolicy {POLICY_NAME}"
             yield fault(f"The policy is invalid, and is not in force: {error}.", fix)
         else:
-            yield ok("The policy is valid.")
+            audit_only |= spec.audit_only
+            if ignored:
+                message = f"The policy is in force without {describe_ignored(ignored)}."
+                yield note(message, "Correct the spelling, or upgrade fluxward.")
+            else:
+                yield ok("The policy is valid.")
     if audit_only:
         yield note("fluxward only audits. It denies nothing and changes nothing.")
