@@ -1,6 +1,7 @@
 """Runs the benchmarks, and writes each one's table and chart into docs/benchmarks.md."""
 
 import argparse
+import compileall
 import importlib
 import os
 import platform
@@ -8,6 +9,7 @@ import re
 import sys
 from pathlib import Path
 
+import webhook
 from benchmarks.chart import chart
 from benchmarks.report import Row
 
@@ -44,6 +46,7 @@ def main() -> int:
         parser.error(f"no benchmark named {', '.join(sorted(unknown))}")
     if sys.platform != "linux":
         parser.error("the benchmarks read CPU time and memory in ways that only Linux has")
+    compileall.compile_dir(Path(webhook.__file__).parent, quiet=1)  # as pip does when it installs
     for name in args.names or NAMES:
         rows = importlib.import_module(f"benchmarks.{name}").run()
         print(f"\n{name}\n{table(rows)}\n", flush=True)

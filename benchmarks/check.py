@@ -1,6 +1,5 @@
 """`fluxward check` on a generated repository, beside the kustomize builds that it cannot do without."""
 
-import compileall
 import json
 import os
 import shutil
@@ -15,7 +14,6 @@ from pathlib import Path
 
 import yaml
 
-import webhook
 from benchmarks.report import Row
 from webhook.cli.input_options import find_kustomize
 from webhook.model.raw import Json
@@ -32,7 +30,6 @@ _DEFAULTS = samples.sample("helm.toolkit.fluxcd.io/v2", "HelmRelease", "/any", s
 def run() -> list[Row]:
     if not (shutil.which("kustomize") or shutil.which("kubectl")):
         tools.fetch("kubectl")
-    compileall.compile_dir(Path(webhook.__file__).parent, quiet=1)  # as pip does when it installs
     return [_measure("plain", patched=False), _measure("each with a merge patch", patched=True)]
 
 
