@@ -4,9 +4,10 @@ import importlib
 import pkgutil
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import webhook.rules
+from webhook.kinds import FLUX_KINDS
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
 from webhook.model.objects import FluxObject
@@ -32,6 +33,7 @@ class Context(NamedTuple):
 
 FluxCheck = Callable[[FluxObject, Context], Iterable[Finding]]
 ManifestCheck = Callable[[Kind, Json, Context], Iterable[Finding]]
+Check = TypeVar("Check")
 
 _rules: dict[str, Rule] = {}
 _flux_checks: dict[Rule, FluxCheck] = {}
@@ -47,12 +49,23 @@ def declare(rule: Rule) -> Rule:
 
 def flux_check(rule: Rule) -> Callable[[FluxCheck], FluxCheck]:
     """Run the decorated function on the rule's Kustomizations and HelmReleases, written or stored."""
-    return lambda check: _flux_checks.setdefault(rule, check)
+    if not any(kind in FLUX_KINDS for kind in rule.kinds):
+        raise ValueError(f"the rule {rule} has neither Kustomizations nor HelmReleases: use @manifest_check")
+    return lambda check: _register(_flux_checks, rule, check)
 
 
 def manifest_check(rule: Rule) -> Callable[[ManifestCheck], ManifestCheck]:
     """Run the decorated function on the objects of the rule's other kinds, written or stored."""
-    return lambda check: _manifest_checks.setdefault(rule, check)
+    if all(kind in FLUX_KINDS for kind in rule.kinds):
+        raise ValueError(f"the rule {rule} has only Kustomizations or HelmReleases: use @flux_check")
+    return lambda check: _register(_manifest_checks, rule, check)
+
+
+def _register(checks: dict[Rule, Check], rule: Rule, check: Check) -> Check:
+    if rule in checks:
+        raise ValueError(f"the rule {rule} already has a check of this sort: call both from one function")
+    checks[rule] = check
+    return check
 
 
 @cache
