@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,11 @@ settings.load_profile("seeded")
 # A sandbox lives for minutes, so it trades memory and durability for about a third of its CPU.
 os.environ.setdefault("GOGC", "400")
 os.environ.setdefault("ETCD_UNSAFE_NO_FSYNC", "true")
+
+# Many container images turn bytecode off. Then each replica and each command that a test starts would
+# compile the whole package again, and each worker all the tests.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 _numbers = itertools.count()
 

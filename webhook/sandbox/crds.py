@@ -1,6 +1,8 @@
 """The CRDs of the sandbox: Flux's own, and small stand-ins for the other projects' kinds."""
 
+import json
 import subprocess
+from functools import cache
 from pathlib import Path
 
 import yaml
@@ -22,14 +24,20 @@ def load_documents(text: str | bytes) -> list[Json]:
 
 
 def default_crds() -> list[Json]:
+    flux = json.loads(_flux_crds(tools.fetch("flux")))
+    return [*flux, *map(_grafana, RESYNCING_KINDS), _provider(), _stand_in(RESOURCE_SET, "v1", {}, {})]
+
+
+@cache
+def _flux_crds(flux: Path) -> str:
+    """As JSON, so that each caller gets a copy of its own."""
     components = "--components=source-controller,kustomize-controller,helm-controller"
     export = subprocess.run(
-        [tools.fetch("flux"), "install", "--export", components], capture_output=True, env={}, check=False
+        [flux, "install", "--export", components], capture_output=True, env={}, check=False
     )
     if export.returncode:
         raise FluxwardError(f"flux install --export failed: {export.stderr.decode(errors='replace')}")
-    flux = [document for document in load_documents(export.stdout) if document["kind"] == CRD.name]
-    return [*flux, *map(_grafana, RESYNCING_KINDS), _provider(), _stand_in(RESOURCE_SET, "v1", {}, {})]
+    return json.dumps([item for item in load_documents(export.stdout) if item["kind"] == CRD.name])
 
 
 def read_crds(folder: Path) -> list[Json]:
