@@ -3,6 +3,7 @@
 import asyncio
 import json
 import ssl
+import time
 from contextlib import asynccontextmanager, closing, suppress
 
 import pytest
@@ -26,17 +27,21 @@ class Proxy(Balancer):
     def __init__(self, sandbox):
         super().__init__()
         self.refusals, self.lists, self.list_delay = [], 0, 0
-        self._sandbox, self._writers = sandbox, []
+        self._sandbox, self._writers, self._down_until = sandbox, [], 0
         config = json.loads(sandbox.account_kubeconfig.read_text())
         config["clusters"][0]["cluster"] = {"server": f"http://{LOOPBACK}:{self.port}"}
         self.kubeconfig = sandbox.state / f"proxy-{self.port}.kubeconfig"
         self.kubeconfig.write_text(json.dumps(config))
 
-    def cut(self):
+    def cut(self, seconds=0):
+        self._down_until = time.monotonic() + seconds
         for writer in list(self._writers):
             self._loop.call_soon_threadsafe(writer.transport.abort)
 
     async def serve(self, reader, writer):
+        if time.monotonic() < self._down_until:
+            writer.transport.abort()
+            return
         self._writers.append(writer)
         delay = 0
 
@@ -81,8 +86,8 @@ def with_client(kubeconfig, use):
 
 
 @asynccontextmanager
-async def watching(client, ns):
-    watch = Watch(client, KUSTOMIZATION, lambda _: None, lambda _: None, namespace=ns)
+async def watching(client, ns, put=lambda _: None):
+    watch = Watch(client, KUSTOMIZATION, put, lambda _: None, namespace=ns)
     task = asyncio.create_task(watch.run())
     await watch.changed.until(lambda: watch.synced)
     yield watch
@@ -145,8 +150,46 @@ def test_what_is_not_retried(ns, proxy, refusals):
     assert (raised.value.status, proxy.refusals) == (int(refusals[0][:3]), [])
 
 
-def test_after_a_disconnect_one_slow_list_is_enough_while_others_write(api, ns, proxy, monkeypatch):
+def test_after_a_short_disconnect_the_watch_resumes_with_no_list_and_misses_nothing(
+    api, ns, proxy, monkeypatch
+):
+    monkeypatch.setattr(watch_module, "_LONGEST_DISCONNECT", 60)
+    seen = []
+
+    async def reconnect(client):
+        async with watching(client, ns, seen.append) as watch, busy(api, ns) as versions:
+            await watch.changed.until(lambda: seen)
+            proxy.lists = 0
+            proxy.cut(1)
+            await asyncio.sleep(1.5)
+            written = list(versions)
+            await watch.changed.until(lambda: watch.version >= written[-1])
+            return written
+
+    written = with_client(proxy.kubeconfig, reconnect)
+    assert [version_of(obj) for obj in seen][: len(written)] == written
+    assert proxy.lists == 0
+
+
+def test_a_watch_that_is_ahead_of_the_cluster_after_a_disconnect_is_not_resumed(api, ns, proxy):
+    """That is how a restore from a backup looks. The resumed watch would hang in silence."""
+    seen = []
+
+    async def reconnect(client):
+        async with watching(client, ns, seen.append) as watch:
+            await asyncio.to_thread(api.create, kustomization(f"{ns}/a"))
+            await watch.changed.until(lambda: seen)
+            watch.version, proxy.lists = 10**12, 0
+            proxy.cut()
+            await watch.changed.until(lambda: watch.version < 10**12)
+
+    with_client(proxy.kubeconfig, reconnect)
+    assert proxy.lists == 1
+
+
+def test_after_a_long_disconnect_one_slow_list_is_enough_while_others_write(api, ns, proxy, monkeypatch):
     monkeypatch.setattr(watch_module, "_PATIENCE", 0.2)
+    monkeypatch.setattr(watch_module, "_LONGEST_DISCONNECT", 0)
 
     async def reconnect(client):
         async with watching(client, ns) as watch, busy(api, ns) as versions:

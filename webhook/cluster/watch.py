@@ -23,6 +23,9 @@ _WATCH_SECONDS = 90
 # Longer than a connection attempt, so a watch that lasted this long had reached the server.
 _SHORTEST_WATCH = 10
 _LONGEST_BACKOFF = 3.0
+# A watch is resumed if the server is back within this time, which is too short to restore it from a backup.
+_LONGEST_DISCONNECT = 5.0
+_RECONNECT_GAP = 0.2
 _OBJECTS_BETWEEN_REVIEWS = 50
 # A healthy watch is milliseconds behind. One that is silent for this long while we wait may be dead.
 _PATIENCE = 2.0
@@ -147,8 +150,8 @@ class Watch:
                 await self._until_relist(self._stream() if self.served else asyncio.sleep(self._absent_poll))
             except ApiError as error:
                 self._listing = True
-                # A failure leads to a new list, not a resumed watch: the server may have been restored
-                # from a backup, and a watch from a version that it has not reached would hang in silence.
+                # The server may have been restored from a backup meanwhile. A watch from a version that it
+                # has not reached would hang in silence, so this leads to a new list.
                 log.log(
                     logging.INFO if error.status == 410 else logging.WARNING, "%s: %s", self._label, error
                 )
@@ -202,7 +205,7 @@ class Watch:
                 await asyncio.sleep(0)
 
     async def _stream(self) -> None:
-        """Resume a watch that ran its course, was throttled, or was cut by a load balancer for being idle.
+        """Resume a watch that ran its course, was throttled, or lost its connection for a moment.
 
         The server also ends a watch that cannot keep up. That one is resumed too: a list would cost more.
         """
@@ -213,12 +216,38 @@ class Watch:
             except ApiError as error:
                 if error.status == 429:
                     await asyncio.sleep(_LONGEST_BACKOFF)
-                elif error.status or not _SHORTEST_WATCH < time.monotonic() - started < seconds:
+                    continue
+                timed_out = time.monotonic() - started >= seconds
+                if error.status or timed_out or not self._has_worked(started, version):
                     raise
+                await self._reconnect(error)
             else:
-                if time.monotonic() - started < _SHORTEST_WATCH and self.version == version:
+                if not self._has_worked(started, version):
                     raise ApiError(410, "the server ended the watch early")
-                self._heard = time.monotonic()
+            self._heard = time.monotonic()
+
+    def _has_worked(self, started: float, version: int) -> bool:
+        """Whether the watch that began at that time and version reached the server."""
+        return self.version != version or time.monotonic() - started >= _SHORTEST_WATCH
+
+    async def _reconnect(self, lost: ApiError) -> None:
+        """Wait for the server to answer again. Raises if only a new list is safe."""
+        try:
+            async with asyncio.timeout(_LONGEST_DISCONNECT):
+                latest = await self._latest_version_once_reachable()
+        except TimeoutError:
+            raise lost from None
+        if latest < self.version:
+            raise ApiError(410, "the cluster has gone back to an earlier resourceVersion")
+
+    async def _latest_version_once_reachable(self) -> int:
+        while True:
+            try:
+                return await self._client.latest_version(self.kind, self._namespace, query=self._query)
+            except ApiError as error:
+                if error.status:
+                    raise
+            await asyncio.sleep(_RECONNECT_GAP)
 
     async def _watch_once(self, seconds: int) -> None:
         query = self._query | {"resourceVersion": self.version}
