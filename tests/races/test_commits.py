@@ -8,6 +8,7 @@ import pytest
 
 from tests.races.faults import routed
 from tests.support.helpers import assert_denied, events, eventually, flux, owned_by, reconcile, warned
+from webhook.sandbox.recordings import recorded
 from webhook.sandbox.samples import helm_release, kustomization
 from webhook.testing.direct import Direct, review
 
@@ -68,7 +69,8 @@ def test_any_valid_commit_lands_within_three_reconciles_and_no_cyclic_one_leaves
 
     def status_write():
         obj = kustomization(f"{ns}/{rng.choice('abcdefg')}")
-        api.patch(obj, {"status": {"lastHandledReconcileAt": str(next(runs))}}, subresource="status")
+        status = recorded("kustomization/ready") | {"lastHandledReconcileAt": str(next(runs))}
+        api.patch(obj, {"status": status}, subresource="status")
 
     for _ in range(10):
         before, graph = stored(api, ns), random_graph(rng)
@@ -161,9 +163,7 @@ class TestHelmUpgrades:
 
     def test_a_first_install_has_no_older_edges(self, api, ns, upgrade):
         release = api.apply(helm_release(f"{ns}/chart")).checked()
-        api.patch(
-            release, {"status": {"lastAttemptedReleaseAction": "install"}}, subresource="status"
-        ).checked()
+        api.patch(release, {"status": recorded("owners/first-install")}, subresource="status").checked()
         assert_denied(upgrade("a", "b"), "cycle")
 
 
