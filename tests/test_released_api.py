@@ -92,7 +92,7 @@ def test_a_program_written_against_the_release_gets_the_same_answers():
 
 def test_no_two_classes_share_a_name():
     names = Counter(
-        node.name
+        node.name.lstrip("_")
         for file in (ROOT / "webhook").rglob("*.py")
         for node in ast.parse(file.read_text()).body
         if isinstance(node, ast.ClassDef)

@@ -9,8 +9,8 @@ from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model import names
+from webhook.model.digests import digest
 from webhook.model.ledger import LedgerState
-from webhook.rules.inject.draft import digest
 from webhook.rules.inject.expressions import MODE_OF, READY_EXPRS
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.inject.uninject import next_step

@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 
 from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.rules.inject.draft import digest
+from webhook.model.digests import digest
 from webhook.rules.waits.pacing import Wakeup, due, next_wakeup, read_wakeup
 from webhook.rules.waits.waking import RETRY, WakeRequest
 

@@ -60,8 +60,8 @@ class Cache:
             dashboards.remove,
             absent_poll=_ABSENT_POLL,
         )
-        for kind, topology in self.world.items():
-            metrics.OBJECTS.labels(kind.name).set_function(topology.objects.__len__)
+        for kind, index in self.world.items():
+            metrics.OBJECTS.labels(kind.name).set_function(index.objects.__len__)
 
     @property
     def synced(self) -> bool:
@@ -69,7 +69,7 @@ class Cache:
 
     async def until_synced(self) -> None:
         for watch in (*self.watches.values(), *self._crds):
-            await watch.changed.until(partial(getattr, watch, "synced"))
+            await watch.wait_synced()
 
     async def run(self) -> None:
         watches = (

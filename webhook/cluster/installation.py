@@ -67,7 +67,7 @@ _REST = (
 # Ours where cert-manager made it from our Certificate, which labels it. Otherwise it is the user's.
 _MOUNTED_SECRET = "{}/fluxward-serving-cert"
 # What Kubernetes itself puts in a namespace, by resource or by resource and name.
-_FURNITURE = ("events", "endpoints", "serviceaccounts/default", "configmaps/kube-root-ca.crt")
+_MADE_BY_KUBERNETES = ("events", "endpoints", "serviceaccounts/default", "configmaps/kube-root-ca.crt")
 
 
 class Part(NamedTuple):
@@ -160,7 +160,7 @@ class Installation:
                 plural = resource["name"]
                 if (
                     not resource["namespaced"]
-                    or plural in _FURNITURE
+                    or plural in _MADE_BY_KUBERNETES
                     or not {"list", "delete"} <= {*resource["verbs"]}
                 ):
                     continue
@@ -168,7 +168,9 @@ class Installation:
                 async for page in self._client.pages(kind, self._namespace, metadata_only=True):
                     for obj in entries(page, "items"):
                         name = f"{plural}/{text(obj, 'metadata', 'name')}"
-                        if name not in (*ours, *_FURNITURE) and not dig(obj, "metadata", "ownerReferences"):
+                        if name not in (*ours, *_MADE_BY_KUBERNETES) and not dig(
+                            obj, "metadata", "ownerReferences"
+                        ):
                             return f"{kind} {name_of(name)}"
         return ""
 

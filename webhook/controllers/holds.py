@@ -41,7 +41,7 @@ _RETRY_AFTER = 5.0
 _STUCK_DELETION = 10.0
 
 
-class _Attempt(NamedTuple):
+class _LastWrite(NamedTuple):
     version: int
     """Of the object that was written to. While the cache still has that one, the write is not repeated."""
     retry_at: float = math.inf
@@ -59,7 +59,7 @@ class HoldController:
         self._client, self._cache, self._policies, self._events = client, cache, policies, events
         self._configurations, self._reader = configurations, HoldReader(client)
         self._decisions: dict[Target, HoldDecision] = {}
-        self._attempts: dict[Target, _Attempt] = {}
+        self._attempts: dict[Target, _LastWrite] = {}
         self._due, self._enqueued = True, Signal()
         self._tokens, self._tokens_at = float(_BURST), time.monotonic()
         self._turns = asyncio.Semaphore(_AT_ONCE)
@@ -179,13 +179,13 @@ class HoldController:
 
     async def _write(self, decision: HoldDecision, patch: Json) -> None:
         obj, action = decision.obj, _action(decision)
-        self._attempts[obj.target] = _Attempt(obj.version)
+        self._attempts[obj.target] = _LastWrite(obj.version)
         try:
             async with self._turns:
                 await self._client.patch(obj.kind, obj.ref, patch)
         except ApiError as error:
             # After a conflict, the change that caused it is on its way to the cache.
-            self._attempts[obj.target] = _Attempt(obj.version, time.time() + _RETRY_AFTER)
+            self._attempts[obj.target] = _LastWrite(obj.version, time.time() + _RETRY_AFTER)
             if error.status not in (404, 409):
                 metrics.HOLD_WRITES.labels(action, "failed").inc()
                 log.warning("cannot %s %s: %s", action, obj.target, error)

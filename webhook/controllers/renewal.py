@@ -28,7 +28,7 @@ class Renewal:
         self._checked: Pair | None = None
 
     async def run(self) -> None:
-        await self._secret.watch.changed.until(lambda: self._secret.watch.synced)
+        await self._secret.watch.wait_synced()
         while True:
             pair = self._secret.read()
             if reason := self._why_replace(pair):

@@ -106,7 +106,7 @@ Moment = Annotated[str, _DateAsText, AfterValidator(_moment)]
 Depth = Annotated[StrictInt, Field(ge=1, le=10_000)]
 
 
-class _Section(BaseModel):
+class _PolicySection(BaseModel):
     model_config = ConfigDict(
         alias_generator=to_camel, extra="forbid", frozen=True, use_attribute_docstrings=True
     )
@@ -120,7 +120,7 @@ class _Section(BaseModel):
         return value
 
 
-class GraphLimits(_Section):
+class GraphLimits(_PolicySection):
     """Cycles and chain depth."""
 
     action: ActionField = Action.ENFORCE
@@ -142,7 +142,7 @@ class GraphPolicy(GraphLimits):
     user name, and may hold *. <owner> is the namespace of the Kustomization, HelmRelease or ResourceSet."""
 
 
-class InjectPolicy(_Section):
+class InjectPolicy(_PolicySection):
     """Annotations and fields that fluxward adds."""
 
     enabled: StrictBool = True
@@ -157,7 +157,7 @@ class InjectPolicy(_Section):
     """Fills in spec.retryInterval of Kustomizations that have none."""
 
 
-class StatusPolicy(_Section):
+class StatusPolicy(_PolicySection):
     """Dropping status writes that say nothing."""
 
     enabled: StrictBool = True
@@ -168,14 +168,14 @@ class StatusPolicy(_Section):
     """Also drop the no-op status writes of Kustomizations and HelmReleases."""
 
 
-class DashboardPolicy(_Section):
+class DashboardPolicy(_PolicySection):
     """GrafanaDashboards."""
 
     min_resync_period: Duration | None = None
     """Raises a shorter spec.resyncPeriod to between 100 and 120% of this."""
 
 
-class Switch(_Section):
+class Switch(_PolicySection):
     enabled: StrictBool = True
     """False turns it off."""
 
@@ -190,7 +190,7 @@ def _widen_switch(value: object) -> object:
     return value.model_dump(exclude_unset=True) if type(value) is Switch else value
 
 
-class ScheduleEntry(_Section):
+class ScheduleEntry(_PolicySection):
     cron: Annotated[str, AfterValidator(check_cron)]
     """When the window opens: five fields, as Flux Operator reads them."""
     time_zone: Annotated[str, AfterValidator(check_time_zone)] = "UTC"
@@ -199,7 +199,7 @@ class ScheduleEntry(_Section):
     """How long it stays open. Zero restricts nothing."""
 
 
-class Match(_Section):
+class Match(_PolicySection):
     """Which objects it is for. An object must match both fields, where given."""
 
     namespaces: tuple[str, ...] = ()
@@ -213,7 +213,7 @@ class Match(_Section):
         return all(labels.get(key) == value for key, value in self.labels.items())
 
 
-class Freeze(_Section):
+class Freeze(_PolicySection):
     """A period in which the Kustomizations and HelmReleases that it matches are held."""
 
     name: Annotated[str, AfterValidator(_freeze_name)]
@@ -255,7 +255,7 @@ class Freeze(_Section):
         return moment.replace(tzinfo=moment.tzinfo or self.zone).timestamp()
 
 
-class Sections(_Section):
+class Sections(_PolicySection):
     """The settings that an override can change."""
 
     graph: GraphLimits = GraphLimits()
@@ -294,7 +294,7 @@ class PolicySpec(Sections):
     """In order; a later one wins."""
 
 
-class FluxwardPolicy(_Section):
+class FluxwardPolicy(_PolicySection):
     """The cluster's rules for fluxward. The one named "default" is in force."""
 
     api_version: Literal["fluxward.io/v1alpha1"] = "fluxward.io/v1alpha1"

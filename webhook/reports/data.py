@@ -57,17 +57,16 @@ def json_report(
 
 
 def _cluster(verdict: ClusterReport) -> Json:
-    topologies = {kind.name: verdict.world[kind] for kind in FLUX_KINDS}
+    indexes = {kind.name: verdict.world[kind] for kind in FLUX_KINDS}
     change = verdict.change
     return {
         "entry": verdict.cluster.entry,
         "root": shown(verdict.cluster.root) if verdict.cluster.root else None,
         "policy": verdict.policy_from,
-        "objects": {name: len(topology.objects) for name, topology in topologies.items()},
-        "edges": {name: sorted(topology.graph.edges()) for name, topology in topologies.items()},
+        "objects": {name: len(index.objects) for name, index in indexes.items()},
+        "edges": {name: sorted(index.graph.edges()) for name, index in indexes.items()},
         "depth": {
-            name: max(map(topology.graph.below, topology.objects), default=0)
-            for name, topology in topologies.items()
+            name: max(map(index.graph.below, index.objects), default=0) for name, index in indexes.items()
         },
     } | ({"added": change.added_edges, "removed": change.removed_edges} if change else {})
 

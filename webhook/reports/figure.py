@@ -80,10 +80,10 @@ def arrow(path: str, colour: str, label: str = "") -> str:
 
 def draw_part(picture: Picture, refs: list[str], edges: list[Edge], *, sideways: bool) -> Figure:
     """Dependencies stand on the left if `sideways`, and otherwise at the top."""
-    return _Part(picture, refs, edges, sideways).figure()
+    return _ConnectedPart(picture, refs, edges, sideways).figure()
 
 
-class _Part:
+class _ConnectedPart:
     def __init__(self, picture: Picture, refs: list[str], edges: list[Edge], sideways: bool) -> None:
         self._picture, self._edges, self._sideways = picture, edges, sideways
         self._levels = levels = {ref: picture.graph.below(ref) - 1 for ref in refs}

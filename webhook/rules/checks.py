@@ -48,15 +48,15 @@ def check_cluster(
     """Every finding on the cluster's Kustomizations and HelmReleases, whatever its rule's action."""
     yield from check_cycles(world)
     yield from chain.from_iterable(wait_deadlock.check_whole(world, rendered))
-    for topology in world.values():
-        for obj in topology.objects.values():
+    for index in world.values():
+        for obj in index.objects.values():
             settings = policy.settings(namespace_of(obj.ref), obj.labels)
             yield from check_stored_object(obj, world, settings, whole_cluster=True)
 
 
 def check_cycles(world: ClusterIndex) -> Iterator[Finding]:
-    for kind, topology in world.items():
-        yield from (cycle_finding(kind, cycle) for cycle in topology.graph.cycles())
+    for kind, index in world.items():
+        yield from (cycle_finding(kind, cycle) for cycle in index.graph.cycles())
 
 
 def check_stored_object(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tests.support.simulation.oracle import Oracle
 from tests.support.simulation.replica import NOTES_KEPT, REQUEST_TIMEOUT, SimulatedReplica
-from tests.support.simulation.storage import Connection, Storage
+from tests.support.simulation.storage import SimulatedConnection, Storage
 from webhook.admission.notes import note_dry_run
 from webhook.admission.write import Write
 from webhook.kinds.kustomization import KUSTOMIZATION
@@ -55,7 +55,7 @@ class SimulatedCluster:
         async def is_armed():
             return self.armed
 
-        connection = Connection(self.storage, self.rng, self.tally)
+        connection = SimulatedConnection(self.storage, self.rng, self.tally)
         self.replicas.append(SimulatedReplica(connection, f"replica-{next(self._numbers)}", is_armed))
 
     def stored(self, name):

@@ -35,7 +35,7 @@ class Storage:
         return obj
 
 
-class Connection:
+class SimulatedConnection:
     """One replica's way to the storage, with the methods of `webhook.cluster.client.Client`."""
 
     def __init__(self, storage, rng, tally):

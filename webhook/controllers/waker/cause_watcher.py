@@ -31,8 +31,7 @@ class CauseWatcher:
         await asyncio.gather(self._reveal_namespaces(), *(watch.run() for watch in self._watches))
 
     async def _reveal_namespaces(self) -> None:
-        watch = self._watches[0]
-        await watch.changed.until(lambda: watch.synced)
+        await self._watches[0].wait_synced()
         self._known.has_all_namespaces = True
 
     def _put_namespace(self, raw: Json) -> None:

@@ -7,10 +7,10 @@ leave it alone from an attempt's first dry run until its last write. So that sta
 import re
 from typing import NamedTuple
 
+from webhook.model.digests import digest
 from webhook.model.kinds import POLICY
 from webhook.model.names import POLICY_NAME
 from webhook.model.raw import Json, dig, entries, mapping, text
-from webhook.rules.inject.draft import digest
 
 # Only these messages tell, while they last. helm-controller stores `lastAttemptedReleaseAction` afterwards.
 _RUNNING_HELM_ACTION = re.compile(r"Running '([a-z ]+)' action")

@@ -1,9 +1,9 @@
 """Judging the graph that a whole commit or Helm upgrade will leave, and not the one on the way there."""
 
-from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.findings import Finding
 from webhook.model.ledger import Note
 from webhook.model.names import Action
+from webhook.model.objects import Target
 from webhook.model.raw import namespace_of
 from webhook.model.settings import Settings
 from webhook.rules.graph.commits import Applier, Commit
@@ -85,9 +85,7 @@ def _final(ref: str, note: Note, index: KindIndex, *, proven: bool) -> tuple[str
 
 
 def _prunes(world: ClusterIndex, applier: Applier) -> bool:
-    owner = (
-        world[KUSTOMIZATION].objects.get(applier.owner) if applier.owner_kind == KUSTOMIZATION.name else None
-    )
+    owner = world.find(Target(applier.owner_kind, applier.owner))
     return owner is None or owner.prunes
 
 

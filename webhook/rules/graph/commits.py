@@ -12,10 +12,9 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from webhook.kinds import KINDS_BY_NAME
+from webhook.kinds import APPLIER_KINDS, KINDS_BY_NAME, reconciler_of
 from webhook.kinds.helmrelease import HELM_RELEASE
-from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.kinds.resourceset import RESOURCE_SET
+from webhook.model.digests import digest
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
 from webhook.model.ledger import NOTE_LIFETIME, Note, Notes
@@ -24,16 +23,12 @@ from webhook.model.policy import OWNER_NAMESPACE
 from webhook.model.raw import Json, integer, namespace_of, text
 from webhook.rules.graph.edges import Change
 from webhook.rules.graph.index import KindIndex
-from webhook.rules.inject.draft import digest
 
 # A dry run can take a minute, so the notes of its neighbours may expire that much sooner than its own.
 _OLDEST_ANNOUNCEMENT = NOTE_LIFETIME - 60
 
-_OWNER_KINDS = {
-    "kustomize-controller": KUSTOMIZATION.name,
-    "helm-controller": HELM_RELEASE.name,
-    "flux-operator": RESOURCE_SET.name,
-}
+# By field manager, which is the controller's name.
+_OWNER_KINDS = {reconciler_of(kind).name: kind.name for kind in APPLIER_KINDS}
 _SERVICE_ACCOUNT = "system:serviceaccount:"
 
 
@@ -161,9 +156,9 @@ def runs_through_owner(finding: Finding, topology: KindIndex, applier: Applier) 
     return any(ref != finding.ref and applier.owns(topology.objects.get(ref)) for ref in finding.path)
 
 
-def runs_through_unowned(finding: Finding, topology: KindIndex) -> bool:
+def runs_through_unowned(finding: Finding, index: KindIndex) -> bool:
     """Whether the path has an object that no applier has labelled, so that a commit could adopt it."""
-    others = (topology.objects.get(ref) for ref in finding.path if ref != finding.ref)
+    others = (index.objects.get(ref) for ref in finding.path if ref != finding.ref)
     return any(obj is not None and not any(map(obj.owner, OWNER_LABELS)) for obj in others)
 
 

@@ -37,25 +37,25 @@ def missing_dependencies(
     world: ClusterIndex, kind: Kind, ref: str, dependencies: Iterable[str]
 ) -> Iterator[Finding]:
     """A finding for each one that is absent: wrong-kind where that fits, and else missing-dependency."""
-    topology = world[kind]
-    absent = (dependency for dependency in dependencies if dependency not in topology and dependency != ref)
+    index = world[kind]
+    absent = (dependency for dependency in dependencies if dependency not in index and dependency != ref)
     for count, dependency in enumerate(absent):
         if finding := wrong_kind(world, kind, ref, dependency):
             yield finding
             continue
-        near = _near(topology, ref, dependency) if count < _MOST_SUGGESTED else None
+        near = _near(index, ref, dependency) if count < _MOST_SUGGESTED else None
         problem = f"dependsOn names {dependency}, which does not exist, so Flux will wait for it."
         fix = f"Did you mean {near}?" if near else "Create it, or remove the entry."
         yield Finding.of(MISSING_DEPENDENCY, kind, ref, problem, fix, path=(ref, dependency))
 
 
-def _near(topology: KindIndex, ref: str, dependency: str) -> str | None:
+def _near(index: KindIndex, ref: str, dependency: str) -> str | None:
     """The same name in another namespace, or else a name in the same one that is a typo away."""
     namespace, name = namespace_of(dependency), name_of(dependency)
-    for elsewhere in topology.namespaces_with.get(name, ()):
+    for elsewhere in index.namespaces_with.get(name, ()):
         if f"{elsewhere}/{name}" != ref:
             return f"{elsewhere}/{name}"
-    names = list(islice(topology.names_in.get(namespace, ()), _MOST_COMPARED))
+    names = list(islice(index.names_in.get(namespace, ()), _MOST_COMPARED))
     typos = min(2, len(name) // 3)
     for near, _, _ in process.extract(name, names, scorer=OSA.distance, score_cutoff=typos, limit=2):
         if f"{namespace}/{near}" != ref:

@@ -1,7 +1,5 @@
 """An object being mutated, with the record that tells our values in it from the user's."""
 
-import hashlib
-import json
 from typing import Any
 
 from webhook.model import names
@@ -14,15 +12,6 @@ _ANNOTATIONS_LIMIT = 256 * 1024
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 # The API server credits `before-first-apply` with whatever it finds unowned, our values included.
 _NOT_USERS = (names.FIELD_MANAGER, "before-first-apply")
-
-
-def digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:10]
-
-
-def spread(ref: str) -> float:
-    """A number from 0 to 1 that is always the same for an object, and even across objects."""
-    return int(digest(ref), 16) / 16**10
 
 
 def _is_users(entry: Json) -> bool:

@@ -6,13 +6,14 @@ from webhook.kinds import spec_of
 from webhook.kinds.flux import count_waited_on, dependencies_of, dependency_ref, ready_exprs_of
 from webhook.kinds.spec import Injection
 from webhook.model import names
+from webhook.model.digests import digest
 from webhook.model.findings import Finding
 from webhook.model.injected import InjectedRecord
 from webhook.model.kinds import Kind
 from webhook.model.names import Action, Mode
 from webhook.model.raw import Json, annotations_of, ref_of, text
 from webhook.model.settings import Settings
-from webhook.rules.inject.draft import Draft, digest
+from webhook.rules.inject.draft import Draft
 from webhook.rules.inject.expressions import MODE_OF, READY_EXPRS
 from webhook.rules.inject.mode_not_allowed import MODE_NOT_ALLOWED
 from webhook.rules.inject.modes import parse_modes

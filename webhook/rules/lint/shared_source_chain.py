@@ -29,17 +29,17 @@ STOCK_WAIT = 30
 @flux_check(SHARED_SOURCE_CHAIN)
 def findings(obj: FluxObject, context: Context) -> Iterator[Finding]:
     """Reported once for a chain, on the object at its top."""
-    topology = context.cluster[obj.kind]
-    graph = topology.graph
+    index = context.cluster[obj.kind]
+    graph = index.graph
     if max(map(graph.below, obj.dependencies), default=0) < DEEP - 1:
         return
     for ref in graph.dependents(obj.ref):
-        dependent = topology.objects.get(ref)
+        dependent = index.objects.get(ref)
         if dependent and dependent.source == obj.source and obj.ref not in dict(dependent.ready_exprs):
             return
     # Following the deepest dependency at each level keeps this linear. It can only understate the chain.
     chain, current = {obj.ref: None}, obj
-    while below := [other for other in _in_step(current, topology) if other.ref not in chain]:
+    while below := [other for other in _in_step(current, index) if other.ref not in chain]:
         current = max(below, key=lambda other: graph.below(other.ref))
         chain[current.ref] = None
     if len(chain) >= DEEP:
@@ -51,10 +51,10 @@ def findings(obj: FluxObject, context: Context) -> Iterator[Finding]:
         yield Finding.of(SHARED_SOURCE_CHAIN, obj.kind, obj.ref, problem, fix, path=tuple(chain))
 
 
-def _in_step(obj: FluxObject, topology: KindIndex) -> Iterator[FluxObject]:
+def _in_step(obj: FluxObject, index: KindIndex) -> Iterator[FluxObject]:
     """The dependencies that must apply a revision before this object may."""
     relaxed = dict(obj.ready_exprs)
     for ref in obj.dependencies:
-        dependency = topology.objects.get(ref)
+        dependency = index.objects.get(ref)
         if dependency and ref not in relaxed and obj.source and dependency.source == obj.source:
             yield dependency

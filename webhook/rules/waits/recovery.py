@@ -7,6 +7,7 @@ from typing import NamedTuple
 from webhook.kinds import APPLIER_KINDS, flux_kind, reconciler_of
 from webhook.kinds.sources import SOURCE_KINDS
 from webhook.kinds.workloads import WORKLOAD_KINDS
+from webhook.model.digests import digest
 from webhook.model.failure_messages import (
     FailureCause,
     MissingKind,
@@ -20,7 +21,6 @@ from webhook.model.kinds import NAMESPACE_KIND
 from webhook.model.objects import FluxObject, Target
 from webhook.model.raw import namespace_of
 from webhook.model.sources import Source
-from webhook.rules.inject.draft import digest
 from webhook.rules.waits.failures import Failure, reported_failure
 from webhook.rules.waits.waiting import WaitContext, current, reported_wait, source_obstacle
 from webhook.rules.waits.waking import FIRST_RETRY, WakeRequest, is_clear_to_run, request_for

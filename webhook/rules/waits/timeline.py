@@ -86,11 +86,11 @@ def timeline_of(
     """The source must have an artifact."""
     artifact = view.sources[source]
     timeline = Timeline(source, artifact.revision, artifact.fetched_at or now, now)
-    _Builder(timeline, view, histories).build()
+    _TimelineBuilder(timeline, view, histories).build()
     return timeline
 
 
-class _Builder:
+class _TimelineBuilder:
     def __init__(self, timeline: Timeline, view: WaitContext, histories: Mapping[Target, RunHistory]) -> None:
         self._timeline, self._view, self._histories = timeline, view, histories
         self._graph, self._zero = NeedsGraph(view.world), timeline.fetched_at
