@@ -1,4 +1,4 @@
-"""Follows the worked examples of CONTRIBUTING.md in a copy of the checkout."""
+"""Follows the worked examples of CONTRIBUTING.md in a copy of the checkout, and checks the map."""
 
 import json
 import re
@@ -60,3 +60,22 @@ def test_a_cluster_warns_by_the_new_rule_and_drops_the_new_kinds_resyncs(copy, t
         assert warned(box.api.create(samples.kustomization("default/a", prune=False)), "never-prunes")
         stored = synced(box.api, samples.dashboard("default/list", kind=PLAYLIST))
         assert resync(box.api, stored, status_at(1)) == stored
+
+
+@pytest.mark.parametrize("page", ["CONTRIBUTING.md", "docs/architecture.md"])
+def test_each_file_and_folder_on_the_map_exists(page):
+    named = re.findall(r"`([\w/]+(?:/|\.py|\.yaml))`", (ROOT / page).read_text())
+    folders = [ROOT, *(path.parent for path in (ROOT / "webhook").rglob("__init__.py"))]
+    missing = {name for name in named if not any((folder / name).exists() for folder in folders)}
+    assert len(named) > 10
+    assert missing <= {"webhook/rules/lint/never_prunes.py"}
+
+
+def test_the_architecture_page_has_every_package_hook_and_route():
+    page = (ROOT / "docs/architecture.md").read_text()
+    configurations = yaml.safe_load_all((ROOT / "manifests/base/webhooks.yaml").read_text())
+    hooks = [hook for configuration in configurations for hook in configuration["webhooks"]]
+    names = [path.parent.name for path in ROOT.glob("webhook/*/__init__.py")]
+    names += [hook["name"].removesuffix(".fluxward.io") for hook in hooks]
+    names += [hook["clientConfig"]["service"]["path"] for hook in hooks]
+    assert [name for name in names if f"`{name}`" not in page and f"`POST {name}`" not in page] == []

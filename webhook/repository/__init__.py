@@ -1,7 +1,6 @@
-"""Reading and rendering Git checkouts, and the verdict on what they hold.
+"""Reading and rendering Git checkouts, for `check` and `graph`.
 
-inputs     takes each path: `loose` reads files through `documents`, and `discover` finds clusters
-render     follows one cluster's Kustomizations, with its `sources` and its `postbuild` variables
-builds     runs kustomize on what `stage` copied out of a `checkout`
-verdict    runs the rules on the `contents`, and puts each finding at one of the files' `places`
+`inputs.py` takes each path through these packages, in order: `yaml` reads files, `discovery` finds the
+clusters, and `render` and `resourcesets` make their objects. Then `findings` runs the rules, and `review`
+compares the result with a Git revision.
 """
