@@ -3,7 +3,7 @@ description: Renders a Flux repository as Flux would, and reports what a change 
 
 inputs:
   paths:
-    description: The folders or files to check, with spaces between them.
+    description: The folders or files to check, with spaces or line breaks between them.
     default: .
   base:
     description: The revision to compare with. Check out with fetch-depth 0, so that it is there.
@@ -12,7 +12,7 @@ inputs:
     description: One of error, warning and new. The default is new where there is a base, and else error.
     default: ""
   arguments:
-    description: More options for fluxward check, with spaces between them.
+    description: More options for fluxward check, with spaces or line breaks between them.
     default: ""
   sarif:
     description: A file to write a SARIF report to. That takes a second run.
@@ -44,7 +44,7 @@ runs:
         SARIF: ${{ inputs.sarif }}
       run: |
         PATH="$RUNNER_TEMP/fluxward/bin:$PATH"
-        read -ra words <<< "$PATHS $ARGUMENTS"
+        read -ra words <<< "$(tr '\n' ' ' <<< "$PATHS $ARGUMENTS")"
         if [ -n "$BASE" ]; then
           words+=("--base=$BASE" "--fail-on=${FAIL_ON:-new}")
         else

@@ -194,7 +194,7 @@ def test_the_action_s_step_and_the_gitlab_job_fail_a_new_cycle_and_pass_an_old_o
     job = yaml.safe_load((PROJECT / "examples/gitlab-ci.yml").read_text())["fluxward"]
     summary = tmp_path / "summary.md"
     github = {"RUNNER_TEMP": str(tmp_path), "GITHUB_STEP_SUMMARY": str(summary), "GITHUB_OUTPUT": os.devnull}
-    github |= dict.fromkeys(step["env"], "") | {"BASE": "HEAD", "PATHS": ENTRY}
+    github |= dict.fromkeys(step["env"], "") | {"BASE": "HEAD", "PATHS": f"empty\n{ENTRY}\n"}
     scripts = [(step["run"], github), ("\n".join(job["script"]), {"CI_MERGE_REQUEST_DIFF_BASE_SHA": "HEAD"})]
     assert [run_step(script, **variables) for script, variables in scripts] == [0, 0]
     repo(cluster(*OLD_CYCLE, ks("a", "a")))

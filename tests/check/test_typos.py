@@ -100,3 +100,13 @@ def test_a_source_flag_that_nothing_reads_is_refused(repo, check):
     outcome = check("--source", "OCIRepository/flux-system/tennant=empty")
     assert outcome.status == 2
     assert "Did you mean OCIRepository/flux-system/tenant?" in outcome.err
+
+
+def test_a_failed_build_excuses_only_a_name_that_its_files_have(repo, check):
+    broken = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata:\n  name: cache\nspec: [\n"
+    repo(cluster(hr("shop", "cache", "queue"), ks("more", path="./more")) | {"more/a.yaml": broken})
+    missing = [item for item in check().report["findings"] if item["rule"] == "missing-dependency"]
+    assert {line_at(item): item["severity"] for item in missing} == {
+        "- name: cache": "warning",
+        "- name: queue": "error",
+    }

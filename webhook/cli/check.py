@@ -29,6 +29,8 @@ _FAILS_ON = {
     "warning": {Severity.ERROR, Severity.WARNING},
     "new": {Severity.ERROR},
 }
+# Nearly all that a check reads stays in use until it ends, so frequent collections find nothing.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -49,6 +51,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     atexit.register(gc.freeze)  # collecting garbage on the way out is a fair part of a small check
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     base, fail_on = getattr(args, "base", None), getattr(args, "fail_on", "error")
     if fail_on == "new" and base is None:
         raise FluxwardError("--fail-on new needs --base, such as --base origin/main.")

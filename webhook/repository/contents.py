@@ -90,6 +90,8 @@ class Cluster:
     """Known to start at the cluster's own entry, and so to hold all that this repository gives it."""
     files: set[Path] = field(default_factory=set)
     """Every file that went into a build."""
+    failed_files: set[Path] = field(default_factory=set)
+    """Those that went into a build that failed."""
     rendered: set[str] = field(default_factory=set)
     """The Kustomizations whose every object was seen."""
     inventory: dict[AppliedObject, Manifest] = field(default_factory=dict)

@@ -1,6 +1,5 @@
 """Which files name which, read from the files as they are written and with no build."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from typing import NamedTuple
 from webhook.model.objects import Target
 from webhook.model.raw import Json, dig, ref_of, text
 from webhook.repository.discovery.sources import find_root, paths_named
+from webhook.repository.render.checkout import clean
 from webhook.repository.render.kustomization import RESOURCE_FIELDS, is_kustomization, read_kustomization
 from webhook.repository.yaml.documents import sound_documents, split_documents
 from webhook.repository.yaml.places import SourceFile
@@ -34,6 +34,7 @@ class FileLayout:
         self.files = files
         self.overlays = {path.parent: file for path, file in files.items() if is_kustomization(file)}
         self._fields: dict[Path, Json] = {}
+        self._included: dict[Path, set[Path]] = {}
         self._built_from: dict[Path, set[Path]] = {}
         self._children: dict[Path, dict[Path, None]] = defaultdict(dict)
         for path in files:
@@ -60,9 +61,11 @@ class FileLayout:
         return self._built_from[folder]
 
     def included(self, folder: Path) -> set[Path]:
-        listed = (self.fields(folder).get(key) for key in RESOURCE_FIELDS)
-        names = (name for items in listed if isinstance(items, list) for name in items)
-        return {Path(os.path.normpath(folder / str(name))) for name in names} - {folder}
+        if folder not in self._included:
+            listed = (self.fields(folder).get(key) for key in RESOURCE_FIELDS)
+            names = (name for items in listed if isinstance(items, list) for name in items)
+            self._included[folder] = {Path(clean(str(folder), str(name))) for name in names} - {folder}
+        return self._included[folder]
 
     def fields(self, folder: Path) -> Json:
         if folder not in self._fields:

@@ -1,5 +1,6 @@
 """Which of a cluster's sources are this repository, and where the repository's root is."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -57,9 +58,13 @@ def find_root(start: Path, paths: Iterable[str]) -> Path | None:
     """
     top, wanted = git_root(start), set(paths)
     above = [folder for folder in start.parents if (folder.is_relative_to(top) if top else folder.name)]
-    candidates = [*filter(None, [top]), *above, start]
-    counts = [sum(_exists(folder / path) for path in wanted) for folder in candidates]
-    return candidates[counts.index(max(counts))] if max(counts) else None
+    best, most = None, 0
+    for folder in (*filter(None, [top]), *above, start):
+        if (count := sum(_exists(folder, path) for path in wanted)) > most:
+            best, most = folder, count
+        if most == len(wanted):
+            break
+    return best
 
 
 def own_sources(entry: Path, objects: list[Json]) -> set[Target]:
@@ -139,7 +144,7 @@ class Sources:
             source = Target(manifest.kind.name, manifest.ref)
             root = self._root_of(source) if source in self._git else None
             for index, path in enumerate(_sparse_paths(self._git.get(source)) if root else ()):
-                if root and "${" not in path and not _exists(root / confined(path)):
+                if root and "${" not in path and not _exists(root, confined(path)):
                     message = (
                         f"{source}: the folder {quote(path)} does not exist. Correct spec.sparseCheckout."
                     )
@@ -182,11 +187,8 @@ def _sparse_paths(spec: Json | None) -> tuple[str, ...]:
     return tuple(str(path).removeprefix("./") for path in listed) if isinstance(listed, list) else ()
 
 
-def _exists(path: Path) -> bool:
-    try:
-        return path.exists()
-    except OSError:  # a name that is too long, or a folder that we may not enter
-        return False
+def _exists(folder: Path, path: str) -> bool:
+    return os.path.exists(f"{folder}/{path}")  # noqa: PTH110 - quicker, and a name that is too long is no error
 
 
 def _target(reference: Json, holder: Json) -> Target:

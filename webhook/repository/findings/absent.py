@@ -19,6 +19,9 @@ from webhook.rules.graph.missing_dependency import MISSING_DEPENDENCY
 from webhook.rules.near_names import names_near
 
 _ONLY_VARIABLES = re.compile(r"\$\{.*\}")
+_WRITTEN_NAME = re.compile(
+    r"""metadata\b.{0,2000}?\bname["']?:\s*(?:&\S+\s+)?["']?([\w.${}-]*\w)""", re.DOTALL
+)
 
 
 class Absence:
@@ -50,7 +53,7 @@ class Absence:
 
     def may_be_hidden(self, kind: Kind, ref: str, needed_by: Target) -> bool:
         """Whether a failed or unchecked part could bring the object, in time for the one that needs it."""
-        if any(fault.hides for fault in self._cluster.faults):
+        if any(fault.hides for fault in self._cluster.faults) and self._may_be_unread(kind, name_of(ref)):
             return True
         parts = [part for part in self._cluster.gaps if _could_hold(part, kind, ref)]
         return not all(self._waits_for(part.applier, needed_by) for part in parts)
@@ -78,6 +81,15 @@ class Absence:
                 pending.append(owner_of(labels_of(manifest.object), KUSTOMIZATION.name) or "")
         return False
 
+    def _may_be_unread(self, kind: Kind, name: str) -> bool:
+        """Whether a file that a failure kept from being read could define the object, going by its text."""
+        if self._cluster.root is None:
+            return True
+        files = (file for file in self._unread_files if kind.group in file.text)
+        written = (other for file in files for other in _WRITTEN_NAME.findall(file.text))
+        # kustomize may add a prefix or a suffix, with a dash between.
+        return any("${" in other or f"-{other}-" in f"-{name}-" for other in written)
+
     def _defined_elsewhere(self, kind: Kind, name: str) -> SourceFile | None:
         for file in self._unused_files:
             values = (item.value for item in file.documents) if kind.group in file.text else ()
@@ -91,6 +103,10 @@ class Absence:
         for kind, ref in self._cluster.manifests:
             names.setdefault(kind, {}).setdefault(namespace_of(ref), set()).add(name_of(ref))
         return names
+
+    @cached_property
+    def _unread_files(self) -> list[SourceFile]:
+        return [*map(SourceFile, self._cluster.failed_files), *self._unused_files]
 
     @cached_property
     def _unused_files(self) -> list[SourceFile]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import takewhile
 from typing import Any
 
@@ -139,6 +140,7 @@ def _key_problems(obj: Json, has_dependencies: bool) -> Iterator[_Problem]:
                 yield (*holder, key), "is not a field. Did you mean spec.dependsOn?"
 
 
+@lru_cache(maxsize=1024)
 def _resembles_depends_on(key: str) -> bool:
     return key.lower() == "dependson" or bool(names_near("dependson", [key.lower()]))
 

@@ -49,7 +49,7 @@ def leaves_root(path: str) -> bool:
 
 
 def git_root(folder: Path) -> Path | None:
-    return next((above for above in (folder, *folder.parents) if os.path.exists(above / ".git")), None)
+    return next((above for above in (folder, *folder.parents) if os.path.exists(f"{above}/.git")), None)
 
 
 def files_under(tree: Tree, folder: str) -> Iterator[str]:

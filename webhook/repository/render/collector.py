@@ -66,6 +66,7 @@ class Collector:
         )
         (cluster.remote_files if is_remote else cluster.files).update(build.paths)
         self._skipped |= build.skipped
+        known_faults = len(cluster.faults)
         for fault in build.faults:
             self.fail(fault._replace(ref="" if job.assumed else applier.ref), partial=job.partial_source)
         if build.complete and (cluster.whole or job.level):
@@ -73,6 +74,8 @@ class Collector:
         for built in job.objects:
             cluster.flux.learn("" if is_remote else built.text)
         manifests = list(self._substitute(job))
+        if any(fault.hides for fault in cluster.faults[known_faults:]):
+            cluster.failed_files |= build.paths
         if is_remote and any(kind_of(manifest.object) for manifest in manifests):
             cluster.gaps.append(in_other_cluster(applier))
         return [] if is_remote else manifests

@@ -55,6 +55,8 @@ class Built:
 
     @cached_property
     def opts_out(self) -> bool:
+        if _SUBSTITUTE not in self.text:
+            return False
         marks = (labels_of(self.object), annotations_of(self.object))
         return any(held.get(_SUBSTITUTE) == "disabled" for held in marks)
 

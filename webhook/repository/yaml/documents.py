@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -28,6 +28,10 @@ _BEFORE_SEPARATOR = re.compile(r"^(?=---(?:\s|#|$))", re.MULTILINE)
 _NOT_CONTENT = re.compile(r"^(?:%(?:YAML|TAG) .*|---#.*)", re.MULTILINE)
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD]")
 _SPACE = re.compile(r"\s*")
+# A file is read to find the clusters, again for each build, and again at the base. Callers share the values.
+_LONGEST_KEPT = 4096
+_parse_again = lru_cache(maxsize=16_384)(parse_yaml)
+_index_again = lru_cache(maxsize=4096)(index_lines)
 
 
 class Broken(NamedTuple):
@@ -48,7 +52,7 @@ class _Text:
 
     @cached_property
     def lines(self) -> dict[Field, int]:
-        return index_lines(self.text)
+        return (_index_again if len(self.text) <= _LONGEST_KEPT else index_lines)(self.text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +130,8 @@ def _yaml_documents(text: str, unique_keys: bool) -> Iterator[Document | Broken]
     for part in split_documents(text):
         source = _Text(_NOT_CONTENT.sub("", part) if "%" in part or "---#" in part else part, line)
         try:
-            values = parse_yaml(source.text, unique_keys=unique_keys)
+            parse = _parse_again if len(part) <= _LONGEST_KEPT else parse_yaml
+            values = parse(source.text, unique_keys=unique_keys)
             yield from (Document(value, source) for value in values if value is not None)
         except BrokenYaml as error:
             yield Broken(line + min(error.line, part.rstrip().count("\n")), str(error), part, line)

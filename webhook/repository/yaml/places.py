@@ -29,9 +29,10 @@ class Place(NamedTuple):
 
 def shown(path: Path) -> str:
     """A path as reports give it: from the working folder if it lies there, and else in full."""
-    for copy, original in _copies.items():
-        path = original / path.relative_to(copy) if path.is_relative_to(copy) else path
     name, here = path.as_posix(), Path.cwd().as_posix()
+    for copy, original in _copies.items():
+        if f"{name}/".startswith(f"{copy}/"):
+            name = original.as_posix() + name.removeprefix(copy.as_posix())
     return "." if name == here else name.removeprefix(f"{here.rstrip('/')}/")
 
 
