@@ -6,10 +6,11 @@ Times are CPU seconds of the whole process tree, so that other work on the machi
 import json
 import os
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -18,11 +19,15 @@ import yaml
 from benchmarks.check import KUSTOMIZATIONS, write_repository
 from benchmarks.report import Row
 from webhook.cli.input_options import find_kustomize
+from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.raw import text
+from webhook.repository.contents import Reason
 from webhook.repository.inputs import gather
-from webhook.repository.render.builds import Builder
+from webhook.repository.render.builds import Builder, spec_in_build
+from webhook.repository.render.checkout import Checkout, confined
 from webhook.repository.render.renderer import RenderOptions
-from webhook.sandbox import samples
+from webhook.repository.render.stage import Stage
+from webhook.sandbox import samples, tools
 
 REPOSITORY = "FLUXWARD_BENCH_REPOSITORY"
 CLUSTERS = 30
@@ -33,15 +38,17 @@ _GIT = ("git", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid"
 
 
 def run() -> list[Row]:
-    with tempfile.TemporaryDirectory() as scratch:
-        rows = [*_generated(Path(scratch, "fleet")), _mesh(Path(scratch))]
-    return [*rows, _real(Path(named))] if (named := os.environ.get(REPOSITORY)) else rows
+    if not (shutil.which("kustomize") or shutil.which("kubectl")):
+        tools.fetch("kubectl")
+    with tempfile.TemporaryDirectory() as name:
+        scratch, checkout = Path(name).resolve(), os.environ.get(REPOSITORY)
+        real = _real(Path(checkout), scratch) if checkout else []
+        return [*real, *_generated(scratch / "fleet"), _mesh(scratch)]
 
 
 def _generated(root: Path) -> list[Row]:
     entry, first, *_ = write_repository(root, patched=False)
-    for words in (["init"], ["add", "."], ["commit", "--message=Base"]):
-        subprocess.run([*_GIT, *words], cwd=root, check=True, capture_output=True)
+    _commit(root)
     with (first / "settings.yaml").open("a") as file:
         file.write("immutable: true\n")
     plain, with_base = _check(root), _check(root, "--base=HEAD")
@@ -83,30 +90,66 @@ def _mesh(folder: Path) -> Row:
     return _ratio(label, seconds[1], seconds[0], f"{small:,} edges", round(large / small))
 
 
-def _real(root: Path) -> Row:
-    """The builds alone are those of each distinct `spec.path`, with nothing of Flux's added."""
+def _real(checkout: Path, scratch: Path) -> list[Row]:
+    root = Path(
+        shutil.copytree(checkout, scratch / "real", symlinks=True, ignore=shutil.ignore_patterns(".git"))
+    )
+    _commit(root)
     with Builder(find_kustomize, lambda done, total: None) as builder:
         clusters = gather([str(root)], builder, RenderOptions()).clusters
-    paths = [
-        cluster.root / path
+    if any(item.reason == Reason.REMOTE_BASE for cluster in clusters for item in cluster.gaps):
+        raise RuntimeError(f"{checkout} has a remote base, which kustomize alone would fetch")
+    appliers = [
+        (cluster, item)
         for cluster in clusters
-        for manifest in cluster.manifests.values()
-        if cluster.root and (path := text(manifest.object, "spec", "path"))
+        for item in cluster.manifests.values()
+        if item.kind == KUSTOMIZATION
     ]
-    commands = [
-        [*find_kustomize(), "--load-restrictor=LoadRestrictionsNone", str(path)] for path in set(paths)
+    # Flux edits each folder's kustomization.yaml before it builds. That is done here, and is not timed.
+    staged, bare = dict[tuple[Path, str], Path](), set[Path]()
+    for cluster, applier in appliers:
+        spec = applier.object["spec"]
+        path = confined(text(spec, "path"))
+        if cluster.root and applier.ref in cluster.rendered:
+            bare.add(cluster.root / path)
+            if (key := (cluster.root / path, spec_in_build(spec))) not in staged:
+                into = scratch / f"build-{len(staged)}"
+                Stage(Checkout(cluster.root), into, applier.file).prepare(path, spec)
+                staged[key] = into / path
+    plain, as_flux, as_written = _check(root), _builds(staged.values()), _builds(bare)
+    changed = appliers[-1][1].file
+    Path(changed.path or "").write_text(f"{changed.text}\n# changed\n")
+    label = f"A real repository of {len(appliers)} Kustomizations"
+    return [
+        _ratio(label, plain, as_flux, f"its {len(staged)} builds, as Flux sets them up", MOST_FOR_BUILDS),
+        _ratio(
+            "The same", plain, as_written, f"its {len(bare)} folders, with nothing added", MOST_FOR_BUILDS
+        ),
+        _ratio(
+            "`--base` on it, one file changed",
+            _check(root, "--base=HEAD"),
+            plain,
+            "a plain run",
+            MOST_FOR_BASE,
+        ),
     ]
 
-    def builds() -> None:
+
+def _builds(folders: Iterable[Path]) -> float:
+    commands = [
+        [*find_kustomize(), "--load-restrictor=LoadRestrictionsNone", str(folder)] for folder in folders
+    ]
+
+    def work() -> None:
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             list(pool.map(lambda words: subprocess.run(words, capture_output=True), commands))
 
-    if any(item.reason == "remote-base" for cluster in clusters for item in cluster.gaps):
-        raise RuntimeError(f"{root} has a remote base, which kustomize alone would fetch")
-    label = f"A real repository of {len(paths)} Kustomizations"
-    return _ratio(
-        label, _check(root), _cpu_seconds(builds), f"its {len(commands)} builds alone", MOST_FOR_BUILDS
-    )
+    return _cpu_seconds(work)
+
+
+def _commit(root: Path) -> None:
+    for words in (["init"], ["add", "--force", "."], ["commit", "--message=Base"]):
+        subprocess.run([*_GIT, *words], cwd=root, check=True, capture_output=True)
 
 
 def _ratio(label: str, ours: float, other: float, other_label: str, most: float) -> Row:

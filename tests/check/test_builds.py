@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.check.files import ENTRY, as_yaml, cluster, config_map, hr, ks, line_at
+from tests.check.files import ENTRY, as_yaml, cluster, config_map, hr, ks, line_at, source
 from tests.support.builds import CASES, errors_of
 from webhook.sandbox import samples
 
@@ -34,6 +34,16 @@ def controller(tag):
     return samples.sample("apps/v1", "Deployment", "flux-system/kustomize-controller", spec={"template": pod})
 
 
+def manifests(tag):
+    return source("flux", "oci://example.com/fluxcd/flux-manifests", "OCIRepository", ref={"tag": tag})
+
+
+GATE = "- {op: add, path: /args/-, value: --feature-gates=StrictPostBuildSubstitutions=false}"
+LENIENT = ks(
+    "flux", patches=[{"patch": GATE, "target": {"kind": "Deployment", "name": "kustomize-controller"}}]
+)
+
+
 @pytest.mark.parametrize(
     ("setup", "flags", "severity"),
     [
@@ -44,12 +54,23 @@ def controller(tag):
         ([controller("v1.8.1")], ["--flux-version", "2.9"], "error"),
         ([instance("2.7.x")], [], "warning"),
         ([instance("2.x")], [], "error"),
+        ([manifests("v2.6.4")], [], "warning"),
+        ([manifests("v2.9.0")], [], "error"),
+        ([manifests("v2.9.0"), LENIENT], [], "warning"),
+        ([ks("flux", path="./install")], [], "warning"),
         ([instance("2.7.x", "--feature-gates=StrictPostBuildSubstitutions=true")], [], "error"),
         ([instance("2.9.1", "--feature-gates=StrictPostBuildSubstitutions=false")], [], "warning"),
     ],
 )
 def test_an_unset_variable_is_an_error_from_flux_2_9_on(repo, check, setup, flags, severity):
     repo(cluster(ks("apps", path="./apps", postBuild={"substitute": {"SITE": "eu"}}), *setup) | UNSET)
+    repo(
+        {
+            "install/kustomization.yaml": {
+                "resources": ["github.com/fluxcd/flux2/manifests/install?ref=v2.4.0"]
+            }
+        }
+    )
     finding = check(*flags).finding
     assert (finding["rule"], finding["severity"]) == ("unset-variable", severity)
     assert line_at(finding) == "run: echo ${TOKEN}"
@@ -133,3 +154,20 @@ def test_a_no_break_space_that_hides_a_dependency_is_named(repo, check):
     finding = check("a.yaml").finding
     assert "a no-break space" in finding["message"]
     assert line_at(finding) == "dependsOn: [{name: a}]"
+
+
+def test_a_suspended_kustomization_that_would_fail_is_a_warning(repo, check):
+    repo(cluster(ks("base"), ks("later", path="./gone", suspend=True)))
+    outcome = check()
+    assert outcome.verdicts == [("build-failed", "warning")]
+    assert "once flux-system/later is resumed" in outcome.finding["message"]
+
+
+def test_a_patch_that_is_encrypted_whole_is_unchecked_and_the_rest_is_built(repo, check):
+    sealed = "ENC[AES256_GCM,data:x,type:str]"
+    patch = {"apiVersion": sealed, "kind": sealed, "metadata": {"name": sealed}, "sops": {"mac": sealed}}
+    overlay = {"resources": ["a.yaml"], "patches": [{"path": "p.yaml"}]}
+    repo(cluster(ks("apps", path="./apps")) | {"apps/kustomization.yaml": overlay})
+    repo({"apps/a.yaml": hr("a", "a"), "apps/p.yaml": patch})
+    outcome = check()
+    assert (outcome.verdicts, outcome.unchecked) == ([("cycle", "error")], ["not-built"])

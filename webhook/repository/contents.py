@@ -30,6 +30,8 @@ class Fault(NamedTuple):
     ref: str = ""
     hides: bool = True
     """It kept objects from being read."""
+    suspended: bool = False
+    """Its Kustomization is suspended, so Flux does not meet it yet."""
 
 
 class Reason(StrEnum):

@@ -16,6 +16,13 @@ _WORKERS_BY_SIZE = {"small": 5, "medium": 10, "large": 20}
 
 # Flux 2.N ships kustomize-controller 1.N.
 _IMAGE = re.compile(r"image: \S*/kustomize-controller:v([01])\.(\d{1,3})\.")
+# Flux's own manifests, as an OCIRepository or as a remote base.
+_RELEASE = re.compile(
+    r"tag: v2\.(\d{1,3})\.\S+\n(?:.*\n){0,9}?  url: \S*/fluxcd/flux-manifests$"
+    r"|fluxcd/flux2/(?:/?manifests/install\S*ref=|releases/download/)v2\.(\d{1,3})\.",
+    re.MULTILINE,
+)
+_PATCHES_CONTROLLER = re.compile(r"^ +name: .*kustomize-controller", re.MULTILINE)
 _INSTANCE = re.compile(r"""^(?:kind: ["']?FluxInstance| *instance: *$)""", re.MULTILINE)
 _DISTRIBUTION = re.compile(
     r"""^( *)distribution: *\n(?:(?:\1 .*)?\n)*?\1 +version: *["']?[v=~]?(\d)\.(\d{1,3})\b""", re.MULTILINE
@@ -59,7 +66,9 @@ class FluxSetup:
         return self.version is None or self.version >= version
 
     def learn(self, content: str) -> None:
-        """Read one rendered object, or the file that bootstraps the cluster."""
+        """Read one rendered object, the file that bootstraps the cluster, or a remote base's address."""
+        if "fluxcd/flux" in content and (release := _RELEASE.search(content)):
+            self.version = self.version or (2, int(release[1] or release[2]))
         if _BETA_API.match(content):
             self.uses_beta_api = True
         if _VARIABLES_CHART in content or (_ADMISSION_POLICY.match(content) and "postBuild" in content):
@@ -67,11 +76,11 @@ class FluxSetup:
         self._learn_controller(content)
 
     def _learn_controller(self, content: str) -> None:
-        """Read kustomize-controller's Deployment, a FluxInstance, or the values of its chart."""
+        """Read kustomize-controller's Deployment, patches to it, a FluxInstance, or its chart's values."""
         image = _IMAGE.search(content) if "/kustomize-controller:v" in content else None
         if image:
             self.version = self.version or ((2, int(image[2])) if image[1] == "1" else (0, int(image[2])))
-        elif not (("distribution:" in content or "sync:" in content) and _INSTANCE.search(content)):
+        elif not (_is_instance(content) or ("patches:" in content and _PATCHES_CONTROLLER.search(content))):
             return
         if pinned := _DISTRIBUTION.search(content):
             self.version = self.version or (int(pinned[2]), int(pinned[3]))
@@ -81,3 +90,7 @@ class FluxSetup:
             _WORKERS_BY_SIZE[size] for size in _SIZE.findall(content)
         ]
         self.concurrent = max([*counts, self.concurrent or 0]) or None
+
+
+def _is_instance(content: str) -> bool:
+    return ("distribution:" in content or "sync:" in content) and bool(_INSTANCE.search(content))

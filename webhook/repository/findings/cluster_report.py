@@ -176,7 +176,7 @@ class _Judge:
     def _fault_result(self, fault: Fault) -> Result:
         is_tolerated = fault.rule is FileRule.UNSET_VARIABLE and not self._cluster.flux.strict
         severity, message = (
-            Severity.WARNING if is_tolerated else Severity.ERROR,
+            Severity.WARNING if is_tolerated or fault.suspended else Severity.ERROR,
             plain(f"{fault.message} [{fault.rule}]"),
         )
         return Result(

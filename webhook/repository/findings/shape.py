@@ -81,7 +81,7 @@ def _unresolved(manifest: Manifest, field: Field, value: str) -> Unchecked:
 
 def _problems(manifest: Manifest, flux: FluxSetup) -> Iterator[_Problem]:
     obj, kind, spec = manifest.object, manifest.kind, spec_of(manifest.kind)
-    is_custom = "." in kind.group and not kind.group.endswith(".k8s.io")
+    is_custom = "." in kind.group and not kind.group.endswith((".k8s.io", ".openshift.io"))
     has_name_rules = is_custom or kind.name in _SUBDOMAIN_KINDS | _LABEL_KINDS
     if has_name_rules and not dig(obj, "metadata", "generateName"):
         is_label = not is_custom and kind.name in _LABEL_KINDS

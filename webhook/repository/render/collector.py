@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from webhook.kinds import kind_of
+from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.findings import quote
 from webhook.model.objects import Target
-from webhook.model.raw import Json, mapping, name_of, ref_of
+from webhook.model.raw import Json, dig, mapping, name_of, ref_of
 from webhook.repository.contents import Cluster, Fault, FileRule, Reason, Skip, Unchecked
 from webhook.repository.render.builds import Build, spec_in_build
 from webhook.repository.render.checkout import clean
@@ -71,8 +72,8 @@ class Collector:
             self.fail(fault._replace(ref="" if job.assumed else applier.ref), partial=job.partial_source)
         if build.complete and (cluster.whole or job.level):
             cluster.rendered.add(applier.ref)
-        for built in job.objects:
-            cluster.flux.learn("" if is_remote else built.text)
+        for content in (*(built.text for built in job.objects), *(item.message for item in build.gaps)):
+            cluster.flux.learn("" if is_remote else content)
         manifests = list(self._substitute(job))
         if any(fault.hides for fault in cluster.faults[known_faults:]):
             cluster.failed_files |= build.paths
@@ -81,6 +82,13 @@ class Collector:
         return [] if is_remote else manifests
 
     def fail(self, fault: Fault, *, partial: bool = False) -> None:
+        """A fault's `ref` is the Kustomization whose build it fails."""
+        applier = self._cluster.manifests.get((KUSTOMIZATION, fault.ref))
+        if applier and dig(applier.object, "spec", "suspend") is True:
+            message = (
+                f"{fault.message.removesuffix('.')}. Flux will fail on this once {fault.ref} is resumed."
+            )
+            fault = fault._replace(message=message, suspended=True)
         if partial and fault.rule is FileRule.BUILD_FAILED:
             message = f"its source includes other repositories: {fault.message}"
             self._cluster.gaps.append(Unchecked(Reason.OTHER_SOURCE, message, fault.place))

@@ -33,6 +33,7 @@ MAX_NESTED_BASES = 100
 # So few aliases cannot multiply a file much, and a file with no more is not parsed before the build.
 _HARMLESS_ALIASES = 6
 _NO_SCHEMA = ".fluxward-schema.json"
+_ENCRYPTED_IDENTITY = re.compile(r"^kind: ENC\[", re.MULTILINE)
 _ALIAS = re.compile(r"\*[\w-]")
 
 
@@ -151,6 +152,10 @@ class Stage:
         for name in k.PLUGIN_FIELDS:
             if isinstance(listed := fields.get(name), list):
                 fields[name] = [kept for item in listed for kept in self._builtins(folder, str(item), file)]
+        if isinstance(listed := fields.get("patches"), list):
+            fields["patches"] = [
+                item for item in listed if self._is_readable(folder, text(item, "path"), file)
+            ]
         fields = k.keep_files(fields, lambda name: self._side_file(folder, name, file))
         for patch in k.inline_patches(fields):
             _refuse_bomb(patch, file)
@@ -158,6 +163,15 @@ class Stage:
             fields = k.with_optional_patches(fields, lambda name: self.files[clean(folder, name)].text)
         self._staged[folder], self._started[folder], self._namespace = fields, True, outer
         self._write_kustomization(folder, {})
+
+    def _is_readable(self, folder: str, patch: str, file: SourceFile) -> bool:
+        """Flux decrypts a patch before it builds. Encrypted whole, it would match no object here."""
+        path = clean(folder, patch)
+        if patch and self._copy(path, as_is=True) and _ENCRYPTED_IDENTITY.search(self.files[path].text):
+            message = f"the patch {patch} is encrypted, and is left out"
+            self._leave_out(Reason.NOT_BUILT, message, file.place_of(patch), hides=False)
+            return False
+        return True
 
     def _write_kustomization(self, folder: str, more: Json) -> None:
         self.write(clean(folder, k.FILE_NAMES[0]), _dump({"resources": []} | self._staged[folder] | more))
