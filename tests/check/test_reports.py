@@ -165,7 +165,7 @@ def test_every_sarif_result_has_a_file(repo, fluxward):
 def test_a_mesh_is_reported_as_a_few_cycles_and_hides_no_other(repo, check):
     names = [f"n{index}" for index in range(12)]
     mesh = [hr(name, *(other for other in names if other != name)) for name in names]
-    repo({"a.yaml": [*mesh, hr("x", "y"), hr("y", "z"), hr("z", "x")]})
+    repo({"a.yaml": [*mesh, hr("x", "w"), hr("w", "z"), hr("z", "x")]})
     cycles = [item["object"] for item in check("a.yaml").report["findings"] if item["rule"] == "cycle"]
-    assert 1 < len(cycles) <= 11
-    assert not {"apps/x", "apps/y", "apps/z"}.isdisjoint(cycles)
+    assert len(cycles) == 11
+    assert not {"apps/x", "apps/w", "apps/z"}.isdisjoint(cycles)
