@@ -1,5 +1,7 @@
 """What several test files need."""
 
+import pytest
+
 from webhook.sandbox import samples
 from webhook.sandbox.processes import wait_for
 
@@ -7,6 +9,14 @@ from webhook.sandbox.processes import wait_for
 def eventually(attempt, seconds=30, what=None):
     """Wait for a true result and return it. The limit is patience, not a measure of speed."""
     return wait_for(what or f"the condition on line {attempt.__code__.co_firstlineno}", attempt, seconds)
+
+
+def slow_after(count, cases):
+    """Parameters for a long table, of which `make test-fast` runs only the first few."""
+    return [
+        pytest.param(case, marks=pytest.mark.slow if place >= count else ())
+        for place, case in enumerate(cases)
+    ]
 
 
 def set_policy(sandbox, spec):
