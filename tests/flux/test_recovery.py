@@ -76,6 +76,24 @@ def test_a_missing_namespace_and_a_release_that_it_stalled(site, policy):
     assert annotations(site.live(release))[RESET_AT] == str(site.wakeup(release))
 
 
+def test_a_stalled_release_that_has_since_waited_for_its_values(site, policy):
+    late = f"{site.ns}-late"
+    site.commit(causes.chart_of("chart", config_map_in(late)))
+    values = site.apply(flux_samples.config_map(f"{site.ns}/values", {"values.yaml": ""}))
+    release = site.apply(site.release("app", valuesFrom=[{"kind": "ConfigMap", "name": "values"}]))
+    stalled(site, release)
+    site.api.delete(values).checked()
+    site.request(release)
+    site.reaches(release, "ValuesError")
+    site.apply(values)
+    site.request(release)
+    assert_failure_recorded("release-stalled-after-a-wait", stalled(site, release), {late: "late"})
+
+    policy(overrides=[{"match": {"namespaces": [site.ns]}, "wake": {"resetStalled": True}}])
+    site.apply(samples.namespace(late))
+    site.reaches(release, "UpgradeSucceeded")
+
+
 def test_an_upgrade_that_was_rolled_back(site, policy):
     late = f"{site.ns}-late"
     optional = "{{- if .Values.more }}\n" + config_map_in(late) + "{{- end }}\n"

@@ -1,6 +1,7 @@
 """Recovery from failures on a real API server, with the shipped rights, replaying what Flux wrote."""
 
 import time
+from itertools import permutations
 
 import pytest
 
@@ -154,6 +155,18 @@ def test_a_parent_is_woken_after_the_last_of_its_children_of_every_kind(stage):
         stage.report(obj, status)
         assert stage.woken(parent).reason == "health"
     assert stage.woken(of_all).streak == 1
+
+
+def test_parents_that_name_the_same_workloads_in_any_order_are_all_woken(stage):
+    names = ["a", "b", "c"]
+    for name in names:
+        stage.put(causes.workload("Deployment", f"{stage.ns}/{name}"), causes.HEALTHY["Deployment"])
+    parents = []
+    for order in permutations(names):
+        listed = ", ".join(f"Deployment/{stage.ns}/{name} status: 'InProgress'" for name in order)
+        status = unready("HealthCheckFailed", f"timeout waiting for: [{listed}]")
+        parents.append(stage.layer("".join(order), status=status))
+    assert {stage.woken(parent).reason for parent in parents} == {"health"}
 
 
 def test_a_flapping_child_wakes_its_parent_once_in_a_retry_interval(stage):

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from tests.support import causes
 from tests.waits.states import condition, fetched, ready, repository, running, stored, unready, view_of
+from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.workloads import WORKLOAD_KINDS, is_healthy_workload
 from webhook.model.failure_messages import (
     MissingKind,
@@ -19,8 +20,9 @@ from webhook.model.failure_messages import (
     UnhealthyObject,
 )
 from webhook.model.jsontext import parse_without_inventory
-from webhook.model.names import REQUESTED_AT
+from webhook.model.names import FIELD_MANAGER, REQUESTED_AT, RESET_AT
 from webhook.model.objects import Target
+from webhook.rules.inject.uninject import next_step
 from webhook.rules.waits.failures import reported_failure
 from webhook.rules.waits.pacing import WakeHistory, next_wakeup
 from webhook.rules.waits.recovery import (
@@ -43,6 +45,7 @@ RECORDED = {
     "release-no-crd": (MissingKind("example.com", "Widget", "v1"), False),
     "kustomization-no-namespace": (MissingNamespace("late"), False),
     "release-no-namespace": (MissingNamespace("late"), True),
+    "release-stalled-after-a-wait": (MissingNamespace("late"), True),
     "release-rolled-back": (MissingNamespace("late"), True),
     "kustomization-no-rights": (MissingRight(TENANT, "patch", "", "configmaps", "n", "app"), False),
     "release-no-rights": (MissingRight(TENANT, "list", "", "secrets", "n"), False),
@@ -239,6 +242,15 @@ def test_another_webhook_gets_four_retries():
         history.add(next_wakeup(wake, history.last, at), wake.subjects)
         times.append(at)
     assert [at - START for at in times[1:]] == [10, 30, 70, 150]
+
+
+@pytest.mark.parametrize(("manager", "removed"), [(FIELD_MANAGER, True), ("flux", False)])
+def test_uninstalling_takes_off_our_reset_and_no_one_elses(manager, removed):
+    owned = {"f:metadata": {"f:annotations": {f"f:{RESET_AT}": {}}}}
+    release = helm_release("n/app", annotations={RESET_AT: "now"})
+    obj = stored(release, managedFields=[{"manager": manager, "operation": "Update", "fieldsV1": owned}])
+    step = next_step(HELM_RELEASE, obj)
+    assert bool(step and RESET_AT in step.patch["metadata"]["annotations"]) == removed
 
 
 def states_of(obj):

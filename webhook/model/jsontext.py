@@ -44,8 +44,8 @@ def parse_without_inventory(data: bytes | bytearray) -> Any:
     start = data.find(_INVENTORY) + len(_INVENTORY)
     end = data.find(b"]", start) if start >= len(_INVENTORY) else -1
     second = data.find(b"},{", start, max(end, 0))
-    if second > 0 and data.find(b"[", start, end) < 0:
-        # If that bracket was inside a name, the cut leaves a string open and the text does not parse.
+    if second > 0:
+        # A cut that ends inside a name or a nested list leaves it open, and then the text does not parse.
         with suppress(ValueError):
             return from_json(data[: second + 1] + data[end:])
     return parse_json(data)

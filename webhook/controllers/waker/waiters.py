@@ -16,6 +16,8 @@ Awaited = Watched | Question
 @dataclass(slots=True)
 class Waiter:
     awaits: frozenset[Awaited] = frozenset()
+    asked: set[Question] = field(default_factory=set)
+    """The questions that have been put again since it failed."""
     first_seen: dict[str, float] = field(default_factory=dict)
     """By evidence."""
     timer: asyncio.TimerHandle | None = None
@@ -41,7 +43,7 @@ class WaiterIndex:
         if waiter.timer:
             waiter.timer.cancel()
         for added in awaits - waiter.awaits:
-            self._link(target, added)
+            self._link(target, waiter, added)
         for removed in waiter.awaits - awaits:
             self._unlink(target, removed)
         waiter.awaits = awaits
@@ -74,13 +76,17 @@ class WaiterIndex:
         for target in self._waiters:
             self._enqueue(target)
 
-    def _link(self, target: Target, awaited: Awaited) -> None:
+    def _link(self, target: Target, waiter: Waiter, awaited: Awaited) -> None:
+        is_new = awaited not in self._awaited_by
         self._awaited_by.setdefault(awaited, set()).add(target)
-        if not isinstance(awaited, Watched):
-            # An answer from before this object failed says nothing about now.
+        if isinstance(awaited, Watched):
+            if is_new:
+                self._states[awaited] = visible_state(awaited, self._view)
+        # An answer from before this object failed says nothing about now. It is dropped only once, or two
+        # objects with the same causes could drop each other's answers without end.
+        elif is_new or awaited not in waiter.asked:
+            waiter.asked.add(awaited)
             self._poller.ask(awaited)
-        elif awaited not in self._states:
-            self._states[awaited] = visible_state(awaited, self._view)
 
     def _unlink(self, target: Target, awaited: Awaited) -> None:
         self._awaited_by[awaited].remove(target)

@@ -22,13 +22,13 @@ def reported_failure(obj: FluxObject) -> Failure | None:
 
     The causes of an object that is `remote` are on the cluster that its `kubeConfig` names.
     """
-    ready = current(obj, "Ready")
-    if not ready or ready.status != "False":
+    ready, stalled = current(obj, "Ready"), current(obj, "Stalled")
+    out_of_retries = bool(stalled and stalled.status == "True")
+    if not ready or ready.status == "True" or (ready.status == "Unknown" and not out_of_retries):
         return None
-    # After a Helm rollback or uninstall, Ready repeats Remediated, and only Released says what went wrong.
+    # Only Released says what went wrong after a rollback or uninstall, when Ready repeats Remediated. The
+    # same goes for a stalled release that has since waited for something, which leaves Ready at Unknown.
     remediated = current(obj, "Remediated")
-    condition = current(obj, "Released") if remediated and remediated.reason == ready.reason else ready
-    if not condition or not condition.causes:
-        return None
-    stalled = current(obj, "Stalled")
-    return Failure(condition.causes, condition, bool(stalled and stalled.status == "True"))
+    masked = ready.status == "Unknown" or (remediated and remediated.reason == ready.reason)
+    condition = current(obj, "Released") if masked else ready
+    return Failure(condition.causes, condition, out_of_retries) if condition and condition.causes else None

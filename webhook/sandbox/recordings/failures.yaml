@@ -253,6 +253,29 @@ release-rolled-back:
       reason: RetriesExceeded
       status: 'True'
       type: Stalled
+release-stalled-after-a-wait:
+  generation: 1
+  status:
+    conditions:
+    - lastTransitionTime: '2026-01-01T00:00:00Z'
+      message: reconciliation in progress
+      observedGeneration: 1
+      reason: Progressing
+      status: Unknown
+      type: Ready
+    - lastTransitionTime: '2026-01-01T00:00:00Z'
+      message: 'Helm install failed for release recorded-namespace/app with chart sample@1.0.0: server-side apply
+        failed for object late/b /v1, Kind=ConfigMap: namespaces "late" not found'
+      observedGeneration: 1
+      reason: InstallFailed
+      status: 'False'
+      type: Released
+    - lastTransitionTime: '2026-01-01T00:00:00Z'
+      message: Failed to install after 1 attempt(s)
+      observedGeneration: 1
+      reason: RetriesExceeded
+      status: 'True'
+      type: Stalled
 release-workload-unhealthy:
   generation: 1
   status:
