@@ -117,10 +117,10 @@ class Replica:
         self._reachability: Reachability = Reachability(
             client, options.namespace, self._registration.report_unreachable
         )
-        reviewers = reviewers_by_path(
+        self._reviewers = reviewers_by_path(
             self._hooks(), self._policies, self._events, self._registration.failure_policy
         )
-        self._drain = Drain(ReviewServer(reviewers))
+        self._drain = Drain(ReviewServer(self._reviewers))
         self._server = web.Server(
             self._drain,
             access_log=None,
@@ -225,7 +225,9 @@ class Replica:
         gc.freeze()
         self._started = True
         log.info("ready")
-        outages = OutageWaker(self._client, self._cache, self._policies, self._is_serving)
+        outages = OutageWaker(
+            self._client, self._cache, self._policies, self._is_serving, self._could_not_judge_at
+        )
         running = asyncio.create_task(
             _run_all({"reachability": self._reachability.run, "outages": outages.run})
         )
@@ -283,6 +285,9 @@ class Replica:
         if self._ledger.state is None or self._ledger.state.recovering:
             return False
         return await probe(self._client, self._options.namespace) in ("", NO_ANSWER)
+
+    def _could_not_judge_at(self) -> float:
+        return max(reviewer.could_not_judge_at for reviewer in self._reviewers.values())
 
     def _why_unready(self) -> str:
         """Once ready, a replica stays so: without the API server no other replica would do better."""

@@ -220,3 +220,20 @@ def test_another_webhook_that_did_not_answer(site, silent_webhook):
     site.api.delete(silent_webhook).checked()
     site.reaches(app, "ReconciliationSucceeded")
     assert site.wakeup(app).reason == "webhook"
+
+
+def test_a_conversion_webhook_that_did_not_answer(site):
+    group = f"{site.ns}.example.com"
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = {"url": f"https://127.0.0.1:{closed.getsockname()[1]}/"}
+        crd = causes.widget_crd(group, "v1beta1", "v1")
+        hook = {"conversionReviewVersions": ["v1"], "clientConfig": address}
+        crd["spec"]["conversion"] = {"strategy": "Webhook", "webhook": hook}
+        site.flux.sandbox.add_crds([crd])
+        site.commit({"app/widget.yaml": causes.widget(group, f"{site.ns}/a")})
+        app = site.apply(site.kustomization("app"))
+        site.reaches(app, "ReconciliationFailed", "conversion webhook")
+        site.api.patch(crd, {"spec": {"conversion": {"strategy": "None", "webhook": None}}}).checked()
+    site.reaches(app, "ReconciliationSucceeded")
+    assert site.wakeup(app).reason == "webhook"

@@ -46,10 +46,17 @@ EXPLAINED = {
     "fluxward cannot judge this write now: too many writes are in flight. Please retry.": [
         OwnRefusal("graph.fluxward.io", answered=True)
     ],
+    'admission webhook "graph.fluxward.io" denied the request: Kustomization shop/a: '
+    'fluxward cannot judge this write now: failed calling webhook "policy.example.com". Please retry.': [
+        OwnRefusal("graph.fluxward.io", answered=True)
+    ],
     'failed calling webhook "webhook.cert-manager.io": failed to call webhook': [
         UnansweredWebhook("webhook.cert-manager.io")
     ],
     'failed calling webhook "notfluxward.io": timeout': [UnansweredWebhook("notfluxward.io")],
+    'conversion webhook for example.com/v2, Kind=Widget failed: Post "https://a.b.svc/": no endpoints': [
+        UnansweredWebhook("Widget.example.com")
+    ],
     f"{NO_NAMESPACE}\n{NO_NAMESPACE}": [MissingNamespace("web")],
 }
 
@@ -70,6 +77,7 @@ UNEXPLAINED = [
     "timeout waiting for: [HelmRelease/shop/a/b status: 'InProgress']",
     "timeout waiting for: [Job/shop/a,b status: 'InProgress', Job/shop/c status: 'InProgress']",
     'failed calling webhook "a b": timeout',
+    "conversion webhook for example.com/v2, Kind=Widget failed: spec.size cannot be converted",
 ]
 
 

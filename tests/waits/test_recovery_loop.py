@@ -1,6 +1,8 @@
 """Recovery from failures on a real API server, with the shipped rights, replaying what Flux wrote."""
 
+import socket
 import time
+from contextlib import contextmanager
 from itertools import permutations
 
 import pytest
@@ -8,11 +10,13 @@ import pytest
 from tests.support import causes
 from tests.support.helpers import annotations, eventually
 from tests.waits.states import fetched, ready, repository, running, unready
+from webhook.model.failure_messages import CANNOT_JUDGE
 from webhook.model.names import REQUESTED_AT, REQUEUE_AFTER, RESET_AT
 from webhook.sandbox import recordings, samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.recordings import recorded
 
+PROBE_HOOK = "probe.fluxward.io"
 QUICK = {REQUEUE_AFTER: "10ms"}
 # Longer than the waker holds back any first wake-up that is not a guess.
 SETTLE = 1.5
@@ -40,7 +44,8 @@ def source(stage):
 
 def status_of(stage, state, replace=None):
     status = recorded(f"failures/{state}", {recordings.NAMESPACE: stage.ns, **(replace or {})})
-    return {"conditions": [item | {"observedGeneration": 1} for item in status["conditions"]]}
+    conditions = [item | {"observedGeneration": 1} for item in status["conditions"]]
+    return {"conditions": conditions, "lastAttemptedRevision": "r1"}
 
 
 def fail(stage, state, replace=None, name="app", **spec):
@@ -71,14 +76,59 @@ def assert_left_alone(stage, *objects):
     assert [stage.request(obj) for obj in objects] == before
 
 
-def access_reviews(api):
+def counted(api, metric, *labels):
     lines = api.request("GET", "/metrics").body.splitlines()
     wanted = (
-        line
-        for line in lines
-        if line.startswith("apiserver_request_total{") and '"subjectaccessreviews"' in line
+        line for line in lines if line.startswith(metric) and all(f'"{item}"' in line for item in labels)
     )
     return sum(float(line.rpartition(" ")[2]) for line in wanted)
+
+
+def access_reviews(api):
+    return counted(api, "apiserver_request_total{", "subjectaccessreviews")
+
+
+def failed_probes(api):
+    return counted(api, "apiserver_admission_webhook_rejection_count{", PROBE_HOOK, "calling_webhook_error")
+
+
+@contextmanager
+def probe_unanswered(api):
+    hooks = samples.sample("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "/fluxward")
+    stored = api.get(hooks).checked()["webhooks"]
+    index = [hook["name"] for hook in stored].index(PROBE_HOOK)
+
+    def point(url):
+        path = f"/webhooks/{index}/clientConfig/url"
+        api.patch(hooks, [{"op": "replace", "path": path, "value": url}]).checked()
+
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        point(f"https://127.0.0.1:{closed.getsockname()[1]}/probe")
+        try:
+            yield
+        finally:
+            point(stored[index]["clientConfig"]["url"])
+
+
+@contextmanager
+def ledger_unwritable(api):
+    """The replica goes on answering, and cannot judge a write that adds a dependency."""
+    role = samples.sample(f"{causes.RBAC}/v1", "Role", "fluxward-system/fluxward")
+    rules = api.get(role).checked()["rules"]
+    kept = [rule for rule in rules if "configmaps" not in rule["resources"] or "update" not in rule["verbs"]]
+    api.patch(role, {"rules": kept}).checked()
+    try:
+        yield
+    finally:
+        api.patch(role, {"rules": rules}).checked()
+
+
+def refusal_of(api, obj):
+    reply = api.create(obj)
+    if reply.ok:
+        api.delete(obj).checked()
+    return CANNOT_JUDGE in reply.message and reply.message
 
 
 def test_a_crd_wakes_those_that_lacked_its_kind_once_it_serves_their_version(stage):
@@ -196,14 +246,26 @@ def test_a_stalled_release_is_reset_once_if_the_policy_says_so(stage, policy):
     assert annotations(stage.live(app))[RESET_AT] == stage.request(app)
     fail_again(stage, app, "release-no-namespace", late)
     assert_left_alone(stage, app)
+    assert stage.woken(app).streak == 1
 
 
-def test_what_we_could_not_judge_is_woken(stage):
-    message = (
-        'admission webhook "graph.fluxward.io" denied the request: Kustomization a/b: '
-        "fluxward cannot judge this write now: too many writes are in flight. Please retry."
-    )
-    assert stage.woken(stage.layer("app", status=unready("ReconciliationFailed", message))).reason == "outage"
+def test_what_we_could_not_judge_is_woken_again_only_if_we_have_refused_again(stage):
+    edge = samples.kustomization(f"{stage.ns}/child", "other")
+    with ledger_unwritable(stage.api):
+        refusal = eventually(lambda: refusal_of(stage.api, edge))
+        failure = unready("ReconciliationFailed", refusal)
+        app = stage.layer("app", status=failure, annotations=QUICK)
+        first = stage.woken(app)
+        assert first.reason == "outage"
+        assert refusal_of(stage.api, edge)
+    stage.report(app, running())
+    stage.handle(app, failure)
+    assert stage.woken(app, first).streak == 2
+
+    stage.report(app, running())
+    stage.handle(app, failure)
+    assert_left_alone(stage, app)
+    assert stage.woken(app).streak == 2
 
 
 def test_our_outage_is_made_good_once_and_before_there_is_a_leader(stage, sandbox):
@@ -227,3 +289,16 @@ def test_our_outage_is_made_good_once_and_before_there_is_a_leader(stage, sandbo
     fail_again(stage, layer, "kustomization-own-outage")
     assert_left_alone(stage, release, layer)
     assert [stage.woken(obj) for obj in (release, layer)] == wakeups
+
+
+def test_a_probe_that_fails_after_a_wake_up_earns_another(stage):
+    """As while a dead replica is still in the Service, and only some of the API server's calls reach it."""
+    app = fail(stage, "kustomization-own-outage")
+    first = stage.woken(app)
+    fail_again(stage, app, "kustomization-own-outage")
+    assert_left_alone(stage, app)
+    assert stage.woken(app) == first
+    before = failed_probes(stage.api)
+    with probe_unanswered(stage.api):
+        eventually(lambda: failed_probes(stage.api) > before, 20)
+    assert stage.woken(app, first).streak == 2

@@ -235,6 +235,14 @@ def test_a_release_is_reset_again_only_for_another_outage():
         assert sent(history, wake, START + 86_400) == again
 
 
+def test_an_outage_that_keeps_coming_back_gets_eight_tries_with_doubling_pauses():
+    history, wake, times = WakeHistory(), request(failed("release-own-outage")), []
+    for second in range(3 * RETRY_INTERVAL):
+        history.lacked_at = START + second
+        times += [second] * sent(history, wake, START + second)
+    assert times == [0, 2, 6, 14, 30, 62, 126, 254]
+
+
 def test_another_webhook_gets_four_retries():
     history, wake = WakeHistory(), request(failed("kustomization-silent-webhook"))
     times = [START]

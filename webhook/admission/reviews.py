@@ -3,6 +3,7 @@
 import base64
 import json
 import logging
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -37,6 +38,8 @@ class RouteReviewer:
     events: Events
     registered_failure_policy: Callable[[str], str]
     """A hook's failurePolicy in this cluster, by its name. Empty if it is not registered."""
+    could_not_judge_at: float = 0
+    """When it last asked a writer to retry, other than for a bug."""
 
     async def answer(self, request: AdmissionRequest, timeout: float) -> AdmissionResponse:
         kind, obj = judged_kind(request.kind.group, request.kind.kind), request.object
@@ -53,6 +56,7 @@ class RouteReviewer:
         try:
             return self._respond(write, await hook.review(write))
         except CannotJudge as error:
+            self.could_not_judge_at = time.time()
             return _ask_to_retry(write, str(error))
         except Exception:
             metrics.ERRORS.labels(self.path.split("/")[1]).inc()

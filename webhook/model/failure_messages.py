@@ -19,6 +19,8 @@ _USER = re.compile(r"[-A-Za-z0-9_.:@/]{1,340}")
 _OWN_HOOKS = ".fluxward.io"
 CANNOT_JUDGE = "fluxward cannot judge this write now"
 """In a denial that asks for a retry. It comes back to us inside Flux's message."""
+# Our reason can quote an error that the API server gave us, which says nothing about the failed object.
+_OWN_REASON = re.compile(f"(?<={CANNOT_JUDGE}).*?(?:Please retry|$)", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,9 +69,10 @@ class OwnRefusal:
 
 @dataclass(frozen=True, slots=True)
 class UnansweredWebhook:
-    """Someone else's admission webhook could not be called."""
+    """Someone else's admission or conversion webhook could not be called."""
 
     webhook: str
+    """A conversion webhook has no name, so it goes by its kind: `Widget.example.com`."""
 
 
 FailureCause = (
@@ -86,6 +89,8 @@ def read_failure_causes(message: str) -> tuple[FailureCause, ...]:
 
     Flux stops at the first object that it cannot apply, so more causes may lie behind these.
     """
+    if CANNOT_JUDGE in message:
+        message = _OWN_REASON.sub("", message)
     try:
         found = [
             cause
@@ -152,6 +157,10 @@ def _uncalled_webhook(match: re.Match[str]) -> list[FailureCause]:
     return [OwnRefusal(name) if name.endswith(_OWN_HOOKS) else UnansweredWebhook(name)]
 
 
+def _uncalled_conversion(match: re.Match[str]) -> list[FailureCause]:
+    return [UnansweredWebhook(f"{_checked(match['kind'], _KIND)}.{_checked(match['group'], _SUBDOMAIN)}")]
+
+
 def _cannot_judge(match: re.Match[str]) -> list[FailureCause]:
     name = _checked(match["name"], _SUBDOMAIN)
     return [OwnRefusal(name, answered=True)] if name.endswith(_OWN_HOOKS) else []
@@ -190,6 +199,13 @@ _READERS: tuple[tuple[str, re.Pattern[str], Callable[[re.Match[str]], list[Failu
         _unhealthy_objects,
     ),
     ("failed calling webhook", re.compile(f"failed calling webhook {_quoted('name')}"), _uncalled_webhook),
+    (
+        "conversion webhook for",
+        re.compile(
+            r'conversion webhook for (?P<group>\S{1,400})/\w+, Kind=(?P<kind>\S{1,400}) failed: Post "'
+        ),
+        _uncalled_conversion,
+    ),
     (
         CANNOT_JUDGE,
         re.compile(f"admission webhook {_quoted('name')} denied the request: \\S+ \\S+: {CANNOT_JUDGE}"),

@@ -19,9 +19,15 @@ class OutageWaker(Waker):
     """
 
     def __init__(
-        self, client: Client, cache: Cache, policies: PolicySource, is_serving: Callable[[], Awaitable[bool]]
+        self,
+        client: Client,
+        cache: Cache,
+        policies: PolicySource,
+        is_serving: Callable[[], Awaitable[bool]],
+        could_not_judge_at: Callable[[], float],
     ) -> None:
         super().__init__(client, cache, policies, secrets=False, is_serving=is_serving)
+        self._could_not_judge_at = could_not_judge_at
 
     async def _start_watches(self, start: Callable[[Coroutine[Any, Any, None]], object]) -> None:
         """None: the cache is enough. Flux itself checks the source and values when it runs."""
@@ -34,6 +40,7 @@ class OutageWaker(Waker):
         return f":{Recovery.OUTAGE}:" in obj.annotations.get(REQUESTED_AT, "") or super()._remembers(obj)
 
     def _known_lack(self, obj: FluxObject) -> float:
-        """This replica was not serving when an object failed before it started."""
+        """A probe shows neither a refusal by this replica, nor a failure from before it started."""
         ready = obj.progress.condition("Ready")
-        return ready.since if ready and ready.since and ready.since < self._started else 0
+        failed_at = (ready and ready.since) or 0
+        return max(self._could_not_judge_at(), failed_at if failed_at < self._started else 0)

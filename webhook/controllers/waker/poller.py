@@ -78,18 +78,18 @@ class Poller:
         if opened is None:
             return False
         least, most = _PAUSES[type(question)]
-        pause = min(max(least, (time.monotonic() - opened.since) * _SHARE_OF_AGE), most)
-        answer = None
+        by_age = max(least, (time.monotonic() - opened.since) * _SHARE_OF_AGE)
+        answer, pause = None, min(by_age, most)
         try:
-            answer = await self._answer(question)
+            if answer := await self._answer(question):
+                # While a dead replica is still in the Service, some probes pass and others fail.
+                pause = min(by_age, _AFTER_YES) if isinstance(question, OwnRefusal) else _AFTER_YES
         except ApiError as error:
             log.warning("cannot learn whether %s still stands: %s", question, error)
             pause = _AFTER_REFUSAL if error.status == 403 else most
         if self._open.get(question) is opened:
             queue = self._queues[type(question)]
-            opened.timer = asyncio.get_running_loop().call_later(
-                _AFTER_YES if answer else pause, queue.add, question
-            )
+            opened.timer = asyncio.get_running_loop().call_later(pause, queue.add, question)
             if answer is not None and answer != self._answers.get(question):
                 self._answers[question] = answer
                 self._changed(question)

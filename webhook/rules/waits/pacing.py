@@ -25,6 +25,8 @@ _LONGEST_AFTER_A_CHANGE = 30.0
 _SHORTEST_RETRY, _LONGEST_RETRY = 20.0, 120.0
 # Flux reports one cause at a time. An object that keeps naming new ones is unlikely to be getting anywhere.
 _MOST_CAUSES_IN_A_ROW = 10
+# With the default gap these span four minutes, which outlasts a dead node's place in the Service.
+_MOST_OUTAGE_TRIES = 8
 # Flux cuts a message to 20,000 characters, which can name about this many objects.
 _MOST_SUBJECTS = 512
 _CLOCK_SKEW = 60.0
@@ -87,12 +89,17 @@ class WakeHistory:
         tried = max(self.woken_for.get(subject, 0) for subject in call.subjects)
         if tried and self.lacked_at <= tried:
             return None  # it did not help, and nothing has changed
-        if tried and call.reason != Recovery.OUTAGE:
+        streak = _streak(call, self.last)
+        if tried and call.reason == Recovery.OUTAGE:
+            if streak >= _MOST_OUTAGE_TRIES:
+                return None
+            earliest = max(earliest, tried + gap * 2.0 ** (streak - 1))
+        elif tried:
             if call.reset:
                 return None
             # The cause comes and goes. Each run that fails is an alert, so add one to each of Flux's at most.
             earliest = max(earliest, tried + call.retry_interval)
-        pause = call.retry_interval if _streak(call, self.last) >= _MOST_CAUSES_IN_A_ROW else 0
+        pause = call.retry_interval if streak >= _MOST_CAUSES_IN_A_ROW else 0
         return max(earliest, self.last.time + max(gap, pause))
 
 
