@@ -11,7 +11,7 @@ import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 from benchmarks.flux_rig import Rig, rig
 from benchmarks.machine import progress
@@ -30,7 +30,16 @@ _OBJECTS = 30
 _TIMEOUT, _SLOW_CHILD = "30s", 35.0
 _ROUNDS = 3
 _FASTER = 20
-_PATIENCE = 600.0
+_PATIENCE = 300.0
+_BEHIND_SLOW_CHILD = frozenset(["database", *(f"app-{number}" for number in range(1, _APPS, 2))])
+
+
+class Times(NamedTuple):
+    """Seconds from the start until objects had been ready."""
+
+    all: float
+    others: float
+    """Those that do not wait for the slow child, which otherwise decides the time alone."""
 
 
 class ColdStart:
@@ -51,20 +60,22 @@ class ColdStart:
         for layer in sorted(self._layers(), key=ref_of):  # the order in which a root would apply them
             self._api.apply(layer).checked()
 
-    def wait(self, limit: float) -> float | None:
-        """Seconds until every object had been ready, or None if that is more than the limit."""
+    def wait(self, limit: float) -> Times | None:
+        """None if some object has not been ready within that many seconds of the start."""
         while len(ready := self.ready_at()) < _OBJECTS:
             if time.monotonic() > self._began + limit:
                 return None
             time.sleep(0.5)
-        return max(ready) - self._began
+        others = [at for (_, name), at in ready.items() if name not in _BEHIND_SLOW_CHILD]
+        return Times(max(ready.values()) - self._began, max(others) - self._began)
 
-    def ready_at(self) -> list[float]:
+    def ready_at(self) -> dict[tuple[str, str], float]:
+        """When each object was first ready, by kind and name."""
         first: dict[tuple[str, str], float] = {}
         for seen in [seen for history in self._histories for seen in history.seen]:
             if ready_condition(seen.obj).get("status") == "True":
                 first.setdefault((text(seen.obj, "kind"), seen.name), seen.time)
-        return list(first.values())
+        return first
 
     def _layers(self) -> list[Json]:
         operators = [f"operator-{number}" for number in range(_OPERATORS)]
@@ -78,8 +89,8 @@ class ColdStart:
             self._layer("database", "namespaces", wait=True, timeout="5m" if self._ordered else _TIMEOUT),
             # Waiting for a running database is what dependsOn is for, so both fleets say that.
             *(
-                self._layer(f"app-{n}", "tenants", after=["database"] * (n % 2), **tenant)
-                for n in range(_APPS)
+                self._layer(name, "tenants", after=["database"] * (name in _BEHIND_SLOW_CHILD), **tenant)
+                for name in (f"app-{n}" for n in range(_APPS))
             ),
         ]
 
@@ -149,41 +160,47 @@ def run() -> list[Row]:
                 (_time(woken, f"hand{n}", ordered=True), _time(woken, f"free{n}", ordered=False))
                 for n in range(_ROUNDS)
             ]
-        by_hand, ours = (median(times) for times in zip(*rounds, strict=True))
+        by_hand, ours = (Times(*map(median, zip(*times, strict=True))) for times in zip(*rounds, strict=True))
         quick_by_hand = _time(two_seconds, "hand", ordered=True)
-        limit = _FASTER * ours + 1
-        progress(f"cold_start: waiting until the baselines have run for {limit:.0f} s")
+        limit = _FASTER * ours.all + 1
+        progress(f"cold_start: from here on it only sleeps, until the baselines have run for {limit:.0f} s")
         baselines = [
-            _baseline(title, start, ours, limit)
+            _baseline(title, start, ours.all, limit)
             for title, start in (("stock Flux", stock), ("the 2 s setting", quick))
         ]
     return [
         Row(
             f"{_OBJECTS} objects with no `dependsOn` for CRDs, namespaces or rights",
-            f"{ours:.1f} s, {ours / by_hand:.2f}x",
-            f"ordered by hand, with fluxward {by_hand:.1f} s",
+            f"{ours.all:.1f} s, {ours.all / by_hand.all:.2f}x",
+            f"ordered by hand, with fluxward {by_hand.all:.1f} s",
             "within 1.3x",
-            ours <= 1.3 * by_hand,
+            ours.all <= 1.3 * by_hand.all,
         ),
         Row(
             "The same, beside ordering by hand with the 2 s setting",
-            f"{ours / quick_by_hand:.2f}x",
-            f"{quick_by_hand:.1f} s",
+            f"{ours.all / quick_by_hand.all:.2f}x",
+            f"{quick_by_hand.all:.1f} s",
         ),
         *baselines,
+        Row(
+            "Only the objects that do not wait for the slow child",
+            f"{ours.others:.1f} s, {ours.others / by_hand.others:.2f}x",
+            f"ordered by hand, with fluxward {by_hand.others:.1f} s",
+        ),
     ]
 
 
-def _time(running: Rig, name: str, *, ordered: bool) -> float:
-    seconds = ColdStart(running, name, ordered=ordered).wait(_PATIENCE)
-    if seconds is None:
+def _time(running: Rig, name: str, *, ordered: bool) -> Times:
+    times = ColdStart(running, name, ordered=ordered).wait(_PATIENCE)
+    if times is None:
         raise RuntimeError(f"the fleet {name} was not ready after {_PATIENCE:g} s")
-    progress(f"cold_start: {name}: {seconds:.1f} s")
-    return seconds
+    progress(f"cold_start: {name}: {times.all:.1f} s, and {times.others:.1f} s without the slow child")
+    return times
 
 
 def _baseline(title: str, start: ColdStart, ours: float, limit: float) -> Row:
-    seconds = start.wait(limit)
+    times = start.wait(limit)
+    seconds = times.all if times else None
     if seconds is None:
         gain, beside = (
             f"over {_FASTER}x faster",

@@ -98,13 +98,18 @@ class Rig:
 
 
 @contextmanager
-def rig(folder: Path, *, fluxward: bool, flags: Sequence[str] = ()) -> Iterator[Rig]:
+def rig(
+    folder: Path, *, fluxward: bool, flags: Sequence[str] = (), components: Sequence[str] = ()
+) -> Iterator[Rig]:
     events: list[str] = []
     with ThreadingHTTPServer((LOOPBACK, 0), partial(_Notifications, events)) as receiver:
         threading.Thread(target=receiver.serve_forever, daemon=True).start()
         flags = [f"--events-addr=http://{LOOPBACK}:{receiver.server_port}/", *flags]
         try:
-            with Sandbox(folder, installed=fluxward, balanced=False) as sandbox, Flux(sandbox, flags) as flux:
+            with (
+                Sandbox(folder, installed=fluxward, balanced=False, components=components) as sandbox,
+                Flux(sandbox, flags) as flux,
+            ):
                 yield Rig(flux, events)
         finally:
             receiver.shutdown()

@@ -1,11 +1,12 @@
 """A chain whose levels each apply a HelmRelease and wait for it, on Flux's own controllers.
 
 Flux polls a health check every 5 s, so a level that changes takes that long however quick Helm is. The
-baselines sleep for most of their time and run side by side. fluxward's chains are timed last.
+three set-ups sleep for most of their time, so they run at once, each in a sandbox of its own.
 """
 
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -27,15 +28,17 @@ _TITLES = {"app": "only the app changes", "all": "every level changes"}
 def run() -> list[Row]:
     if flux_folder() is None:
         return [Row("Health-checked chains", f"not run: {VARIABLE} names no folder of Flux's controllers")]
-    with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor() as pool:
+    with tempfile.TemporaryDirectory() as name, ExitStack() as stack, ThreadPoolExecutor() as pool:
         folder = Path(name)
-        with rig(folder / "stock", fluxward=False) as stock:
-            sleeping = pool.submit(_roll_out, stock, "stock", rounds=1, together=True)
-            with rig(folder / "2s", fluxward=False, flags=["--requeue-dependency=2s"]) as two_seconds:
-                quick = _roll_out(two_seconds, "2s", rounds=_ROUNDS, together=True)
-            with rig(folder / "fluxward", fluxward=True) as woken:
-                ours = _roll_out(woken, "fluxward", rounds=_ROUNDS, together=False)
-            slow = sleeping.result()
+        stock = stack.enter_context(rig(folder / "stock", fluxward=False))
+        sleeping = [pool.submit(_roll_out, stock, "stock", rounds=1, together=True)]
+        two_seconds = stack.enter_context(
+            rig(folder / "2s", fluxward=False, flags=["--requeue-dependency=2s"])
+        )
+        woken = stack.enter_context(rig(folder / "fluxward", fluxward=True))
+        sleeping.append(pool.submit(_roll_out, two_seconds, "2s", rounds=_ROUNDS, together=False))
+        ours = _roll_out(woken, "fluxward", rounds=_ROUNDS, together=False)
+        slow, quick = (future.result() for future in sleeping)
     return [row for case in _CHANGED for row in _rows(case, ours[case], quick[case], slow[case])]
 
 

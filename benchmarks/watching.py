@@ -23,6 +23,7 @@ _MANY = 2_000
 _ROUNDS, _BATCHES, _WRITES, _GAP = 2, 3, 25, 0.05
 # Long enough to take in one renewal of the lease.
 _IDLE_SECONDS = 4.0
+_MOST_IDLE_SHARE = 0.015
 _STARTED = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
 
 Costs = dict[tuple[str, str], float]
@@ -65,16 +66,16 @@ def _measure(sandbox: Sandbox, versions: Mapping[str, Mapping[str, str]], names:
     for _ in range(_ROUNDS):
         for version, environment in versions.items():
             replica = sandbox.start_replica(env=environment)
-            _wait_until_idle(replica)
+            idle = _settled_idle_share(replica)
             for name in names:
-                costs = [_cost(sandbox, replica, name) for _ in range(_BATCHES)]
+                costs = [_cost(sandbox, replica, name, idle) for _ in range(_BATCHES)]
                 rounds.setdefault((version, name), []).extend(costs)
                 progress(f"watching: {version}, {name}: {', '.join(f'{cost:.2f}' for cost in costs)} ms")
             replica.process.stop()
     return {key: median(values) for key, values in rounds.items()}
 
 
-def _cost(sandbox: Sandbox, replica: ServeProcess, name: str) -> float:
+def _cost(sandbox: Sandbox, replica: ServeProcess, name: str, idle: float) -> float:
     """The API server is slow to write a large object, so what the leader uses when idle must not count."""
     before, began = cpu_seconds(replica.process.pid), time.monotonic()
     for _ in range(_WRITES):
@@ -83,18 +84,21 @@ def _cost(sandbox: Sandbox, replica: ServeProcess, name: str) -> float:
         sandbox.api.patch(written, {"status": status}, subresource="status").checked()
         time.sleep(_GAP)
     used, took = cpu_seconds(replica.process.pid) - before, time.monotonic() - began
-    return (used - took * _idle_share(replica)) * 1000 / _WRITES
+    return (used - took * idle) * 1000 / _WRITES
 
 
-def _idle_share(replica: ServeProcess) -> float:
-    before = cpu_seconds(replica.process.pid)
-    time.sleep(_IDLE_SECONDS)
-    return (cpu_seconds(replica.process.pid) - before) / _IDLE_SECONDS
-
-
-def _wait_until_idle(replica: ServeProcess) -> None:
+def _settled_idle_share(replica: ServeProcess) -> float:
+    """The share of a core that the leader uses with nothing to do, once it has finished starting."""
     wait_for("the first audit", lambda: replica.metric("fluxward_audit_timestamp_seconds"), gap=0.5)
-    wait_for("the leader to finish starting", lambda: _idle_share(replica) < 0.015)
+
+    def idle_share() -> float | None:
+        before = cpu_seconds(replica.process.pid)
+        time.sleep(_IDLE_SECONDS)
+        share = (cpu_seconds(replica.process.pid) - before) / _IDLE_SECONDS
+        return share if share < _MOST_IDLE_SHARE else None
+
+    wait_for("the leader to finish starting", idle_share, 300)
+    return wait_for("the leader to stay idle", idle_share, 300)
 
 
 def _running(name: str, entries: int = 1) -> Json:
