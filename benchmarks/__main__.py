@@ -17,6 +17,7 @@ NAMES = (
     "chains",
     "health_checks",
     "cold_start",
+    "recovery",
     "watching",
     "decisions",
     "memory",

@@ -59,9 +59,8 @@ def seed(sandbox: Sandbox, objects: Iterable[Json]) -> None:
     for obj in objects:
         namespaces.add(obj["metadata"]["namespace"])
         stamps = {"uid": str(uuid.uuid4()), "generation": 1, "creationTimestamp": "2026-01-01T00:00:00Z"}
-        key = f"/registry/{obj['apiVersion'].partition('/')[0]}/{obj['kind'].lower()}s/{ref_of(obj)}"
         value = json.dumps(obj | {"metadata": obj["metadata"] | stamps})
-        batch.append({"requestPut": {"key": _base64(key), "value": _base64(value)}})
+        batch.append(_put(obj, value))
         size += len(value)
         if len(batch) == _MOST_OPERATIONS or size > _MOST_BYTES:
             _commit(sandbox, batch)
@@ -69,6 +68,17 @@ def seed(sandbox: Sandbox, objects: Iterable[Json]) -> None:
     _commit(sandbox, batch)
     for namespace in namespaces:
         sandbox.api.apply(samples.namespace(namespace)).checked()
+
+
+def overwrite(sandbox: Sandbox, obj: Json) -> None:
+    """Put a changed copy of a stored custom resource straight into etcd. Watchers see an ordinary update."""
+    metadata = {key: value for key, value in obj["metadata"].items() if key != "resourceVersion"}
+    _commit(sandbox, [_put(obj, json.dumps(obj | {"metadata": metadata}))])
+
+
+def _put(obj: Json, value: str) -> Json:
+    key = f"/registry/{obj['apiVersion'].partition('/')[0]}/{obj['kind'].lower()}s/{ref_of(obj)}"
+    return {"requestPut": {"key": _base64(key), "value": _base64(value)}}
 
 
 def _commit(sandbox: Sandbox, batch: list[Json]) -> None:

@@ -10,17 +10,18 @@ from collections.abc import Mapping
 from pathlib import Path
 from statistics import median
 
-from benchmarks.machine import cpu_seconds, fresh_sandbox, progress, seed
+from benchmarks.machine import cpu_seconds, fresh_sandbox, overwrite, progress, seed
 from benchmarks.report import Row
 from benchmarks.reviews import as_stored
 from tests.support.release import try_unpack_release
 from webhook.model.raw import Json
+from webhook.sandbox.api import path_of
 from webhook.sandbox.cluster import Sandbox, ServeProcess
 from webhook.sandbox.processes import wait_for
 from webhook.sandbox.samples import kustomization
 
 _MANY = 2_000
-_ROUNDS, _BATCHES, _WRITES, _GAP = 2, 3, 25, 0.05
+_ROUNDS, _BATCHES, _WRITES, _GAP = 2, 3, 40, 0.05
 # Long enough to take in one renewal of the lease.
 _IDLE_SECONDS = 4.0
 _MOST_IDLE_SHARE = 0.015
@@ -76,15 +77,22 @@ def _measure(sandbox: Sandbox, versions: Mapping[str, Mapping[str, str]], names:
 
 
 def _cost(sandbox: Sandbox, replica: ServeProcess, name: str, idle: float) -> float:
-    """The API server is slow to write a large object, so what the leader uses when idle must not count."""
+    """The writes go to etcd: the API server takes so long over a large one that idle work would dominate."""
+    obj = sandbox.api.get(kustomization(f"watched/{name}")).checked()
     before, began = cpu_seconds(replica.process.pid), time.monotonic()
     for _ in range(_WRITES):
-        status = {"conditions": _run_conditions(f"Phase {time.time_ns()}")}
-        written = kustomization(f"watched/{name}")
-        sandbox.api.patch(written, {"status": status}, subresource="status").checked()
+        obj["status"]["conditions"] = _run_conditions(f"Phase {time.time_ns()}")
+        overwrite(sandbox, obj)
         time.sleep(_GAP)
+    wait_for("the API server to catch up", lambda: _is_cached(sandbox, obj))
     used, took = cpu_seconds(replica.process.pid) - before, time.monotonic() - began
     return (used - took * idle) * 1000 / _WRITES
+
+
+def _is_cached(sandbox: Sandbox, obj: Json) -> bool:
+    """Watch events come from the same cache as this answer."""
+    cached = sandbox.api.request("GET", f"{path_of(obj)}?resourceVersion=0").checked()
+    return bool(cached["status"]["conditions"] == obj["status"]["conditions"])
 
 
 def _settled_idle_share(replica: ServeProcess) -> float:

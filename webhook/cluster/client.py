@@ -38,6 +38,8 @@ _METADATA = "application/json;as=PartialObjectMetadata{};g=meta.k8s.io;v=v1"
 _TIMEOUT = 30.0
 # As in client-go.
 _MOST_RETRIES = 10
+_LARGE_EVENT = 64 * 1024
+_ASYNCIO_TLS_BUFFER = 256 * 1024
 _POSSIBLE_REF = re.compile(r"[a-z0-9-]{0,63}/[a-z0-9][a-z0-9.:-]{0,252}")
 
 
@@ -169,16 +171,19 @@ class Client:
         async with self._send("GET", path, query, None, accept, None, seconds + self.timeout) as response:
             pending = bytearray()
             async for chunk in response.content.iter_any():
-                *lines, rest = chunk.split(b"\n")
-                for line in lines:
-                    pending += line
+                view, start = memoryview(chunk), 0
+                while (end := chunk.find(b"\n", start)) >= 0:  # `split` is many times slower on long lines
+                    pending += view[start:end]
+                    start = end + 1
+                    if len(pending) > _LARGE_EVENT:
+                        _read_in_large_pieces(response)
                     event = parse(pending)
                     pending.clear()
                     if event["type"] == "ERROR":
                         raise ApiError(event["object"].get("code", 500), text(event, "object", "message"))
                     yield event
                     del event  # the next may be minutes away
-                pending += rest
+                pending += view[start:]
 
     async def path(self, kind: Kind, ref: str) -> str:
         namespace, name = (quote(part, safe="") for part in (namespace_of(ref), name_of(ref)))
@@ -255,6 +260,16 @@ class Client:
             raise ApiError(
                 0, f"cannot reach the API server at {self._api.configuration.host}: {reason}"
             ) from None
+
+
+def _read_in_large_pieces(response: aiohttp.ClientResponse) -> None:
+    """The admission server shrinks every TLS buffer in the process, so a large event takes many loop turns.
+
+    asyncio has no public way to set it for one connection. If this one goes, a watch is only slower.
+    """
+    transport = response.connection and response.connection.transport
+    if tls := getattr(transport, "_ssl_protocol", None):
+        tls.max_size = _ASYNCIO_TLS_BUFFER
 
 
 async def _refusal(response: aiohttp.ClientResponse) -> ApiError:
