@@ -44,7 +44,7 @@ class DependencyValidator:
             return []
         asked = _edge_write(write, change)
         if write.dry_run and asked.applier is None:
-            # The usual one needs nothing but memory, so it skips the timer.
+            # A person's dry run is usually decided from memory alone, which needs no timeout.
             decision = decide(asked, self._snapshot(write.kind, self.ledger.state), Evidence())
             if isinstance(decision, Admit):
                 return decision.rulings

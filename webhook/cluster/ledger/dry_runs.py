@@ -61,7 +61,8 @@ class DryRunStore:
         key, history = secrets.token_hex(6), self._notes.history(scope)
 
         def ask(draft: LedgerState) -> None:
-            # Notes up to now have this stamp at most, and a replica that has answered stamps higher.
+            # This version divides the notes. Those taken so far have a stamp no higher than it, and one
+            # that a replica takes after it has answered has a higher stamp.
             history.asked = self.ledger.version
             draft.asks[key] = Ask(scope=scope)
             self._take_part(draft)
@@ -69,7 +70,7 @@ class DryRunStore:
         def collect(draft: LedgerState) -> list[Notes] | None:
             silent, asked = _unanswered(draft, key), draft.asks.pop(key, None)
             if silent:
-                # They are taken for dead. One that is alive registers again.
+                # A replica that did not answer is taken for dead. If it is alive, it registers again.
                 draft.replicas = [replica for replica in draft.replicas if replica not in silent]
                 draft.notes_lost = history.asked = self.ledger.version
                 return None
@@ -83,7 +84,7 @@ class DryRunStore:
     async def run(self) -> None:
         """Stay registered, and answer the other replicas' questions."""
         while True:
-            # The timeout is for what comes due with time alone: an ask or a loss that expires.
+            # An old question, and the record of lost notes, expire with no change to the ledger.
             await self.ledger.changed.until(self._has_work, _ASK_LIFETIME if self.registered else 1)
             if self._has_work():
                 await self.ledger.update(lambda _: None)

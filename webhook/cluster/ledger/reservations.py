@@ -66,7 +66,7 @@ class Reservations:
         if not watch.served:
             await asyncio.sleep(0.1)  # a new CRD takes a moment to show in discovery
         elif watch.version < required:
-            # A new list has not reached it, so the ledger is from a backup or from another cluster.
+            # Even a new list is older than that, so the ledger is from a backup or from another cluster.
             log.warning(
                 "the ledger requires a resourceVersion of %s ahead of the cluster: resetting it", kind
             )
@@ -78,7 +78,7 @@ class Reservations:
             await self._ledger.update(reset)
 
     async def confirm(self, kind: Kind, refs: list[str]) -> None:
-        """Read objects live, and wait until the cache is as new. It may hold an edge that just went."""
+        """Read objects live, and wait for the cache to be as new. It may have an edge that was removed."""
         index, watch = self._cache.world[kind], self._cache.watches[kind]
         cached = {ref: index.objects.get(ref) for ref in refs if ref in index}
         live = await asyncio.gather(*(self._client.get(kind, ref, metadata_only=True) for ref in cached))
@@ -126,7 +126,7 @@ class Reservations:
         await self._ledger.update(remove)
 
     async def _recover(self, token: str) -> None:
-        """By now each write that the lost ledger held is stored, and in a new list, or has timed out."""
+        """Each write in the lost ledger has now been stored or has timed out, so a new list has them all."""
         await asyncio.gather(*(watch.refresh() for watch in self._cache.watches.values()))
 
         def finish(draft: LedgerState) -> None:
@@ -147,7 +147,7 @@ class Reservations:
         self._mirror(draft)
 
     def _is_settled(self, entry: Reservation) -> bool:
-        """The object has changed since, so the write is in the cache or can no longer be stored."""
+        """Whether the object has changed, so that the write is in the cache or can no longer be stored."""
         kind = KINDS_BY_NAME[entry.kind]
         obj = self._cache.world[kind].objects.get(entry.ref)
         if entry.uid in self._cache.deleted:

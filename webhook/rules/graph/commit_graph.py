@@ -27,7 +27,9 @@ def commit_violation(
 ) -> Finding | None:
     """What the policy would deny in the graph that the whole commit leaves. `settings` are the write's.
 
-    Every note counts. With `z -> a` stored, excusing part of `a -> z, m -> a, z -> m` would leave a cycle.
+    Every object of the commit counts, not only those on the reported cycle. Say that `z -> a` is stored, and
+    the commit has `a -> z`, `m -> a` and `z -> m`. It removes `z -> a`, but leaves a cycle through `m`.
+
     With `later_steps`, an object of the owner that has had no dry run yet is assumed to lose its entries.
     """
     kind, index = change.kind, world[change.kind]
