@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.install import wire
+from tests.install import variants, wire
 from tests.support import holds
 from tests.support.helpers import eventually, set_policy
 from webhook.doctor.versions import diagnose_kubernetes
@@ -139,6 +139,16 @@ def test_holds_are_named_and_are_a_fault_once_no_hook_protects_them(tmp_path):
         assert (result.returncode, "\n  Kustomization default/shop\n" in result.stdout) == (0, True)
         assert not holds.is_suspended(box.api, shop)
         assert "Check --context" in wire.fluxward(box, "break-glass").stderr
+
+
+def test_a_chart_in_the_default_namespace_is_armed_and_is_tried_from_another(tmp_path):
+    with Sandbox(tmp_path, installed=False) as box:
+        chart = variants.readdressed(variants.ROOT, tmp_path / "copy", box.balancer.port) / "charts/fluxward"
+        result = variants.helm(tmp_path, "install", "fluxward", chart, f"--kubeconfig={box.plane.kubeconfig}")
+        assert result.returncode == 0, result.stderr
+        variants.adopt(box, "default")
+        box.start_replica("--namespace=default")
+        eventually(lambda: list(doctor(box, "--namespace=default")) == ["replicas"], 90)
 
 
 def test_what_the_user_may_not_read_is_never_called_healthy(box):

@@ -4,13 +4,11 @@ The test plays the Deployment controller. test_upgrade.py has the raced writes a
 """
 
 import json
-import re
-import shutil
 
 import pytest
 
 from tests.install import variants, wire
-from tests.install.load import PATIENCE, attempt, load
+from tests.install.load import attempt, load
 from tests.install.variants import ROOT
 from tests.support import holds
 from tests.support.helpers import assert_denied, eventually, set_policy
@@ -18,22 +16,10 @@ from tests.support.release import unpack_release
 from webhook.cluster.reachability import OLD_REPLICA
 from webhook.model.break_glass import is_switched_off
 from webhook.model.names import HOLD_GUARD_HOOK, NAMESPACE
-from webhook.sandbox import manifests, samples
+from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.processes import LOOPBACK
 
 DEPLOYMENT = samples.sample("apps/v1", "Deployment", "fluxward-system/fluxward")
-
-
-def readdressed(source, target, port):
-    """A copy of the manifests and the chart whose hooks call that port, since the sandbox has no Services."""
-    for folder in ("manifests", "charts"):
-        shutil.copytree(source / folder, target / folder)
-    for path in target.rglob("base/webhooks.yaml"):
-        url = rf"url: https://{LOOPBACK}:{port}\1"
-        text = re.sub(r"service: \{.*path: (.*)\}", url, path.read_text())
-        path.write_text(text.replace("timeoutSeconds: 2\n", f"timeoutSeconds: {PATIENCE}\n"))
-    return target
 
 
 def kubectl(box, tree):
@@ -68,8 +54,8 @@ def test_no_write_fails_during_an_upgrade_and_the_way_back_leaves_nothing_held(t
     release = unpack_release(tmp_path / "release")
     with Sandbox(tmp_path / "cluster", installed=False) as box:
         api = box.api
-        old_tree = readdressed(release, tmp_path / "old", box.balancer.port)
-        new_tree = readdressed(ROOT, tmp_path / "new", box.balancer.port)
+        old_tree = variants.readdressed(release, tmp_path / "old", box.balancer.port)
+        new_tree = variants.readdressed(ROOT, tmp_path / "new", box.balancer.port)
 
         def apply(tree):
             result = tool(box, tree)
@@ -80,9 +66,7 @@ def test_no_write_fails_during_an_upgrade_and_the_way_back_leaves_nothing_held(t
             return box.start_replica(wait=wait, env={"PYTHONPATH": str(release)} if old else {})
 
         old_pod, released_hooks = apply(old_tree), list(wire.hooks(api))
-        box.objects = manifests.render()
-        token = box.plane.account_token(NAMESPACE, "fluxward")
-        box.account_kubeconfig = box.plane.write_kubeconfig(box.state / "account", token)
+        variants.adopt(box, NAMESPACE)
         old = start(old=True)
         eventually(lambda: not attempt(api), 90)
         set_policy(box, {"windows": {"night": holds.shut()}})

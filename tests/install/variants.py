@@ -2,12 +2,16 @@
 
 import functools
 import json
+import re
+import shutil
 import subprocess
 from pathlib import Path
 
+from tests.install.load import PATIENCE
 from tests.support.helpers import eventually
 from webhook.sandbox import manifests, samples, tools
 from webhook.sandbox.crds import load_documents
+from webhook.sandbox.processes import LOOPBACK
 
 ROOT = Path(__file__).resolve().parents[2]
 CHART = ROOT / "charts/fluxward"
@@ -62,6 +66,24 @@ def render_chart(home, values, namespace="fluxward-system"):
     result = helm(home, "template", "fluxward", CHART, *flags, values=values)
     assert result.returncode == 0, result.stderr
     return load_documents(result.stdout)
+
+
+def readdressed(source, target, port):
+    """A copy of the manifests and the chart whose hooks call that port, since the sandbox has no Services."""
+    for folder in ("manifests", "charts"):
+        shutil.copytree(source / folder, target / folder)
+    for path in target.rglob("base/webhooks.yaml"):
+        url = rf"url: https://{LOOPBACK}:{port}\1"
+        text = re.sub(r"service: \{.*path: (.*)\}", url, path.read_text())
+        path.write_text(text.replace("timeoutSeconds: 2\n", f"timeoutSeconds: {PATIENCE}\n"))
+    return target
+
+
+def adopt(box, namespace):
+    """Let the sandbox start replicas for an install that it did not apply itself."""
+    box.objects = render([])
+    token = box.plane.account_token(namespace, "fluxward")
+    box.account_kubeconfig = box.plane.write_kubeconfig(box.state / "account", token)
 
 
 def other_crds():

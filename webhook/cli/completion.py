@@ -12,7 +12,10 @@ _BY_METAVAR = {"FILE": shtab.FILE, "PATH": shtab.FILE, "DIR": shtab.DIRECTORY}
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("shell", choices=["bash", "zsh", "fish"], help="the shell to print the script for")
-    parser.epilog = "For example, put this in ~/.bashrc: source <(fluxward completion bash)"
+    parser.epilog = (
+        'Put eval "$(fluxward completion bash)" in ~/.bashrc, or the same with zsh in ~/.zshrc. '
+        "In fish, use: fluxward completion fish | source"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
