@@ -37,7 +37,7 @@ from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.cluster.ledger.reservations import Reservations
 from webhook.cluster.ledger.store import Ledger
 from webhook.cluster.policy import PolicySource
-from webhook.cluster.reachability import NO_ANSWER, Reachability, probe
+from webhook.cluster.reachability import NO_ANSWER, OLD_REPLICA, Reachability, probe
 from webhook.cluster.resyncs import Resyncs
 from webhook.cluster.tasks import keep_running
 from webhook.controllers.audit import Audit
@@ -284,7 +284,7 @@ class Replica:
         """Whether a write that needs us would be judged now. A hook that is gone refuses nothing either."""
         if self._ledger.state is None or self._ledger.state.recovering:
             return False
-        return await probe(self._client, self._options.namespace) in ("", NO_ANSWER)
+        return await probe(self._client, self._options.namespace) in ("", NO_ANSWER, OLD_REPLICA)
 
     def _could_not_judge_at(self) -> float:
         return max(reviewer.could_not_judge_at for reviewer in self._reviewers.values())
