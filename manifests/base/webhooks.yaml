@@ -233,6 +233,7 @@ webhooks:
     matchConditions:
       - name: not-the-leader
         expression: request.userInfo.username != 'system:serviceaccount:fluxward-system:fluxward'
+      # The last part is `would_orphan`, which webhook/rules/windows/held_deletion.py explains.
       - name: changes-an-allowance-or-a-hold-or-orphans
         expression: >-
           [[oldObject, object].map(o, o != null && has(o.metadata.annotations)
@@ -241,10 +242,16 @@ webhooks:
           || [[oldObject, object].map(o, o != null && has(o.spec) && has(o.spec.suspend) && o.spec.suspend
           && has(o.metadata.annotations) && 'fluxward.io/held' in o.metadata.annotations
           ? o.metadata.annotations['fluxward.io/held'] : 'none')]
-          .exists(holds, holds[0] != 'none' && (holds[0] != holds[1]
-          || has(oldObject.metadata.deletionTimestamp) && !holds[0].contains('"suspendedBy":')
+          .exists(holds, holds[0] != 'none' && holds[0] != holds[1])
+          || oldObject != null && has(oldObject.metadata.deletionTimestamp)
+          && has(oldObject.metadata.annotations) && 'fluxward.io/held' in oldObject.metadata.annotations
+          && !oldObject.metadata.annotations['fluxward.io/held'].contains('"suspendedBy":')
           && [oldObject, object].map(o, has(o.metadata.finalizers) && 'finalizers.fluxcd.io' in o.metadata.finalizers)
-          == [true, false]))
+          == [true, false]
+          && (has(oldObject.spec.suspend) && oldObject.spec.suspend
+          || has(request.options.fieldManager) && request.options.fieldManager.endsWith('-controller')
+          && !(has(oldObject.status) && has(oldObject.status.lastHandledReconcileAt)
+          && oldObject.status.lastHandledReconcileAt.startsWith('fluxward-prune-')))
       # `fluxward allow`, `break-glass` and `uninstall` name this field manager. Flux's own account usually has
       # the verb too, but never that manager, so nothing in Git can grant an allowance.
       - name: not-our-command-with-the-verb-bypass

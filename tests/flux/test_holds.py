@@ -4,6 +4,7 @@ The sandbox here keeps an audit log, from which the writes that `tests/windows` 
 """
 
 import json
+import signal
 import threading
 import time
 from contextlib import contextmanager
@@ -14,7 +15,7 @@ import yaml
 from tests.flux.chart_repository import chart_repository
 from tests.flux.test_delivery import applies
 from tests.support.flux_writes import AuditLog
-from tests.support.helpers import annotations, events, warned
+from tests.support.helpers import annotations, events, owned_by, warned
 from tests.support.holds import NIGHT, OPEN, freeze, hold_on, is_suspended, shut, wait_held, wait_released
 from tests.support.recording import assert_recorded
 from webhook.cli.main import main
@@ -216,7 +217,8 @@ def test_an_umbrella_chart_keeps_its_childs_hold_and_can_suspend_it(site, night,
 
     upgrade("1.0.1")
     upgrade("1.0.2", suspend=False)
-    audit.assert_recorded("helm-apply-suspend-false", web, "helm-controller")
+    # Helm's own client has no user agent but Go's.
+    audit.assert_recorded("helm-apply-suspend-false", web, "Go-http-client")
     assert not hold_on(site.api, web).user_suspended
     upgrade("1.0.3", suspend=True)
     assert hold_on(site.api, web).suspended_by == ("helm-controller",)
@@ -378,6 +380,73 @@ def test_a_deletion_during_an_outage_waits_and_then_prunes(site, night):
         sandbox.start_replica()
     site.until(lambda: not site.api.get(app).ok)
     assert site.delivered("app") is None
+
+
+@pytest.mark.parametrize("kind", ["kustomization", "release"])
+def test_breaking_the_glass_prunes_a_deleted_object_while_fluxs_write_waits_on_hung_replicas(
+    site, night, kind
+):
+    """That write comes from a reconcile that pruned nothing, and the API server tries it again afterwards."""
+    site.commit(site.layers(["app"], 0) | flux_samples.chart())
+    app = site.apply(getattr(site, kind)("app", labels=NIGHT))
+    installed(site, app)
+    night(shut())
+    wait_held(site.api, app)
+
+    sandbox = site.flux.sandbox
+    [replica] = sandbox.live_replicas()
+    kubeconfig = f"--kubeconfig={sandbox.plane.kubeconfig}"
+    replica.process.send_signal(signal.SIGSTOP)
+    try:
+        site.api.delete(app).checked()
+        # Waiting as long as the mutating hooks do brings Flux's write to the guard.
+        site.api.patch(app, {"metadata": {"labels": {"probe": "true"}}}, dry_run=True).checked()
+        assert main(["break-glass", kubeconfig]) == 0
+        site.until(lambda: not site.api.get(app).ok)
+    finally:
+        replica.process.end()
+        sandbox.start_replica()
+        site.until(lambda: main(["break-glass", "--undo", kubeconfig]) == 0)
+    assert site.api.items(config_map(f"{site.ns}/")) == []
+
+
+def test_a_dependent_ships_after_the_held_child_that_its_dependency_waits_for(site, night):
+    """Flux calls a held child up to date, so its owner's health check proves nothing."""
+    db = site.release("db", values={"greeting": "old"})
+    parent = family(site, db, labels=NIGHT, wait=True)
+    app = site.apply(site.kustomization("app", "parent", labels=NIGHT))
+    installed(site, app)
+    night(shut())
+    wait_held(site.api, parent, db, app)
+    # The release cannot upgrade until its values are there.
+    db = site.release("db", valuesFrom=[{"kind": "ConfigMap", "name": "values"}])
+    site.commit(site.layers(["app"], 1) | {"parent/children.yaml": [db]})
+    # At an opening, the health check races with the child's release. Opening the owner early settles that.
+    night(shut(), overrides=[{"match": {"labels": owned_by(f"{site.ns}/parent")}, "window": "night"}])
+    site.api.patch(parent, {"metadata": {"labels": {WINDOW_LABEL: None}}}).checked()
+    site.until(lambda: "valuesFrom" in site.live(db)["spec"])
+    installed(site, parent)
+
+    night(OPEN)
+    site.reaches(db, "ValuesError")
+    site.until(lambda: site.flux.sandbox.metric("fluxward_holds", state="waiting") == 1)
+    assert site.delivered("app") == "0"
+    site.apply(config_map(f"{site.ns}/values", {"values.yaml": "greeting: new"}))
+    site.until(lambda: site.delivered("app") == "1")
+    assert site.delivered("db-release", "greeting") == "new"
+
+
+def test_flux_migrate_counts_as_a_suspension_and_an_event_says_so(site, night):
+    """It sends the same request as `flux suspend`, and the flux command shows no warnings."""
+    site.commit(site.layers(["app"], 0))
+    app = site.apply(site.kustomization("app", labels=NIGHT))
+    installed(site, app)
+    night(shut())
+    wait_held(site.api, app)
+    assert site.cli("migrate").returncode == 0
+    assert hold_on(site.api, app).user_suspended
+    [event] = site.until(lambda: events(site.api, site.ns, "Held"))
+    assert "Run flux resume" in event["message"]
 
 
 def test_a_restored_copy_of_a_held_object_installs_and_is_then_held(site, night):

@@ -6,7 +6,7 @@ from tests.support.helpers import annotations, eventually
 from webhook.model.duration import format_time
 from webhook.model.hold import stored_hold
 from webhook.model.names import HELD, WINDOW_LABEL
-from webhook.rules.windows.hold_writes import FLUX_FINALIZER
+from webhook.rules.windows.held_deletion import FLUX_FINALIZER
 from webhook.sandbox import recordings, samples
 
 NIGHT = {WINDOW_LABEL: "night"}

@@ -23,15 +23,15 @@ from webhook.model.review import AdmissionReview
 from webhook.rules.graph.index import index_of
 from webhook.rules.policy import Policy, parse_policy
 from webhook.rules.windows.coverage import Coverage
+from webhook.rules.windows.held_deletion import FLUX_FINALIZER, would_orphan
 from webhook.rules.windows.hold_context import HoldContext
-from webhook.rules.windows.hold_writes import FLUX_FINALIZER, would_orphan
 from webhook.rules.windows.holding import plan_holds
 from webhook.sandbox import samples
 from webhook.testing.direct import review
 
 HOUR, DAY = 3600, 86400
 MIDNIGHT = 1_772_409_600  # 2 March 2026
-PARENT = "kustomize-controller"
+PARENT, FLUX = "kustomize-controller", "gotk-kustomize-controller"
 ARMED = Coverage.of(
     [
         {
@@ -55,8 +55,8 @@ class Simulation:
     def __init__(self, loop: asyncio.AbstractEventLoop):
         self._loop, self._version, self._decisions = loop, 0, {}
         self.now, self.up, self.audit_only = MIDNIGHT + 2 * HOUR, True, False
-        self.stored, self.git, self.backup = None, None, None
-        self.installed = self.running = self.orphaned = False
+        self.stored, self.git, self.backup, self._cached = None, None, None, None
+        self.installed = self.running = self.orphaned = self.was_suspended_while_deleted = False
         self.wants_by_hand = self.wants_from_git = False
         self.allowed_until = 0
         self.parent_reconciles()
@@ -132,18 +132,24 @@ class Simulation:
         if admitted := self._admit(new, "velero"):
             self._store(admitted)
 
+    def flux_finalizes(self, *, stale=False):
+        """With `stale`, Flux's cache still has the deleted object as Flux last read it."""
+        seen = self._cached = (stale and self._cached) or self.stored
+        self.installed &= dig(seen, "spec", "suspend") is True
+        self._patch({"metadata": {"finalizers": None}}, FLUX)
+        if self.stored["metadata"].get("finalizers"):
+            echo = {"lastHandledReconcileAt": annotations_of(seen).get(names.REQUESTED_AT)}
+            self._store(_merge(self.stored, {"status": echo}))
+            return
+        self.orphaned, self.installed, self.running = self.installed, False, False
+        self.stored, self._cached, self.allowed_until = None, None, 0
+
     def flux_reconciles(self, outcome):
         """`outcome` is how a run leaves it: `ready`, `waiting`, or still `health-checking`."""
         if self.terminating:
-            pruned = not self.suspended
-            self.installed &= not pruned
-            if self._patch({"metadata": {"finalizers": None}}, "gotk") and not self.stored["metadata"].get(
-                "finalizers"
-            ):
-                self.orphaned, self.stored, self.installed, self.running = self.installed, None, False, False
-                self.allowed_until = 0
+            self.flux_finalizes()
             return
-        self._patch({"metadata": {"finalizers": [FLUX_FINALIZER]}}, "gotk")
+        self._patch({"metadata": {"finalizers": [FLUX_FINALIZER]}}, FLUX)
         if not self.suspended or self.running:
             self.installed, self.running = True, outcome == "health-checking"
             status = _STATUSES.get(outcome) or _STATUSES.setdefault(outcome, status_of(self.stored, outcome))
@@ -183,7 +189,7 @@ class Simulation:
         """The object as it would be stored, or None if the write is refused."""
         if self.up:
             new = jsonpatch.apply_patch(new, self._review(HoldHook(), new, manager).patch or [])
-        if trusted or not self._guard_matches(new):
+        if trusted or not self._guard_matches(new, manager):
             return new
         try:
             rulings = self._review(HoldGuardHook(), new, manager).rulings if self.up else None
@@ -191,15 +197,15 @@ class Simulation:
             raise AssertionError("the guard refused what the hold hook made") from error
         return None if rulings is None or any(item.action is Action.ENFORCE for item in rulings) else new
 
-    def _guard_matches(self, new):
+    def _guard_matches(self, new, manager):
         old = self.stored or {}
         changed = {
             name
             for name in (names.HELD, names.ALLOWED)
             if annotations_of(new).get(name) != annotations_of(old).get(name)
         }
-        lifts = names.HELD in changed or dig(new, "spec", "suspend") is not True or would_orphan(new, old)
-        return names.ALLOWED in changed or bool(stored_hold(old) and lifts)
+        lifts = stored_hold(old) and (names.HELD in changed or dig(new, "spec", "suspend") is not True)
+        return names.ALLOWED in changed or lifts or would_orphan(new, old, manager)
 
     def _review(self, hook, new, manager):
         request = AdmissionReview.model_validate(

@@ -20,9 +20,9 @@ from tests.support.holds import (
     wait_released,
 )
 from webhook.model.hold import BY_HAND, Hold
-from webhook.model.names import ALLOWED, FIELD_MANAGER, HELD, WINDOW_LABEL
+from webhook.model.names import ALLOWED, FIELD_MANAGER, HELD, REQUESTED_AT, WINDOW_LABEL
 from webhook.model.raw import dig, entries
-from webhook.rules.windows.hold_writes import FLUX_FINALIZER
+from webhook.rules.windows.held_deletion import FLUX_FINALIZER
 from webhook.sandbox import samples
 
 
@@ -104,6 +104,12 @@ def test_flux_suspend_outlasts_the_hold_and_the_parents_applies(api, app, night)
     assert wait_released(api, app)["spec"]["suspend"] is True
 
 
+@pytest.mark.parametrize(("account", "recorded"), [("flux-operator", ()), ("nightly-job", (BY_HAND,))])
+def test_the_empty_patch_of_flux_operators_migration_is_no_suspension(api, app, account, recorded):
+    flux(api, account).patch(app, {}, manager="").checked()
+    assert hold_on(api, app).suspended_by == recorded
+
+
 def test_flux_resume_takes_back_only_the_users_suspension(api, ns, app):
     replay(api, "flux-suspend", app).checked()
     assert "it stays suspended" in warned(replay(api, "flux-resume", app), "held")[0]
@@ -172,13 +178,25 @@ def test_flux_cannot_let_go_of_a_deleted_object_until_it_has_seen_it_unsuspended
     wait_held(api, obj)
     if make is samples.helm_release:
         replay(api, "helm-apply-suspend-false", obj).checked()
-    generation = api.delete(obj).checked()["metadata"]["generation"]
+    api.delete(obj).checked()
 
-    kept = replay(api, f"{obj['kind'].lower()}-finalizer", obj).checked()
-    assert (kept["metadata"]["finalizers"], "suspend" in kept["spec"]) == ([FLUX_FINALIZER], False)
-    assert (kept["metadata"]["generation"], HELD in annotations(kept)) == (generation + 1, False)
+    # Each of these may come from a reconcile that read the object while it was suspended.
+    for _ in range(3):
+        kept = replay(api, f"{obj['kind'].lower()}-finalizer", obj).checked()
+        assert (kept["metadata"]["finalizers"], "suspend" in kept["spec"]) == ([FLUX_FINALIZER], False)
+        api.patch(obj, {"metadata": {"annotations": {HELD: None, REQUESTED_AT: "by a receiver"}}}).checked()
+    echo = {"lastHandledReconcileAt": annotations(kept)[REQUESTED_AT]}
+    api.patch(obj, {"status": echo}, subresource="status").checked()
     replay(api, f"{obj['kind'].lower()}-finalizer", obj).checked()
     assert api.get(obj).status == 404
+
+
+def test_the_leader_lets_flux_prune_a_deleted_object_and_a_person_can_remove_its_finalizer(api, app):
+    api.delete(app).checked()
+    eventually(lambda: not is_suspended(api, app))
+    assert REQUESTED_AT in annotations(api.get(app).checked())
+    api.patch(app, {"metadata": {"finalizers": None}}, manager="kubectl-patch").checked()
+    assert api.get(app).status == 404
 
 
 def test_an_object_that_the_user_suspended_too_is_deleted_as_on_stock_flux(api, app):

@@ -119,6 +119,8 @@ def test_windows_says_what_is_held_and_whether_a_change_waits(api, ns, policy, f
     }
     assert expected.items() <= listed()["app"].items()
     assert listed()["app"]["until"] in hold.describe()
+    assert hold.describe() in " ".join(fluxward("why", "ks/app").split())
+    assert "held" in fluxward("graph", f"--focus={ns}/app")
 
     tenant(api, ns)
     assert listed(f"--as=tenant-{ns}")["app"]["change"] == "revision main@sha1:new"
@@ -169,6 +171,25 @@ def test_allow_names_the_held_owner_that_it_needs(api, ns, policy, fluxward):
     fluxward("allow", "helmrelease/web", "--for=1h", "--reason=hotfix", "--alone")
     wait_released(api, web)
     assert hold_on(api, parent)
+
+
+def test_allow_names_an_owner_that_cannot_apply_and_alone_gets_past_it(api, ns, policy, fluxward):
+    policy(windows={"night": shut()})
+    parent = install(api, samples.kustomization(f"{ns}/parent"))
+    api.patch(parent, {"spec": {"path": "next"}}).checked()
+    web = install(api, samples.helm_release(f"{ns}/web", labels=NIGHT | owned_by(f"{ns}/parent")))
+    wait_held(api, web)
+
+    arguments = ("allow", "hr/web", "--for=1h", "--reason=hotfix")
+    assert f"It stays held until Kustomization {ns}/parent has gone first." in fluxward(*arguments)
+    assert "stays held" not in fluxward(*arguments, "--alone")
+    wait_released(api, web)
+
+
+def test_allow_stores_nothing_in_audit_only(api, ns, policy, fluxward):
+    policy(windows={"night": shut()}, auditOnly=True)
+    install(api, samples.kustomization(f"{ns}/app", labels=NIGHT))
+    assert "audit-only, so nothing is held" in fluxward("allow", "ks/app", "--for=1h", "--reason=hotfix")
 
 
 def test_allow_needs_the_verb_bypass_and_refuses_bad_input(api, ns, fluxward):

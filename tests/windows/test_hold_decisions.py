@@ -232,6 +232,47 @@ def test_a_dependency_is_released_before_its_dependent():
     assert states(stored(db, generation=3, observed=2), app, now=OPENS)["app"] == "open"
 
 
+@pytest.mark.parametrize(
+    "checks", [{"wait": True}, {"healthChecks": [{"kind": "HelmRelease", "name": "db", "namespace": "n"}]}]
+)
+def test_a_dependent_waits_for_the_children_that_its_dependency_health_checks(checks):
+    infra, db = kustomization("n/infra", labels=NIGHT, **checks), child("db", "infra", make=helm_release)
+    apps = held(kustomization("n/apps", "infra", labels=NIGHT))
+    passed, failed = (stored(infra, state, generation=3) for state in ("ready", "unhealthy"))
+    for dependency, its_child, state in [
+        (passed, held(db), "waiting"),
+        (failed, held(db), "waiting"),
+        (passed, stored(db, generation=3, observed=2), "waiting"),
+        (failed, stored(db, generation=3, observed=2), "open"),
+        (passed, stored(db, generation=3), "open"),
+        (passed, held(db, suspended_by=(BY_HAND,)), "open"),
+        (stored(kustomization("n/infra", labels=NIGHT), generation=3), held(db), "open"),
+    ]:
+        assert states(dependency, its_child, apps, now=OPENS)["apps"] == state
+
+
+def test_a_grandchild_goes_first_too_unless_it_depends_on_the_dependent():
+    above = [
+        stored(kustomization("n/infra", labels=NIGHT, wait=True), generation=3),
+        stored(child("middle", "infra", wait=True), generation=3),
+        held(kustomization("n/apps", "infra", labels=NIGHT)),
+    ]
+    assert states(*above, held(child("leaf", "middle")), now=OPENS)["apps"] == "waiting"
+    assert states(*above, held(child("leaf", "middle", "apps")), now=OPENS)["apps"] == "open"
+
+
+def test_allow_alone_opens_a_child_whose_owner_cannot_apply():
+    parent, web = released(kustomization("n/parent"), "waiting"), child("web", "parent", labels=NIGHT)
+    for alone, state in [(False, "waiting"), (True, "allowed")]:
+        assert states(parent, held(web, allowance=Allowance(NOON + 60, alone=alone)))["web"] == state
+
+
+def test_a_run_that_has_just_ended_leaves_no_spec_change_waiting():
+    app = kustomization("n/app", labels=NIGHT)
+    assert plan(released(app, "ready"))["app"].hold.generation == 4
+    assert plan(stored(app, generation=3, observed=2))["app"].hold.generation == 3
+
+
 def test_an_owner_that_stays_shut_holds_its_child_back_only_while_a_change_waits_for_it():
     parent = held(kustomization("n/parent", labels={WINDOW_LABEL: "berlin"}))
     web, applied = child("web", "parent", labels=NIGHT), parent["status"]["lastAppliedRevision"]

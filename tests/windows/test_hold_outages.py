@@ -11,7 +11,8 @@ from tests.support.holds import NIGHT, freeze, hold_on, install, is_suspended, s
 from webhook.cli.main import main
 from webhook.model.duration import parse_time
 from webhook.model.hold import Hold
-from webhook.model.names import ALLOWED, HELD, WINDOW_LABEL
+from webhook.model.names import ALLOWED, FIELD_MANAGER, HELD, REQUESTED_AT, WINDOW_LABEL
+from webhook.rules.windows.held_deletion import prune_request
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 
@@ -45,11 +46,13 @@ def test_an_outage_keeps_holds_refuses_what_would_lift_one_and_ends_in_the_right
     sandbox, api, new_namespace, fluxward
 ):
     ns, ending, beginning = (new_namespace() for _ in range(3))
-    app = install(api, samples.kustomization(f"{ns}/app", labels=NIGHT))
+    app, pruning = (
+        install(api, samples.kustomization(f"{ns}/{name}", labels=NIGHT)) for name in ("app", "b")
+    )
     deleted = install(api, samples.helm_release(f"{ns}/web", labels=NIGHT))
     thawed, frozen = (install(api, samples.kustomization(f"{name}/app")) for name in (ending, beginning))
     set_policy(sandbox, {"windows": {"night": shut()}, "freezes": [freeze(ending)]})
-    wait_held(api, app, deleted, thawed)
+    wait_held(api, app, pruning, deleted, thawed)
     stop(sandbox)
     freezes = [freeze(ending, ends=1), freeze(beginning, begins=1, name="next")]
     api.apply(samples.policy(windows={"night": shut()}, freezes=freezes)).checked()
@@ -65,6 +68,13 @@ def test_an_outage_keeps_holds_refuses_what_would_lift_one_and_ends_in_the_right
     assert_refused(api.create(samples.kustomization(f"{ns}/forged", annotations=allowance)))
     assert api.delete(deleted).ok
     assert_refused(replay(api, "helmrelease-finalizer", deleted))
+    # Until Flux has shown that it saw the object unsuspended, the guard keeps its finalizer.
+    unsuspended = api.patch(pruning, {"spec": {"suspend": None}}, manager=FIELD_MANAGER)
+    assert unsuspended.ok and api.delete(pruning).ok
+    assert_refused(replay(api, "kustomization-finalizer", pruning))
+    echo = {"lastHandledReconcileAt": prune_request(1)[REQUESTED_AT]}
+    api.patch(pruning, {"status": echo}, subresource="status").checked()
+    assert replay(api, "kustomization-finalizer", pruning).ok
     copy = samples.kustomization(
         f"{ns}/copy", labels=NIGHT, suspend=True, annotations={HELD: Hold("night").encode()}
     )
@@ -79,7 +89,8 @@ def test_an_outage_keeps_holds_refuses_what_would_lift_one_and_ends_in_the_right
     sandbox.start_replica()
     wait_held(api, frozen)
     wait_released(api, thawed, copy)
-    assert [is_suspended(api, obj) for obj in (app, deleted, thawed, copy)] == [True, True, False, False]
+    eventually(lambda: not is_suspended(api, deleted))
+    assert [is_suspended(api, obj) for obj in (app, thawed, copy)] == [True, False, False]
 
     successor = sandbox.start_replica()
     versions = [api.get(obj).body["metadata"]["resourceVersion"] for obj in (app, frozen)]
@@ -89,12 +100,17 @@ def test_an_outage_keeps_holds_refuses_what_would_lift_one_and_ends_in_the_right
 
 
 def held_three(api, ns):
-    """One plain hold, one that the user has suspended too, and one whose deletion is under way."""
+    """The user has suspended the second too."""
     objects = [install(api, samples.kustomization(f"{ns}/{name}", labels=NIGHT)) for name in ("a", "b", "c")]
     wait_held(api, *objects)
     replay(api, "flux-suspend", objects[1]).checked()
-    api.delete(objects[2]).checked()
     return objects
+
+
+@pytest.fixture
+def no_flux(monkeypatch):
+    """Nothing here echoes a request, so a command waits out its time for an object that is being deleted."""
+    monkeypatch.setattr("webhook.cluster.hold_release.LONGEST_ORDERING", 1)
 
 
 def assert_released(api, objects):
@@ -103,15 +119,24 @@ def assert_released(api, objects):
     assert [name for obj in stored for name in (HELD, ALLOWED) if name in annotations(obj)] == []
 
 
-def test_breaking_the_glass_releases_every_hold_with_no_pod(sandbox, api, ns, fluxward):
+def test_breaking_the_glass_releases_every_hold_with_no_pod(sandbox, api, ns, fluxward, no_flux):
+    kept = install(api, samples.kustomization(f"{ns}/kept", labels=NIGHT))
+    wait_held(api, kept)
     objects = held_three(api, ns)
     stop(sandbox)
+    api.delete(objects[2]).checked()
+    # The manual's way to suspend a held object during an outage.
+    result = sandbox.plane.kubectl(
+        "annotate", "kustomization/kept", f"--namespace={ns}", f"{HELD}-", "--field-manager=fluxward"
+    )
+    assert result.returncode == 0, result.stderr
     status, said = fluxward("allow", "ks/a", f"--namespace={ns}", "--for=1h", "--reason=incident")
     assert (status, "no fluxward replica saw it" in said) == (2, True)
 
     status, said = fluxward("break-glass")
     assert (status, "Released 3 holds" in said) == (0, True)
     assert_released(api, objects)
+    assert is_suspended(api, kept)
     assert "The glass is broken" in fluxward("windows")[1]
 
 

@@ -20,6 +20,7 @@ EVENTS = {
     "Git changes": 3,
     "the parent reconciles": 4,
     "Flux reconciles": 6,
+    "Flux reads a stale cache": 6,
     "flux suspend": 1,
     "flux resume": 3,
     "an annotation is edited": 2,
@@ -54,6 +55,8 @@ def happen(event, sim, chance, pending):
         sim.leader_writes(pending.pop())
     elif event == "Flux reconciles":
         sim.flux_reconciles(chance.choice(["ready", "ready", "waiting", "health-checking"]))
+    elif event == "Flux reads a stale cache" and sim.terminating and not sim.was_suspended_while_deleted:
+        sim.flux_finalizes(stale=True)
     elif event == "flux suspend":
         sim.flux_suspend()
     elif event == "flux resume":
@@ -77,6 +80,10 @@ def run_sequence(seed, loop, seen):
             stored_hold(sim.stored),
             sim.wants_by_hand or sim.wants_from_git,
             sim.suspended,
+        )
+        # On stock Flux too, the workload's fate is a race if a user's suspension ends during the deletion.
+        sim.was_suspended_while_deleted = sim.terminating and (
+            sim.was_suspended_while_deleted or is_users(sim)
         )
         happen(event, sim, chance, pending)
         if sim.stored is None:
@@ -120,7 +127,7 @@ def settle(sim):
     """Whatever came before, a leader that is left alone reaches the right state, and then writes nothing."""
     sim.up, sim.audit_only = True, False
     if sim.terminating:
-        for _ in range(2):
+        for _ in range(3):
             if sim.stored:
                 sim.flux_reconciles("ready")
         assert sim.stored is None, "a deletion is stuck"

@@ -7,7 +7,7 @@ from webhook.admission.write import Verdict, Write
 from webhook.kinds import FLUX_KINDS
 from webhook.model.hold import stored_hold
 from webhook.model.names import HOLD_HOOK
-from webhook.model.raw import text
+from webhook.model.raw import is_terminating, text
 from webhook.rules.windows.hold_writes import keep_hold
 
 
@@ -21,7 +21,8 @@ class HoldHook(AdmissionHook):
 
     async def review(self, write: Write) -> Verdict:
         # Audit-only changes nothing, but a hold from before it needs protecting until it is released.
-        if write.policy.spec.audit_only and not stored_hold(write.old or {}):
+        old = write.old or {}
+        if write.policy.spec.audit_only and not (stored_hold(old) or is_terminating(old)):
             return Verdict()
         manager, user = text(write.request.options, "fieldManager"), write.request.user_info.username
         mutated, findings = keep_hold(write.kind, write.object, write.old, manager, user)

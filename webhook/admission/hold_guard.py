@@ -13,7 +13,8 @@ from webhook.model import names
 from webhook.model.hold import stored_hold
 from webhook.model.raw import annotations_of, dig, is_terminating, ref_of, text
 from webhook.rules.windows.held import bypass_needed, resume_denied
-from webhook.rules.windows.hold_writes import keep_hold, would_orphan
+from webhook.rules.windows.held_deletion import would_orphan
+from webhook.rules.windows.hold_writes import keep_hold
 
 _NOT_MUTATED = "the API server skipped the hook that protects holds"
 
@@ -31,14 +32,14 @@ class HoldGuardHook(AdmissionHook):
         manager = text(write.request.options, "fieldManager")
         if manager == names.FIELD_MANAGER:
             return Verdict([write.rule(bypass_needed(kind, ref))])
-        if would_orphan(obj, old):  # in audit-only too, while the last holds are being released
+        if would_orphan(obj, old, manager):  # in audit-only too, while the last holds are being released
             raise CannotJudge(_NOT_MUTATED)
         if not self.is_enforcing(write):
             return Verdict()
         if annotations_of(obj).get(names.ALLOWED) != annotations_of(old).get(names.ALLOWED):
             raise CannotJudge(_NOT_MUTATED)
         hold, kept = stored_hold(old), stored_hold(obj)
-        if hold is None or (is_terminating(old) and names.HELD not in annotations_of(obj)):
+        if hold is None or (is_terminating(old) and dig(obj, "spec", "suspend") is not True):
             return Verdict()
         if kept is not None and replace(kept, suspended_by=hold.suspended_by) == hold:
             return Verdict()

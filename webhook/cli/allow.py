@@ -22,7 +22,7 @@ from webhook.reports.terminal import print_text, printable
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.windows.held import allow_command
 from webhook.rules.windows.hold_status import HoldStatus
-from webhook.rules.windows.release_order import held_predecessors
+from webhook.rules.windows.release_order import held_predecessors, unfinished_predecessors
 
 if TYPE_CHECKING:
     from webhook.cluster.client import Client
@@ -45,7 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--alone",
         action="store_true",
-        help="let it ship even while a change to its owner or a dependency is held",
+        help="open it without waiting for its owner or a dependency",
     )
     add_kube_options(parser)
 
@@ -72,6 +72,8 @@ async def _allow(args: argparse.Namespace, kind: Kind, name: str) -> list[str]:
             await _store(client, kind, target.ref, None)
             return [f"{target} has no allowance now."]
         overview, cluster = await read_holds(client, namespace_of(target.ref))
+        if overview.policy.audit_only:
+            return [f"{target} needs no allowance.", *overview.notes]
         wanted = Allowance(math.ceil(time.time() + args.length), args.reason.strip(), alone=args.alone)
         stored = await _store(client, kind, target.ref, wanted)
     if not (stored and stored.by):
@@ -100,6 +102,9 @@ def _what_else(
     own = statuses.get(obj.target)
     if obj.suspended and not (own and own.hold and not own.hold.user_suspended):
         yield "A user has suspended it, and it stays suspended until `flux resume` or a commit ends that."
+    if own and own.hold and not alone and (unfinished := unfinished_predecessors(obj, cluster)):
+        listed = " and ".join(map(str, unfinished))
+        yield f"It stays held until {listed} has gone first. To open it now, add --alone."
     found = [obj]
     for later in found:  # the list grows meanwhile
         for other in held_predecessors(later, cluster):

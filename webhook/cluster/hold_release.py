@@ -15,6 +15,7 @@ from webhook.model.policy import PolicySpec
 from webhook.model.raw import Json
 from webhook.rules.graph.index import ClusterIndex, index_of
 from webhook.rules.windows.coverage import Coverage
+from webhook.rules.windows.held_deletion import awaits_pruning, prune_request, pruning_patch
 from webhook.rules.windows.hold_context import HoldContext
 from webhook.rules.windows.holding import LONGEST_ORDERING, has_record, hold_patch
 from webhook.rules.windows.release_order import release_blockers
@@ -50,7 +51,7 @@ async def release_holds(client: Client) -> int:
     async def release(obj: FluxObject) -> None:
         async with turns:
             try:
-                await patch_as_command(client, obj.kind, obj.ref, hold_patch(obj, None, None))
+                await patch_as_command(client, obj.kind, obj.ref, _release_patch(obj))
             except ApiError as error:
                 if error.status not in (404, 409):
                     failures[obj.target] = str(error)
@@ -65,15 +66,30 @@ async def release_holds(client: Client) -> int:
         if rounds == _LAST_ROUNDS:
             failures |= {obj.target: "it keeps changing" for obj in marked}
             break
-        blockers = {}
         if time.monotonic() < deadline:
-            due = {obj.target: True for obj in marked if hold_of(obj) and not obj.terminating}
-            blockers = release_blockers(due, HoldContext(cluster, PolicySpec(), time.time(), Coverage([])))
+            marked = _next_in_order(marked, cluster)
         else:
             rounds += 1
-        await asyncio.gather(*(release(obj) for obj in marked if not blockers.get(obj.target)))
+        await asyncio.gather(*map(release, marked))
         await asyncio.sleep(_PAUSE)
     if failures:
         listed = "".join(f"\n  {target}: {problem}" for target, problem in failures.items())
         raise FluxwardError(f"some objects are still held:{listed}\nPut that right, and run this again.")
     return len(released)
+
+
+def _next_in_order(marked: list[FluxObject], cluster: ClusterIndex) -> list[FluxObject]:
+    """A deleted object keeps its record until Flux has seen it unsuspended, since the guard goes by that."""
+    due = {obj.target for obj in marked if hold_of(obj) and not obj.terminating}
+    blockers = release_blockers(due, HoldContext(cluster, PolicySpec(), time.time(), Coverage([])))
+    return [
+        obj for obj in marked if not blockers.get(obj.target) and (obj.suspended or not awaits_pruning(obj))
+    ]
+
+
+def _release_patch(obj: FluxObject) -> Json | None:
+    patch = pruning_patch(obj) or hold_patch(obj, None, None)
+    if patch and obj.terminating:
+        # The guard may have refused Flux's last try, and Flux backs off for up to 15 minutes.
+        patch["metadata"]["annotations"] |= prune_request(obj.version)
+    return patch

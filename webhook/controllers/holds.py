@@ -15,7 +15,6 @@ from webhook.cluster.events import Events
 from webhook.cluster.hold_reads import HoldReader
 from webhook.cluster.policy import PolicySource
 from webhook.cluster.tasks import Signal
-from webhook.model import names
 from webhook.model.hold import hold_of
 from webhook.model.kinds import Kind
 from webhook.model.objects import Target, owners_of
@@ -37,8 +36,6 @@ _BUSY_STATES = (HoldState.FINISHING, HoldState.WAITING)
 _REST = 10
 _OBJECTS_BETWEEN_REVIEWS = 100
 _RETRY_AFTER = 5.0
-# Flux finishes deleting a held object in under a second, unless an outage of ours made it back off.
-_STUCK_DELETION = 10.0
 
 
 class _LastWrite(NamedTuple):
@@ -148,22 +145,14 @@ class HoldController:
             plan.add(objects[start : start + _OBJECTS_BETWEEN_REVIEWS])
             self._planning_seconds += time.process_time() - began
             await asyncio.sleep(0)
-        return plan.finish()
+        began = time.process_time()
+        decisions = plan.finish()
+        self._planning_seconds += time.process_time() - began
+        return decisions
 
     def _patch(self, decision: HoldDecision, now: float) -> Json | None:
-        obj, attempt = decision.obj, self._attempts.get(decision.obj.target)
-        if attempt and now < attempt.retry_at:
-            return None
-        if decision.state is HoldState.DELETING and hold_of(obj) and now > decision.since + _STUCK_DELETION:
-            request = f"fluxward-deletion-{int(decision.since)}"
-            if obj.annotations.get(names.REQUESTED_AT) != request:
-                return {
-                    "metadata": {
-                        "resourceVersion": str(obj.version),
-                        "annotations": {names.REQUESTED_AT: request},
-                    }
-                }
-        return decision.patch()
+        attempt = self._attempts.get(decision.obj.target)
+        return None if attempt and now < attempt.retry_at else decision.patch()
 
     def _depth(self, decision: HoldDecision) -> tuple[bool, int]:
         """Objects with no owner come first, and dependencies before their dependents."""
@@ -200,7 +189,7 @@ class HoldController:
         for decision in self._decisions.values():
             obj = decision.obj
             counts[decision.state] += 1
-            if (decision.state is HoldState.HELD) != (hold_of(obj) is not None):
+            if (decision.state is HoldState.HELD) != (hold_of(obj) is not None) and not obj.terminating:
                 action = "hold" if decision.state is HoldState.HELD else "release"
                 delays[action] = max(delays[action], now - decision.since)
             for notice in notices_of(decision, now):
@@ -215,6 +204,6 @@ class HoldController:
 
 def _action(decision: HoldDecision) -> str:
     held = hold_of(decision.obj) is not None
-    if decision.state is HoldState.DELETING or held == (decision.hold is not None):
+    if held == (decision.hold is not None):
         return "update"
     return "release" if held else "hold"

@@ -74,7 +74,7 @@ class Allowance:
     reason: str = ""
     by: str = ""
     alone: bool = False
-    """It opens although its owner or a dependency stays held with a change waiting."""
+    """It opens at once, without waiting for its owner or a dependency."""
 
     def encode(self) -> str:
         return _encode(until=format_time(self.until), reason=self.reason, by=self.by, alone=self.alone)

@@ -4,6 +4,7 @@ A hold and a user's suspension share one field, `spec.suspend`. The record in `f
 apart, and this keeps that record true whoever writes.
 """
 
+import re
 from dataclasses import replace
 
 from webhook.model import names
@@ -11,14 +12,27 @@ from webhook.model.findings import Finding
 from webhook.model.hold import BEFORE_HOLD, BY_HAND, Hold, read_allowance, read_hold, stored_hold
 from webhook.model.jsontext import parse_json
 from webhook.model.kinds import Kind
-from webhook.model.raw import Json, annotations_of, dig, entries, is_terminating, mapping, ref_of, text
+from webhook.model.raw import (
+    Json,
+    annotations_of,
+    dig,
+    entries,
+    is_terminating,
+    mapping,
+    ref_of,
+    text,
+    version_of,
+)
 from webhook.rules.inject.mutation import Mutation
 from webhook.rules.windows.held import annotation_ignored, still_held, suspension_recorded
+from webhook.rules.windows.held_deletion import FLUX_FINALIZER, finalizers_of, prune_request, would_orphan
 
-FLUX_FINALIZER = "finalizers.fluxcd.io"
 FLUX_APPLIERS = ("kustomize-controller", "helm-controller", "flux-operator")
 # `flux suspend` names no field manager.
-SUSPENDING_MANAGERS = ("", "kubectl-patch")
+_SUSPENDING_MANAGERS = ("", "kubectl-patch")
+# These send every object the same empty patch, to store it in the newest API version. Flux Operator does so
+# on each minor upgrade of Flux, and a storage version migrator runs in kube-system.
+_MIGRATORS = re.compile(r"system:serviceaccount:(kube-system:.*|.*:.*flux-operator)")
 
 _CLIENT_SIDE_APPLY = "kubectl-client-side-apply"
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
@@ -40,15 +54,18 @@ def keep_hold(kind: Kind, obj: Json, old: Json | None, manager: str, user: str) 
         if old is not None and annotations_of(obj).get(name) != stored.get(name)
     ]
     mutated = _annotated(obj, names.ALLOWED, stored.get(names.ALLOWED))
+    if old is not None and would_orphan(obj, old, manager):
+        return Mutation(_kept_for_pruning(mutated, old), [])
+    if old is not None and is_terminating(old) and hold is None and not _is_suspended(obj):
+        # Flux is to prune it, and the record stays until it has.
+        return Mutation(_annotated(mutated, names.HELD, stored.get(names.HELD)), findings)
     if old is None or hold is None:
         return Mutation(_without_copied_hold(mutated, old or {}), findings)
-    if would_orphan(obj, old):
-        return Mutation(_released_for_deletion(mutated), [])
 
     lifts, declarative = not _is_suspended(obj), _is_declarative(obj, manager)
     if lifts and not (declarative or hold.user_suspended):
         return Mutation(mutated, [])
-    kept = replace(hold, suspended_by=_suspended_by(obj, old, hold, manager))
+    kept = replace(hold, suspended_by=_suspended_by(obj, old, hold, manager, user))
     mutated = _annotated(mutated, names.HELD, stored[names.HELD] if kept == hold else kept.encode())
     if lifts:
         # A manager that sent `false` must not own our `true`, or it would seem to have sent that.
@@ -59,23 +76,14 @@ def keep_hold(kind: Kind, obj: Json, old: Json | None, manager: str, user: str) 
     return Mutation(mutated, findings + _explain(kind, obj, hold, kept, manager))
 
 
-def would_orphan(obj: Json, old: Json) -> bool:
-    """Flux lets go of a deleted object without pruning while it is suspended, and only a hold suspends it."""
-    hold = stored_hold(old)
-    lets_go = (
-        is_terminating(old) and FLUX_FINALIZER in _finalizers(old) and FLUX_FINALIZER not in _finalizers(obj)
-    )
-    return lets_go and hold is not None and not hold.user_suspended
-
-
-def _suspended_by(obj: Json, old: Json, hold: Hold, manager: str) -> tuple[str, ...]:
+def _suspended_by(obj: Json, old: Json, hold: Hold, manager: str, user: str) -> tuple[str, ...]:
     others = set(hold.suspended_by)
     if not _is_suspended(obj):
         # A manifest speaks for its own manager. `flux resume` takes back every suspension, as it always does.
         others = others - {manager, BEFORE_HOLD} if _is_declarative(obj, manager) else set()
     elif (applies := _applies_suspend(obj, manager)) is not None:
         others = others | {manager} if applies and BEFORE_HOLD not in others else others - {manager}
-    elif manager in SUSPENDING_MANAGERS and obj == old:
+    elif manager in _SUSPENDING_MANAGERS and obj == old and not _MIGRATORS.fullmatch(user):
         others.add(BY_HAND)
     return tuple(sorted(others))
 
@@ -106,10 +114,8 @@ def _applies_suspend(obj: Json, manager: str) -> bool | None:
             return None
         return _is_suspended(applied) and names.HELD not in annotations_of(applied)
     for entry in entries(obj, "metadata", "managedFields"):
-        if (entry.get("manager"), entry.get("operation")) == (
-            manager,
-            "Apply",
-        ) and "subresource" not in entry:
+        is_apply = entry.get("operation") == "Apply" and "subresource" not in entry
+        if is_apply and entry.get("manager") == manager:
             return dig(entry, "fieldsV1", *_SUSPEND) is not None and dig(entry, "fieldsV1", *_RECORD) is None
     return None
 
@@ -123,10 +129,11 @@ def _without_copied_hold(obj: Json, old: Json) -> Json:
     return _annotated(obj if is_users else _suspended(obj, False), names.HELD, None)
 
 
-def _released_for_deletion(obj: Json) -> Json:
-    """Clearing `suspend` raises the generation, so Flux looks at the object again, and this time prunes."""
-    kept = obj | {"metadata": obj["metadata"] | {"finalizers": [*_finalizers(obj), FLUX_FINALIZER]}}
-    return _annotated(_suspended(kept, False), names.HELD, None)
+def _kept_for_pruning(obj: Json, old: Json) -> Json:
+    """The request makes Flux look at the object again, and this time it prunes."""
+    annotations = annotations_of(obj) | prune_request(version_of(old))
+    metadata = {"annotations": annotations, "finalizers": [*finalizers_of(obj), FLUX_FINALIZER]}
+    return _suspended(obj | {"metadata": obj["metadata"] | metadata}, False)
 
 
 def _sign_allowance(obj: Json, old: Json, user: str) -> Json:
@@ -138,11 +145,6 @@ def _sign_allowance(obj: Json, old: Json, user: str) -> Json:
 
 def _is_suspended(obj: Json) -> bool:
     return dig(obj, "spec", "suspend") is True
-
-
-def _finalizers(obj: Json) -> list[str]:
-    found = dig(obj, "metadata", "finalizers")
-    return found if isinstance(found, list) else []
 
 
 def _suspended(obj: Json, suspend: bool) -> Json:

@@ -22,6 +22,7 @@ from webhook.model.objects import FluxObject, Target
 from webhook.model.policy import PolicySpec
 from webhook.model.raw import Json
 from webhook.rules.windows.exemptions import exempt_objects
+from webhook.rules.windows.held_deletion import pruning_patch
 from webhook.rules.windows.hold_context import HoldContext
 from webhook.rules.windows.release_order import release_blockers
 from webhook.rules.windows.restrictions import Closure, Restrictions, closure_at, restrictions_of
@@ -69,7 +70,7 @@ class HoldDecision:
     def patch(self) -> Json | None:
         """The merge patch that brings the object there. It fails if the object has changed meanwhile."""
         if self.state is HoldState.DELETING:
-            return None
+            return pruning_patch(self.obj)
         return hold_patch(self.obj, self.hold, self.allowance)
 
 
@@ -118,13 +119,14 @@ class HoldPlan:
         """A decision for each object that has a window, a freeze or a record of ours."""
         decisions = self._decisions
         due = {
-            target: self._opens_alone(decision)
+            target
             for target, decision in decisions.items()
             if (hold := hold_of(decision.obj)) and not hold.user_suspended and decision.hold is None
         }
         for target, blockers in release_blockers(due, self._context).items():
             decision = decisions[target]
-            if blockers and decision.state in (HoldState.OPEN, HoldState.ALLOWED):
+            alone = decision.allowance is not None and decision.allowance.alone
+            if blockers and not alone and decision.state in (HoldState.OPEN, HoldState.ALLOWED):
                 decisions[target] = replace(
                     decision,
                     state=HoldState.WAITING,
@@ -152,7 +154,6 @@ class HoldPlan:
     ) -> tuple[HoldState, str]:
         coverage, held = self._context.coverage, hold_of(obj) is not None
         if obj.terminating:
-            # Flux may have read it as suspended already. Only the hook can release it without that race.
             return HoldState.DELETING, ""
         if not obj.progress.installed:
             return HoldState.NEW if closure or held else HoldState.OPEN, ""
@@ -176,9 +177,6 @@ class HoldPlan:
             return None
         return allowance if now < allowance.until <= now + LONGEST_ALLOWANCE + _CLOCK_SKEW else None
 
-    def _opens_alone(self, decision: HoldDecision) -> bool:
-        return decision.allowance is not None and decision.allowance.alone
-
     def _end_long_waits(self) -> None:
         """Audit-only must release everything, even behind an owner that never applies."""
         for target, decision in self._decisions.items():
@@ -195,12 +193,9 @@ class HoldPlan:
         if earlier is None or earlier.obj.uid != obj.uid:
             return self._context.now
         # If the write that holds it fails, its grace does not begin again.
-        overran = (earlier.state, state) == (HoldState.FINISHING, HoldState.HELD)
-        retried = (earlier.state, state) == (
-            HoldState.HELD,
-            HoldState.FINISHING,
-        ) and not earlier.obj.suspended
-        return earlier.since if earlier.state is state or overran or retried else self._context.now
+        closing = {earlier.state, state} == {HoldState.FINISHING, HoldState.HELD}
+        in_one_grace = closing and not earlier.obj.suspended
+        return earlier.since if earlier.state is state or in_one_grace else self._context.now
 
 
 def plan_holds(context: HoldContext, earlier: Mapping[Target, HoldDecision]) -> dict[Target, HoldDecision]:
@@ -222,7 +217,9 @@ def _is_running(obj: FluxObject) -> bool:
 def _hold_for(obj: FluxObject, closure: Closure, now: float) -> Hold:
     if (stored := hold_of(obj)) is None:
         # Suspending raises the generation. Flux then calls a ready object up to date, even if it was not.
-        behind = obj.progress.says("Ready", "True") and obj.progress.observed_generation != obj.generation
+        # After a run it stores Ready's generation a moment before the status's own.
+        ready, observed = obj.progress.condition("Ready"), obj.progress.observed_generation
+        behind = ready and ready.status == "True" and obj.generation not in (ready.generation, observed)
         stored = Hold(
             since=int(now),
             generation=obj.generation if obj.suspended or behind else obj.generation + 1,

@@ -1,6 +1,7 @@
 """The order in which holds end. Before its owner, a child could run a new chart with old values."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from functools import cache, partial
 
 from webhook.kinds import FLUX_KINDS
 from webhook.model.hold import hold_of
@@ -14,14 +15,14 @@ from webhook.rules.windows.hold_context import HoldContext
 # With these reasons Ready is False although nothing has failed: the run has yet to begin.
 _NOT_BEGUN = (DEPENDENCY_NOT_READY, "SourceNotReady")
 
+_Children = Callable[[Target], list[Target]]
 
-def release_blockers(due: Mapping[Target, bool], context: HoldContext) -> dict[Target, list[Target]]:
-    """For each held object that is due to open, what it must wait for.
 
-    `due` maps each of them to whether it opens alone, which is without waiting for what stays held.
-    """
+def release_blockers(due: Set[Target], context: HoldContext) -> dict[Target, list[Target]]:
+    """For each held object that is due to open, what it must wait for."""
+    children_of = cache(partial(_unfinished_children, due=due, cluster=context.cluster))
     blockers = {
-        target: list(_blockers(obj, due, context))
+        target: list(dict.fromkeys(_blockers(obj, due, context, children_of)))
         for target in due
         if (obj := context.cluster.find(target)) is not None
     }
@@ -32,23 +33,74 @@ def release_blockers(due: Mapping[Target, bool], context: HoldContext) -> dict[T
 
 def held_predecessors(obj: FluxObject, cluster: ClusterIndex) -> list[FluxObject]:
     """Its owners and strict dependencies that are held. A change that waits for one must ship first."""
-    strict = [Target(obj.kind.name, ref) for ref, mode in edge_modes(obj).items() if mode is Mode.STRICT]
-    earlier = (cluster.find(target) for target in (*obj.owners, *strict) if target != obj.target)
-    return [other for other in earlier if other and _will_resume(other)]
+    earlier = _others((*obj.owners, *_strict_dependencies(obj)), obj, cluster)
+    return [other for other in earlier if _will_resume(other)]
 
 
-def _blockers(obj: FluxObject, due: Mapping[Target, bool], context: HoldContext) -> Iterator[Target]:
+def unfinished_predecessors(obj: FluxObject, cluster: ClusterIndex) -> list[Target]:
+    """What is not held, and would keep the object held if it were due to open now."""
+    return list(_unfinished(obj, cluster, partial(_unfinished_children, due=set(), cluster=cluster)))
+
+
+def _unfinished(obj: FluxObject, cluster: ClusterIndex, children_of: _Children) -> Iterator[Target]:
+    for owner in _others(obj.owners, obj, cluster):
+        if _is_yet_to_apply(owner) and not _fix_has_arrived(obj, owner):
+            yield owner.target
+    for dependency in _strict_dependencies(obj):
+        yield from (child for child in children_of(dependency) if child != obj.target)
+
+
+def _blockers(
+    obj: FluxObject, due: Set[Target], context: HoldContext, children_of: _Children
+) -> Iterator[Target]:
+    cluster = context.cluster
+    yield from _unfinished(obj, cluster, children_of)
     # A released dependency has a new generation, so from then on Flux itself makes its dependents wait.
-    for target in (*obj.owners, *(Target(obj.kind.name, ref) for ref in obj.dependencies)):
-        other = context.cluster.find(target)
-        if other is None or other.kind not in FLUX_KINDS or target == obj.target:
-            continue
-        applying = target in obj.owners and _is_yet_to_apply(other) and not _fix_has_arrived(obj, other)
-        if applying or (target in due and _will_resume(other)):
-            yield target
-    if not due[obj.target]:
-        shut = (other for other in held_predecessors(obj, context.cluster) if other.target not in due)
-        yield from (other.target for other in shut if context.waiting_change(other))
+    dependencies = (Target(obj.kind.name, ref) for ref in obj.dependencies)
+    for other in _others((*obj.owners, *dependencies), obj, cluster):
+        if other.target in due and _will_resume(other):
+            yield other.target
+    for other in held_predecessors(obj, cluster):
+        if other.target not in due and context.waiting_change(other):
+            yield other.target
+
+
+def _unfinished_children(dependency: Target, due: Set[Target], cluster: ClusterIndex) -> list[Target]:
+    """What a dependency health-checks, at any depth, and has yet to ship.
+
+    Flux calls a held object up to date. So an owner passes its health check before its children are released,
+    and Flux would let the owner's dependents overtake them.
+    """
+    obj = cluster.find(dependency)
+    if obj is None:
+        return []
+    # A dependency that has failed stops its dependents by itself.
+    failed = obj.progress.says("Ready", "False")
+    seen, parents, found = {dependency}, [obj], []
+    for parent in parents:  # the list grows meanwhile
+        checked = [child.target for child in cluster.children(parent.target)] if parent.waits else []
+        for child in _others(checked or parent.health_checks, parent, cluster):
+            if child.target not in seen:
+                seen.add(child.target)
+                parents.append(child)
+                if (child.target in due and _will_resume(child)) or not (failed or _has_shipped(child)):
+                    found.append(child.target)
+    return found
+
+
+def _has_shipped(obj: FluxObject) -> bool:
+    is_ready = obj.progress.says("Ready", "True") and obj.progress.observed_generation == obj.generation
+    return is_ready or obj.suspended or obj.terminating
+
+
+def _strict_dependencies(obj: FluxObject) -> list[Target]:
+    return [Target(obj.kind.name, ref) for ref, mode in edge_modes(obj).items() if mode is Mode.STRICT]
+
+
+def _others(targets: Iterable[Target], obj: FluxObject, cluster: ClusterIndex) -> list[FluxObject]:
+    """The Kustomizations and HelmReleases among them, without the object itself."""
+    found = (cluster.find(target) for target in targets if target != obj.target)
+    return [other for other in found if other and other.kind in FLUX_KINDS]
 
 
 def _will_resume(obj: FluxObject) -> bool:

@@ -36,7 +36,7 @@ helmrelease-ready:
     lastAttemptedConfigDigest: sha256:aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa1
     lastAttemptedGeneration: 1
     lastAttemptedReleaseAction: install
-    lastAttemptedReleaseActionDuration: 789.205537ms
+    lastAttemptedReleaseActionDuration: 1s
     lastAttemptedRevision: 1.0.0
     observedGeneration: 1
     storageNamespace: recorded-namespace
