@@ -99,7 +99,7 @@ class Replica:
         self._events, self._resyncs = Events(client), Resyncs()
         self._ledger = Ledger(client, options.namespace, partial(hooks.is_armed, client))
         self._reservations = Reservations(client, self._cache, self._ledger, options.api_request_timeout)
-        self._notebook = DryRunStore(self._ledger, identity)
+        self._dry_runs = DryRunStore(self._ledger, identity)
         self._election = Election(client, options.namespace, identity)
         self._source = (
             Folder(options.tls_dir) if options.tls_dir else ManagedSecret(client, options.namespace)
@@ -155,7 +155,7 @@ class Replica:
             await self._drain.finish(secure)
         finally:
             await secure.cleanup()
-            await self._notebook.leave()
+            await self._dry_runs.leave()
             background.cancel()
             await asyncio.wait([background])
             await plain.cleanup()
@@ -166,7 +166,7 @@ class Replica:
             "policy": self._policies.watch.run,
             "ledger": self._ledger.watch.run,
             "reservations": self._reservations.run,
-            "notes": self._notebook.run,
+            "notes": self._dry_runs.run,
             "events": self._events.run,
             "certificates": self._certificates.run,
             "registration": self._registration.run,
@@ -205,17 +205,17 @@ class Replica:
 
     def _hooks(self) -> list[AdmissionHook]:
         validator = DependencyValidator(
-            self._client, self._cache, self._ledger, self._reservations, self._notebook
+            self._client, self._cache, self._ledger, self._reservations, self._dry_runs
         )
         return [
-            MutateHook(self._cache, self._notebook),
+            MutateHook(self._cache, self._dry_runs),
             StatusHook(self._resyncs),
             GraphHook(validator),
-            WindowHook(self._notebook),
-            WindowNameHook(self._notebook),
+            WindowHook(self._dry_runs),
+            WindowNameHook(self._dry_runs),
             HoldHook(),
             HoldGuardHook(),
-            PolicyHook(self._notebook),
+            PolicyHook(self._dry_runs),
         ]
 
     async def _serve(self, secure: web.BaseRunner) -> None:
@@ -242,7 +242,7 @@ class Replica:
         while self._waiting_for():
             await self._cache.until_synced()
             await policies.changed.until(lambda: policies.synced)
-            await self._ledger.changed.until(lambda: self._notebook.registered)
+            await self._ledger.changed.until(lambda: self._dry_runs.registered)
             await certificates.changed.until(lambda: certificates.served)
             # The CA bundle comes last. A new certificate can end that wait too, so look again now and then.
             await self._registration.changed.until(lambda: not self._waiting_for(), 0.5)
@@ -255,7 +255,7 @@ class Replica:
             "the CA bundle": self._registration.synced and self._certificates.is_trusted(served),
             "the list of Kustomizations and HelmReleases": self._cache.synced,
             "the policy": self._policies.watch.synced,
-            "the ledger": self._notebook.registered,
+            "the ledger": self._dry_runs.registered,
         }
         return ", ".join(name for name, there in conditions.items() if not there)
 
