@@ -8,7 +8,9 @@ from webhook.sandbox.processes import wait_for
 
 def eventually(attempt, seconds=30, what=None):
     """Wait for a true result and return it. The limit is patience, not a measure of speed."""
-    return wait_for(what or f"the condition on line {attempt.__code__.co_firstlineno}", attempt, seconds)
+    return wait_for(
+        what or f"the condition on line {attempt.__code__.co_firstlineno}", attempt, seconds, longest_gap=0.25
+    )
 
 
 def slow_after(count, cases):

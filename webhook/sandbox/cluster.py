@@ -56,9 +56,10 @@ class ServeProcess:
 
     def metric(self, name: str, /, **labels: str) -> float:
         """The sum of the series that have that name and those labels."""
+        lines = (line for line in self.probe("/metrics").splitlines() if line.startswith(name))
         return sum(
             sample.value
-            for family in text_string_to_metric_families(self.probe("/metrics"))
+            for family in text_string_to_metric_families("\n".join(lines))
             for sample in family.samples
             if sample.name == name and labels.items() <= sample.labels.items()
         )

@@ -104,13 +104,23 @@ def read_url(url: str, body: bytes | None = None, timeout: float = 60) -> str:
         return str(response.read().decode())
 
 
-def wait_for(what: str, attempt: Callable[[], Value | None], seconds: float = 90, gap: float = 0.05) -> Value:
-    """Call until the result is true, and return it. A connection that fails counts as not yet."""
-    deadline = time.monotonic() + seconds
+def wait_for(
+    what: str,
+    attempt: Callable[[], Value | None],
+    seconds: float = 90,
+    gap: float = 0.05,
+    *,
+    longest_gap: float = 0,
+) -> Value:
+    """Call until the result is true, and return it. A connection that fails counts as not yet.
+
+    With `longest_gap`, the gap grows to a tenth of the time waited so far, so a long wait costs little CPU.
+    """
+    began = time.monotonic()
     while True:
         with suppress(OSError):
             if result := attempt():
                 return result
-        if time.monotonic() > deadline:
+        if (waited := time.monotonic() - began) > seconds:
             raise FluxwardError(f"gave up waiting for {what} after {seconds:g} s")
-        time.sleep(gap)
+        time.sleep(max(gap, min(waited / 10, longest_gap)))
