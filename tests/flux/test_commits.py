@@ -61,6 +61,8 @@ def while_running(site, since, saying, attempted=None):
                 and any(saying in phase["message"] for phase in phases)
                 and attempted in (None, text(obj, "status", "lastAttemptedRevision"))
             ):
+                # Whether it has had a wake-up or a retry by then depends on timing.
+                obj["status"].pop("lastHandledReconcileAt", None)
                 return obj
     pytest.fail(f"it never said {saying!r}")
 
