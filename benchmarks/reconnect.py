@@ -1,4 +1,4 @@
-"""A replica loses the API server for a second, while others keep adding dependencies."""
+"""A replica loses the API server for a while, as others keep adding dependencies."""
 
 import asyncio
 import json
@@ -10,6 +10,7 @@ from contextlib import closing
 from benchmarks.list_memory import with_inventory
 from benchmarks.machine import fresh_sandbox, progress, seed
 from benchmarks.report import Row
+from webhook.model.raw import text
 from webhook.sandbox.balancer import Balancer
 from webhook.sandbox.cluster import Sandbox, ServeProcess
 from webhook.sandbox.processes import LOOPBACK, wait_for
@@ -18,7 +19,11 @@ from webhook.testing.direct import Direct, review
 
 _OBJECTS, _WRITERS = 1000, 6
 _WRITE_GAP = 0.5
-_OBSERVED = 75.0
+# The watch is resumed after the first, and the second is long enough to need a list.
+_CUTS = (1, 10)
+# A replica that listed again and again would refuse within this time.
+_SERVING = 20.0
+_LONGEST = 180.0
 
 
 class _Link(Balancer):
@@ -69,15 +74,11 @@ def run() -> list[Row]:
         with ThreadPoolExecutor(_WRITERS) as pool:
             writers = [pool.submit(_add_edges, sandbox, number, stop) for number in range(_WRITERS)]
             try:
-                lists, refusing = _cut_off(sandbox, replicas[1], link)
+                rows = [row for seconds in _CUTS for row in _cut_off(sandbox, replicas[1], link, seconds)]
             finally:
                 stop.set()
             stored = sum(writer.result() for writer in writers)
-    return [
-        Row(f"Lists in the {_OBSERVED:.0f} s after the cut", f"{lists:.0f}", "", "one", lists == 1),
-        Row("From the cut to its last refusal of a new edge", f"{refusing:.0f} s"),
-        Row("Edges that the other replica admitted meanwhile", str(stored)),
-    ]
+    return [*rows, Row("Edges that the other replica admitted meanwhile", str(stored))]
 
 
 def _add_edges(sandbox: Sandbox, number: int, stop: threading.Event) -> int:
@@ -89,14 +90,23 @@ def _add_edges(sandbox: Sandbox, number: int, stop: threading.Event) -> int:
     return stored
 
 
-def _cut_off(sandbox: Sandbox, replica: ServeProcess, link: _Link) -> tuple[float, float]:
-    """How often the replica listed, and for how long it refused."""
-    direct, probe = Direct(sandbox, replica.port), review(kustomization("default/probe", "large-0"))
+def _cut_off(sandbox: Sandbox, replica: ServeProcess, link: _Link, seconds: int) -> list[Row]:
+    """The replica has caught up once it denies a cycle through an edge that was stored during the cut."""
+    direct, name = Direct(sandbox, replica.port), f"during-cut-{seconds}"
+    probe = review(kustomization("default/canary", name))
     before = replica.metric("fluxward_watch_relists_total", kind="Kustomization")
-    link.cut(1)
-    began = refused = time.monotonic()
-    while time.monotonic() - began < _OBSERVED:
-        if not direct.ask("/validate", probe)["allowed"]:
-            refused = time.monotonic()
+    link.cut(seconds)
+    restored = behind = time.monotonic() + seconds
+    sandbox.api.apply(kustomization(f"default/{name}", "canary")).checked()
+    while time.monotonic() < min(behind + _SERVING, restored + _LONGEST):
+        if "dependency cycle" not in text(direct.ask("/validate", probe), "status", "message"):
+            behind = max(behind, time.monotonic())
         time.sleep(0.5)
-    return replica.metric("fluxward_watch_relists_total", kind="Kustomization") - before, refused - began
+    lists = replica.metric("fluxward_watch_relists_total", kind="Kustomization") - before
+    recovered = lists <= 1 and behind + _SERVING <= restored + _LONGEST
+    return [
+        Row(
+            f"Lists after a cut of {seconds} s", f"{lists:.0f}", "", "at most one, then it serves", recovered
+        ),
+        Row("From the end of that cut until it judges new edges again", f"{behind - restored:.0f} s"),
+    ]
