@@ -2,17 +2,20 @@
 
 import json
 from itertools import pairwise
+from operator import eq
 
 import pytest
 
-from tests.support.helpers import eventually
+from tests.support.helpers import eventually, set_policy
 from tests.support.recording import assert_recorded
 from webhook.kinds import RESYNCING_KINDS
+from webhook.kinds.grafana import GRAFANA_GROUP
 from webhook.model.duration import parse_duration, parse_time
 from webhook.model.names import STATUS_HEARTBEAT
 from webhook.model.raw import dig, entries, text
 from webhook.sandbox import manifests, samples
 from webhook.sandbox.cluster import Sandbox
+from webhook.sandbox.grafana_provisioning import PLAYLIST_API
 from webhook.sandbox.operators import GrafanaOperator
 from webhook.testing.flux_history import History
 
@@ -20,7 +23,7 @@ FAST = {"resyncPeriod": "1s"}
 RULE = {"uid": "up", "title": "up", "condition": "A", "data": [{}], "for": "1m"}
 SPECS = {
     "GrafanaAlertRuleGroup": {
-        "folderUID": "absent",
+        "folderUID": "alerts",
         "interval": "1m",
         "rules": [RULE | {"execErrState": "OK", "noDataState": "OK"}],
     },
@@ -30,7 +33,7 @@ SPECS = {
     "GrafanaFolder": {},
     "GrafanaLibraryPanel": {"json": '{"name": "Requests"}'},
     "GrafanaManifest": {
-        "template": {"apiVersion": "example.com/v1", "kind": "Thing", "metadata": {"name": "a"}}
+        "template": {"apiVersion": PLAYLIST_API, "kind": "Playlist", "metadata": {"name": "a"}}
     },
     "GrafanaMuteTiming": {"name": "never", "time_intervals": [{}]},
     "GrafanaNotificationPolicy": {"route": {"receiver": "default"}},
@@ -80,23 +83,40 @@ def condition(obj):
     return entries(obj, "status", "conditions")[0]
 
 
+def of_kind(kind, ref, **marks):
+    spec = FAST | SPECS[kind] | ({} if "instanceName" in SPECS[kind] else {"instanceSelector": {}})
+    return samples.sample(f"{GRAFANA_GROUP}/v1beta1", kind, ref, spec=spec, **marks)
+
+
 def test_no_resync_of_any_kind_is_stored_and_the_metric_has_the_true_time(world):
-    """The stand-in for Grafana refuses seven of the kinds, so their resyncs are retries of a failure."""
-    stored = []
-    for kind in RESYNCING_KINDS:
-        spec = (
-            FAST | SPECS[kind.name] | ({} if "instanceName" in SPECS[kind.name] else {"instanceSelector": {}})
-        )
-        stored.append(
-            world.add(samples.sample(f"{kind.group}/v1beta1", kind.name, f"{world.ns}/a", spec=spec))
-        )
-        # A failure is retried at growing gaps, so watch it while they are short.
-        before = world.resyncs(stored[-1], 1)
-        assert world.resyncs(before, 1) == before
+    world.grafana.folders["alerts"] = {"uid": "alerts", "title": "Alerts"}
+    added = [world.add(of_kind(kind.name, f"{world.ns}/a")) for kind in RESYNCING_KINDS]
+    for obj in added:
+        before = world.resyncs(obj, 1)
+        assert condition(before)["reason"] == "ApplySuccessful", condition(before)["message"]
+        assert world.resyncs(before) == before
         assert world.last_resync(before) > parse_time(before["status"]["lastResync"])
-        world.api.delete(before)
-        if condition(before)["status"] == "True":
-            assert_recorded(f"grafana/{kind.name}", before)
+        assert_recorded(f"grafana/{obj['kind']}", before)
+    for obj in added:
+        world.api.delete(obj)
+    eventually(lambda: not any(world.api.get(obj).ok for obj in added), what="the operator's clean-up")
+
+
+def test_the_retries_of_a_failure_are_not_stored(world):
+    rules = of_kind("GrafanaAlertRuleGroup", f"{world.ns}/a")
+    rules["spec"]["folderUID"] = "absent"
+    # A failure is retried at growing gaps, so watch it while they are short.
+    before = world.resyncs(world.add(rules), 1)
+    assert condition(before)["reason"] == "ApplyFailed"
+    assert world.resyncs(before, 1) == before
+
+
+def test_a_time_that_goes_backwards_is_stored(world):
+    """The stored time is from an operator whose clock was ahead."""
+    obj, future = world.add(samples.dashboard(f"{world.ns}/d", **FAST)), "2999-01-01T00:00:00Z"
+    stored = world.api.patch(obj, {"status": {"lastResync": future}}, subresource="status").checked()
+    assert stored["status"]["lastResync"] == future
+    eventually(lambda: world.live(obj)["status"]["lastResync"] < future)
 
 
 def test_at_least_95_percent_of_the_resyncs_of_ten_datasources_are_dropped(world):
@@ -227,28 +247,61 @@ def test_status_flux_hides_only_the_phases_of_a_kustomizations_run(site, policy,
     site.reaches(db, "ReconciliationSucceeded")
 
 
-def test_with_no_replica_a_resync_is_stored_unless_the_native_policies_drop_it(tmp_path):
+@pytest.fixture
+def own_world(tmp_path):
+    """A sandbox with one replica, for a test that stops it or installs the native policies."""
     if not GrafanaOperator.available():
         pytest.skip("FLUXWARD_FLUX_BIN names no folder with grafana-operator")
     with Sandbox(tmp_path) as sandbox, GrafanaOperator(sandbox) as operator:
-        world = Resyncing(operator, "default")
-        dashboard = world.add(samples.dashboard("default/d", **FAST))
-        folder = samples.sample(dashboard["apiVersion"], "GrafanaFolder", "default/f")
-        folder = world.add(folder | {"spec": {"instanceSelector": {}} | FAST})
-        sandbox.replicas[0].process.end()
-        eventually(lambda: world.live(dashboard) != dashboard)
+        yield Resyncing(operator, "default")
 
-        for obj in manifests.render(["manifests/components/native-status"]):
-            if obj["kind"].startswith("MutatingAdmissionPolicy"):
-                sandbox.api.apply(obj).checked()
-        # The folder has no heartbeat annotation, so each of its resyncs is stored, and it serves as a clock.
-        clock = History(sandbox.api, folder)
 
-        def stays_as_it_is():
-            before, ticks = world.live(dashboard), len(clock.seen)
-            eventually(lambda: len(clock.seen) >= ticks + 4)
-            return world.live(dashboard) == before
+def install_native_policies(api):
+    for obj in manifests.render(["manifests/components/native-status"]):
+        if obj["kind"].startswith("MutatingAdmissionPolicy"):
+            api.apply(obj).checked()
 
-        eventually(stays_as_it_is, 90)
-        del operator.grafana.dashboards[dashboard["status"]["uid"]]
-        eventually(lambda: operator.grafana.dashboards, what="the operator, which still resyncs")
+
+def during_four_resyncs(world, clock, read):
+    """What `read` gives before and after. `clock` is an object whose every resync is stored."""
+    before = read()
+    for _ in range(4):
+        last = world.live(clock)
+        eventually(lambda last=last: world.live(clock) != last, 90)
+    return before, read()
+
+
+def test_with_no_replica_a_resync_is_stored_unless_the_native_policies_drop_it(own_world):
+    world = own_world
+    dashboard = world.add(samples.dashboard("default/d", **FAST))
+    # It has no heartbeat annotation, so the native policies do not cover it.
+    folder = world.add(of_kind("GrafanaFolder", "default/f"))
+    world.sandbox.replicas[0].process.end()
+    eventually(lambda: world.live(dashboard) != dashboard)
+
+    install_native_policies(world.api)
+    eventually(lambda: eq(*during_four_resyncs(world, folder, lambda: world.live(dashboard))), 90)
+    del world.grafana.dashboards[dashboard["status"]["uid"]]
+    eventually(lambda: world.grafana.dashboards, what="the operator, which still resyncs")
+
+
+def test_beside_the_native_policies_the_webhook_handles_what_they_do_not(own_world):
+    world, hourly = own_world, {"annotations": {STATUS_HEARTBEAT: "1h"}}
+    install_native_policies(world.api)
+    clock = world.add(of_kind("GrafanaFolder", "default/clock", annotations={STATUS_HEARTBEAT: "off"}))
+    in_git = samples.dashboard("default/d", **FAST)
+    dashboard = world.add(in_git)
+    eventually(lambda: eq(*during_four_resyncs(world, clock, lambda: world.last_resync(dashboard))), 90)
+
+    for obj in (
+        of_kind("GrafanaFolder", "default/no-annotation"),
+        of_kind("GrafanaDatasource", "default/new-hash", **hourly),
+        of_kind("GrafanaServiceAccount", "default/new-transition-time", **hourly),
+    ):
+        before = world.resyncs(world.add(obj), 1)
+        assert world.resyncs(before) == before
+
+    set_policy(world.sandbox, {"status": {"enabled": False}})
+    assert eq(*during_four_resyncs(world, clock, lambda: world.live(dashboard)))
+    stored = world.api.apply(in_git).checked()
+    eventually(lambda: world.live(dashboard)["status"]["lastResync"] > stored["status"]["lastResync"])

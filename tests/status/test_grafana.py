@@ -16,12 +16,13 @@ from webhook.testing.direct import Direct, review
 @pytest.mark.parametrize("how", WRITERS)
 @pytest.mark.parametrize("kind", RESYNCING_KINDS, ids=str)
 def test_a_resync_succeeds_and_is_neither_stored_nor_watched(api, ns, kind, how):
-    stored = synced(api, dashboard(f"{ns}/d", kind=kind))
+    stored = resync(api, api.apply(dashboard(f"{ns}/d", kind=kind)).checked(), recorded_at(kind, 0))
     watch = api.watch(stored, stored["metadata"]["resourceVersion"], 60)
     for minute in (1, 2):
-        assert resync(api, stored, status_at(minute), how) == stored
-    changed = resync(api, stored, status_at(3, uid="new"), how)
-    assert changed["status"] == status_at(3, uid="new")
+        assert resync(api, stored, recorded_at(kind, minute), how) == stored
+    wanted = recorded_at(kind, 3) | {"uid": "new"}
+    changed = resync(api, stored, wanted, how)
+    assert changed["status"] == wanted
     assert json.loads(next(watch))["object"] == changed
     watch.close()
 

@@ -1,7 +1,6 @@
-"""A stand-in for Grafana: as much of its HTTP API as grafana-operator needs for four of its kinds.
+"""A stand-in for Grafana: as much of its HTTP API as grafana-operator needs to apply each of its kinds.
 
-They are dashboards, datasources, folders, and service accounts without tokens. The other kinds get a 404,
-so the operator reports a failure for them, and stamps `lastResync` all the same.
+It validates nothing, and a service account can have no tokens.
 """
 
 import threading
@@ -9,9 +8,8 @@ from collections import Counter
 from typing import Any
 
 from webhook.model.raw import Json
+from webhook.sandbox.grafana_provisioning import NOT_FOUND, ProvisionedObjects
 from webhook.sandbox.json_server import JsonServer
-
-_NOT_FOUND = 404, {"message": "Not found"}
 
 
 class GrafanaServer:
@@ -24,6 +22,7 @@ class GrafanaServer:
         self.accounts: dict[str, Json] = {}
         self.writes: Counter[str] = Counter()
         """How often each dashboard or datasource was saved, by uid."""
+        self._provisioned = ProvisionedObjects()
         self._lock = threading.Lock()
         self._server = JsonServer(self._answer)
         self.url = self._server.url
@@ -32,8 +31,11 @@ class GrafanaServer:
         self._server.close()
 
     def _answer(self, method: str, path: str, body: Json) -> tuple[int, Any]:
+        root, *steps = path.strip("/").split("/")
         with self._lock:
-            match method, path.strip("/").split("/")[1:]:
+            if root == "apis":
+                return self._provisioned.manifests(method, steps, body)
+            match method, steps:
                 case "GET", ["login", "ping"]:
                     return 200, {"message": "Logged in"}
                 case "GET", ["frontend", "settings"]:
@@ -61,11 +63,15 @@ class GrafanaServer:
                     return self._one(self.folders, method, uid, body)
                 case _, ["serviceaccounts", *rest]:
                     return self._account(method, rest, body)
-            return _NOT_FOUND
+                case _, ["v1", "provisioning", *rest]:
+                    return self._provisioned.alerting(method, rest, body)
+                case _, ["library-elements", *_]:
+                    return self._provisioned.library(method, steps, body)
+            return NOT_FOUND
 
     def _one(self, held: dict[str, Json], method: str, uid: str, body: Json) -> tuple[int, Any]:
         if uid not in held:
-            return _NOT_FOUND
+            return NOT_FOUND
         if method == "DELETE":
             return 200, held.pop(uid)
         return 200, held[uid] if method == "GET" else self._save(held, uid, body | {"uid": uid})
@@ -88,4 +94,4 @@ class GrafanaServer:
                 return 200, self.accounts.pop(key)
             case "GET", [_, "tokens"]:
                 return 200, []
-        return _NOT_FOUND
+        return NOT_FOUND

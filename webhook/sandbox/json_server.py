@@ -4,13 +4,15 @@ import json
 import threading
 from collections.abc import Callable
 from functools import partial
+from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
+from urllib.parse import parse_qsl
 
 from webhook.sandbox.processes import LOOPBACK
 
 Route = Callable[[str, str, Any], tuple[int, Any]]
-"""Takes the method, the path without its query, and the body. Returns the status code and the body."""
+"""Takes the method, the path, and the body or else the query. Returns the status code and the body."""
 
 
 class JsonServer:
@@ -30,10 +32,10 @@ class _JsonHandler(BaseHTTPRequestHandler):
         super().__init__(*connection)
 
     def do_GET(self) -> None:
-        status, answer = self._route(
-            self.command, self.path.partition("?")[0], json.loads(self._body() or "{}")
-        )
-        body = json.dumps(answer).encode()
+        path, _, query = self.path.partition("?")
+        sent = self._body()
+        status, answer = self._route(self.command, path, json.loads(sent) if sent else dict(parse_qsl(query)))
+        body = b"" if status == HTTPStatus.NO_CONTENT else json.dumps(answer).encode()
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(body)))
