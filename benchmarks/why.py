@@ -1,5 +1,6 @@
 """`fluxward why` on 2,000 objects, many of them blocked, beside listing them with kubectl."""
 
+import json
 import resource
 import subprocess
 import sys
@@ -11,18 +12,25 @@ from benchmarks.decisions import layered
 from benchmarks.machine import fresh_sandbox, seed
 from benchmarks.report import Row
 from benchmarks.reviews import as_stored
+from webhook.errors import FluxwardError
 from webhook.model.raw import Json
 from webhook.sandbox import tools
-from webhook.sandbox.samples import kustomization
+from webhook.sandbox.flux import SOURCE_API
+from webhook.sandbox.recordings import recorded
+from webhook.sandbox.samples import kustomization, sample
 
-_OBJECTS, _ROUNDS, _LIMIT = 2000, 5, 3.0
+_OBJECTS, _APPLIED, _ROUNDS, _LIMIT = 2000, 20, 5, 3.0
 
 
 def run() -> list[Row]:
     objects = list(_objects())
     blocked = [obj["metadata"] for obj in objects if obj["status"]["conditions"][0]["status"] == "False"]
+    revision = objects[0]["status"]["lastAppliedRevision"]
+    sources = [
+        _source(namespace, revision) for namespace in {obj["metadata"]["namespace"] for obj in objects}
+    ]
     with fresh_sandbox(installed=False) as sandbox:
-        seed(sandbox, objects)
+        seed(sandbox, objects + sources)
         access = f"--kubeconfig={sandbox.plane.kubeconfig}"
         why = [sys.executable, "-m", "webhook", "why", access]
         commands = {
@@ -35,6 +43,7 @@ def run() -> list[Row]:
                 blocked[-1]["namespace"],
             ],
         }
+        _check_answer(why, len(blocked))
         rounds = [{name: _time(command) for name, command in commands.items()} for _ in range(_ROUNDS)]
     medians = {name: [median(item[name][part] for item in rounds) for part in (0, 1)] for name in commands}
     beside = "{:.1f} s ({:.1f} s of CPU) for `kubectl get -o json`".format(*medians.pop("kubectl"))
@@ -59,7 +68,25 @@ def _objects() -> Iterator[Json]:
         ready = {"type": "Ready", "status": str(not reason), "reason": reason or "ReconciliationSucceeded"}
         ready |= {"message": reason, "lastTransitionTime": "2026-01-01T00:00:00Z"}
         unready.update([ref] if reason else [])
-        yield obj | {"status": obj["status"] | {"observedGeneration": 1, "conditions": [ready]}}
+        applied = [
+            {"id": f"{ref.replace('/', '_')}-{at}_apps_Deployment", "v": "v1"} for at in range(_APPLIED)
+        ]
+        status = {"observedGeneration": 1, "conditions": [ready], "inventory": {"entries": applied}}
+        yield obj | {"status": obj["status"] | status}
+
+
+def _source(namespace: str, revision: str) -> Json:
+    spec, status = {"interval": "1m", "url": "https://fleet.invalid/git"}, recorded("sources/fetched")
+    status["artifact"]["revision"] = revision
+    return sample(SOURCE_API, "GitRepository", f"{namespace}/fleet", spec=spec, status=status)
+
+
+def _check_answer(why: list[str], unready: int) -> None:
+    """A quick answer counts only if it accounts for every object that is not ready, and for no other."""
+    answer = subprocess.run([*why, "-A", "-o", "json"], capture_output=True, check=True).stdout
+    named = {item["object"] for cause in json.loads(answer)["causes"] for item in (cause, *cause["blocks"])}
+    if len(named) != unready:
+        raise FluxwardError(f"why named {len(named)} objects, and {unready} are not ready")
 
 
 def _time(command: list[str]) -> tuple[float, float]:
