@@ -100,6 +100,15 @@ def test_what_later_runs_overwrote_is_unknown_and_never_counted_as_idle():
     assert "sat idle" not in report
 
 
+@pytest.mark.parametrize(("total", "changed"), [(2, True), (5, None)])
+def test_a_revert_is_never_called_unchanged(total, changed):
+    """It reuses an old entry. So does a later revision that changes nothing, and only the count tells."""
+    history = [entry(9, 9, first=-900, total=total) | {"digest": "good"}, entry(-60, 1) | {"digest": "bad"}]
+    found, data = rows(done("db", history=history), done("app", "db", history=[entry(10, 1)]))
+    assert (found["db"]["changed"], found["db"]["workingSeconds"]) == (changed, 9)
+    assert "changed nothing" not in str(data["savings"])
+
+
 def test_failed_tries_count_from_the_first():
     history = [entry(125, 5), entry(65, 2, first=4, total=2, status="ReconciliationFailed")]
     found, data = rows(done("app", history=history))
@@ -119,7 +128,11 @@ def test_a_rollout_that_is_stuck_says_so(status, state):
     found, data = rows(*objects)
     assert (data["finished"], found["db"]["state"], found["app"]["state"]) == (False, state, "waiting")
     assert [item["object"] for item in data["criticalPath"]] == ["n/db", "n/app"]
-    assert "2 of 2 objects have not finished it" in text(timeline(*objects, SOURCE))
+    report = text(timeline(*objects, SOURCE))
+    assert "2 of 2 objects have not finished it" in report
+    assert report.endswith(
+        "path:\n- Kustomization n/db has not finished. `fluxward why` says what holds it up."
+    )
     ElementTree.fromstring("".join(draw_waterfall(timeline(*objects, SOURCE))))
 
 

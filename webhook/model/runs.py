@@ -19,6 +19,8 @@ class PastRuns(NamedTuple):
     succeeded: bool
     revision: str
     """The source's revision in the latest of them. Only a Kustomization has it."""
+    digest: str = ""
+    """Of the content."""
 
 
 class RunHistory(NamedTuple):
@@ -56,6 +58,7 @@ def _snapshot(entry: Json) -> PastRuns | None:
         integer(entry, "totalReconciliations"),
         succeeded,
         text(entry, "metadata", "revision"),
+        text(entry, "digest"),
     )
 
 

@@ -68,9 +68,12 @@ def row_name(row: TimelineRow) -> str:
 
 def row_note(row: TimelineRow) -> str:
     hold = hold_of(row.obj) if row.state is State.HELD else None
-    notes = [] if row.state is State.READY else [hold.describe() if hold else str(row.state)]
-    notes += [] if row.changed else ["unchanged"]
-    notes += [f"failed {counted(row.failures, 'time')}"] if row.failures else []
+    said_below = row.state is State.FAILED and row.failures
+    notes = [] if row.state is State.READY or said_below else [hold.describe() if hold else str(row.state)]
+    notes += ["unchanged"] if row.changed is False else []
+    notes += (
+        [f"failed {counted(row.failures, 'time')}{' so far' if said_below else ''}"] if row.failures else []
+    )
     notes += [_LOST[row.known]] if row.known in _LOST and row.state is State.READY else []
     return "; ".join(notes)
 
@@ -79,7 +82,8 @@ def heading(timeline: Timeline) -> list[str]:
     count, took = len(timeline.rows), seconds_text(timeline.end - timeline.fetched_at)
     lost = sum(row.known is Known.NOTHING for row in timeline.rows)
     if unfinished := len(timeline.unfinished):
-        outcome = f"{unfinished} of {counted(count, 'object')} have not finished it. `fluxward why` says why."
+        verb = "has" if unfinished == 1 else "have"
+        outcome = f"{unfinished} of {counted(count, 'object')} {verb} not finished it."
     elif lost == count:
         outcome = f"It reached {counted(count, 'object')}, and Flux's history no longer tells when."
     else:
@@ -91,7 +95,9 @@ def heading(timeline: Timeline) -> list[str]:
 
 
 def closing(timeline: Timeline) -> list[str]:
-    lines = [f"Up to {seconds_text(item.seconds)}: {item.advice}" for item in savings(timeline)]
+    stopped = [row.obj.target for row in timeline.critical_path if row.state is not State.READY]
+    lines = [f"{target} has not finished. `fluxward why` says what holds it up." for target in stopped[:1]]
+    lines += [f"Up to {seconds_text(item.seconds)}: {item.advice}" for item in savings(timeline)]
     if any(row.known is not Known.ALL and row.state is State.READY for row in timeline.critical_path):
         lines.append("Part of the path is no longer known. Run this sooner after a commit to see all of it.")
     return lines or ["Nothing on it took long enough to be worth shortening."]

@@ -20,6 +20,7 @@ _STYLE = (
     f"text{{font:13px system-ui,'Segoe UI',Helvetica,Arial,sans-serif;fill:{INK}}}"
     ".name{font:12px ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace}"
     ".quiet{font-size:11px;fill:#59636e}.title{font-size:16px}.title,.strong{font-weight:bold}"
+    ".over{text-anchor:end;paint-order:stroke;stroke:#ffffff;stroke-width:4px;stroke-linejoin:round}"
 )
 _CRITICAL_ROW = "#eef5ff"
 
@@ -82,11 +83,11 @@ class _Waterfall:
         words = "; ".join(
             filter(None, ["" if row.worked is None else seconds_text(row.worked), row_note(row)])
         )
-        # Words that would run off the page go above the line of waiting.
-        if right + len(words) * _TEXT_LETTER < _WIDTH:
+        # Words that would run off the page go on the end of the bar.
+        if right + len(words) * _TEXT_LETTER < _WIDTH + _MARGIN:
             yield f'<text class="quiet" x="{right + 6:.0f}" y="16">{xml(words)}</text></g>'
         else:
-            yield f'<text class="quiet" x="{self._left + 6:.0f}" y="9">{xml(words)}</text></g>'
+            yield f'<text class="quiet over" x="{right - 6:.0f}" y="16">{xml(words)}</text></g>'
 
     def _legend(self) -> Iterator[str]:
         used = {span.activity for row in self._timeline.rows for span in spans(row, self._timeline)}

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from webhook.model.duration import format_duration
+from webhook.rules.waits.states import State
 from webhook.rules.waits.timeline import Timeline, TimelineRow
 
 # Flux's times are cut to the second, so anything less may be rounding.
@@ -23,7 +24,7 @@ def savings(timeline: Timeline) -> list[Saving]:
 
 
 def _savings(timeline: Timeline) -> Iterator[Saving]:
-    path = timeline.critical_path
+    path = [row for row in timeline.critical_path if row.state is State.READY]
     idle = [row for row in path if row.idle >= _LEAST_SECONDS]
     if slept := [row for row in idle if row.after and row.after.kind == row.obj.kind.name]:
         yield Saving(
@@ -37,8 +38,8 @@ def _savings(timeline: Timeline) -> Iterator[Saving]:
             f"{_names(queued)} started late with nothing to wait for. If every worker was busy, raise "
             "the controller's --concurrent.",
         )
-    awaited = {row.after for row in path}
-    if unchanged := [row for row in path if not row.changed and row.obj.target in awaited]:
+    awaited = {row.after for row in timeline.critical_path}
+    if unchanged := [row for row in path if row.changed is False and row.obj.target in awaited]:
         yield Saving(
             sum(row.worked or 0 for row in unchanged),
             f"The revision changed nothing in {_names(unchanged)}, and dependents still waited for the run. "

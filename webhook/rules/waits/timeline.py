@@ -22,6 +22,7 @@ from webhook.rules.waits.waiting import WaitContext
 # A run restarts the interval, which Flux shortens by up to 5% at random.
 _LEAST_INTERVAL = 0.9
 _ROUNDING = 1
+_FIRST_REUSE = 2
 
 
 class Known(StrEnum):
@@ -46,7 +47,8 @@ class TimelineRow:
     """That thing, unless it was the revision itself."""
     free_at_known: bool = True
     health_seconds: float = 0
-    changed: bool = True
+    changed: bool | None = True
+    """None if the history cannot tell."""
     failures: int = 0
 
     @property
@@ -152,7 +154,7 @@ class _TimelineBuilder:
         failed = [
             run
             for run in runs
-            if not run.succeeded and self._zero <= run.first_end <= (row.end or run.first_end)
+            if not run.succeeded and self._zero <= run.first_end <= (row.end or run.first_end) + _ROUNDING
         ]
         if failed and row.known is not Known.NOTHING:
             row.start, row.known = min(run.first_end - run.last_seconds for run in failed), Known.ALL
@@ -161,10 +163,13 @@ class _TimelineBuilder:
 
     def _note_success(self, row: TimelineRow, run: PastRuns | None, history: RunHistory) -> None:
         if run is None:
-            row.known = Known.NOTHING
+            row.known, row.changed = Known.NOTHING, None
             return
-        row.changed = run.first_end >= self._zero
-        if row.changed and run.total > 1:
+        is_new = run.first_end >= self._zero
+        # A revert reuses the entry of the content that it brings back, and so may every revision after it.
+        reused = any(item.digest != run.digest and item.last_end >= run.first_end for item in history.runs)
+        row.changed = True if is_new or (reused and run.total == _FIRST_REUSE) else None if reused else False
+        if is_new and run.total > 1:
             row.end, row.known = run.first_end, Known.END
         elif row.changed or run.last_end - self._zero < _LEAST_INTERVAL * (row.obj.interval or 0):
             row.start, row.end = run.last_end - run.last_seconds, run.last_end
@@ -206,10 +211,10 @@ class _TimelineBuilder:
         for target, via in self._gates(row).items():
             gate = self._rows[target]
             if via is Via.OWNER:
-                done = (
-                    gate.end - gate.health_seconds if gate.end and gate.start else gate.start or gate.free_at
-                )
-                done = max(gate.start or gate.free_at, min(done, row.start or done))
+                began = gate.start or gate.free_at
+                succeeded = gate.end and gate.start and gate.state is State.READY
+                done = gate.end - gate.health_seconds if gate.end and succeeded else began
+                done = max(began, min(done, row.start or done))
             elif gate.state is not State.READY:
                 done = self._timeline.now if row.start is row.end is None else gate.free_at
             else:
