@@ -75,6 +75,11 @@ def test_a_tenant_is_not_told_that_what_they_cannot_see_is_missing(sandbox, api,
     assert f"unchecked: could not read Kustomizations outside {ns}" in out
 
 
+def test_a_namespace_with_no_objects_is_no_success(sandbox, ns, capsys):
+    assert fluxward(sandbox, "audit", "-n", ns) == (2, "")
+    assert f'found no object to audit in namespace "{ns}"' in capsys.readouterr().err
+
+
 def test_the_status_has_a_sample_of_every_rule_and_a_time_that_seldom_moves():
     counts = {"depth": 80, "missing-dependency": 80, "slow-retry": 1}
     findings = {

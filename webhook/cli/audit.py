@@ -87,6 +87,10 @@ async def _audit(args: argparse.Namespace, given: PolicySpec | None) -> tuple[Cl
             if kind == PROVIDER:
                 world.providers[ref_of(raw)] = raw
         stored = None if given else await read_policy(client)
+    refs = [*(obj.ref for obj in world.all_objects()), *(ref_of(raw) for _, raw in others)]
+    if not any(args.namespace in (None, namespace_of(ref)) for ref in refs):
+        scope = f"namespace {quote(args.namespace)}" if args.namespace else "the cluster"
+        raise FluxwardError(f"found no object to audit in {scope}. Check -n and --context.")
 
     def is_shown(finding: Finding) -> bool:
         """An object in a namespace that the user may not list is not known to be missing."""
