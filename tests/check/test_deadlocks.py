@@ -81,6 +81,25 @@ def test_what_a_bootstrap_may_make_by_hand_is_a_warning(repo, check, spec, first
     assert words in outcome.finding["message"]
 
 
+def test_two_layers_can_each_bring_the_others_crd_or_namespace(repo, check):
+    """Flux applies a layer's CRDs and namespaces first, and they stay when the rest of it fails."""
+    files = {
+        "first/all.yaml": [WIDGETS, samples.sample("v1", "ConfigMap", "shop/one")],
+        "later/all.yaml": [
+            samples.namespace("shop"),
+            samples.sample("example.test/v1", "Widget", "shop/one"),
+        ],
+    }
+    repo(cluster(ks("first", path="./first"), ks("later", path="./later")) | files)
+    assert check(ENTRY).verdicts == []
+
+
+@pytest.mark.parametrize(("kind", "hangs"), [("Deployment", True), ("ClusterIssuer", False)])
+def test_a_health_check_of_a_namespaced_kind_needs_a_namespace(repo, check, kind, hangs):
+    repo(cluster(ks("app", healthChecks=[{"kind": kind, "name": "web"}])))
+    assert check(ENTRY).verdicts == [("wait-deadlock", "error")] * hangs
+
+
 def test_what_arrives_in_time_is_no_deadlock(repo, check):
     """The root applies itself and its source, one layer has its own CRD, and two apply one namespace."""
     own = source("flux-system", "https://fleet.invalid/git")

@@ -6,18 +6,22 @@ tests/check/test_deadlocks.py holds `check` to the outcomes that this records.
 import os
 import time
 
+import pytest
 import yaml
 
 from tests.support.fleets import OUTCOMES, SEEDS, fleet
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.flux import Flux, ready_condition
+from webhook.sandbox.flux import VARIABLE, Flux, ready_condition
 
 # Longer than a health check's timeout and the retry after it, so nothing is still on its way.
 QUIET_SECONDS = 50
 
 
-def test_generated_fleets_converge_as_recorded(flux, tmp_path):
+@pytest.mark.skipif(
+    not os.environ.get(VARIABLE), reason=f"{VARIABLE} names no folder with Flux's controllers"
+)
+def test_generated_fleets_converge_as_recorded(tmp_path):
     """Stock Flux, with enough workers that none is starved, and with no fluxward."""
     with (
         Sandbox(tmp_path, installed=False) as sandbox,
@@ -28,16 +32,16 @@ def test_generated_fleets_converge_as_recorded(flux, tmp_path):
             sandbox.api.apply(samples.namespace(f"fleet-{seed}")).checked()
             own.commit(f"fleet-{seed}/fleet", made.files)
             sandbox.api.apply(made.root).checked()
-        ready, changed_at = set(), time.monotonic()
+        ready, passed, changed_at = set(), set(), time.monotonic()
         while time.monotonic() - changed_at < QUIET_SECONDS:
             time.sleep(3)
             for make in (samples.kustomization, samples.helm_release):
                 stored = sandbox.api.items(make("/"))
-                if (
-                    new := {_name(obj) for obj in stored if ready_condition(obj).get("status") == "True"}
-                    - ready
-                ):
-                    ready, changed_at = ready | new, time.monotonic()
+                # Each step forwards counts, or a busy machine could make a slow fleet look stuck.
+                states = {(*_name(obj), ready_condition(obj).get("reason")) for obj in stored}
+                if states - passed:
+                    passed, changed_at = passed | states, time.monotonic()
+                ready |= {_name(obj) for obj in stored if ready_condition(obj).get("status") == "True"}
     seen = {seed: all(_name(obj) in ready for obj in made.objects) for seed, made in fleets.items()}
     if os.environ.get("FLUXWARD_RECORD"):
         OUTCOMES.write_text("# By seed, whether real Flux brought the fleet up.\n" + yaml.safe_dump(seen))

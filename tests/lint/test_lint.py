@@ -25,7 +25,7 @@ def child(name, *below, of="parent", **spec):
     return kustomization(f"n/{name}", *below, labels=owned_by(f"n/{of}"), **spec)
 
 
-CHECKS_CHILD = {"healthChecks": [{"kind": "Kustomization", "name": "child"}]}
+CHECKS_CHILD = {"healthChecks": [{"kind": "Kustomization", "name": "child", "namespace": "n"}]}
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,8 @@ def read_object(kind: Kind, obj: Json) -> FluxObject:
         retry_interval=parse_duration(spec.get("retryInterval")),
         timeout=parse_duration(spec.get("timeout")),
         waits=local and spec.get("wait") is True,
-        health_checks=tuple(_target(check, namespace) for check in entries(spec, "healthChecks") if local),
+        # Flux gives a health check no default namespace.
+        health_checks=tuple(_target(check, "") for check in entries(spec, "healthChecks") if local),
         ambient_sops=decryption.get("provider") == "sops"
         and not (decryption.get("secretRef") or decryption.get("serviceAccountName")),
         progress=read_flux_status(mapping(obj, "status"), spec),

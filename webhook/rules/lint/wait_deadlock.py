@@ -6,16 +6,17 @@ from itertools import chain, islice
 from webhook.kinds import APPLIER_KINDS, FLUX_KINDS, KINDS_BY_NAME, kind_of, read_applier
 from webhook.kinds.health import is_known_namespaced
 from webhook.kinds.resourceset import RESOURCE_SET, named_resources, read_resource_set
+from webhook.kinds.workloads import WORKLOAD_KINDS
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
 from webhook.model.names import Action
-from webhook.model.objects import FluxObject
+from webhook.model.objects import OWNER_LABELS, FluxObject
 from webhook.model.raw import Json, name_of, namespace_of
 from webhook.model.rule import Rule, field_name
 from webhook.rules.graph.index import ClusterIndex, index_of
 from webhook.rules.registry import Context, declare, flux_check, manifest_check
 from webhook.rules.waits.deadlocks import Deadlock, all_deadlocks, deadlocks_through, named
-from webhook.rules.waits.needs import Milestone, NeedsGraph, RenderedContents
+from webhook.rules.waits.needs import NeedsGraph, RenderedContents
 
 WAIT_DEADLOCK = declare(
     Rule(
@@ -31,11 +32,14 @@ WAIT_DEADLOCK = declare(
 # How many goals a review searches, at three an object. The audit has no limit. Nearly every write is
 # Flux's routine dry run, which changes no need and so gets only a glance at its neighbours.
 _SEARCHED, _SEARCHED_IF_UNCHANGED = 900, 24
+_MOST_RESOURCES = 300
 _MOST_A_WRITE = 3
 
 
 @flux_check(WAIT_DEADLOCK)
 def findings(obj: FluxObject, context: Context) -> Iterator[Finding]:
+    if obj.health_checks:
+        yield from entries_without_namespace(obj)
     if context.whole_cluster:
         return
     stored = context.cluster.find(obj.target)
@@ -59,7 +63,7 @@ def resource_set_findings(kind: Kind, raw: Json, context: Context) -> Iterator[F
 
 def _between_steps(obj: FluxObject, raw: Json) -> Iterator[Finding]:
     """The set's spec shows these before any of its objects exists."""
-    resources = named_resources(raw)[: _SEARCHED // len(Milestone)] if obj.steps[1:] else []
+    resources = named_resources(raw)[:_MOST_RESOURCES] if obj.steps[1:] else []
     children = [
         read_applier(kind, item) for item in resources if (kind := kind_of(item)) in APPLIER_KINDS and kind
     ]
@@ -112,16 +116,25 @@ def deadlock_finding(deadlock: Deadlock) -> Finding:
 
 
 def entries_without_namespace(obj: FluxObject) -> Iterator[Finding]:
-    for item in obj.requirements:
-        if not namespace_of(item.target.ref) and is_known_namespaced(item.api_version, item.target.kind):
+    """Neither a ResourceSet's `dependsOn` nor a Kustomization's `healthChecks` has a default namespace."""
+    entries = [
+        (item.field, item.target)
+        for item in obj.requirements
+        if is_known_namespaced(item.api_version, item.target.kind)
+    ]
+    entries += [
+        (("spec", "healthChecks", index), target)
+        for index, target in enumerate(() if obj.waits else obj.health_checks)
+        if target.kind in OWNER_LABELS or target.kind in WORKLOAD_KINDS
+    ]
+    for field, target in entries:
+        if not namespace_of(target.ref):
             problem = (
-                f"{field_name(item.field)} names {item.target.kind} {name_of(item.target.ref)} with no "
-                "namespace. Flux Operator does not default it, so this waits for ever."
+                f"{field_name(field)} names {target.kind} {name_of(target.ref)} with no namespace. "
+                "There is no default, so it can never pass."
             )
             fix = f"Add namespace: {namespace_of(obj.ref)}, or the one that you mean."
-            yield Finding.of(
-                WAIT_DEADLOCK, obj.kind, obj.ref, problem, fix, field=item.field, key=str(item.target)
-            )
+            yield Finding.of(WAIT_DEADLOCK, obj.kind, obj.ref, problem, fix, field=field, key=str(target))
 
 
 def _asks_to_wait(obj: FluxObject) -> bool:

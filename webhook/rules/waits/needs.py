@@ -17,12 +17,16 @@ from webhook.rules.waits.readiness import edge_modes
 
 Steps = tuple[tuple[Target, ...], ...]
 
+_DEFINITIONS = ("CustomResourceDefinition", "Namespace")
+
 
 class Milestone(IntEnum):
     EXISTS = 0
     """With its latest spec."""
-    APPLIED = 1
-    READY = 2
+    DEFINED = 1
+    """It has applied its CRDs and namespaces. Those go first, so they land even if the rest cannot."""
+    APPLIED = 2
+    READY = 3
 
 
 class Goal(NamedTuple):
@@ -92,10 +96,16 @@ class NeedsGraph:
             yield from self._to_exist(goal)
             return
         obj = self.find(goal.target)
-        previous = Milestone.APPLIED if obj and goal.milestone is Milestone.READY else Milestone.EXISTS
-        yield Need(goal, Via.ITSELF, Goal(goal.target, previous))
-        if obj:
-            yield from self.to_be_ready(obj) if goal.milestone is Milestone.READY else self.to_apply(obj)
+        if obj and goal.milestone is Milestone.READY:
+            yield Need(goal, Via.ITSELF, Goal(goal.target, Milestone.APPLIED))
+            yield from self.to_be_ready(obj)
+        elif goal.milestone is Milestone.APPLIED and (prerequisites := self._prerequisites(goal.target)):
+            yield Need(goal, Via.ITSELF, Goal(goal.target, Milestone.DEFINED))
+            for target in prerequisites:
+                yield Need(goal, Via.PREREQUISITE, Goal(target, Milestone.EXISTS), ("spec", "path"))
+        else:
+            yield Need(goal, Via.ITSELF, Goal(goal.target, Milestone.EXISTS))
+            yield from self._to_start(obj, goal) if obj else ()
 
     def owner(self, target: Target) -> Target | None:
         """The one object that must apply before this one can exist.
@@ -110,8 +120,7 @@ class NeedsGraph:
             above = self._sole_owner(above)
         return first
 
-    def to_apply(self, obj: FluxObject) -> Iterator[Need]:
-        goal = Goal(obj.target, Milestone.APPLIED)
+    def _to_start(self, obj: FluxObject, goal: Goal) -> Iterator[Need]:
         for ref, mode in edge_modes(obj).items() if obj.dependencies else ():
             # Every mode needs it to have been ready once. A user's own readyExpr may pass at any time.
             needed = Goal(Target(obj.kind.name, ref), Milestone.READY if mode else Milestone.EXISTS)
@@ -126,8 +135,10 @@ class NeedsGraph:
             yield Need(goal, Via.SOURCE, Goal(obj.source, Milestone.EXISTS), ("spec",))
         for value in obj.inputs:
             yield Need(goal, Via.INPUT, Goal(value.target, Milestone.EXISTS), tuple(value.field.split(".")))
-        for target in self._rendered.prerequisites.get(obj.target, ()):
-            yield Need(goal, Via.PREREQUISITE, Goal(target, Milestone.EXISTS), ("spec", "path"))
+
+    def _prerequisites(self, target: Target) -> tuple[Target, ...]:
+        """Without any, an object is DEFINED and APPLIED at once, and only APPLIED is used."""
+        return self._rendered.prerequisites.get(target, ()) if self._rendered else ()
 
     def to_be_ready(self, obj: FluxObject) -> Iterator[Need]:
         goal = Goal(obj.target, Milestone.READY)
@@ -147,7 +158,8 @@ class NeedsGraph:
         owner = self.owner(goal.target)
         if owner is None:
             return
-        yield Need(goal, Via.OWNER, Goal(owner, Milestone.APPLIED))
+        goes_first = goal.target.kind in _DEFINITIONS and self._prerequisites(owner)
+        yield Need(goal, Via.OWNER, Goal(owner, Milestone.DEFINED if goes_first else Milestone.APPLIED))
         steps = self._steps(applier) if (applier := self.find(owner)) else ()
         own = (
             next((number for number, step in enumerate(steps) if goal.target in step), 0) if steps[1:] else 0
