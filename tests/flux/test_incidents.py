@@ -8,12 +8,13 @@ import time
 
 import pytest
 
-from tests.flux.site import Site
-from tests.support.incidents import assert_explained, fluxward, record_incident
+from tests.flux.site import PATIENCE, Site
+from tests.support.helpers import events, eventually
+from tests.support.incidents import assert_explained, deployment, fluxward, record_incident
 from webhook.model.names import DEPENDENCY_MODE
 from webhook.sandbox import flux_samples, samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.flux import SOURCE_API, Flux
+from webhook.sandbox.flux import SOURCE_API, Flux, ready_condition
 from webhook.sandbox.processes import LOOPBACK
 
 WAITS = {"wait": True, "timeout": "30s"}
@@ -73,17 +74,7 @@ def test_a_chart_that_fails_to_render_under_a_health_check(site):
 
 def test_a_workload_that_fails_under_a_health_check(site):
     """The test plays the Deployment's controller, since the sandbox has none."""
-    labels = {"app": "web"}
-    template = {
-        "metadata": {"labels": labels},
-        "spec": {"containers": [{"name": "web", "image": "web.invalid/web"}]},
-    }
-    web = samples.sample(
-        "apps/v1",
-        "Deployment",
-        f"{site.ns}/web",
-        spec={"selector": {"matchLabels": labels}, "template": template},
-    )
+    web = deployment(f"{site.ns}/web")
     site.commit({"web/web.yaml": web})
     site.apply(site.kustomization("web", **WAITS))
     site.reaches(site.apply(site.kustomization("app", "web")), "DependencyNotReady")
@@ -144,6 +135,54 @@ def test_a_missing_crd(site):
     site.commit({"widgets/widget.yaml": samples.sample("example.test/v1", "Widget", f"{site.ns}/one")})
     site.apply(site.kustomization("widgets"))
     explained(site, "no-crd")
+
+
+def test_a_child_that_is_missing_because_its_write_was_denied(site):
+    site.commit({"parent/all.yaml": [site.kustomization("a", "b"), site.kustomization("b", "a")]})
+    site.reaches(site.apply(site.kustomization("parent")), "ReconciliationFailed")
+    site.reaches(site.kustomization("a"), "DependencyNotReady")
+    explained(site, "child-denied")
+
+
+def test_a_chart_that_the_repository_lacks(site):
+    site.commit(flux_samples.chart("elsewhere"))
+    site.apply(site.release("db"))
+    explained(site, "no-chart")
+
+
+def test_a_health_check_of_a_crd_that_does_not_exist(site):
+    site.commit(site.layers(["app"], 0))
+    check = {"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition"}
+    checks = [check | {"name": "absent.example.test"}]
+    site.reaches(
+        site.apply(site.kustomization("app", healthChecks=checks, timeout="30s")), "HealthCheckFailed"
+    )
+    explained(site, "checks-a-missing-crd")
+
+
+def test_a_health_check_with_no_namespace(site):
+    site.commit(site.layers(["app"], 0))
+    app = site.apply(site.kustomization("app", healthChecks=[{"kind": "Deployment", "name": "web"}]))
+    site.reaches(app, "HealthCheckFailed", "namespace is not set")
+    explained(site, "check-has-no-namespace")
+
+
+def test_the_leader_names_the_same_workload_through_every_retry(site):
+    """A cause that changed with each retry would bring new Events, and never raise the alert."""
+
+    def blocked(**labels):
+        return site.flux.sandbox.metric("fluxward_blocked_objects", object_namespace=site.ns, **labels)
+
+    site.commit({"web/web.yaml": deployment(f"{site.ns}/web")})
+    web = site.apply(site.kustomization("web", retryInterval="15s", **WAITS))
+    site.apply(site.kustomization("app", "web"))
+    eventually(lambda: blocked(cause="unhealthy", kind="Deployment") == 2, 2 * PATIENCE)
+    site.until(lambda: ready_condition(site.live(web))["status"] == "Unknown")
+    while ready_condition(site.live(web))["status"] == "Unknown":
+        assert blocked(kind="Kustomization") == 0
+        time.sleep(1)
+    told = site.until(lambda: events(site.api, site.ns, "Blocked"))
+    assert all(f"blocked by Deployment {site.ns}/web" in event["message"] for event in told)
 
 
 def test_four_waiting_parents_that_hold_every_worker(site):

@@ -66,6 +66,18 @@ EXPECTED = {
         ("(applied by) Kustomization {ns}/apps -> {ns}/base",),
     ),
     "parent-denied": Expected("hr/db", "Kustomization {ns}/apps", "Denied", 1, ("[invalid-annotation]",)),
+    "child-denied": Expected(
+        "ks/a", "Kustomization {ns}/parent", "Denied", 1, ("dependency cycle: {ns}/b -> {ns}/a -> {ns}/b",)
+    ),
+    "no-chart": Expected(
+        "hr/db", "HelmChart {ns}/{ns}-db", "InvalidChartReference", 1, ("has stalled", "the chart's name")
+    ),
+    "checks-a-missing-crd": Expected(
+        "ks/app", "CustomResourceDefinition absent.example.test", "Missing", 1, ("does not exist",)
+    ),
+    "check-has-no-namespace": Expected(
+        "ks/app", "Kustomization {ns}/app", "NoNamespace", 1, ("Add namespace: {ns}",)
+    ),
     "no-crd": Expected(
         "ks/widgets",
         "Kustomization {ns}/widgets",
@@ -147,6 +159,14 @@ _RECORDED_KINDS = (
 )
 
 
+def deployment(ref, replicas=1, *arguments):
+    labels = {"app": "one"}
+    pod = {"containers": [{"name": "one", "image": "one.invalid/one", "args": arguments}]}
+    template = {"metadata": {"labels": labels}, "spec": pod}
+    spec = {"replicas": replicas, "selector": {"matchLabels": labels}, "template": template}
+    return samples.sample("apps/v1", "Deployment", ref, spec=spec)
+
+
 def fluxward(sandbox, *arguments):
     """The exit status and the output of a command that reads the sandbox."""
     with redirect_stdout(TextIOWrapper(BytesIO(), "utf-8")) as out:
@@ -179,7 +199,7 @@ def record_incident(api, name, ns):
         rf"(?<![a-zA-Z0-9]){re.escape(ns)}(?![a-zA-Z0-9])", recordings.NAMESPACE, json.dumps(objects)
     )
     source = re.sub(r"127\.0\.0\.1:\d+", "127.0.0.1:80", source)
-    source = re.sub(r"/[^\s\"':]*/kustomization-\d+", "/tmp/kustomization", source)
+    source = re.sub(r"/[^\s\"':]*/(kustomization|helmchart)-[-\w]*\d+(?=/)", r"/tmp/\1", source)
     recording = {"readAt": format_time(time.time()), "objects": json.loads(source)}
     header = "# Written by the real controllers. To record it again, see docs/sandbox.md.\n"
     (incidents.FOLDER / f"{name}.yaml").write_text(

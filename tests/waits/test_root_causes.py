@@ -1,20 +1,28 @@
 """`fluxward why` with no object, and the waits other than `dependsOn`. The tests play Flux's part."""
 
 import json
+import time
 
 import pytest
 
 from tests.support.helpers import eventually, owned_by
-from tests.support.incidents import fluxward
+from tests.support.incidents import deployment, fluxward
+from tests.waits.stage import Stage
 from tests.waits.states import TIME, fetched, ready, repository, running, stored, unready, view_of, waiting
+from webhook.kinds.health import read_controller
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.duration import format_time, parse_time
 from webhook.model.hold import Hold
 from webhook.model.names import HELD
+from webhook.model.raw import name_of, ref_of
 from webhook.reports.root_causes import is_blocked
+from webhook.rules.waits.notices import notice
 from webhook.rules.waits.root_causes import WaitDiagnosis
-from webhook.sandbox.samples import helm_release, kustomization, sample
+from webhook.rules.waits.states import still_blamed
+from webhook.sandbox.cluster import Sandbox
+from webhook.sandbox.processes import LOOPBACK, free_port
+from webhook.sandbox.samples import helm_release, kustomization, namespace, sample
 
 NOW = parse_time(TIME) + 20
 FLEET = stored(repository("n/fleet"), fetched("r2"))
@@ -109,24 +117,41 @@ def test_a_parent_whose_children_have_recovered_is_told_to_retry():
     assert "flux reconcile kustomization parent -n n" in root.cause.advice
 
 
+def waiting_container(reason, message):
+    container = {"name": "one", "image": "", "imageID": "", "ready": False, "restartCount": 0}
+    return {"containerStatuses": [container | {"state": {"waiting": {"reason": reason, "message": message}}}]}
+
+
 def test_a_failed_release_is_explained_by_its_workloads_pod(sandbox, stage):
-    ns, labels = stage.ns, {"app": "web"}
-    pod = {"containers": [{"name": "web", "image": "web.invalid/web"}]}
-    template = {"metadata": {"labels": labels}, "spec": pod}
-    stage.put(
-        sample(
-            "apps/v1",
-            "Deployment",
-            f"{ns}/web",
-            spec={"selector": {"matchLabels": labels}, "template": template},
-        )
-    )
-    state = {"waiting": {"reason": "ImagePullBackOff", "message": "no such image"}}
-    container = {"name": "web", "image": "", "imageID": "", "ready": False, "restartCount": 0, "state": state}
-    stage.put(sample("v1", "Pod", f"{ns}/web-1", labels=labels, spec=pod), {"containerStatuses": [container]})
-    late = f"Helm install failed: timeout waiting for: [Deployment/{ns}/web status: 'InProgress']"
-    stage.put(helm_release(f"{ns}/web"), unready("InstallFailed", late))
+    ns = stage.ns
+    template = stage.put(deployment(f"{ns}/web"))["spec"]["template"]
+    pod = sample("v1", "Pod", f"{ns}/web-1", spec=template["spec"], **template["metadata"])
+    stage.put(pod, waiting_container("ImagePullBackOff", "no such image"))
+    error = f"Helm install failed: timeout waiting for: [Deployment/{ns}/web status: 'InProgress']"
+    stage.put(helm_release(f"{ns}/web"), unready("InstallFailed", error))
     assert "Pod web-1 says ImagePullBackOff: no such image" in fluxward(sandbox, "why", "hr/web", "-n", ns)[1]
+
+
+def test_a_release_that_still_waits_for_a_crashing_pod_is_not_just_running(sandbox, stage):
+    def found():
+        answer = json.loads(fluxward(sandbox, "why", "hr/web", "-n", stage.ns, "-o", "json")[1])
+        return [(cause["kind"], cause["reason"]) for cause in answer["causes"]]
+
+    status, web = running().for_kind("HelmRelease"), deployment(f"{stage.ns}/web")
+    for item in status["conditions"]:
+        item["lastTransitionTime"] = format_time(time.time())
+    web["metadata"]["labels"] = owned_by(f"{stage.ns}/web", "helm.toolkit.fluxcd.io")
+    template = stage.put(web)["spec"]["template"]
+    stage.put(helm_release(f"{stage.ns}/web"), status)
+    pod = stage.put(sample("v1", "Pod", f"{stage.ns}/web-1", spec=template["spec"], **template["metadata"]))
+    assert found() == [("HelmRelease", "Running")]
+    stage.report(pod, waiting_container("CrashLoopBackOff", "back-off 20s"))
+    assert found() == [("Deployment", "CrashLoopBackOff")]
+
+
+def test_a_long_error_keeps_its_middle(sandbox, stage):
+    stage.layer("app", status=unready("BuildFailed", f"{'before ' * 80}the point{' after' * 80}"))
+    assert "before the point after" in fluxward(sandbox, "why", "ks/app", "-n", stage.ns)[1]
 
 
 @pytest.fixture
@@ -196,3 +221,118 @@ def test_a_held_release_says_that_a_new_chart_waits():
     diagnosis = diagnose(held)
     assert is_blocked(diagnosis)
     assert "r1 is waiting" in diagnosis.causes[0].cause.what
+
+
+def causes_under(controller, status, *objects):
+    view = view_of(*objects, FLEET, CHART)[1]
+    view.controllers[name_of(ref_of(controller))] = read_controller(stored(controller, status))
+    roots = WaitDiagnosis(view, view.world.all_objects(), NOW).run().causes
+    return [(root.cause.target.ref, root.cause.reason, root.count) for root in roots]
+
+
+@pytest.mark.parametrize(
+    ("name", "replicas", "reason", "count"),
+    [("kustomize-controller", 0, "ScaledToZero", 5), ("helm-controller", 1, "Unavailable", 1)],
+)
+def test_a_controller_with_no_pod_is_the_one_cause_of_all_that_it_has_left(name, replicas, reason, count):
+    objects = [layer("parent", ready("r2")), RELEASE]
+    if name == "kustomize-controller":
+        objects += [layer("new", None), layer("behind", ready("r1")), layer("cut-off", running())]
+    found = causes_under(deployment(f"flux-system/{name}", replicas), {"observedGeneration": 1}, *objects)
+    assert found == [(f"flux-system/{name}", reason, count)]
+
+
+@pytest.mark.parametrize(("busy", "reason"), [(5, "NotObserved"), (6, "WorkersStarved")])
+def test_the_number_of_workers_is_the_deployments(busy, reason):
+    controller = deployment("flux-system/kustomize-controller", 1, "--concurrent=6", "--concurrent-ssa=2")
+    objects = [layer("new", None), *(layer(f"busy-{number}", running()) for number in range(busy))]
+    assert causes_under(controller, {"observedGeneration": 1, "readyReplicas": 1}, *objects)[0][1] == reason
+
+
+def test_a_crashed_source_controller_is_named_although_every_status_says_ready(tmp_path):
+    """In a cluster of its own, where it blocks no other test's objects."""
+    with Sandbox(tmp_path, installed=False) as sandbox:
+        stage = Stage(sandbox.api, "flux-system")
+        stage.put(namespace("flux-system"))
+        stage.put(repository("flux-system/fleet"), fetched())
+        stage.layer("app", status=ready())
+        assert fluxward(sandbox, "why", "--exit-code")[0] == 0
+
+        controller = stage.put(deployment("flux-system/source-controller"), {"observedGeneration": 1})
+        template = controller["spec"]["template"]
+        pod = sample("v1", "Pod", "flux-system/one", spec=template["spec"], **template["metadata"])
+        stage.put(pod, waiting_container("CrashLoopBackOff", "back-off 5m0s"))
+        status, out = fluxward(sandbox, "why", "--exit-code")
+    assert (status, out.splitlines()[0]) == (1, "1 root cause in the cluster (1 stale).")
+    assert "Deployment flux-system/source-controller: CrashLoopBackOff, blocks 1 object" in out
+
+
+def late(*names):
+    listed = ", ".join(f"{name} status: 'InProgress'" for name in names)
+    return unready("HealthCheckFailed", f"timeout waiting for: [{listed}]")
+
+
+def test_the_leader_keeps_blaming_a_workload_while_a_retry_hides_it():
+    """Otherwise the cause would change with every retry, and the alert would never fire."""
+    retrying = running(history=[{"lastReconciledStatus": "HealthCheckFailed"}])
+    blamed, seen = {}, []
+    for status in (late("Deployment/n/web"), retrying, retrying, ready("r2"), retrying):
+        view = view_of(layer("web", status, wait=True), FLEET)[1]
+        view.blamed_before = blamed
+        view.blamed_before = blamed = still_blamed(view)
+        roots = WaitDiagnosis(view, view.world.all_objects(), NOW).run().causes
+        seen += [(root.cause.target.kind, root.cause.category) for root in roots]
+    assert seen == [("Deployment", "unhealthy")] * 3 + [("Kustomization", "failed")]
+
+
+def test_a_retry_brings_no_second_event():
+    retrying = running(history=[{"lastReconciledStatus": "ReconciliationFailed"}])
+    told = []
+    for status in (unready("ReconciliationFailed"), retrying):
+        diagnosis = diagnose(layer("app", waiting(), "db"), layer("db", status))
+        told.append(notice(diagnosis.view.world.all_objects()[0], diagnosis.causes[0].cause))
+    assert [bool(words) for words in told] == [True, False]
+
+
+def custom_kind(group, kind, *versions, **spec):
+    schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
+    plural = f"{kind.lower()}s"
+    served = [{"name": name, "served": True, "storage": name == "v1", "schema": schema} for name in versions]
+    spec |= {
+        "group": group,
+        "scope": "Cluster",
+        "names": {"kind": kind, "plural": plural},
+        "versions": served,
+    }
+    return sample("apiextensions.k8s.io/v1", "CustomResourceDefinition", f"/{plural}.{group}", spec=spec)
+
+
+def test_a_cluster_scoped_object_with_the_name_of_a_flux_kind_gives_its_own_error(sandbox, stage):
+    group = f"{stage.ns}.test"
+    sandbox.add_crds([custom_kind(group, "Bucket", "v1")])
+    status = {"conditions": [{"type": "Ready", "status": "False", "reason": "Denied", "message": "no quota"}]}
+    stage.put(sample(f"{group}/v1", "Bucket", "/logs", status=status))
+    stage.put(repository(f"{stage.ns}/fleet"), fetched())
+    checks = [{"apiVersion": f"{group}/v1", "kind": "Bucket", "name": "logs"}]
+    stage.layer("app", status=late("Bucket/logs"), healthChecks=checks)
+    [cause] = json.loads(fluxward(sandbox, "why", "-n", stage.ns, "-o", "json")[1])["causes"]
+    assert cause["message"] == "Bucket logs is not ready (Denied): no quota"
+
+
+def test_an_api_that_is_down_does_not_stop_the_answer(sandbox, stage, request):
+    group = f"{stage.ns}.test"
+    nobody = {
+        "clientConfig": {"url": f"https://{LOOPBACK}:{free_port()}"},
+        "conversionReviewVersions": ["v1"],
+    }
+    crd = custom_kind(group, "Widget", "v1", "v2")
+    sandbox.add_crds([crd])
+    request.addfinalizer(lambda: stage.put(crd))
+    widget = stage.put(sample(f"{group}/v1", "Widget", "/one"))
+    stage.put(custom_kind(group, "Widget", "v1", "v2", conversion={"strategy": "Webhook", "webhook": nobody}))
+    eventually(lambda: stage.api.get(widget | {"apiVersion": f"{group}/v2"}).status == 500)
+    checks = [{"apiVersion": f"{group}/v2", "kind": "Widget", "name": "one"}]
+    stage.layer("app", status=late("Widget/one"), healthChecks=checks)
+    status, out = fluxward(sandbox, "why", "ks/app", "-n", stage.ns)
+    assert (status, "Widget one failed the health check" in out) == (0, True)
+    assert "could not read Widget one" in out

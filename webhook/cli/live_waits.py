@@ -34,11 +34,12 @@ async def read_waits(client: "Client", namespace: str | None, *, met_needs: bool
         raise reader.refused[FLUX_KINDS[0], scope]
     unseen += [f"the list of {kind}s" for kind in APPLIER_KINDS if (kind, scope) in reader.refused]
     diagnosis = await reader.diagnose(objects, time.time())
-    return LiveWaits(diagnosis, scope, unseen + hidden_objects(diagnosis))
+    return LiveWaits(diagnosis, scope, unseen + unread_by(reader))
 
 
-def hidden_objects(diagnosis: WaitDiagnosis) -> list[str]:
-    return sorted(named(item) for item in diagnosis.view.hidden if isinstance(item, Target))
+def unread_by(reader: "WaitReader") -> list[str]:
+    objects = sorted(named(item) for item in reader.view.hidden if isinstance(item, Target))
+    return objects if reader.sees_controllers else [*objects, "the Deployments of Flux's controllers"]
 
 
 def _is_shut_out(reader: "WaitReader", namespace: str) -> bool:

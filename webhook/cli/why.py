@@ -6,7 +6,7 @@ import json
 import time
 
 from webhook.cli.kube_options import add_kube_options, connect
-from webhook.cli.live_waits import LiveWaits, hidden_objects, read_waits
+from webhook.cli.live_waits import LiveWaits, read_waits, unread_by
 from webhook.cli.object_name import parse_object_name
 from webhook.cli.output_option import add_output_option
 from webhook.errors import FluxwardError
@@ -83,4 +83,4 @@ async def _read_one(args: argparse.Namespace, kind: Kind, name: str) -> LiveWait
             ref = printable(f"{namespace}/{name}")
             raise FluxwardError(f"{kind} {ref} does not exist. Check the kind, the name and -n.")
         diagnosis = await reader.diagnose([obj], time.time())
-        return LiveWaits(diagnosis, namespace, hidden_objects(diagnosis))
+        return LiveWaits(diagnosis, namespace, unread_by(reader))

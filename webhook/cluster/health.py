@@ -5,11 +5,12 @@ import re
 from contextlib import suppress
 
 from webhook.cluster.client import ApiError, Client
-from webhook.kinds.health import pod_labels, read_health, with_pod_error
+from webhook.kinds.health import pod_labels, read_controller, read_health, with_pod_error
+from webhook.kinds.workloads import WORKLOAD_KINDS
 from webhook.model.kinds import Kind
 from webhook.model.objects import Target
-from webhook.model.raw import Json, entries, name_of, namespace_of, text
-from webhook.model.sources import ObjectHealth
+from webhook.model.raw import Json, entries, name_of, namespace_of, ref_of, text
+from webhook.model.sources import ControllerStatus, ObjectHealth
 
 _POD = Kind("", "Pod", "pods")
 # It comes from a user's spec, and goes into a URL.
@@ -34,14 +35,33 @@ class HealthReader:
             return None
         kind = Kind(api_version.rpartition("/")[0], target.kind, text(resource, "name"))
         obj = await self._client.get(kind, f"{namespace}/{name_of(target.ref)}")
-        if obj is None:
+        return await self._with_pod_error(read_health(obj), obj) if obj else None
+
+    async def read_workloads(self, namespace: str, labels: Json) -> dict[Target, ObjectHealth]:
+        """Those that have the labels, as far as the user may list them."""
+        found = {}
+        for kind in WORKLOAD_KINDS.values():
+            with suppress(ApiError):
+                async for item in self._client.list(kind, namespace, query=_selecting(labels)):
+                    obj = item | {
+                        "apiVersion": f"{kind.group}/v1",
+                        "kind": kind.name,
+                    }  # a list leaves them out
+                    found[Target(kind.name, ref_of(obj))] = await self._with_pod_error(read_health(obj), obj)
+        return found
+
+    async def read_controller(self, ref: str) -> ControllerStatus | None:
+        """None if there is no such Deployment."""
+        deployment = await self._client.get(WORKLOAD_KINDS["Deployment"], ref)
+        if deployment is None:
             return None
-        health = read_health(obj)
+        status = read_controller(deployment)
+        return status._replace(down=status.down and await self._with_pod_error(status.down, deployment))
+
+    async def _with_pod_error(self, health: ObjectHealth, obj: Json) -> ObjectHealth:
+        namespace = text(obj, "metadata", "namespace")
         if not health.ready and (labels := pod_labels(obj)):
-            query = {
-                "labelSelector": ",".join(f"{key}={value}" for key, value in labels.items()),
-                "limit": _MOST_PODS,
-            }
+            query = _selecting(labels) | {"limit": _MOST_PODS}
             with suppress(ApiError):  # they only add detail
                 pods = await self._client.request(
                     "GET", await self._client.path(_POD, f"{namespace}/"), query=query
@@ -61,3 +81,7 @@ class HealthReader:
                     if error.status != 404:
                         raise
             return self._resources.setdefault(api_version, [])
+
+
+def _selecting(labels: Json) -> Json:
+    return {"labelSelector": ",".join(f"{key}={value}" for key, value in labels.items())}

@@ -2,19 +2,22 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
+from itertools import chain
 
 from webhook.cluster.client import ApiError, Client
 from webhook.cluster.health import HealthReader
-from webhook.kinds import APPLIER_KINDS, KINDS_BY_NAME, read_applier
+from webhook.kinds import APPLIER_KINDS, KINDS_BY_NAME, read_applier, reconciler_of
 from webhook.kinds.health import READY_AT_ONCE, checked_objects
-from webhook.kinds.sources import SOURCE_KINDS, read_config, read_source
+from webhook.kinds.helmrelease import HELM_RELEASE
+from webhook.kinds.sources import SOURCE_CONTROLLER, SOURCE_KINDS, read_config, read_source
 from webhook.kinds.workloads import WORKLOAD_KINDS
+from webhook.model.flux_status import with_long_messages
 from webhook.model.kinds import CONFIG_MAP, SECRET, Kind
-from webhook.model.objects import FluxObject, Target
-from webhook.model.raw import Json, namespace_of, ref_of
+from webhook.model.objects import OWNER_LABELS, FluxObject, Target
+from webhook.model.raw import Json, mapping, name_of, namespace_of, ref_of, text
 from webhook.rules.graph.index import index_of
-from webhook.rules.waits.causes import Category
+from webhook.rules.waits.causes import Category, controller_deployment
 from webhook.rules.waits.root_causes import WaitDiagnosis
 from webhook.rules.waits.states import State, is_checking_health, is_running, state_of, unhealthy
 from webhook.rules.waits.waiting import Wait, WaitContext, dependency_obstacles, reported_wait
@@ -23,10 +26,11 @@ _AT_ONCE = 16
 # From this many objects of one kind, a list is quicker than reading each.
 _WORTH_A_LIST = 32
 # A rollout can have thousands of workloads under health checks, and each costs a request.
-_MOST_WORKLOADS = 200
+_MOST_WORKLOADS, _MOST_RELEASES = 200, 20
 # A HelmRelease had no inventory before Flux 2.8.
 _USUAL_API_VERSIONS = {name: f"{kind.group}/v1" for name, kind in WORKLOAD_KINDS.items()}
 _LISTED = (*APPLIER_KINDS, *SOURCE_KINDS)
+_CONTROLLERS = (SOURCE_CONTROLLER, *(reconciler_of(kind).name for kind in APPLIER_KINDS))
 
 
 class WaitReader:
@@ -38,10 +42,13 @@ class WaitReader:
         self.view = WaitContext(index_of())
         self.refused: dict[tuple[Kind, str], ApiError] = {}
         """The lists that were forbidden, by kind and namespace."""
+        self.sees_controllers = True
         self._client, self._slots = client, asyncio.Semaphore(_AT_ONCE)
         self._health = HealthReader(client)
         self._listed: set[tuple[Kind, str]] = set()
         self._api_versions: dict[Target, str] = {}
+        self._releasing: dict[Target, str] = {}
+        """The HelmReleases that run or have failed, each with the namespace that it installs into."""
         self._asked: set[Target] = set()
         self._workloads_left = _MOST_WORKLOADS
 
@@ -57,7 +64,7 @@ class WaitReader:
 
     async def diagnose(self, objects: list[FluxObject], now: float | None) -> WaitDiagnosis:
         """Read what the objects wait for, and find their root causes."""
-        await self._follow(objects)
+        await asyncio.gather(self._follow(objects), *map(self._read_controller, _CONTROLLERS))
         diagnosis = WaitDiagnosis(self.view, objects, now).run()
         # Other objects show a typo, who would apply a missing object, or what holds the workers.
         puzzling = [
@@ -70,6 +77,13 @@ class WaitReader:
             await self.read_namespace(namespace)
         return WaitDiagnosis(self.view, objects, now).run()
 
+    async def _read_controller(self, name: str) -> None:
+        try:
+            if status := await self._health.read_controller(controller_deployment(name).ref):
+                self.view.controllers[name] = status
+        except ApiError:
+            self.sees_controllers = False
+
     async def _follow(self, objects: list[FluxObject]) -> None:
         """What an object waits for depends on what has been read, so every round asks each object again."""
         reached = {obj.target: obj for obj in objects}
@@ -78,9 +92,20 @@ class WaitReader:
             self._asked.update(wanted)
             await self._read_all(wanted)
             reached |= {item: obj for item in wanted if (obj := self.view.world.find(item))}
+        releasing = [target for target in self._releasing if target in reached]
+        await asyncio.gather(*map(self._read_release, releasing[:_MOST_RELEASES]))
 
-    def _wanted(self, objects: Iterable[FluxObject]) -> dict[Target, None]:
-        return {target: None for obj in objects for target in self._wanted_by(obj)}
+    async def _read_release(self, release: Target) -> None:
+        """Helm may not name the workloads that it waits for, but their labels lead to them."""
+        prefix = OWNER_LABELS[release.kind]
+        labels = {f"{prefix}/name": name_of(release.ref), f"{prefix}/namespace": namespace_of(release.ref)}
+        workloads = await self._health.read_workloads(self._releasing[release], labels)
+        self.view.health |= workloads
+        self.view.inventories[release] = tuple(workloads)
+
+    def _wanted(self, objects: Collection[FluxObject]) -> dict[Target, None]:
+        """What Flux blames comes first, since only so many workloads are read."""
+        return dict.fromkeys(chain(*map(unhealthy, objects), *map(self._wanted_by, objects)))
 
     def _wanted_by(self, obj: FluxObject) -> Iterator[Target]:
         view, source = self.view, self.view.source_of(obj)
@@ -94,11 +119,10 @@ class WaitReader:
             return
         if obj.inputs and (reported_wait(obj) is Wait.VALUES or not any(dependency_obstacles(obj, view))):
             yield from (item.target for item in obj.inputs)
-        yield from unhealthy(obj)
         yield from view.inventories.get(obj.target, ())
 
     async def _read_all(self, targets: list[Target]) -> None:
-        kinds = {target: kind for target in targets if (kind := KINDS_BY_NAME.get(target.kind)) in _LISTED}
+        kinds = {target: kind for target in targets if (kind := self._kind_of(target)) in _LISTED}
         for scope in (lambda _: "", namespace_of):
             counts = Counter(
                 (kind, scope(item.ref))
@@ -110,20 +134,27 @@ class WaitReader:
             )
         await asyncio.gather(*map(self._read, targets))
 
+    def _kind_of(self, target: Target) -> Kind | None:
+        """None also for another project's kind of the same name, such as a cloud provider's Bucket."""
+        kind, api_version = KINDS_BY_NAME.get(target.kind), self._api_versions.get(target)
+        return None if kind and api_version and api_version.rpartition("/")[0] != kind.group else kind
+
     async def _read(self, target: Target) -> None:
-        kind = KINDS_BY_NAME.get(target.kind)
+        kind = self._kind_of(target)
         if kind and self._has_listed(kind, target.ref):
             return
+        is_other = kind not in (*_LISTED, CONFIG_MAP, SECRET)
         try:
             async with self._slots:
-                if kind is None or kind not in (*_LISTED, CONFIG_MAP, SECRET):
+                if kind is None or is_other:
                     await self._read_workload(target)
                 elif raw := namespace_of(target.ref) and await self._client.get(
                     kind, target.ref, metadata_only=kind not in _LISTED
                 ):
                     self._put(kind, raw)
         except ApiError as error:
-            if error.status != 403:
+            # Another project's API may be down, and that can be the very incident.
+            if error.status != 403 and not is_other:
                 raise
             self.view.hidden.add(target)
 
@@ -158,6 +189,11 @@ class WaitReader:
             self.view.configs[target] = read_config(raw)
         elif not self.view.world.find(target):  # a newer copy might wait for something that was not read
             obj = read_applier(kind, raw)
+            releasing = is_running(obj) or obj.progress.says("Released", "False")
+            if releasing and kind == HELM_RELEASE and not obj.remote:
+                self._releasing[target] = text(raw, "spec", "targetNamespace") or namespace_of(obj.ref)
+            if obj.progress.says("Ready", "False") or obj.progress.says("Released", "False"):
+                obj.progress = with_long_messages(obj.progress, mapping(raw, "status"))
             self.view.world.add(obj)
             self._api_versions |= {item.target: item.api_version for item in obj.requirements}
             self._note_checked(obj, raw)

@@ -15,7 +15,7 @@ from webhook.rules.waits.causes import Category, Cause
 from webhook.rules.waits.notices import notice
 from webhook.rules.waits.rollouts import Rollouts
 from webhook.rules.waits.root_causes import RootCause, WaitDiagnosis
-from webhook.rules.waits.states import State, state_of
+from webhook.rules.waits.states import State, state_of, still_blamed
 from webhook.rules.waits.waiting import WaitContext, reported_wait
 from webhook.rules.waits.waking import wake_requests
 
@@ -59,7 +59,7 @@ class DeliveryReporter:
 
     def _one_pass(self, view: WaitContext) -> Iterator[None]:
         """It yields after each small step."""
-        now = time.time()
+        now, view.blamed_before = time.time(), still_blamed(view)
         diagnosis = WaitDiagnosis(view, view.world.all_objects(), now)
         yield from diagnosis.steps()
         lasting = self._lasting(diagnosis, now)

@@ -3,6 +3,7 @@
 workloads.py judges the usual kinds. The rest follow the general rule of kstatus, which Flux uses.
 """
 
+import re
 from collections.abc import Iterable
 
 from webhook.kinds import KINDS_BY_NAME
@@ -11,7 +12,7 @@ from webhook.model.flux_status import Condition, read_flux_status
 from webhook.model.kinds import POLICY
 from webhook.model.objects import Target
 from webhook.model.raw import Json, dig, entries, integer, is_terminating, mapping, text
-from webhook.model.sources import ObjectHealth
+from webhook.model.sources import ControllerStatus, ObjectHealth
 
 # They have no status to wait for, so `why` does not read them.
 READY_AT_ONCE = frozenset(
@@ -34,6 +35,7 @@ _NAMESPACED = {
     "networking.k8s.io": ("Ingress",),
 }
 _STARTING = ("ContainerCreating", "PodInitializing")
+_CONCURRENT = re.compile(r"--concurrent[= ](\d{1,6})\b")
 
 
 def is_known_namespaced(api_version: str, name: str) -> bool:
@@ -68,6 +70,19 @@ def read_health(obj: Json) -> ObjectHealth:
         failed = unready.status == "False"
         return ObjectHealth(False, unready.reason or "InProgress", unready.message, unready.since, failed)
     return ObjectHealth(True)
+
+
+def read_controller(deployment: Json) -> ControllerStatus:
+    containers = entries(deployment, "spec", "template", "spec", "containers")
+    given = _CONCURRENT.findall(" ".join(word for item in containers for word in item.get("args") or ()))
+    workers, status = int(given[-1]) if given else None, mapping(deployment, "status")
+    if integer(status, "readyReplicas") or "observedGeneration" not in status:
+        return ControllerStatus(workers, None)
+    if dig(deployment, "spec", "replicas") == 0:
+        return ControllerStatus(workers, ObjectHealth(False, "ScaledToZero", "It is scaled to 0 replicas."))
+    available = read_flux_status(status, {}).condition("Available")
+    since = available.since if available and available.status == "False" else None
+    return ControllerStatus(workers, ObjectHealth(False, "Unavailable", "It has no ready pod.", since))
 
 
 def pod_labels(obj: Json) -> Json:
@@ -119,8 +134,6 @@ def checked_objects(applier: Json) -> dict[Target, str]:
         target = Target(kind, f"{namespace}/{name.replace('__', ':')}")
         found[target] = f"{group}/{text(entry, 'v')}".removeprefix("/")
     for entry in entries(applier, "spec", "healthChecks"):
-        namespace = text(entry, "namespace") or text(applier, "metadata", "namespace")
-        found[Target(text(entry, "kind"), f"{namespace}/{text(entry, 'name')}")] = (
-            text(entry, "apiVersion") or "apps/v1"
-        )
+        target = Target(text(entry, "kind"), f"{text(entry, 'namespace')}/{text(entry, 'name')}")
+        found[target] = text(entry, "apiVersion") or "apps/v1"
     return found

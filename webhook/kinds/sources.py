@@ -25,6 +25,7 @@ from webhook.model.sharing import shared
 from webhook.model.sources import Config, Source
 
 SOURCE_GROUP = "source.toolkit.fluxcd.io"
+SOURCE_CONTROLLER = "source-controller"
 HELM_CHART = Kind(SOURCE_GROUP, "HelmChart", "helmcharts")
 HELM_REPOSITORY = Kind(SOURCE_GROUP, "HelmRepository", "helmrepositories")
 EXTERNAL_ARTIFACT = Kind(SOURCE_GROUP, "ExternalArtifact", "externalartifacts")
@@ -51,7 +52,8 @@ SOURCE_KINDS = tuple(spec.kind for spec in SPECS)
 def read_source(kind: Kind, obj: Json) -> Source:
     spec, generation = mapping(obj, "spec"), integer(obj, "metadata", "generation")
     progress = read_flux_status(mapping(obj, "status"), spec)
-    reconciled = progress.observed_generation == generation and not progress.says("Stalled", "True")
+    stalled, fetch_failed = progress.says("Stalled", "True"), progress.condition("FetchFailed")
+    reconciled = progress.observed_generation == generation and not stalled
     repository = f"{text(obj, 'metadata', 'namespace')}/{text(spec, 'sourceRef', 'name')}"
     return Source(
         version=version_of(obj),
@@ -67,6 +69,8 @@ def read_source(kind: Kind, obj: Json) -> Source:
         repository=Target(text(spec, "sourceRef", "kind"), repository) if kind == HELM_CHART else None,
         fetched_at=parse_time(dig(obj, "status", "artifact", "lastUpdateTime")),
         suspended_since=suspended_since(obj),
+        failing_since=fetch_failed.since if fetch_failed else None,
+        stalled=stalled,
     )
 
 

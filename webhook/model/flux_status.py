@@ -1,7 +1,7 @@
 """What the rules need from the status of a Kustomization or HelmRelease."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from webhook.model.duration import parse_duration, parse_time
@@ -9,8 +9,8 @@ from webhook.model.failure_messages import FailureCause, read_failure_causes
 from webhook.model.raw import Json, dig, entries, integer, mapping, text
 from webhook.model.sharing import shared
 
-# A failed apply can put a whole manifest in a message. Its start says what failed, and its end says why.
-_MESSAGE_HEAD, _MESSAGE_TAIL = 280, 120
+# A failed apply can put a whole manifest in a message. The server keeps every object's, and a command few.
+_KEPT_LETTERS, _SHOWN_LETTERS = 400, 2000
 # Other conditions only repeat these.
 _SAY_WHAT_FAILED = ("Ready", "Released")
 
@@ -79,6 +79,21 @@ def read_flux_status(status: Json, spec: Json) -> FluxStatus:
     )
 
 
+def with_long_messages(progress: FluxStatus, status: Json) -> FluxStatus:
+    """For a command that shows errors. `progress` was read from `status`."""
+    pairs = zip(progress.conditions, entries(status, "conditions"), strict=True)
+    longer = (
+        old._replace(message=_without_middle(text(new, "message"), _SHOWN_LETTERS)) for old, new in pairs
+    )
+    return replace(progress, conditions=tuple(longer))
+
+
+def _without_middle(message: str, limit: int) -> str:
+    """Its start says what failed, and its end says why."""
+    tail = limit * 3 // 10
+    return message if len(message) <= limit else f"{message[: limit - tail - 3]}...{message[-tail:]}"
+
+
 def _was_released(release: Json, spec: Json) -> bool:
     if release.get("status") not in ("deployed", "superseded"):
         return False
@@ -106,13 +121,11 @@ def _read_condition(entry: Json) -> Condition:
     message = text(entry, "message")
     failed = entry.get("status") == "False" and entry.get("type") in _SAY_WHAT_FAILED
     causes = read_failure_causes(message) if failed else ()
-    if len(message) > _MESSAGE_HEAD + _MESSAGE_TAIL:
-        message = f"{message[: _MESSAGE_HEAD - 3]}...{message[-_MESSAGE_TAIL:]}"
     return Condition(
         type=sys.intern(text(entry, "type")),
         status=sys.intern(text(entry, "status")),
         reason=sys.intern(text(entry, "reason")),
-        message=shared(message),
+        message=shared(_without_middle(message, _KEPT_LETTERS)),
         generation=integer(entry, "observedGeneration"),
         since=parse_time(entry.get("lastTransitionTime")),
         causes=causes,

@@ -28,6 +28,9 @@ class Source:
     fetched_at: float | None = None
     """When it got its artifact."""
     suspended_since: float | None = None
+    failing_since: float | None = None
+    """From FetchFailed, which a retry does not reset as it does Ready."""
+    stalled: bool = False
 
 
 class Config(NamedTuple):
@@ -48,3 +51,12 @@ class ObjectHealth(NamedTuple):
     since: float | None = None
     failed: bool = False
     """It reports an error, and is not merely still rolling out."""
+
+
+class ControllerStatus(NamedTuple):
+    """What the Deployment of one of Flux's controllers says of it."""
+
+    workers: int | None
+    """Its `--concurrent`, if that is set."""
+    down: ObjectHealth | None
+    """Why it has no ready pod. None if it has one."""

@@ -86,7 +86,8 @@ def stopped(obj: FluxObject, view: WaitContext) -> Cause | None:
     target, hold = obj.target, hold_of(obj)
     if obj.terminating:
         advice = (
-            f"Remove the dependsOn entries that name it. If it does not go, see: {events_command(target)}"
+            "Remove any dependsOn entry that names it. If it stays, a finalizer may be keeping something "
+            f"that it applied: {events_command(target)}"
         )
         return Cause(f"{target} is being deleted.", advice, target, Category.DELETING, "Deleting")
     if not obj.suspended:
@@ -133,27 +134,33 @@ def running(obj: FluxObject, now: float | None) -> Cause:
     return Cause(what, advice, target, Category.RUNNING, "Running", since, routine=True)
 
 
-def starved(busy: list[FluxObject], now: float | None) -> Cause:
+def controller_deployment(name: str) -> Target:
+    return Target("Deployment", f"flux-system/{name}")
+
+
+def controller_down(name: str, view: WaitContext) -> Cause | None:
+    controller, target = view.controllers.get(name), controller_deployment(name)
+    if controller is None or (down := controller.down) is None:
+        return None
+    what = f"{name} is not running, so the statuses that it wrote are old. {one_line(down.message)}"
+    advice = f"Bring it back. To see why it stopped: kubectl -n flux-system describe deployment/{name}"
+    return Cause(what, advice, target, Category.UNHEALTHY, down.reason, down.since)
+
+
+def starved(busy: list[FluxObject], workers: int, now: float | None) -> Cause:
     """For objects that are due while at least as many others are running as the controller has workers."""
     controller = reconciler_of(busy[0].kind)
     since = max(filter(None, map(running_since, busy)), default=None)
     listed = ", ".join(sorted(obj.ref for obj in busy)[:_MOST_NAMED]) + ", ..." * (len(busy) > _MOST_NAMED)
     waiting = any(obj.waits or obj.health_checks for obj in busy)
     what = f"{controller.name} has no free worker: {len(busy)} {busy[0].kind}s are running ({listed})."
-    advice = f"Raise {controller.name}'s --concurrent, which is {controller.workers} by default."
+    advice = f"Raise {controller.name}'s --concurrent to more than {workers}."
     if waiting:
         what += " Each keeps its worker while it waits for health checks."
         advice += " Or replace their wait with dependsOn."
     brief = now is not None and since is not None and now - since < _STARVED_AFTER
     category = Category.RUNNING if brief else Category.STARVED
-    return Cause(
-        what,
-        advice,
-        Target("Deployment", f"flux-system/{controller.name}"),
-        category,
-        "WorkersStarved",
-        since,
-    )
+    return Cause(what, advice, controller_deployment(controller.name), category, "WorkersStarved", since)
 
 
 def queued(obj: FluxObject, view: WaitContext) -> Cause:

@@ -21,6 +21,8 @@ from webhook.rules.waits.states import is_running
 from webhook.rules.waits.waiting import reported_wait
 
 FLUXWARD = Target("Deployment", f"{names.NAMESPACE}/fluxward")
+RETRYING = "Retrying"
+"""The reason of a failure while its retry runs. The status has forgotten the real one then."""
 
 _OUR_DENIAL = re.compile(r'admission webhook "[a-z-]+\.fluxward\.io" denied the request')
 
@@ -34,7 +36,7 @@ def failed(obj: FluxObject) -> Cause:
             what,
             f"Its events have the error: {events_command(target)}",
             target,
-            reason="Retrying",
+            reason=RETRYING,
             since=since,
         )
     what = f"{target} failed ({condition.reason}): {one_line(condition.message)}"

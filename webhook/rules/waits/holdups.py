@@ -5,10 +5,10 @@ from functools import cached_property
 
 from webhook.kinds import APPLIER_KINDS, reconciler_of
 from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.kinds.sources import SOURCE_KINDS
+from webhook.kinds.sources import SOURCE_CONTROLLER, SOURCE_KINDS
 from webhook.model.kinds import CONFIG_MAP, SECRET, Kind
 from webhook.model.names import Mode
-from webhook.model.objects import FluxObject, Requirement, Target
+from webhook.model.objects import OWNER_LABELS, FluxObject, Requirement, Target
 from webhook.model.raw import name_of
 from webhook.rules.waits import causes, failed_runs, supplies
 from webhook.rules.waits.causes import Category, Cause
@@ -71,6 +71,9 @@ class Holdups:
 
     def _of_latest_spec(self, goal: Goal, obj: FluxObject) -> Iterator[Holdup]:
         yield from supplies.frozen_artifact(obj, self._view)
+        yield from filter(None, [self._controller_down(obj)])
+        if obj.source and (down := causes.controller_down(SOURCE_CONTROLLER, self._view)):
+            yield down
         # With the labels of two kinds of owner, either may be the one that has the change.
         owners = [self._graph.owner(obj.target)] if len(obj.owners) < 2 else list(obj.owners)
         for owner in filter(
@@ -97,7 +100,8 @@ class Holdups:
         elif state is State.READY or is_checking_health(obj):
             return
         elif is_running(obj):
-            yield self._running(obj)
+            own, broken = self._running(obj), self._failed_workloads(obj)
+            yield from broken if broken and own.category is Category.RUNNING else [own, *broken]
         elif state is State.FAILED:
             # A ResourceSet stalls when a provider is missing, where Flux would wait.
             absent = [item for item in obj.requirements if "inputsFrom" in item.field]
@@ -140,7 +144,7 @@ class Holdups:
     def _of_requirement(self, goal: Goal, obj: FluxObject, item: Requirement) -> Iterator[Holdup]:
         target = item.target
         blamed = f"{target.kind}/{target.ref.removeprefix('/')} " in causes.flux_says(obj)
-        if cause := supplies.entry_without_namespace(obj, item):
+        if cause := supplies.entry_without_namespace(obj, target):
             yield cause
         elif not self._knows(target):
             yield from [supplies.unreadable(obj, target)] if blamed else []
@@ -160,6 +164,11 @@ class Holdups:
         if owner and state_of(owner, self._view) is not State.READY:
             yield need
             return
+        # An apply stops at the first object that is refused, and names it.
+        for parent in filter(None, map(self._view.world.find, obj.owners)):
+            if causes.flux_says(parent).startswith(f"{target.kind}/{target.ref} "):
+                yield Need(goal, Via.OWNER, Goal(parent.target, Milestone.APPLIED))
+                return
         yield missing
 
     def probable_applier(self, target: Target) -> Target | None:
@@ -179,7 +188,7 @@ class Holdups:
         return None
 
     def _of_health(self, goal: Goal, obj: FluxObject) -> list[Holdup]:
-        blamed = unhealthy(obj)
+        blamed = unhealthy(obj) or self._view.blamed_before.get(obj.target, {})
         checked = [
             need.goal.target
             for need in self._graph.to_be_ready(obj)
@@ -199,16 +208,25 @@ class Holdups:
             if self._exists(target):
                 found += self._until_ready(need)
             elif target in blamed or target in obj.health_checks:
-                if self._knows(target):
-                    found.append(supplies.missing(obj, target, "a health check"))
-                elif target in blamed:
-                    found.append(supplies.unreadable(obj, target))
+                found += filter(None, [self._of_unseen_check(obj, target, blamed.get(target))])
+        began = obj.progress.failing_since or running_since(obj)
+        found = [_dated(item, began) for item in found]
         if not is_running(obj):
             return found or [failed_runs.recovered(obj)]
         own = self._running(obj)
         if own.category is Category.RUNNING:  # its timeout has not passed, so a slow workload is no fault yet
             found = [self._unless_failed(item) for item in found]
         return [*found, own] if own.category is Category.OVERRUN else found or [own]
+
+    def _of_unseen_check(self, obj: FluxObject, target: Target, status: str | None) -> Cause | None:
+        """`status` is what Flux said of it, if it failed. Other projects reuse names such as Bucket."""
+        if cause := supplies.entry_without_namespace(obj, target):
+            return cause
+        if status and target.kind not in OWNER_LABELS and target not in self._view.health:
+            return supplies.unread_health(obj, target, status)
+        if self._knows(target):
+            return supplies.missing(obj, target, "a health check")
+        return supplies.unreadable(obj, target) if status else None
 
     def _unless_failed(self, holdup: Holdup) -> Holdup:
         if (
@@ -245,7 +263,7 @@ class Holdups:
         return self._view.sees(target) if target.kind in _WATCHED else target in self._view.health
 
     def _running(self, obj: FluxObject) -> Cause:
-        cause = causes.running(obj, self._now)
+        cause = self._controller_down(obj) or causes.running(obj, self._now)
         retrying = is_failing(obj) if obj.kind in self._view.world else obj.progress.last_run_failed
         return (
             failed_runs.failed(obj)
@@ -253,9 +271,17 @@ class Holdups:
             else cause
         )
 
+    def _failed_workloads(self, obj: FluxObject) -> list[Cause]:
+        """Helm says nothing of them until its timeout."""
+        known = ((item, self._view.health.get(item)) for item in self._view.inventories.get(obj.target, ()))
+        return [
+            supplies.unhealthy_object(target, health) for target, health in known if health and health.failed
+        ]
+
     def _with_workload_errors(self, cause: Cause, obj: FluxObject) -> Cause:
-        """Helm says only which workload was late."""
-        known = ((target, self._view.health.get(target)) for target in unhealthy(obj))
+        """Helm says at most which workload was late."""
+        workloads = (*unhealthy(obj), *self._view.inventories.get(obj.target, ()))
+        known = ((target, self._view.health.get(target)) for target in workloads)
         errors = [
             supplies.unhealthy_object(target, health).what
             for target, health in known
@@ -264,10 +290,20 @@ class Holdups:
         return cause._replace(what=" ".join([cause.what, *errors[:1]]))
 
     def _unexplained(self, obj: FluxObject) -> Cause:
-        busy = self._busy.get((obj.kind, obj.labels.get(_SHARD)), [])
-        if len(busy) >= reconciler_of(obj.kind).workers:
-            return causes.starved(busy, self._now)
+        if down := self._controller_down(obj):
+            return down
+        reconciler, shard = reconciler_of(obj.kind), obj.labels.get(_SHARD)
+        controller = None if shard else self._view.controllers.get(reconciler.name)
+        workers = (controller and controller.workers) or reconciler.workers
+        busy = self._busy.get((obj.kind, shard), [])
+        if len(busy) >= workers:
+            return causes.starved(busy, workers, self._now)
         return causes.queued(obj, self._view)
+
+    def _controller_down(self, obj: FluxObject) -> Cause | None:
+        """A shard has a Deployment of its own, which can have any name."""
+        name = reconciler_of(obj.kind).name
+        return None if _SHARD in obj.labels else causes.controller_down(name, self._view)
 
     @cached_property
     def _busy(self) -> dict[tuple[Kind, str | None], list[FluxObject]]:
@@ -278,3 +314,8 @@ class Holdups:
             if not (self._now and since and self._now - since > _LEFT_BEHIND):
                 found.setdefault((obj.kind, obj.labels.get(_SHARD)), []).append(obj)
         return found
+
+
+def _dated(holdup: Holdup, since: float | None) -> Holdup:
+    """A workload that is late does not say since when."""
+    return holdup._replace(since=since) if isinstance(holdup, Cause) and not holdup.since else holdup

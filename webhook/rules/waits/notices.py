@@ -4,17 +4,20 @@ from webhook.model.objects import FluxObject
 from webhook.model.raw import name_of, namespace_of
 from webhook.rules.waits.causes import Category, Cause
 from webhook.rules.waits.deadlocks import named
+from webhook.rules.waits.failed_runs import RETRYING
 
 BLOCKED, WRITE_DENIED = "Blocked", "WriteDenied"
 _LONGEST_REASON = 64
 
 
 def notice(obj: FluxObject, cause: Cause) -> tuple[str, str] | None:
-    """An Event's reason and message, or None if the object's own status says it all.
+    """An Event's reason and message, or None if there is nothing new to tell.
 
     It has the cause's name and its one-word reason, and never its error, which may be another tenant's.
     That also keeps the message the same from one retry to the next, so that there is one Event.
     """
+    if cause.reason == RETRYING:
+        return None
     if cause.target == obj.target and cause.category is Category.DENIED:
         return (
             WRITE_DENIED,

@@ -76,10 +76,19 @@ def is_checking_health(obj: FluxObject) -> bool:
     return bool(said or obj.steps)  # a ResourceSet does not report this phase
 
 
-def unhealthy(obj: FluxObject) -> list[Target]:
-    """The objects on this cluster that its latest failure blames for their health."""
+def unhealthy(obj: FluxObject) -> dict[Target, str]:
+    """The objects on this cluster that its latest failure blames for their health, each with its status."""
     conditions = () if obj.remote else (current(obj, "Ready"), current(obj, "Released"))
     causes = (cause for condition in conditions if condition for cause in condition.causes)
-    return list(
-        {Target(cause.kind, cause.ref): None for cause in causes if isinstance(cause, UnhealthyObject)}
-    )
+    return {Target(item.kind, item.ref): item.status for item in causes if isinstance(item, UnhealthyObject)}
+
+
+def still_blamed(view: WaitContext) -> dict[Target, dict[Target, str]]:
+    """The next `blamed_before`. It keeps a root cause the same from one retry to the next."""
+    found = {}
+    for obj in view.world.all_objects():
+        if obj.progress.last_run_failed:
+            before = view.blamed_before.get(obj.target) if is_running(obj) else None
+            if blamed := before or unhealthy(obj):
+                found[obj.target] = blamed
+    return found

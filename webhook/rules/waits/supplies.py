@@ -31,6 +31,11 @@ from webhook.rules.waits.waiting import (
 )
 
 _BACKS_OFF = "source-controller backs off, and tries again within 15 minutes."
+_STALLED = "source-controller has stalled on it, so a retry is unlikely to help."
+_REMEDIES = {
+    "InvalidChartReference": "Correct the chart's name or version.",
+    "AuthenticationFailed": "Check the credentials that its spec names.",
+}
 
 
 def unreadable(obj: FluxObject, target: Target) -> Cause:
@@ -67,14 +72,26 @@ def unhealthy_object(target: Target, health: ObjectHealth) -> Cause:
     return Cause(what, advice, target, Category.UNHEALTHY, health.reason, health.since)
 
 
+def unread_health(obj: FluxObject, target: Target, status: str) -> Cause:
+    """Flux says that it failed a health check, and we have not read it."""
+    if status == "NotFound":
+        return missing(obj, target, "a health check")
+    what = f"{named(target)} failed the health check of {obj.target} with the status {status}."
+    advice = f"Look for the reason in its events: {events_command(target)}"
+    since = obj.progress.failing_since or _waiting_since(obj)
+    return Cause(what, advice, target, Category.UNHEALTHY, "HealthCheckFailed", since)
+
+
 def own_expression(obj: FluxObject, target: Target, expression: str) -> Cause:
     what = f"{obj.target} waits for its own readyExpr to hold on {target.ref}: {one_line(expression)}"
     advice = f"Bring {target.ref} to that state, or correct the expression."
     return Cause(what, advice, obj.target, Category.EXPRESSION, "ReadyExprFalse", _waiting_since(obj))
 
 
-def entry_without_namespace(obj: FluxObject, item: Requirement) -> Cause | None:
-    finding = next((found for found in entries_without_namespace(obj) if found.field == item.field), None)
+def entry_without_namespace(obj: FluxObject, target: Target) -> Cause | None:
+    if namespace_of(target.ref):
+        return None
+    finding = next((found for found in entries_without_namespace(obj) if found.key == str(target)), None)
     if finding is None:
         return None
     what = f"{obj.target} hangs: {finding.problem}"
@@ -171,12 +188,10 @@ def broken_source(target: Target, source: Source) -> Cause | None:
         return None
     what = f"{target} failed ({trouble.reason}): {one_line(trouble.message).rstrip('.')}.{kept}"
     again = command("reconcile", target)
-    advice = (
-        f"Fix its address, credentials or server. To try again now: {again}"
-        if again
-        else f"See: {events_command(target)}"
-    )
-    return Cause(what, advice, target, Category.SOURCE, trouble.reason, trouble.since, retry=_BACKS_OFF)
+    remedy = _REMEDIES.get(trouble.reason, "Check its address, reference and credentials, and the server.")
+    advice = f"{remedy} To try again now: {again}" if again else f"See: {events_command(target)}"
+    since, retry = source.failing_since or trouble.since, _STALLED if source.stalled else _BACKS_OFF
+    return Cause(what, advice, target, Category.SOURCE, trouble.reason, since, retry=retry)
 
 
 def _has_delivered(obj: FluxObject) -> bool:

@@ -10,7 +10,7 @@ from webhook.model.flux_status import Condition
 from webhook.model.names import Mode
 from webhook.model.objects import FluxObject, Input, Target
 from webhook.model.raw import name_of
-from webhook.model.sources import Config, ObjectHealth, Source
+from webhook.model.sources import Config, ControllerStatus, ObjectHealth, Source
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.waits.readiness import DEPENDENCY_NOT_READY, edge_modes, is_behind, is_failing, passes
 
@@ -49,7 +49,11 @@ class WaitContext:
     health: dict[Target, ObjectHealth | None] = field(default_factory=dict)
     """The objects of other kinds that were read. None stands for one that does not exist."""
     inventories: dict[Target, tuple[Target, ...]] = field(default_factory=dict)
-    """What each running object health-checks. Only commands read this and `health`; the server does not."""
+    """What each running object health-checks."""
+    controllers: dict[str, ControllerStatus] = field(default_factory=dict)
+    """By name. Only commands read these, `health` and `inventories`; the server does not."""
+    blamed_before: dict[Target, dict[Target, str]] = field(default_factory=dict)
+    """What failed each object's health checks, which its status forgets in a retry. The leader keeps it."""
 
     def note_outcome(self, target: Target, obj: FluxObject | None) -> None:
         if obj and flux_kind(obj.kind).forgets_failure_in_retry and is_failing(obj):
