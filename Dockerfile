@@ -17,11 +17,11 @@ RUN python3 -m pip --python /opt/fluxward/bin/python install --no-deps --no-comp
     && python3 -m pip --python /opt/fluxward/bin/python check
 # The root is read-only, so whatever is not compiled now would be compiled on every start. The base image
 # has no bytecode for the standard library, so the import puts that into the same cache. The Kubernetes
-# client's generated classes are large, and fluxward loads none of them. The bytecode does not depend on the
-# files' times, which some builders round when they store a layer.
+# client's generated classes are large, and fluxward loads only their __init__.py. What compileall writes does
+# not depend on the files' times, which some builders round when they store a layer.
 ENV PYTHONPYCACHEPREFIX=/opt/fluxward/bytecode
 RUN python3 -m compileall -q -j 0 --invalidation-mode unchecked-hash \
-        -x 'kubernetes/(aio/)?client/(api|models)/' /opt/fluxward/lib \
+        -x 'kubernetes/(aio/)?client/(api|models)/[^_]' /opt/fluxward/lib \
     && /opt/fluxward/bin/python -c "import webhook.cli.main, webhook.cli.serve, webhook.replica"
 
 FROM ${PYTHON_IMAGE}
