@@ -32,3 +32,5 @@ if __name__ == "__main__":
     for name in ("etcd", "kube-apiserver", "kubectl", "flux", "helm"):
         tools.fetch(name)
     oldest_api_server()
+    # rattler's threads can crash an interpreter that shuts down just after a download.
+    os._exit(0)
