@@ -10,6 +10,7 @@ import pytest
 import yaml
 from pydantic import BaseModel
 
+from benchmarks.__main__ import NAMES
 from tests.support.incidents import fluxward
 from webhook.cli.main import COMMANDS, build_parser
 from webhook.model.policy import PolicySpec
@@ -99,6 +100,11 @@ def test_the_examples_are_admitted(api, policy):
 def test_every_rule_has_an_entry():
     page = (ROOT / "docs/rules.md").read_text()
     assert [rule for rule in all_rules() if f"### {rule}\n" not in page and f"| `{rule}` |" not in page] == []
+
+
+def test_every_benchmark_has_a_place_for_its_table():
+    page = (ROOT / "docs/benchmarks.md").read_text()
+    assert sorted(re.findall(r"<!-- end of (\w+) -->", page)) == sorted(NAMES)
 
 
 def test_every_policy_field_has_a_row():
