@@ -43,6 +43,7 @@ class _Failures:
         self._releases = History(self._api, samples.helm_release(f"{_NAMESPACE}/any"))
         self._files: dict[str, Any] = {}
         self._new: list[Json] = []
+        self._source = {"kind": "GitRepository", "name": "fleet"}
 
     def crd(self, name: str) -> Callable[[], float]:
         self._add(name, causes.widget(f"{name}.example.com", f"{_NAMESPACE}/{name}"))
@@ -63,7 +64,7 @@ class _Failures:
         self._files |= causes.chart_of(
             f"chart-{name}", flux_samples.config_map(f"{{{{ .Values.into }}}}/{name}")
         )
-        chart = {"spec": {"chart": f"chart-{name}", "sourceRef": {"kind": "GitRepository", "name": "fleet"}}}
+        chart = {"spec": {"chart": f"chart-{name}", "sourceRef": self._source}}
         release = partial(flux_samples.release, f"{_NAMESPACE}/{name}", chart=chart)
         self._new.append(release(values={"into": "nowhere"}))
         self._add_parent(name, release())
@@ -94,7 +95,7 @@ class _Failures:
 
     def start(self) -> None:
         """Commit, apply what has been added, and wait until all of it has failed."""
-        self._flux.commit(f"{_NAMESPACE}/fleet", self._files)
+        self._flux.commit(f"{_NAMESPACE}/{self._source['name']}", self._files)
         for obj in self._new:
             self._apply(obj)
         for obj in self._new:
@@ -102,6 +103,8 @@ class _Failures:
             name = text(obj, "metadata", "name")
             history.first(f"{name} to fail", partial(_has_failed, name), 180)
         self._files, self._new = {}, []
+        # Another commit to the same source would make Flux run the twins again.
+        self._source = self._source | {"name": f"{self._source['name']}-next"}
 
     def woken_at(self, name: str, reason: str) -> float:
         """It must also become ready, or the wake-up was worth nothing."""
@@ -113,10 +116,10 @@ class _Failures:
 
     def _add(self, name: str, content: Json, **spec: Any) -> None:
         self._files[f"{name}/object.yaml"] = content
-        ref = f"{_NAMESPACE}/{name}"
+        ref, spec = f"{_NAMESPACE}/{name}", {"path": name, "sourceRef": self._source, **spec}
         self._new += [
-            samples.kustomization(ref, path=name, **spec),
-            samples.kustomization(f"{ref}-stock", path=name, annotations={REQUEUE_AFTER: OFF}, **spec),
+            samples.kustomization(ref, **spec),
+            samples.kustomization(f"{ref}-stock", annotations={REQUEUE_AFTER: OFF}, **spec),
         ]
 
     def _add_parent(self, name: str, child: Json) -> None:
@@ -185,11 +188,13 @@ def run() -> list[Row]:
             for cause in _CAUSES
             for name in cause.names
         }
+        progress(f"recovery: {', '.join(f'{name} {lag:.2f} s' for name, lag in lags.items())}")
         for name in _OUTAGE.names:
             restart = _OUTAGE.fail(failures, name)
             failures.start()
             opened_at = restart()
             lags[name] = failures.woken_at(name, _OUTAGE.reason) - opened_at
+            progress(f"recovery: {name} {lags[name]:.2f} s")
         return [_row(cause, lags, failures) for cause in (*_CAUSES, _OUTAGE)]
 
 
