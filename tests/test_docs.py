@@ -58,19 +58,19 @@ def test_every_option_has_help():
 
 
 def without_the_clock(text):
-    return re.sub(r"(for \w+, since )?\d{4}-\d\d-\d\dT[\d:]+Z", "TIME", text)
+    return re.sub(r"(for \w+, since |in \w+, at )?\d{4}-\d\d-\d\dT[\d:]+Z", "TIME", text)
 
 
 @pytest.mark.parametrize(
-    ("page", "command", "incident"),
+    ("incident", "command", "pages"),
     [
-        ("README.md", "why -n shop", "chart-fails"),
-        ("README.md", "timeline -n shop", "rollout"),
+        ("chart-fails", "why -n shop", ["README.md", "docs/stuck.md"]),
+        ("parent-denied", "why hr/db -n shop", ["docs/stuck.md"]),
+        ("rollout", "timeline -n shop", ["README.md", "docs/timeline.md"]),
     ],
 )
-def test_the_output_that_is_shown_comes_from_a_recording(sandbox, api, page, command, incident):
+def test_the_output_that_is_shown_comes_from_a_recording(sandbox, api, incident, command, pages):
     """In a page, `...` stands for text that was left out."""
-    (shown,) = re.findall(rf"\$ fluxward {command}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     api.apply(samples.namespace("shop")).checked()
     objects = replay(api, incident, "shop")
     try:
@@ -78,8 +78,10 @@ def test_the_output_that_is_shown_comes_from_a_recording(sandbox, api, page, com
     finally:
         for obj in objects:
             api.delete(obj)
-    pattern = ".*".join(map(re.escape, without_the_clock(shown).split("...")))
-    assert re.fullmatch(pattern, without_the_clock(printed), re.DOTALL), printed
+    for page in pages:
+        (shown,) = re.findall(rf"\$ fluxward {command}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+        pattern = ".*".join(map(re.escape, without_the_clock(shown).split("...")))
+        assert re.fullmatch(pattern, without_the_clock(printed), re.DOTALL), f"{page} lacks:\n{printed}"
 
 
 def test_the_examples_are_admitted(api, policy):
