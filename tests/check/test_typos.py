@@ -110,3 +110,29 @@ def test_a_failed_build_excuses_only_a_name_that_its_files_have(repo, check):
         "- name: cache": "warning",
         "- name: queue": "error",
     }
+
+
+def test_a_letter_dropped_from_a_short_name_is_a_typo(repo, check):
+    repo(cluster(hr("shop", "ap", "d"), hr("app"), hr("db")) | reading())
+    assert {line_at(item): item["severity"] for item in check().report["findings"]} == {
+        "- name: ap": "error",
+        "- name: d": "warning",
+    }
+
+
+@pytest.mark.parametrize("more", [{}, {"apps/kustomization.yaml": {"resources": ["a.yaml"]}}])
+def test_in_a_tenant_s_repository_only_a_near_name_is_an_error(repo, check, more):
+    repo({"apps/a.yaml": [hr("shop", "databse", "cache"), hr("database"), hr("data/cache")]} | more)
+    assert {line_at(item): item["severity"] for item in check().report["findings"]} == {
+        "- name: databse": "error",
+        "- name: cache": "warning",
+    }
+
+
+def test_rendered_objects_that_name_no_namespace_keep_their_lines_and_their_source(repo, check):
+    charts = source("charts", "oci://example.com/charts", "OCIRepository")
+    release = hr("/shop", chartRef={"kind": "OCIRepository", "name": "charts"}, dependsOn=[{"name": "gone"}])
+    objects = [obj | {"metadata": {"name": obj["metadata"]["name"]}} for obj in (charts, release)]
+    repo(cluster(ks("apps", path="./apps")) | {"apps/a.yaml": objects})
+    finding = check().finding
+    assert (finding["object"], line_at(finding)) == ("default/shop", "- name: gone")

@@ -9,7 +9,7 @@ from webhook.kinds.flux import dependencies_of
 from webhook.model.inventory import AppliedObject
 from webhook.model.kinds import POLICY, Kind
 from webhook.model.objects import Target
-from webhook.model.raw import dig, mapping
+from webhook.model.raw import dig
 from webhook.repository.flux_setup import FluxSetup
 from webhook.repository.yaml.places import Manifest, Place
 
@@ -100,6 +100,8 @@ class Cluster:
     """Every rendered object. One of a kind that nothing here reads is cut down to its metadata."""
     topmost: bool = False
     """The whole repository was searched, and nothing in it applies the entry."""
+    from_folder: bool = False
+    """Its objects are all that a folder holds, and not just some files that were named."""
     flux: FluxSetup = field(default_factory=FluxSetup)
     own_sources: set[Target] = field(default_factory=set)
     """The sources that stand for this repository."""
@@ -110,8 +112,7 @@ class Cluster:
     def add(self, manifest: Manifest) -> None:
         """Of two definitions the later one stands, as with kubectl."""
         if manifest.kind != POLICY and dig(manifest.object, "metadata", "namespace") in (None, ""):
-            metadata = mapping(manifest.object, "metadata") | {"namespace": self.namespace}
-            manifest.object = manifest.object | {"metadata": metadata}
+            manifest.move_to(self.namespace)
         kind = manifest.kind
         earlier = self.manifests.get((kind, manifest.ref))
         if earlier and dependencies_of(kind, earlier.object) != dependencies_of(kind, manifest.object):

@@ -88,6 +88,7 @@ class _Gatherer:
                 self._loose.absorb(overlay)
                 self._rendered |= set(overlay.manifests.values())
         self._loose_paths.append(shown(folder))
+        self._loose.from_folder = True
         self._loose.gaps += listing.gaps
         built = set().union(*(overlay.files for overlay in overlays))
         for path, file in listing.files.items():

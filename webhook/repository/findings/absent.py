@@ -37,13 +37,20 @@ class Absence:
         unnamed = [
             name_of(ref) for other, ref in self._unnamed if other == kind and may_become(ref, dependency)
         ]
-        is_typo = is_rendered and self._is_typo(kind, dependency, dependent)
+        near = [other for other in self._near_names(kind, dependency) if other != dependent]
+        # In a part of a cluster, the same name in another namespace says nothing.
+        beside = any(namespace_of(other) == namespace_of(dependency) for other in near)
+        is_typo = bool(near) if is_rendered else cluster.from_folder and beside
         if unnamed and not (is_typo and all(map(_ONLY_VARIABLES.fullmatch, unnamed))):
             return "It may be one whose name has an unresolved variable."
         if not is_typo and self.may_be_hidden(kind, dependency, Target(kind.name, dependent)):
             return "It may be in a part that is unchecked."
         if not is_rendered:
-            return "It may be outside these files." if finding.rule == MISSING_DEPENDENCY else None
+            return (
+                "It may be outside these files."
+                if finding.rule == MISSING_DEPENDENCY and not is_typo
+                else None
+            )
         if not cluster.whole and (file := self._defined_elsewhere(kind, name_of(dependency))):
             return f"It may be the one in {file.name}, which this folder does not apply."
         return None
@@ -58,8 +65,8 @@ class Absence:
         parts = [part for part in self._cluster.gaps if _could_hold(part, kind, ref)]
         return not all(self._waits_for(part.applier, needed_by) for part in parts)
 
-    def _is_typo(self, kind: Kind, ref: str, dependent: str) -> bool:
-        """Whether a near name is rendered beside it, or the very name in a namespace that it leaves out."""
+    def _near_names(self, kind: Kind, ref: str) -> list[str]:
+        """The near names that are rendered beside it, and the very name in a namespace that it leaves out."""
         if (kind, ref) not in self._near:
             namespace, name, names_in = namespace_of(ref), name_of(ref), self._names.get(kind, {})
             near = [f"{namespace}/{other}" for other in names_near(name, names_in.get(namespace, ()))]
@@ -67,7 +74,7 @@ class Absence:
             if not any(_could_hold(part, kind, ref) for part in aimed):
                 near += [f"{other}/{name}" for other, names in names_in.items() if name in names]
             self._near[kind, ref] = near
-        return any(other != dependent for other in self._near[kind, ref])
+        return self._near[kind, ref]
 
     def _waits_for(self, applier: str, needed_by: Target) -> bool:
         """A Kustomization that runs only after another cannot bring what that one needs first."""

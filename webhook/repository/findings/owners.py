@@ -69,7 +69,11 @@ def _renamed_namespaces(cluster: Cluster, world: ClusterIndex) -> Iterator[Findi
 
 def _missing_sources(cluster: Cluster, world: ClusterIndex, absence: Absence) -> Iterator[Finding]:
     """People often make a source by hand, so one that no file defines is wrong only beside a near name."""
-    defined = {item.target for item in cluster.inventory if item.group == SOURCE_GROUP}
+    defined = {
+        Target(item.kind, f"{namespace_of(item.ref) or cluster.namespace}/{name_of(item.ref)}")
+        for item in cluster.inventory
+        if item.group == SOURCE_GROUP
+    }
     for manifest in cluster.inventory.values():
         names = (text(artifact, "name") for artifact in entries(manifest.object, "spec", "artifacts"))
         defined |= {Target("ExternalArtifact", f"{namespace_of(manifest.ref)}/{name}") for name in names}

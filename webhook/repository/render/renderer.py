@@ -56,7 +56,7 @@ class Renderer:
     ) -> None:
         """The entry's build starts at once, so that several clusters' can run side by side."""
         self._entry, self._builder, self._options, self._skipped = entry, builder, options, skipped
-        self._cluster = Cluster(shown(entry.folder), options.namespace, whole=entry.sure)
+        self._cluster = Cluster(shown(entry.folder), options.namespace, whole=entry.sure, from_folder=True)
         self._cluster.topmost = entry.topmost
         self._cluster.flux = FluxSetup(options.flux_version, injects_variables=options.injects_variables)
         self._store = VariableStore(options.variables)

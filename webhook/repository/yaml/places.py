@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from webhook.model.kinds import Kind
-from webhook.model.raw import Json, dig, name_of, namespace_of, ref_of, text
+from webhook.model.raw import Json, dig, mapping, name_of, namespace_of, ref_of, text
 from webhook.model.rule import Field
 from webhook.repository.render.variables import may_become
 from webhook.repository.yaml.documents import Document, decode, read_bytes, sound_documents
@@ -95,6 +95,10 @@ class Manifest:
     @cached_property
     def ref(self) -> str:
         return ref_of(self.object)
+
+    def move_to(self, namespace: str) -> None:
+        self.object = self.object | {"metadata": mapping(self.object, "metadata") | {"namespace": namespace}}
+        self.ref = ref_of(self.object)
 
     def place(self, *field: str | int) -> Place:
         return Place(self.file.name, self._written.line(*field) if self._written else 1)
