@@ -130,6 +130,13 @@ CASES = {
     ),
     "a kind in dependsOn": BuildCase(child({"name": "a", "kind": "HelmRelease"}), "not a field"),
     "a misspelt dependsOn": BuildCase(child(dependOn=[{"name": "a"}]), "Did you mean spec.dependsOn"),
+    "a misspelt kind": BuildCase(
+        {"app/a.yaml": samples.helm_release("/a") | {"kind": "Helmrelease"}}, "Did you mean HelmRelease"
+    ),
+    "a misspelt group": BuildCase(
+        {"app/a.yaml": samples.helm_release("/a") | {"apiVersion": "helm.tolkit.fluxcd.io/v2"}},
+        "in helm.toolkit.fluxcd.io",
+    ),
     "a tab": BuildCase({"app/a.yaml": HEAD + "\tname: a\n"}, "a tab"),
     "a no-break space": BuildCase({"app/a.yaml": HEAD + "\u00a0\u00a0name: a\n"}, "a no-break space"),
     "a no-break space after a colon": BuildCase(

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import takewhile
 from typing import Any
+from unicodedata import normalize
 
-from webhook.kinds import FLUX_KINDS, spec_of
+from webhook.kinds import FLUX_KINDS, SPECS, spec_of
 from webhook.model.findings import Finding, quote
+from webhook.model.kinds import Kind
 from webhook.model.raw import Json, annotations_of, dig, entries, labels_of, mapping, name_of
 from webhook.model.rule import Field, field_name
 from webhook.repository.contents import Fault, FileRule, Reason, Unchecked
@@ -31,6 +33,7 @@ _LONGEST_LABEL, _LONGEST_NAME = 63, 253
 _SUBDOMAIN_KINDS = {"ConfigMap", "Secret", "ServiceAccount", "Pod", "PersistentVolumeClaim", "Ingress"}
 _SUBDOMAIN_KINDS |= {"Deployment", "DaemonSet", "StatefulSet", "Job", "CronJob"}
 _LABEL_KINDS = {"Namespace", "Service"}
+_FLUX_KINDS_BY_NAME = {f"{kind.name}.{kind.group}".lower(): kind for kind in SPECS if "fluxcd" in kind.group}
 _DEPENDENCY_FIELDS = ("name", "namespace", "readyExpr")
 _POD_SPECS = (("spec",), ("spec", "template", "spec"), ("spec", "jobTemplate", "spec", "template", "spec"))
 
@@ -81,6 +84,9 @@ def _unresolved(manifest: Manifest, field: Field, value: str) -> Unchecked:
 
 def _problems(manifest: Manifest, flux: FluxSetup) -> Iterator[_Problem]:
     obj, kind, spec = manifest.object, manifest.kind, spec_of(manifest.kind)
+    if meant := _kind_meant(kind):
+        field = ("kind",) if meant.group == kind.group else ("apiVersion",)
+        yield field, f"names no kind that Flux has. Did you mean {meant.name} in {meant.group}?"
     is_custom = "." in kind.group and not kind.group.endswith((".k8s.io", ".openshift.io"))
     has_name_rules = is_custom or kind.name in _SUBDOMAIN_KINDS | _LABEL_KINDS
     if has_name_rules and not dig(obj, "metadata", "generateName"):
@@ -111,6 +117,16 @@ def _problems(manifest: Manifest, flux: FluxSetup) -> Iterator[_Problem]:
                 yield ("spec", "dependsOn", index), 'must be a mapping. Write it as "- name: NAME"'
     elif listed is not None and not _is_variable(listed):
         yield ("spec", "dependsOn"), 'must be a list. Write each entry as "- name: NAME"'
+
+
+@lru_cache(maxsize=1024)
+def _kind_meant(kind: Kind) -> Kind | None:
+    """The kind of Flux's that this one is a misspelling of."""
+    if kind in SPECS:
+        return None
+    written = normalize("NFKC", f"{kind.name}.{kind.group}").lower()
+    near = [written] if written in _FLUX_KINDS_BY_NAME else names_near(written, _FLUX_KINDS_BY_NAME)
+    return _FLUX_KINDS_BY_NAME[near[0]] if near else None
 
 
 def _text_fields(manifest: Manifest) -> Iterator[tuple[Field, Any]]:
