@@ -76,6 +76,9 @@ CASES = {
     "a path of ignored files": BuildCase(PLAIN | {".sourceignore": "*.yaml\n"}),
     "a file taken back": BuildCase(PLAIN | {".sourceignore": "/app/\n!/app/a.yaml\n"}),
     "an ignored base": BuildCase(BASE, "spec.ignore leaves it out", source={"ignore": "base/\n"}),
+    "an empty base": BuildCase(BASE | {"base/kustomization.yaml": "kind: Kustomization\n"}, "is empty"),
+    "a base with an empty list": BuildCase(BASE | {"base/kustomization.yaml": {"resources": []}}),
+    "an empty kustomization at the path": BuildCase({"app/kustomization.yaml": "resources:\n"}),
     "a sparse checkout": BuildCase(BASE, source={"sparseCheckout": ["./app", "base"]}),
     "a base outside a sparse checkout": BuildCase(BASE, "sparseCheckout", source={"sparseCheckout": ["app"]}),
     "a sparse folder that is not there": BuildCase(

@@ -64,6 +64,11 @@ def read_kustomization(file: SourceFile) -> Json | Fault:
     return {_SPELLING.get(key.casefold(), key): value for key, value in first.value.items()} if first else {}
 
 
+def is_empty(fields: Json) -> bool:
+    """kustomize refuses such a base. Flux spares the folder at `spec.path` that error."""
+    return all(value is None for key, value in fields.items() if key not in ("apiVersion", "kind"))
+
+
 def with_flux_settings(fields: Json, spec: Json, exists: Callable[[str], bool]) -> Json:
     """The kustomization at `spec.path`, as kustomize-controller edits it."""
     # Flux rewrites this one file, and so drops unknown fields that kustomize would refuse in a base.

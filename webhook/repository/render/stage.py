@@ -203,8 +203,13 @@ class Stage:
         if not (own := self._kustomization_in(base)):
             fix = absence_of(self._tree, clean(base, k.FILE_NAMES[0]), "") or ". Add one"
             return self._fail(f"the folder {quote(name)} has no kustomization.yaml{fix}", name, file)
+        known_faults, fields = len(self.faults), self._read(base, own)
+        if len(self.faults) == known_faults and k.is_empty(fields):
+            return self._fail(
+                f"the kustomization in {quote(name)} is empty. Give it resources: []", name, file
+            )
         self._started[base] = False
-        self._stage(base, self._read(base, own), own)
+        self._stage(base, fields, own)
         return True
 
     def _builtins(self, folder: str, item: str, file: SourceFile) -> Iterator[str]:
