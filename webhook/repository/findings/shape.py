@@ -85,8 +85,8 @@ def _unresolved(manifest: Manifest, field: Field, value: str) -> Unchecked:
 def _problems(manifest: Manifest, flux: FluxSetup) -> Iterator[_Problem]:
     obj, kind, spec = manifest.object, manifest.kind, spec_of(manifest.kind)
     if meant := _kind_meant(kind):
-        field = ("kind",) if meant.group == kind.group else ("apiVersion",)
-        yield field, f"names no kind that Flux has. Did you mean {meant.name} in {meant.group}?"
+        key = "kind" if meant.group == kind.group else "apiVersion"
+        yield (key,), f"names no kind that Flux has. Did you mean {meant.name} in {meant.group}?"
     is_custom = "." in kind.group and not kind.group.endswith((".k8s.io", ".openshift.io"))
     has_name_rules = is_custom or kind.name in _SUBDOMAIN_KINDS | _LABEL_KINDS
     if has_name_rules and not dig(obj, "metadata", "generateName"):
