@@ -31,6 +31,7 @@ NAMES = (
     "soak",
     "simulation",
     "check",
+    "check_scale",
     "why",
 )
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "benchmarks.md"
