@@ -92,10 +92,10 @@ class Cluster:
     """Known to start at the cluster's own entry, and so to hold all that this repository gives it."""
     files: set[Path] = field(default_factory=set)
     """Every file that went into a build."""
-    failed_files: set[Path] = field(default_factory=set)
-    """Those that went into a build that failed."""
     rendered: set[str] = field(default_factory=set)
     """The Kustomizations whose every object was seen."""
+    failed_files: set[Path] = field(default_factory=set)
+    """The files that went into a build that failed."""
     inventory: dict[AppliedObject, Manifest] = field(default_factory=dict)
     """Every rendered object. One of a kind that nothing here reads is cut down to its metadata."""
     topmost: bool = False
