@@ -79,7 +79,8 @@ class ControlPlane:
             ],
             env=_tuning(),
         )
-        wait_for("kube-apiserver", self._is_ready, gap=0.1)
+        # A process that exits ends the wait at once, so the limit is only for a machine that is very busy.
+        wait_for("kube-apiserver", self._is_ready, seconds=300, gap=0.1, longest_gap=0.25)
 
     def kubectl(self, *arguments: str | Path, stdin: str | None = None) -> subprocess.CompletedProcess[str]:
         """Run kubectl in the sandbox's folder, as the administrator, with no configuration of the user's."""
