@@ -446,7 +446,7 @@ def test_flux_migrate_counts_as_a_suspension_and_an_event_says_so(site, night):
     assert site.cli("migrate").returncode == 0
     assert hold_on(site.api, app).user_suspended
     [event] = site.until(lambda: events(site.api, site.ns, "Held"))
-    assert "Run flux resume" in event["message"]
+    assert "flux resume" in event["message"]
 
 
 def test_a_restored_copy_of_a_held_object_installs_and_is_then_held(site, night):

@@ -91,11 +91,34 @@ flux-suspend:
 helm-apply-suspend-false:
   account: helm-controller
   body:
+    apiVersion: helm.toolkit.fluxcd.io/v2
+    kind: HelmRelease
     metadata:
-      finalizers:
-      - finalizers.fluxcd.io
+      annotations:
+        meta.helm.sh/release-name: umbrella
+        meta.helm.sh/release-namespace: recorded-namespace
+      labels:
+        app.kubernetes.io/managed-by: Helm
+        fluxward.io/window: night
+        helm.toolkit.fluxcd.io/name: umbrella
+        helm.toolkit.fluxcd.io/namespace: recorded-namespace
+      name: web
+      namespace: recorded-namespace
+    spec:
+      chart:
+        spec:
+          chart: chart
+          sourceRef:
+            kind: GitRepository
+            name: fleet
+      interval: 1h
+      suspend: false
+      values:
+        greeting: 1.0.2
   query:
     fieldManager: helm-controller
+    fieldValidation: Strict
+    force: 'true'
   verb: patch
 helmrelease-finalizer:
   account: helm-controller

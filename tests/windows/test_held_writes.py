@@ -23,7 +23,7 @@ from webhook.model.hold import BY_HAND, Hold
 from webhook.model.names import ALLOWED, FIELD_MANAGER, HELD, REQUESTED_AT, WINDOW_LABEL
 from webhook.model.raw import dig, entries
 from webhook.rules.windows.held_deletion import FLUX_FINALIZER
-from webhook.sandbox import samples
+from webhook.sandbox import flux_samples, samples
 
 
 @pytest.fixture
@@ -172,12 +172,14 @@ def test_flux_has_the_verb_bypass_and_still_cannot_grant_an_allowance(api, ns, a
         assert ALLOWED not in annotations(flux(api).apply(obj, manager="kustomize-controller").checked())
 
 
-@pytest.mark.parametrize("make", [samples.kustomization, samples.helm_release])
+@pytest.mark.parametrize("make", [samples.kustomization, flux_samples.release])
 def test_flux_cannot_let_go_of_a_deleted_object_until_it_has_seen_it_unsuspended(api, ns, night, make):
     obj = install(api, make(f"{ns}/web", labels=NIGHT))
     wait_held(api, obj)
-    if make is samples.helm_release:
+    if make is flux_samples.release:
+        # An umbrella chart applies it with the field manager that also removes the finalizer.
         replay(api, "helm-apply-suspend-false", obj).checked()
+        assert hold_on(api, obj).suspended_by == ()
     api.delete(obj).checked()
 
     # Each of these may come from a reconcile that read the object while it was suspended.
