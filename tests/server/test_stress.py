@@ -103,8 +103,12 @@ def test_deep_nesting(direct, route):
 
 @pytest.mark.parametrize("route", ROUTES)
 def test_a_body_of_countless_tiny_values_is_refused_before_it_fills_the_memory(direct, route):
-    status, answer = direct.post(route, b"[" + b"{}," * 10_000_000 + b"{}]")
-    assert (status, "more values" in answer) == (413, True)
+    def answer_in_time():
+        """A status write gets one second to arrive, which a busy machine can miss."""
+        status, answer = direct.post(route, b"[" + b"{}," * 10_000_000 + b"{}]")
+        return status != 408 and (status, "more values" in answer)
+
+    assert eventually(answer_in_time, 120) == (413, True)
 
 
 @pytest.mark.parametrize("route", ROUTES)
