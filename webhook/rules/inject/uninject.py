@@ -62,7 +62,7 @@ def next_step(kind: Kind, obj: Json, *, keep_windows: bool = False) -> UninjectS
     elif names.INJECTED not in annotations_of(obj):
         return None
     return UninjectStep(
-        {"metadata": metadata | {"annotations": {names.INJECTED: None}}}, ["remove our bookkeeping"]
+        {"metadata": metadata | {"annotations": {names.INJECTED: None}}}, ["remove fluxward's record"]
     )
 
 
@@ -141,7 +141,7 @@ def _difference(before: Json, after: Json) -> Json:
 
 def _describe(name: str, before: object, after: object) -> str:
     if name == "dependsOn":
-        return "remove our readyExpr from spec.dependsOn, which makes those dependencies strict"
+        return "remove fluxward's readyExpr from spec.dependsOn, which makes those dependencies strict"
     if name == "schedule":
         return "remove spec.schedule, which is its delivery window"
     return (
