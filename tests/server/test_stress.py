@@ -8,6 +8,7 @@ import resource
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 
 import jsonpatch
 import pytest
@@ -127,13 +128,27 @@ def test_dropped_connections_give_back_what_they_held(direct, route):
     for _ in range(12):
         with suppress(OSError):
             begin(direct, route, 30 * 2**20, b" " * 8 * 2**20).close()
-    large = json.dumps(review(samples.helm_release("stress/a", values={"x": "x" * 30 * 2**20}))).encode()
-    eventually(lambda: direct.post(route, large)[0] == 200)
+    # The routes share the buffer. The status route also has a turn to give back, and only a second to read.
+    eventually(partial(is_answered, direct, "/mutate", 30 * 2**20), 120, "room in the buffer")
+    eventually(partial(is_answered, direct, route, 2**17), 120, "a turn")
 
 
-def test_a_flood_of_large_reviews_is_shed(direct):
-    large = json.dumps(review(samples.helm_release("stress/a", values={"x": "x" * 30 * 2**20}))).encode()
+def large_review(size):
+    return json.dumps(review(samples.helm_release("stress/a", values={"x": "x" * size}))).encode()
+
+
+def is_answered(direct, route, size):
+    return direct.post(route, large_review(size))[0] == 200
+
+
+def test_a_flood_of_large_reviews_is_shed(direct, capped):
+    def status_of(body):
+        """The replica closes the connection of a refused client that is slow to send the rest."""
+        with suppress(OSError):
+            return direct.post("/mutate", body)[0]
+
+    shed = partial(capped.metric, "fluxward_refused_requests_total", code="503")
+    before = shed()
     with ThreadPoolExecutor(16) as pool:
-        statuses = set(pool.map(lambda _: direct.post("/mutate", large)[0], range(16)))
-    assert 503 in statuses
-    assert statuses <= {200, 408, 503}
+        assert set(pool.map(status_of, [large_review(30 * 2**20)] * 16)) <= {200, 408, 503, None}
+    assert shed() > before
