@@ -20,15 +20,13 @@ from webhook.sandbox.recordings import recorded
 from webhook.sandbox.samples import kustomization, sample
 
 _OBJECTS, _APPLIED, _ROUNDS, _LIMIT = 2000, 20, 5, 3.0
+_REVISION = "main@sha1:" + "5" * 40
 
 
 def run() -> list[Row]:
     objects = list(_objects())
     blocked = [obj["metadata"] for obj in objects if obj["status"]["conditions"][0]["status"] == "False"]
-    revision = objects[0]["status"]["lastAppliedRevision"]
-    sources = [
-        _source(namespace, revision) for namespace in {obj["metadata"]["namespace"] for obj in objects}
-    ]
+    sources = [_source(namespace) for namespace in {obj["metadata"]["namespace"] for obj in objects}]
     with fresh_sandbox(installed=False) as sandbox:
         seed(sandbox, objects + sources)
         access = f"--kubeconfig={sandbox.plane.kubeconfig}"
@@ -72,12 +70,12 @@ def _objects() -> Iterator[Json]:
             {"id": f"{ref.replace('/', '_')}-{at}_apps_Deployment", "v": "v1"} for at in range(_APPLIED)
         ]
         status = {"observedGeneration": 1, "conditions": [ready], "inventory": {"entries": applied}}
-        yield obj | {"status": obj["status"] | status}
+        yield obj | {"status": obj["status"] | status | {"lastAppliedRevision": _REVISION}}
 
 
-def _source(namespace: str, revision: str) -> Json:
+def _source(namespace: str) -> Json:
     spec, status = {"interval": "1m", "url": "https://fleet.invalid/git"}, recorded("sources/fetched")
-    status["artifact"]["revision"] = revision
+    status["artifact"]["revision"] = _REVISION
     return sample(SOURCE_API, "GitRepository", f"{namespace}/fleet", spec=spec, status=status)
 
 
