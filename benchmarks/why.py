@@ -28,7 +28,10 @@ def run() -> list[Row]:
     blocked = [obj["metadata"] for obj in objects if obj["status"]["conditions"][0]["status"] == "False"]
     sources = [_source(namespace) for namespace in {obj["metadata"]["namespace"] for obj in objects}]
     with fresh_sandbox(installed=False) as sandbox:
-        seed(sandbox, objects + sources)
+        seed(sandbox, objects)
+        for source in sources:
+            sandbox.api.apply(source).checked()
+            sandbox.api.patch(source, {"status": source["status"]}, subresource="status").checked()
         access = f"--kubeconfig={sandbox.plane.kubeconfig}"
         why = [sys.executable, "-m", "webhook", "why", access]
         commands = {

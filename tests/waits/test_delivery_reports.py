@@ -39,13 +39,13 @@ def test_a_tenant_gets_one_event_with_the_root_causes_name_and_none_of_its_error
 
 
 def test_a_wait_that_has_just_begun_is_no_news(stage):
-    fresh = unready("BuildFailed")
-    fresh["conditions"][0]["lastTransitionTime"] = format_time(time.time() + 600)
+    fresh, began = unready("BuildFailed"), time.monotonic()
+    for item in fresh["conditions"]:
+        item["lastTransitionTime"] = format_time(time.time() + 600)
     stage.put(repository(f"{stage.ns}/fleet"), fetched())
     for name, status in (("new", fresh), ("old", unready("BuildFailed"))):
         stage.layer(name, status=status)
         stage.layer(f"behind-{name}", name, status=waiting())
-    began = time.monotonic()
     told = eventually(lambda: events(stage.api, stage.ns, "Blocked"), PATIENCE)
     if time.monotonic() - began < 30:
         assert [event["involvedObject"]["name"] for event in told] == ["behind-old"]
