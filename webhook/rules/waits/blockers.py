@@ -1,4 +1,4 @@
-"""Which of an object's needs are unmet just now: what holds it up, one step at a time."""
+"""Which of an object's needs are unmet just now: what blocks it, one step at a time."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -10,7 +10,7 @@ from webhook.model.kinds import CONFIG_MAP, SECRET, Kind
 from webhook.model.names import Mode
 from webhook.model.objects import OWNER_LABELS, FluxObject, Requirement, Target
 from webhook.model.raw import name_of
-from webhook.rules.waits import causes, failed_runs, supplies
+from webhook.rules.waits import causes, failed_runs, input_causes
 from webhook.rules.waits.causes import Category, Cause
 from webhook.rules.waits.needs import Goal, Milestone, Need, NeedsGraph, Via
 from webhook.rules.waits.readiness import edge_modes, is_failing, passes
@@ -32,8 +32,8 @@ from webhook.rules.waits.waiting import (
     reported_wait,
 )
 
-Holdup = Cause | Need
-"""A root cause, or an unmet need on another goal, which has holdups of its own."""
+Blocker = Cause | Need
+"""A root cause, or an unmet need on another goal, which has blockers of its own."""
 
 _SHARD = "sharding.fluxcd.io/key"
 # A status that has said "running" for this long was left behind by a controller that is gone.
@@ -41,13 +41,13 @@ _LEFT_BEHIND = 24 * 60 * 60
 _WATCHED = frozenset(kind.name for kind in (*APPLIER_KINDS, *SOURCE_KINDS, CONFIG_MAP, SECRET))
 
 
-class Holdups:
+class Blockers:
     """`now` is None where no clock is at hand. Nothing is then called overdue."""
 
     def __init__(self, view: WaitContext, now: float | None = None) -> None:
         self._view, self._now, self._graph = view, now, NeedsGraph(view.world)
 
-    def of(self, goal: Goal) -> list[Holdup]:
+    def of(self, goal: Goal) -> list[Blocker]:
         """Empty if the goal is met."""
         obj = self._view.world.find(goal.target)
         if obj is None:
@@ -61,7 +61,7 @@ class Holdups:
         done = state_of(obj, self._view) is State.READY
         return [] if done else [Need(goal, Via.ITSELF, Goal(goal.target, Milestone.APPLIED))]
 
-    def _of_absent(self, goal: Goal) -> Iterator[Holdup]:
+    def _of_absent(self, goal: Goal) -> Iterator[Blocker]:
         """A ResourceSet's spec can name an object that it has yet to apply."""
         for need in self._graph.needs(Goal(goal.target, Milestone.EXISTS)):
             if need.via is Via.OWNER:
@@ -69,8 +69,8 @@ class Holdups:
             else:
                 yield from self._until_ready(need)
 
-    def _of_latest_spec(self, goal: Goal, obj: FluxObject) -> Iterator[Holdup]:
-        yield from supplies.frozen_artifact(obj, self._view)
+    def _of_latest_spec(self, goal: Goal, obj: FluxObject) -> Iterator[Blocker]:
+        yield from input_causes.frozen_artifact(obj, self._view)
         yield from filter(None, [self._controller_down(obj)])
         if obj.source and (down := causes.controller_down(SOURCE_CONTROLLER, self._view)):
             yield down
@@ -93,7 +93,7 @@ class Holdups:
             caught_up and owner.progress.observed_generation == owner.generation
         )
 
-    def _of_apply(self, goal: Goal, obj: FluxObject) -> Iterator[Holdup]:
+    def _of_apply(self, goal: Goal, obj: FluxObject) -> Iterator[Blocker]:
         state = state_of(obj, self._view)
         if cause := causes.stopped(obj, self._view):
             yield cause
@@ -110,24 +110,24 @@ class Holdups:
         else:
             yield from list(self._of_start(goal, obj)) or [self._unexplained(obj)]
 
-    def _of_start(self, goal: Goal, obj: FluxObject) -> Iterator[Holdup]:
+    def _of_start(self, goal: Goal, obj: FluxObject) -> Iterator[Blocker]:
         view, wait = self._view, reported_wait(obj)
         dependencies = list(self._of_dependencies(goal, obj))
         yield from dependencies
-        yield from supplies.absent_artifact(obj, view)
+        yield from input_causes.absent_artifact(obj, view)
         if wait is Wait.VALUES or not dependencies:  # otherwise a dependency may be about to bring them
-            yield from supplies.absent_inputs(obj, view)
+            yield from input_causes.absent_inputs(obj, view)
         if wait and obj.progress.says("Released", "False") and current(obj, "Released"):
             yield failed_runs.failed(obj)
 
-    def _of_dependencies(self, goal: Goal, obj: FluxObject) -> Iterator[Holdup]:
+    def _of_dependencies(self, goal: Goal, obj: FluxObject) -> Iterator[Blocker]:
         for item in obj.requirements:
             yield from self._of_requirement(goal, obj, item)
         obstacles = list(dependency_obstacles(obj, self._view)) if obj.dependencies else []
         for target, lack in obstacles:
             if lack is Lack.MISSING:
                 yield from self._of_missing(
-                    goal, obj, target, supplies.missing_dependency(obj, target, self._view)
+                    goal, obj, target, input_causes.missing_dependency(obj, target, self._view)
                 )
             else:
                 yield Need(goal, Via.DEPENDENCY, Goal(target, Milestone.READY))
@@ -137,27 +137,27 @@ class Holdups:
         )
         for ref in blamed[:1] if reported_wait(obj) is Wait.DEPENDENCY else ():
             if dependency := self._view.world[obj.kind].objects.get(ref):
-                yield supplies.own_expression(obj, dependency.target, dict(obj.ready_exprs)[ref])
+                yield input_causes.own_expression(obj, dependency.target, dict(obj.ready_exprs)[ref])
                 if not passes(Mode.STRICT, dependency):
                     yield Need(goal, Via.DEPENDENCY, Goal(dependency.target, Milestone.READY))
 
-    def _of_requirement(self, goal: Goal, obj: FluxObject, item: Requirement) -> Iterator[Holdup]:
+    def _of_requirement(self, goal: Goal, obj: FluxObject, item: Requirement) -> Iterator[Blocker]:
         target = item.target
         blamed = f"{target.kind}/{target.ref.removeprefix('/')} " in causes.flux_says(obj)
-        if cause := supplies.entry_without_namespace(obj, target):
+        if cause := input_causes.entry_without_namespace(obj, target):
             yield cause
         elif not self._knows(target):
-            yield from [supplies.unreadable(obj, target)] if blamed else []
+            yield from [input_causes.unreadable(obj, target)] if blamed else []
         elif not self._exists(target):
-            yield from self._of_missing(goal, obj, target, supplies.missing_requirement(obj, item))
+            yield from self._of_missing(goal, obj, target, input_causes.missing_requirement(obj, item))
         elif item.ready:
             yield from self._until_ready(Need(goal, Via.DEPENDENCY, Goal(target, Milestone.READY)))
         elif item.ready_expr and blamed:
-            yield supplies.own_expression(obj, target, item.ready_expr)
+            yield input_causes.own_expression(obj, target, item.ready_expr)
 
-    def _of_missing(self, goal: Goal, obj: FluxObject, target: Target, missing: Cause) -> Iterator[Holdup]:
+    def _of_missing(self, goal: Goal, obj: FluxObject, target: Target, missing: Cause) -> Iterator[Blocker]:
         if not self._view.sees(target):
-            yield supplies.unreadable(obj, target)
+            yield input_causes.unreadable(obj, target)
             return
         need = Need(goal, Via.DEPENDENCY, Goal(target, Milestone.EXISTS))
         owner = self._view.world.find(above) if (above := self._graph.owner(target)) else None
@@ -187,7 +187,7 @@ class Holdups:
                 return found.target
         return None
 
-    def _of_health(self, goal: Goal, obj: FluxObject) -> list[Holdup]:
+    def _of_health(self, goal: Goal, obj: FluxObject) -> list[Blocker]:
         blamed = unhealthy(obj) or self._view.blamed_before.get(obj.target, {})
         checked = [
             need.goal.target
@@ -195,7 +195,7 @@ class Holdups:
             if need.goal.milestone is Milestone.READY
         ]
         checked += self._view.inventories.get(obj.target, ())
-        found: list[Holdup] = []
+        found: list[Blocker] = []
         for target in dict.fromkeys((*blamed, *checked)):
             need = Need(
                 goal,
@@ -220,35 +220,35 @@ class Holdups:
 
     def _of_unseen_check(self, obj: FluxObject, target: Target, status: str | None) -> Cause | None:
         """`status` is what Flux said of it, if it failed. Other projects reuse names such as Bucket."""
-        if cause := supplies.entry_without_namespace(obj, target):
+        if cause := input_causes.entry_without_namespace(obj, target):
             return cause
         if status and target.kind not in OWNER_LABELS and target not in self._view.health:
-            return supplies.unread_health(obj, target, status)
+            return input_causes.unread_health(obj, target, status)
         if self._knows(target):
-            return supplies.missing(obj, target, "a health check")
-        return supplies.unreadable(obj, target) if status else None
+            return input_causes.missing(obj, target, "a health check")
+        return input_causes.unreadable(obj, target) if status else None
 
-    def _unless_failed(self, holdup: Holdup) -> Holdup:
+    def _unless_failed(self, blocker: Blocker) -> Blocker:
         if (
-            isinstance(holdup, Cause)
-            and (health := self._view.health.get(holdup.target))
+            isinstance(blocker, Cause)
+            and (health := self._view.health.get(blocker.target))
             and not health.failed
         ):
-            return holdup._replace(
+            return blocker._replace(
                 category=Category.RUNNING,
-                advice=f"Wait for it. If it takes too long, see: {causes.events_command(holdup.target)}",
+                advice=f"Wait for it. If it takes too long, see: {causes.events_command(blocker.target)}",
             )
-        return holdup
+        return blocker
 
-    def _until_ready(self, need: Need) -> Iterator[Holdup]:
+    def _until_ready(self, need: Need) -> Iterator[Blocker]:
         view, target = self._view, need.goal.target
         if obj := view.world.find(target):
             if not reconciler_of(obj.kind).is_ready(obj):
                 yield need
         elif (health := view.health.get(target)) and not health.ready:
-            yield supplies.unhealthy_object(target, health)
+            yield input_causes.unhealthy_object(target, health)
         elif (source := view.sources.get(target)) and source.trouble:
-            yield from filter(None, [supplies.broken_source(target, source)])
+            yield from filter(None, [input_causes.broken_source(target, source)])
 
     def _exists(self, target: Target) -> bool:
         view = self._view
@@ -275,7 +275,9 @@ class Holdups:
         """Helm says nothing of them until its timeout."""
         known = ((item, self._view.health.get(item)) for item in self._view.inventories.get(obj.target, ()))
         return [
-            supplies.unhealthy_object(target, health) for target, health in known if health and health.failed
+            input_causes.unhealthy_object(target, health)
+            for target, health in known
+            if health and health.failed
         ]
 
     def _with_workload_errors(self, cause: Cause, obj: FluxObject) -> Cause:
@@ -283,7 +285,7 @@ class Holdups:
         workloads = (*unhealthy(obj), *self._view.inventories.get(obj.target, ()))
         known = ((target, self._view.health.get(target)) for target in workloads)
         errors = [
-            supplies.unhealthy_object(target, health).what
+            input_causes.unhealthy_object(target, health).what
             for target, health in known
             if health and not health.ready
         ]
@@ -316,6 +318,6 @@ class Holdups:
         return found
 
 
-def _dated(holdup: Holdup, since: float | None) -> Holdup:
+def _dated(blocker: Blocker, since: float | None) -> Blocker:
     """A workload that is late does not say since when."""
-    return holdup._replace(since=since) if isinstance(holdup, Cause) and not holdup.since else holdup
+    return blocker._replace(since=since) if isinstance(blocker, Cause) and not blocker.since else blocker

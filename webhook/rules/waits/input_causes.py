@@ -1,4 +1,4 @@
-"""The root causes that lie in what an object draws on: its source, its values, and other objects."""
+"""The root causes that lie in an object's inputs: its source, its values, and other objects."""
 
 from collections.abc import Iterator
 
