@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from webhook.model.objects import FluxObject
-from webhook.rules.waits.blockers import Blockers
 from webhook.rules.waits.causes import Cause
+from webhook.rules.waits.direct_causes import DirectCauses
 from webhook.rules.waits.needs import Goal, Milestone, Need, Via
 from webhook.rules.waits.root_causes import WaitDiagnosis
 from webhook.rules.waits.waiting import WaitContext
@@ -31,11 +31,11 @@ def walk(start: FluxObject, view: WaitContext) -> Walk:
 
 
 def diagnose(obj: FluxObject, view: WaitContext) -> tuple[list[Cause], list[str]]:
-    blockers = Blockers(view)
+    direct_causes = DirectCauses(view)
     found = [
         item
         for stage in (Milestone.APPLIED, Milestone.READY)
-        for item in blockers.of(Goal(obj.target, stage))
+        for item in direct_causes.of(Goal(obj.target, stage))
     ]
     held_by = [
         item.goal.target.ref for item in found if isinstance(item, Need) and item.via is Via.DEPENDENCY

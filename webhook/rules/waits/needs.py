@@ -1,7 +1,7 @@
 """Everything that an object needs in order to exist, to apply and to be ready, whatever its status says.
 
 A cycle of these needs is a deadlock (deadlocks.py). The ones that are unmet just now lead to a root
-cause (blockers.py).
+cause (direct_causes.py).
 """
 
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Following blockers down to their root causes, and counting what each of those blocks."""
+"""Following direct causes down to their root causes, and counting what each of those blocks."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -7,9 +7,9 @@ from itertools import pairwise
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.findings import arrows
 from webhook.model.objects import OWNER_LABELS, FluxObject, Target
-from webhook.rules.waits.blockers import Blockers
 from webhook.rules.waits.causes import Category, Cause
 from webhook.rules.waits.deadlocks import Deadlock, cycle_through, deadlocks_among, named
+from webhook.rules.waits.direct_causes import DirectCauses
 from webhook.rules.waits.needs import Goal, Milestone, Need, Via
 from webhook.rules.waits.states import State, state_of
 from webhook.rules.waits.traversal import breadth_first, strong_components, way_back
@@ -48,7 +48,7 @@ class WaitDiagnosis:
         self.view, self.asked = view, [obj.target for obj in objects]
         self.causes: list[RootCause] = []
         """The one that blocks most first."""
-        self._blockers = Blockers(view, now)
+        self._direct_causes = DirectCauses(view, now)
         self._needs: dict[Goal, list[Need]] = {}
         self._needed_by: dict[Goal, list[Goal]] = {}
         self._numbers: dict[tuple[Target, Category], int] = {}
@@ -142,11 +142,11 @@ class WaitDiagnosis:
     def _links(self, goal: Goal) -> list[Goal]:
         if goal not in self._needs:
             needs = self._needs[goal] = []
-            for blocker in self._blockers.of(goal):
-                if isinstance(blocker, Need):
-                    needs.append(blocker)
+            for item in self._direct_causes.of(goal):
+                if isinstance(item, Need):
+                    needs.append(item)
                 else:
-                    self._note(blocker, [goal])
+                    self._note(item, [goal])
         return [need.goal for need in self._needs[goal]]
 
     def _note(self, cause: Cause, goals: list[Goal]) -> None:
@@ -180,7 +180,7 @@ class WaitDiagnosis:
         """A missing object is a deadlock if what would apply it is itself blocked by its absence."""
         for root in [root for root in self._found if root.cause.category is Category.MISSING]:
             absent = root.cause.target
-            applier = self._blockers.probable_applier(absent)
+            applier = self._direct_causes.probable_applier(absent)
             if applier is None:
                 continue
             start = Goal(applier, Milestone.APPLIED)

@@ -32,8 +32,8 @@ from webhook.rules.waits.waiting import (
     reported_wait,
 )
 
-Blocker = Cause | Need
-"""A root cause, or an unmet need on another goal, which has blockers of its own."""
+DirectCause = Cause | Need
+"""A root cause, or an unmet need on another goal, which has direct causes of its own."""
 
 _SHARD = "sharding.fluxcd.io/key"
 # A status that has said "running" for this long was left behind by a controller that is gone.
@@ -41,13 +41,13 @@ _LEFT_BEHIND = 24 * 60 * 60
 _WATCHED = frozenset(kind.name for kind in (*APPLIER_KINDS, *SOURCE_KINDS, CONFIG_MAP, SECRET))
 
 
-class Blockers:
+class DirectCauses:
     """`now` is None where no clock is at hand. Nothing is then called overdue."""
 
     def __init__(self, view: WaitContext, now: float | None = None) -> None:
         self._view, self._now, self._graph = view, now, NeedsGraph(view.world)
 
-    def of(self, goal: Goal) -> list[Blocker]:
+    def of(self, goal: Goal) -> list[DirectCause]:
         """Empty if the goal is met."""
         obj = self._view.world.find(goal.target)
         if obj is None:
@@ -61,7 +61,7 @@ class Blockers:
         done = state_of(obj, self._view) is State.READY
         return [] if done else [Need(goal, Via.ITSELF, Goal(goal.target, Milestone.APPLIED))]
 
-    def _of_absent(self, goal: Goal) -> Iterator[Blocker]:
+    def _of_absent(self, goal: Goal) -> Iterator[DirectCause]:
         """A ResourceSet's spec can name an object that it has yet to apply."""
         for need in self._graph.needs(Goal(goal.target, Milestone.EXISTS)):
             if need.via is Via.OWNER:
@@ -69,7 +69,7 @@ class Blockers:
             else:
                 yield from self._until_ready(need)
 
-    def _of_latest_spec(self, goal: Goal, obj: FluxObject) -> Iterator[Blocker]:
+    def _of_latest_spec(self, goal: Goal, obj: FluxObject) -> Iterator[DirectCause]:
         yield from input_causes.frozen_artifact(obj, self._view)
         yield from filter(None, [self._controller_down(obj)])
         if obj.source and (down := causes.controller_down(SOURCE_CONTROLLER, self._view)):
@@ -93,7 +93,7 @@ class Blockers:
             caught_up and owner.progress.observed_generation == owner.generation
         )
 
-    def _of_apply(self, goal: Goal, obj: FluxObject) -> Iterator[Blocker]:
+    def _of_apply(self, goal: Goal, obj: FluxObject) -> Iterator[DirectCause]:
         state = state_of(obj, self._view)
         if cause := causes.stopped(obj, self._view):
             yield cause
@@ -110,7 +110,7 @@ class Blockers:
         else:
             yield from list(self._of_start(goal, obj)) or [self._unexplained(obj)]
 
-    def _of_start(self, goal: Goal, obj: FluxObject) -> Iterator[Blocker]:
+    def _of_start(self, goal: Goal, obj: FluxObject) -> Iterator[DirectCause]:
         view, wait = self._view, reported_wait(obj)
         dependencies = list(self._of_dependencies(goal, obj))
         yield from dependencies
@@ -120,7 +120,7 @@ class Blockers:
         if wait and obj.progress.says("Released", "False") and current(obj, "Released"):
             yield failed_runs.failed(obj)
 
-    def _of_dependencies(self, goal: Goal, obj: FluxObject) -> Iterator[Blocker]:
+    def _of_dependencies(self, goal: Goal, obj: FluxObject) -> Iterator[DirectCause]:
         for item in obj.requirements:
             yield from self._of_requirement(goal, obj, item)
         obstacles = list(dependency_obstacles(obj, self._view)) if obj.dependencies else []
@@ -141,7 +141,7 @@ class Blockers:
                 if not passes(Mode.STRICT, dependency):
                     yield Need(goal, Via.DEPENDENCY, Goal(dependency.target, Milestone.READY))
 
-    def _of_requirement(self, goal: Goal, obj: FluxObject, item: Requirement) -> Iterator[Blocker]:
+    def _of_requirement(self, goal: Goal, obj: FluxObject, item: Requirement) -> Iterator[DirectCause]:
         target = item.target
         blamed = f"{target.kind}/{target.ref.removeprefix('/')} " in causes.flux_says(obj)
         if cause := input_causes.entry_without_namespace(obj, target):
@@ -155,7 +155,9 @@ class Blockers:
         elif item.ready_expr and blamed:
             yield input_causes.own_expression(obj, target, item.ready_expr)
 
-    def _of_missing(self, goal: Goal, obj: FluxObject, target: Target, missing: Cause) -> Iterator[Blocker]:
+    def _of_missing(
+        self, goal: Goal, obj: FluxObject, target: Target, missing: Cause
+    ) -> Iterator[DirectCause]:
         if not self._view.sees(target):
             yield input_causes.unreadable(obj, target)
             return
@@ -187,7 +189,7 @@ class Blockers:
                 return found.target
         return None
 
-    def _of_health(self, goal: Goal, obj: FluxObject) -> list[Blocker]:
+    def _of_health(self, goal: Goal, obj: FluxObject) -> list[DirectCause]:
         blamed = unhealthy(obj) or self._view.blamed_before.get(obj.target, {})
         checked = [
             need.goal.target
@@ -195,7 +197,7 @@ class Blockers:
             if need.goal.milestone is Milestone.READY
         ]
         checked += self._view.inventories.get(obj.target, ())
-        found: list[Blocker] = []
+        found: list[DirectCause] = []
         for target in dict.fromkeys((*blamed, *checked)):
             need = Need(
                 goal,
@@ -228,19 +230,15 @@ class Blockers:
             return input_causes.missing(obj, target, "a health check")
         return input_causes.unreadable(obj, target) if status else None
 
-    def _unless_failed(self, blocker: Blocker) -> Blocker:
-        if (
-            isinstance(blocker, Cause)
-            and (health := self._view.health.get(blocker.target))
-            and not health.failed
-        ):
-            return blocker._replace(
+    def _unless_failed(self, item: DirectCause) -> DirectCause:
+        if isinstance(item, Cause) and (health := self._view.health.get(item.target)) and not health.failed:
+            return item._replace(
                 category=Category.RUNNING,
-                advice=f"Wait for it. If it takes too long, see: {causes.events_command(blocker.target)}",
+                advice=f"Wait for it. If it takes too long, see: {causes.events_command(item.target)}",
             )
-        return blocker
+        return item
 
-    def _until_ready(self, need: Need) -> Iterator[Blocker]:
+    def _until_ready(self, need: Need) -> Iterator[DirectCause]:
         view, target = self._view, need.goal.target
         if obj := view.world.find(target):
             if not reconciler_of(obj.kind).is_ready(obj):
@@ -318,6 +316,6 @@ class Blockers:
         return found
 
 
-def _dated(blocker: Blocker, since: float | None) -> Blocker:
+def _dated(item: DirectCause, since: float | None) -> DirectCause:
     """A workload that is late does not say since when."""
-    return blocker._replace(since=since) if isinstance(blocker, Cause) and not blocker.since else blocker
+    return item._replace(since=since) if isinstance(item, Cause) and not item.since else item
