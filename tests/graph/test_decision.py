@@ -7,6 +7,7 @@ from webhook.kinds.flux import read_object
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.ledger import Note, Notes
 from webhook.model.names import Action
+from webhook.model.policy import GraphPolicy, PolicySpec
 from webhook.rules.graph import question
 from webhook.rules.graph.attempts import Attempt, read_attempt
 from webhook.rules.graph.commits import Applier, are_complete, merge_notes
@@ -62,6 +63,20 @@ def test_a_reserved_edge_gets_a_moment_to_be_stored():
     assert isinstance(decide(write("n/b", "n/c"), view, evidence), question.AwaitStored)
     evidence.waited = True
     assert "is not stored yet" in decide(write("n/b", "n/c"), view, evidence).rulings[0].finding.message
+
+
+def test_a_cycle_that_only_a_lagging_watch_shows_hides_no_long_chain():
+    """`b -> a` has been removed and `a -> b` admitted, but the watch has shown neither write."""
+    policy = Policy(PolicySpec(graph=GraphPolicy(maxDepth=2)))
+    asked = write("n/c", "n/a")._replace(policy=policy, settings=policy.settings("n", {}))
+    view = snapshot()
+    view.index[KUSTOMIZATION].reserve("n/a", ("n/b",))
+    assert decide(asked, view, Evidence()) == question.ConfirmPath(CYCLE)
+
+    evidence = Evidence(confirmed={"n/a", "n/b", "n/c"}, waited=True)
+    assert isinstance(decide(asked, view, evidence), Admit), "a cycle that is really there has no depth"
+    view.index.add(read_object(KUSTOMIZATION, kustomization("n/b")))
+    assert decide(asked, view, evidence).rulings[0].finding.rule == "depth"
 
 
 def test_a_missing_name_is_looked_up_before_a_warning():

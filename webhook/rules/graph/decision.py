@@ -14,6 +14,7 @@ from webhook.rules.graph.commits import Applier, runs_through_owner, runs_throug
 from webhook.rules.graph.cycle import CYCLE
 from webhook.rules.graph.dependency_limit import too_many
 from webhook.rules.graph.edges import nearing_depth, violation
+from webhook.rules.graph.index import KindIndex
 from webhook.rules.graph.missing_dependency import missing_dependencies
 from webhook.rules.graph.question import (
     Admit,
@@ -119,6 +120,8 @@ def _judge_edges(write: EdgeWrite, snapshot: GraphSnapshot, evidence: Evidence) 
     index = snapshot.index[change.kind]
     finding = violation(index.graph, change, limits.max_depth)
     if finding is None:
+        if not write.dry_run and (doubtful := _unconfirmed_cycle(index, evidence)):
+            return ConfirmPath(doubtful)
         long = nearing_depth(index.graph, change, limits.warn_depth)
         return [write.rule(long)] if long else []
     ruling = write.rule(finding)
@@ -140,6 +143,17 @@ def _judge_edges(write: EdgeWrite, snapshot: GraphSnapshot, evidence: Evidence) 
         judge = _judge_helm_release if applier.is_helm else _judge_commit
         return judge(write, applier, snapshot, evidence, finding)
     return _denied(finding, advice.for_denial(write, snapshot, evidence, finding))
+
+
+def _unconfirmed_cycle(index: KindIndex, evidence: Evidence) -> tuple[str, ...]:
+    """A cycle through a reserved edge, which may rest on a removal that the watch has not shown yet.
+
+    Chains are not measured through a cycle, so one that is not really stored could hide a long chain.
+    """
+    for ref, reserved in index.reserved.items() if index.graph.has_cycles else ():
+        if (path := index.graph.path(reserved, ref)) and not evidence.confirmed.issuperset(path):
+            return (ref, *path)
+    return ()
 
 
 def _judge_commit(
