@@ -1,14 +1,13 @@
 """`fluxward check`: the webhook's verdict on a whole change, before it is merged."""
 
 import argparse
-import atexit
-import gc
 import json
 import sys
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
+from webhook.cli.garbage_collection import collect_rarely
 from webhook.cli.input_options import add_input_options, open_builder, read_base, read_files, wants_cluster
 from webhook.cli.output_option import add_output_option
 from webhook.cli.policy_file import add_policy_option, load_policy
@@ -29,8 +28,6 @@ _FAILS_ON = {
     "warning": {Severity.ERROR, Severity.WARNING},
     "new": {Severity.ERROR},
 }
-# Nearly all that a check reads stays in use until it ends, so frequent collections find nothing.
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -50,8 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    atexit.register(gc.freeze)  # collecting garbage on the way out is a fair part of a small check
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_rarely()
     base, fail_on = getattr(args, "base", None), getattr(args, "fail_on", "error")
     if fail_on == "new" and base is None:
         raise FluxwardError("--fail-on new needs --base, such as --base origin/main.")

@@ -5,6 +5,7 @@ import asyncio
 import json
 import time
 
+from webhook.cli.garbage_collection import collect_rarely
 from webhook.cli.kube_options import add_kube_options, connect
 from webhook.cli.live_waits import LiveWaits, read_waits, unread_by
 from webhook.cli.object_name import parse_object_name
@@ -43,6 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    collect_rarely()
     chosen = _parse(f"{args.object}/{args.name}" if args.name else args.object) if args.object else None
     if chosen and args.all_namespaces:
         raise FluxwardError("-A is for every object. Leave out KIND/NAME, or name its namespace with -n.")
