@@ -185,7 +185,14 @@ class Sandbox:
 
         if not self.live_replicas():
             raise FluxwardError("no replica is running")
+        if not crd.ok:  # the policy's hook answers before the graph hook is armed
+            wait_for("the graph hook to be armed", self._is_armed, gap=0.1)
         wait_for("the API server to call the hooks", answered, gap=0.1)
+
+    def _is_armed(self) -> bool:
+        path = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations/fluxward"
+        hooks = entries(self.api.request("GET", path).checked(), "webhooks")
+        return any(hook["name"] == "graph.fluxward.io" and hook.get("rules") for hook in hooks)
 
     def _claim_folder(self, stack: ExitStack) -> None:
         """Clear what an earlier sandbox left there, and nothing else, unless that one is still running."""
