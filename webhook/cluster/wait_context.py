@@ -15,7 +15,7 @@ from webhook.kinds.workloads import WORKLOAD_KINDS
 from webhook.model.flux_status import with_long_messages
 from webhook.model.kinds import CONFIG_MAP, SECRET, Kind
 from webhook.model.objects import OWNER_LABELS, FluxObject, Target
-from webhook.model.raw import Json, entries, mapping, name_of, namespace_of, ref_of, text
+from webhook.model.raw import Json, mapping, name_of, namespace_of, ref_of, text
 from webhook.rules.graph.index import index_of
 from webhook.rules.waits.causes import Category, controller_deployment
 from webhook.rules.waits.root_causes import WaitDiagnosis
@@ -168,24 +168,15 @@ class WaitReader:
     async def _list(self, kind: Kind, namespace: str) -> None:
         if self._has_listed(kind, f"{namespace}/") or (kind, namespace) in self.refused:
             return
-        pages = self._client.pages(kind, namespace)
-        coming = asyncio.ensure_future(anext(pages, None))
         try:
-            while page := await coming:
-                # The API server builds the next page while this one is read.
-                coming = asyncio.ensure_future(anext(pages, None))
-                for raw in entries(page, "items"):
-                    self._put(kind, raw)
-                    await asyncio.sleep(0)
+            async for raw in self._client.list(kind, namespace):
+                self._put(kind, raw)
         except ApiError as error:
-            if error.status == 403:
-                self.refused[kind, namespace] = error
-                return
-            if error.status != 404:  # a cluster that lacks the kind has none
+            if error.status != 403:
                 raise
-        finally:
-            coming.cancel()
-        self._listed.add((kind, namespace))
+            self.refused[kind, namespace] = error
+        else:
+            self._listed.add((kind, namespace))
 
     def _has_listed(self, kind: Kind, ref: str) -> bool:
         return (kind, "") in self._listed or (kind, namespace_of(ref)) in self._listed
