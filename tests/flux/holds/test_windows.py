@@ -1,0 +1,201 @@
+"""What a shut window or a freeze holds back, and what ships when it ends."""
+
+import json
+
+from tests.flux.chart_repository import chart_repository
+from tests.flux.holds.steps import change, chart, family, installed, releases, settle, stays_ready
+from tests.flux.test_delivery import applies
+from tests.support.helpers import annotations, events
+from tests.support.holds import NIGHT, OPEN, freeze, hold_on, shut, wait_held
+from tests.support.recording import assert_recorded
+from webhook.model.names import ALLOWED, HELD, WINDOW_LABEL
+from webhook.model.raw import dig, entries
+from webhook.sandbox import flux_samples, samples
+from webhook.sandbox.flux import SOURCE_API, ready_condition
+from webhook.sandbox.flux_samples import config_map
+
+# With the value `bad` it renders, and the API server refuses it.
+_BAD = "{{ if .Values.bad }}\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: Not_A_Name}\n{{ end }}\n"
+
+
+def test_a_ready_object_is_held_quietly_and_ships_when_the_window_opens(site, night, audit, fluxward):
+    values = site.apply(config_map(f"{site.ns}/values", {"values.yaml": "greeting: one"}))
+    app = site.kustomization("app", labels=NIGHT)
+    web = site.release("web", labels=NIGHT, valuesFrom=[{"kind": "ConfigMap", "name": "values"}])
+    parent = family(site, app, web, wait=True)
+    for state, obj in (("kustomization", app), ("helmrelease", web)):
+        assert_recorded(f"holds/{state}-ready", site.live(obj))
+
+    with stays_ready(site, parent, app, web):
+        night(shut())
+        wait_held(site.api, app, web)
+        runs = len(applies(site, "parent"))
+        settle(site, parent, parent)
+        assert [outcome for run in applies(site, "parent")[runs:] for outcome in run.values()] == [
+            "unchanged"
+        ] * 4
+        audit.assert_recorded("apply", app, "kustomize-controller", dry_run=True)
+        assert fluxward("windows").count("No new revision or spec is waiting.") == 2
+
+        site.apply(values | {"data": {"values.yaml": "greeting: two"}})
+        site.commit(chart("1.1.0"))
+        change(site, parent, site.kustomization("app", labels=NIGHT, interval="2h"), web)
+        site.until(lambda: "revision 1.1.0" in fluxward("windows"))
+        settle(site, app, web)
+    assert (site.delivered("app"), site.delivered("web-release", "greeting")) == ("0", "one")
+    assert "A change is waiting: a spec change and revision main@sha1:" in fluxward("windows")
+    assert not [event for event in events(site.api, site.ns) if "Held" in event["reason"]]
+
+    night(OPEN)
+    site.until(lambda: (site.delivered("app"), site.delivered("web-release", "greeting")) == ("1", "two"))
+    site.until(lambda: releases(site, web) == [(2, "1.1.0"), (1, "1.0.0")])
+
+
+def test_a_newer_chart_in_a_range_waits_for_the_window(site, night):
+    with chart_repository() as repository:
+        repository.publish("1.0.0")
+        source = site.apply(
+            samples.sample(
+                SOURCE_API,
+                "HelmRepository",
+                f"{site.ns}/charts",
+                spec={"url": repository.url, "interval": "1h"},
+            )
+        )
+        template = {
+            "chart": "sample",
+            "version": "1.x",
+            "sourceRef": {"kind": "HelmRepository", "name": "charts"},
+        }
+        web = site.apply(site.release("web", labels=NIGHT, chart={"spec": template}))
+        installed(site, web)
+        night(shut())
+        wait_held(site.api, web)
+
+        repository.publish("1.1.0")
+        site.request(source)
+        built = samples.sample(SOURCE_API, "HelmChart", f"{site.ns}/{site.ns}-web")
+        site.until(lambda: dig(site.live(built), "status", "artifact", "revision") == "1.1.0")
+        settle(site, web)
+        assert releases(site, web) == [(1, "1.0.0")]
+
+        night(OPEN)
+        site.until(lambda: releases(site, web)[0] == (2, "1.1.0"))
+
+
+def test_git_cannot_grant_an_allowance(site, night):
+    app = site.kustomization("app", labels=NIGHT)
+    parent = family(site, app)
+    night(shut())
+    wait_held(site.api, app)
+    forged = {ALLOWED: json.dumps({"until": freeze(site.ns)["until"]}), HELD: "{}"}
+    change(site, parent, site.kustomization("app", labels=NIGHT, annotations=forged))
+    settle(site, app)
+    assert (site.delivered("app"), ALLOWED in annotations(site.live(app))) == ("0", False)
+    assert hold_on(site.api, app).window == "night"
+
+
+def test_a_run_that_has_begun_finishes_and_a_failed_one_is_held_and_reported(site, night):
+    site.commit(site.layers(["app", "broken"], 0))
+    check = {"apiVersion": "v1", "kind": "ConfigMap", "name": "slow", "namespace": site.ns}
+    app, broken = (
+        site.apply(site.kustomization("app", labels=NIGHT)),
+        site.apply(site.kustomization("broken", labels=NIGHT)),
+    )
+    installed(site, app)
+    installed(site, broken)
+    site.apply(site.kustomization("broken", labels=NIGHT, path="absent"))
+    site.reaches(broken, "ArtifactFailed")
+    site.apply(site.kustomization("app", labels=NIGHT, healthChecks=[check], timeout="5m"))
+    site.until(
+        lambda: any(item["type"] == "Healthy" for item in entries(site.live(app), "status", "conditions"))
+    )
+    assert_recorded("holds/kustomization-health-checking", site.live(app))
+
+    night(shut())
+    wait_held(site.api, broken)
+    [report] = site.until(lambda: events(site.api, site.ns, "HeldNotReady"))
+    assert (report["involvedObject"]["name"], "ArtifactFailed" in report["message"]) == ("broken", True)
+    assert hold_on(site.api, app) is None
+
+    site.apply(config_map(f"{site.ns}/slow"))
+    wait_held(site.api, app)
+    assert ready_condition(site.live(app))["reason"] == "ReconciliationSucceeded"
+
+
+def test_each_opening_makes_helm_retry_a_stalled_release_which_windows_flags(site, night, fluxward):
+    def failures():
+        lines = site.flux.processes["helm-controller"].log.read_text().splitlines()
+        return sum(f'"{site.ns}"' in line and "running 'upgrade' action" in line for line in lines)
+
+    site.commit(flux_samples.chart() | {"chart/templates/bad.yaml": _BAD})
+    web = site.apply(site.release("web", labels=NIGHT))
+    installed(site, web)
+    site.apply(site.release("web", labels=NIGHT, values={"bad": True}))
+    site.until(
+        lambda: any(item["type"] == "Stalled" for item in entries(site.live(web), "status", "conditions"))
+    )
+    night(shut())
+    wait_held(site.api, web)
+    assert "It has stalled, and each opening makes Flux try again." in fluxward("windows")
+
+    before = failures()
+    night(OPEN)
+    site.until(lambda: failures() > before)
+
+
+def test_a_resource_that_moves_to_a_held_kustomization_is_gone_until_the_window(site, night):
+    """Nothing at admission can prevent it, which is why `check --base` fails such a commit."""
+    moved, safe = (
+        config_map(f"{site.ns}/moved", {"version": "0"}),
+        config_map(
+            f"{site.ns}/safe", {"version": "0"}, annotations={"kustomize.toolkit.fluxcd.io/prune": "disabled"}
+        ),
+    )
+    site.commit(site.layers(["open", "held"], 0) | {"open/moving.yaml": [moved, safe]})
+    first, second = (
+        site.apply(site.kustomization("open")),
+        site.apply(site.kustomization("held", labels=NIGHT)),
+    )
+    installed(site, first)
+    installed(site, second)
+    night(shut())
+    wait_held(site.api, second)
+
+    site.flux.wait_applied(
+        site.commit({"open/moving.yaml": None, "held/moving.yaml": [moved, safe]}), f"{site.ns}/open"
+    )
+    assert (site.delivered("moved"), site.delivered("safe")) == (None, "0")
+    night(OPEN)
+    site.until(lambda: site.delivered("moved") == "0")
+
+
+def test_one_commit_adds_a_window_and_its_use_and_a_commit_can_always_lift_a_freeze(site, fluxward):
+    def commit(version, **spec):
+        labelled = site.kustomization("app", labels={WINDOW_LABEL: "any-time"})
+        policy = samples.policy(windows={"any-time": OPEN}, **spec)
+        return site.commit(site.layers(["app", "base"], version) | {"policy/all.yaml": [policy, labelled]})
+
+    commit(0)
+    base, root = site.apply(site.kustomization("base")), site.apply(site.kustomization("policy", "base"))
+    try:
+        site.until(lambda: site.delivered("app") == "0")
+        site.flux.wait_applied(commit(0, freezes=[freeze(site.ns)]), f"{site.ns}/policy")
+        assert wait_held(site.api, site.kustomization("app")).freeze == "holidays"
+        assert (hold_on(site.api, base), hold_on(site.api, root)) == (None, None)
+        assert (
+            f'{site.ns}/policy is not held by freeze "holidays": it applies the FluxwardPolicy.'
+            in fluxward("windows")
+        )
+        site.until(
+            lambda: (
+                {event["involvedObject"]["name"] for event in events(site.api, site.ns, "NotHeld")}
+                == {"base", "policy"}
+            )
+        )
+
+        commit(1)
+        site.until(lambda: site.delivered("app") == "1")
+    finally:
+        site.api.delete(root)
+        site.until(lambda: not site.api.get(root).ok)
