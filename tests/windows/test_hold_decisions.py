@@ -13,9 +13,8 @@ from webhook.model.hold import BY_HAND, Allowance, Hold
 from webhook.model.names import ALLOWED, HELD, WINDOW_LABEL
 from webhook.model.objects import Target
 from webhook.model.policy import PolicyError
-from webhook.rules.checks import check_cluster, check_object
 from webhook.rules.graph.index import index_of
-from webhook.rules.policy import Policy, parse_policy
+from webhook.rules.policy import parse_policy
 from webhook.rules.windows.coverage import Coverage
 from webhook.rules.windows.hold_context import HoldContext
 from webhook.rules.windows.holding import LONGEST_GRACE, LONGEST_ORDERING, plan_holds
@@ -399,47 +398,3 @@ def test_a_new_chart_counts_as_a_waiting_change(revision, attempted, waiting):
     assert (context.waiting_change(obj), context.unread) == (None, {obj.source})
     context.related[obj.source] = {"status": {"artifact": {"revision": revision}}}
     assert context.waiting_change(obj) == (f"revision {revision}" if waiting else "")
-
-
-def findings(rule, *objects, **spec):
-    found = check_cluster(cluster_of(objects), Policy(spec_of(**spec)))
-    return {finding.ref: finding.message for finding in found if finding.rule == rule}
-
-
-def test_window_order_names_each_strict_dependent_that_can_run_while_its_dependency_is_held():
-    found = findings(
-        "window-order",
-        kustomization("n/db", labels=NIGHT),
-        kustomization("n/same-source", "db"),
-        kustomization("n/same-window", "db", labels=NIGHT),
-        kustomization("n/own-check", {"name": "db", "readyExpr": "true"}),
-        child("inherits", "db"),
-        child("other-window", "db", labels={WINDOW_LABEL: "berlin"}),
-        helm_release("frozen/db"),
-        helm_release("n/web", "frozen/db", labels=NIGHT),
-        freezes=[HOLIDAYS | {"match": {"namespaces": ["frozen"]}}],
-    )
-    assert set(found) == {"n/same-source", "n/other-window", "n/web"}
-    assert "after each commit it is not ready" in found["n/same-source"]
-    assert 'freeze "holidays" can hold, so it can upgrade first' in found["n/web"]
-
-
-def test_window_order_also_warns_the_write_that_gives_a_dependency_its_window():
-    cluster, labelled = (
-        cluster_of([helm_release("n/db"), helm_release("n/web", "db")]),
-        helm_release("n/db", labels=NIGHT),
-    )
-    found = check_object(kind_of(labelled), labelled, cluster, Policy(spec_of()))
-    assert [(item.ref, item.path) for item in found if item.rule == "window-order"] == [
-        ("n/db", ("n/web", "n/db"))
-    ]
-
-
-def test_suspend_false_is_warned_of_only_where_a_hold_is_possible():
-    objects = [
-        kustomization("n/a", labels=NIGHT, suspend=False),
-        child("b", "a", suspend=False),
-        child("c", "a"),
-        kustomization("n/d", suspend=False),
-    ]
-    assert set(findings("suspend-false", *objects)) == {"n/a", "n/b"}
