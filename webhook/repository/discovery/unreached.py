@@ -3,17 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from webhook.kinds import kind_of, spec_of
-from webhook.kinds.helmrelease import HELM_RELEASE
-from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.kinds.resourceset import RESOURCE_SET
+from webhook.kinds import APPLIER_KINDS, kind_of, spec_of
 from webhook.model.raw import ref_of
 from webhook.repository.contents import Unreached
 from webhook.repository.render.kustomization import is_kustomization
 from webhook.repository.yaml.documents import Broken, read_documents
 from webhook.repository.yaml.places import Place, SourceFile
 
-_GROUPS = "|".join(re.escape(kind.group) for kind in (KUSTOMIZATION, HELM_RELEASE, RESOURCE_SET))
+_GROUPS = "|".join(re.escape(kind.group) for kind in APPLIER_KINDS)
 _APPLIER = re.compile(rf"""apiVersion["']?: *["']?(?:{_GROUPS})/""")
 
 
