@@ -106,7 +106,7 @@ class _TimelineBuilder:
                 queue += self._view.world.children(obj.target)
         for row in self._rows.values():
             self._forget_if_overwritten(row)
-        order = strong_components(self._rows, lambda target: list(self._gates(self._rows[target])))
+        order = strong_components(self._rows, lambda target: list(self._waits_for(self._rows[target])))
         rows = [self._rows[target] for group in order for target in group]
         for row in rows:
             self._place(row)
@@ -199,32 +199,32 @@ class _TimelineBuilder:
             if item in self._rows
         )
 
-    def _gates(self, row: TimelineRow) -> dict[Target, Via]:
-        gates = dict.fromkeys(self._dependencies(row), Via.DEPENDENCY)
+    def _waits_for(self, row: TimelineRow) -> dict[Target, Via]:
+        targets = dict.fromkeys(self._dependencies(row), Via.DEPENDENCY)
         owner, created = self._graph.owner(row.obj.target), self._histories[row.obj.target].created or 0
         if owner and owner in self._rows and (created >= self._zero or not self._follows_revision(row.obj)):
-            gates.setdefault(owner, Via.OWNER)
-        return gates
+            targets.setdefault(owner, Via.OWNER)
+        return targets
 
     def _place(self, row: TimelineRow) -> None:
         """Times are cut to the second, so a start can seem to come before what it waited for. Move it up."""
-        for target, via in self._gates(row).items():
-            gate = self._rows[target]
+        for target, via in self._waits_for(row).items():
+            awaited = self._rows[target]
             if via is Via.OWNER:
-                began = gate.start or gate.free_at
-                succeeded = gate.end and gate.start and gate.state is State.READY
-                done = gate.end - gate.health_seconds if gate.end and succeeded else began
+                began = awaited.start or awaited.free_at
+                succeeded = awaited.end and awaited.start and awaited.state is State.READY
+                done = awaited.end - awaited.health_seconds if awaited.end and succeeded else began
                 done = max(began, min(done, row.start or done))
-            elif gate.state is not State.READY:
-                done = self._timeline.now if row.start is row.end is None else gate.free_at
+            elif awaited.state is not State.READY:
+                done = self._timeline.now if row.start is row.end is None else awaited.free_at
             else:
-                done = gate.end or gate.free_at
+                done = awaited.end or awaited.free_at
                 if row.end and done > row.end + _ROUNDING:
                     continue  # a HelmRelease does not wait for an upgrade that has yet to start
             if done >= row.free_at:
                 row.free_at, row.after = done, target
-            row.free_at_known &= gate.known is Known.ALL or (
-                gate.known is Known.END and via is Via.DEPENDENCY
+            row.free_at_known &= awaited.known is Known.ALL or (
+                awaited.known is Known.END and via is Via.DEPENDENCY
             )
         if row.start is not None:
             late = max(0, row.free_at - row.start)
