@@ -53,6 +53,14 @@ def test_a_value_that_the_user_writes_stays_although_it_equals_our_default(sandb
     assert (annotations(stored)[DEPENDENCY_MODE], annotations(stored)[REQUEUE_AFTER]) == ("strict", "9s")
 
 
+def test_a_default_is_ours_although_the_last_applied_file_has_another_value(sandbox, api, ns, policy):
+    obj = kustomization(f"{ns}/a", annotations={REQUEUE_AFTER: "off"})
+    assert sandbox.plane.kubectl("apply", "-f-", stdin=json.dumps(obj)).returncode == 0
+    api.patch(obj, {"metadata": {"annotations": {REQUEUE_AFTER: None}}}).checked()
+    policy(inject={"requeueAfter": "9s"})
+    assert annotations(api.patch(obj, {"spec": {"path": "./x"}}).checked())[REQUEUE_AFTER] == "9s"
+
+
 def test_a_value_removed_from_git_goes_back_to_the_default(api, ns):
     api.apply(kustomization(f"{ns}/a", annotations={REQUEUE_AFTER: "off"})).checked()
     assert annotations(api.apply(kustomization(f"{ns}/a")).checked())[REQUEUE_AFTER] == "2s"

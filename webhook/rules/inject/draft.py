@@ -36,15 +36,16 @@ class Draft:
         self.arrived = InjectedRecord.of(self.annotations)
         self.record = self.arrived.copy()
 
-    def user_owns(self, *path: str) -> bool:
-        """Whether the request shows that the user wrote this field."""
+    def user_owns(self, *path: str, value: object = None) -> bool:
+        """Whether the request shows that the user wrote this field, and if `value` is given, that value."""
         fields = [f"f:{step}" for step in path]
         for entry in entries(self.original, "metadata", "managedFields"):
             if dig(entry, "fieldsV1", *fields) is not None and _is_users(entry):
                 return True
         # Client-side apply takes no ownership of a value that was already there, but it keeps the file.
         applied = text(self.annotations, _LAST_APPLIED)
-        return f'"{path[-1]}"' in applied and dig(parse_json_object(applied), *path) is not None
+        in_file = dig(parse_json_object(applied), *path) if f'"{path[-1]}"' in applied else None
+        return in_file is not None and value in (None, in_file)
 
     def default_annotation(self, name: str, value: str | None) -> None:
         """Set an annotation, or with None take ours out, unless the user has set it."""
@@ -63,7 +64,8 @@ class Draft:
         name = path[-1]
         key = name.rpartition("/")[2]
         current = holder.get(name)
-        if current is not None and (current != (self.arrived.get(key) or None) or self.user_owns(*path)):
+        is_recorded = current == (self.arrived.get(key) or None)
+        if current is not None and (not is_recorded or self.user_owns(*path, value=current)):
             value = None
         elif value is not None:
             holder[name] = value
