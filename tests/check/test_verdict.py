@@ -161,3 +161,11 @@ def test_an_entry_that_closes_several_cycles_is_one_error(repo, check):
         {"all.yaml": [hr("base", "top"), hr("left", "base"), hr("right", "base"), hr("top", "left", "right")]}
     )
     assert line_at(check("all.yaml").finding) == "- name: top"
+
+
+@pytest.mark.parametrize(("version", "supported"), [("2.6", False), ("2.7", True)])
+def test_a_relaxed_mode_needs_a_flux_that_has_ready_expr(repo, check, version, supported):
+    repo({"all.yaml": [hr("a", "b", annotations={MODE: "settled"}), hr("b")]})
+    outcome = check("all.yaml", "--show-mutations", "--flux-version", version)
+    assert outcome.verdicts == ([] if supported else [("ready-expr-unsupported", "warning")])
+    assert ("readyExpr" in str([item["changes"] for item in outcome.report["mutations"]])) == supported

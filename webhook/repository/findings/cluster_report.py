@@ -23,6 +23,7 @@ from webhook.repository.findings.deadlocks import rendered_contents
 from webhook.repository.findings.live_merge import Live, merge_live
 from webhook.repository.findings.owners import check_moves, check_owners
 from webhook.repository.findings.shape import check_shape, unresolved_names, unresolved_value
+from webhook.repository.flux_setup import READY_EXPR_SINCE
 from webhook.repository.yaml.places import Manifest, Place
 from webhook.rules.checks import check_cluster, check_object
 from webhook.rules.graph.cycle import CYCLE, cycle_finding
@@ -122,9 +123,10 @@ class _Judge:
         mutated: dict[Manifest, Json] = {}
         for manifest in dict.fromkeys((*manifests, *self._cluster.inventory.values())):
             faults += check_shape(manifest, self._cluster.flux)
+        flux_has_ready_expr = self._cluster.flux.at_least(READY_EXPR_SINCE)
         for manifest in manifests:
             self._gaps += unresolved_names(manifest)
-            has_field = manifest.kind not in self._live.without_ready_expr
+            has_field = flux_has_ready_expr and manifest.kind not in self._live.without_ready_expr
             mutation = mutate(manifest.kind, manifest.object, None, self._policy, ready_expr=has_field)
             mutated[manifest] = mutation.object
             self._findings += mutation.findings
