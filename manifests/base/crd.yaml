@@ -85,7 +85,8 @@ spec:
                 nullable: true
                 properties:
                   enabled:
-                    description: 'False leaves objects as they arrive. Default: true.'
+                    description: 'False injects none of the following. Windows and dashboards.minResyncPeriod still
+                      apply. Default: true.'
                     type: boolean
                   dependencyMode:
                     description: 'The mode of objects that set none. Default: "strict".'
@@ -285,7 +286,8 @@ spec:
                       nullable: true
                       properties:
                         enabled:
-                          description: 'False leaves objects as they arrive. Default: true.'
+                          description: 'False injects none of the following. Windows and dashboards.minResyncPeriod
+                            still apply. Default: true.'
                           type: boolean
                         dependencyMode:
                           description: 'The mode of objects that set none. Default: "strict".'

@@ -1,6 +1,6 @@
 """The requests that Flux really sent to held objects, taken from the API server's audit log.
 
-`tests/flux/test_holds.py` compares them with the real programs, and records them with FLUXWARD_RECORD=1.
+`tests/flux/holds/` compares them with the real programs, and records them with FLUXWARD_RECORD=1.
 """
 
 import json

@@ -107,7 +107,7 @@ def test_windows_says_what_is_held_and_whether_a_change_waits(api, ns, policy, f
         }
 
     assert (listed()["app"]["changeWaiting"], listed()["new"]["state"]) == (None, "new")
-    assert "Its source could not be read" in fluxward("windows")
+    assert "Its source is missing or could not be read" in fluxward("windows")
     publish(api, ns, api.get(app).body["status"]["lastAppliedRevision"])
     assert listed()["app"]["changeWaiting"] is False
     publish(api, ns, "main@sha1:new")

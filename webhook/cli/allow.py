@@ -31,7 +31,10 @@ _LONGEST_REASON = 500
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "You need the RBAC verb bypass on the FluxwardPolicy, and patch on the object."
+    parser.epilog = (
+        "You need the RBAC verb bypass on the FluxwardPolicy, get and patch on the object, "
+        "and list on the Kustomizations and HelmReleases of its namespace."
+    )
     parser.add_argument("object", metavar="KIND/NAME", help="the held object, such as ks/apps or hr/db")
     parser.add_argument("-n", "--namespace", help="the object's namespace (default: the context's)")
     how_long = parser.add_mutually_exclusive_group(required=True).add_argument

@@ -64,7 +64,7 @@ async def _break(client: Client, held: list[FluxObject]) -> None:
     print(f"Switched off: {', '.join(changed)}" if changed else "Every hook is already off.")
     await release_holds(client)
     if held:
-        print(f"Released {counted(len(held), 'hold')}. What was held back ships now.")
+        print(f"Released {counted(len(held), 'hold')}. Each object ships now, unless a user suspended it.")
 
 
 async def _undo(client: Client, namespace: str, *, force: bool) -> None:

@@ -146,7 +146,7 @@ class InjectPolicy(_PolicySection):
     """Annotations and fields that fluxward adds."""
 
     enabled: StrictBool = True
-    """False leaves objects as they arrive."""
+    """False injects none of the following. Windows and dashboards.minResyncPeriod still apply."""
     dependency_mode: Mode = Mode.STRICT
     """The mode of objects that set none."""
     allowed_modes: tuple[Mode, ...] = tuple(Mode)

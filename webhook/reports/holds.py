@@ -101,7 +101,7 @@ def _details(status: HoldStatus) -> Iterator[str]:
     if status.hold is None:
         return
     if status.change is None:
-        yield "Its source could not be read, so a change may be waiting."
+        yield "Its source is missing or could not be read, so a change may be waiting."
     else:
         yield (
             f"A change is waiting: {status.change}."
