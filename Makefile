@@ -16,10 +16,10 @@ demo: venv
 
 # Cluster tests spend most of their time waiting, so there are more workers than cores.
 test: venv
-	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 test-fast: venv
-	$(BIN)/pytest --numprocesses 2 --no-cluster -m 'not slow' -rfE $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist worksteal --no-cluster -m 'not slow' -rfE $(ARGS)
 
 lint: venv
 	$(BIN)/ruff check .

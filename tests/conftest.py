@@ -9,6 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.helpers import set_policy
+from tests.support.scheduling import assign_groups
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 
@@ -34,7 +35,10 @@ def pytest_addoption(parser):
     parser.addoption("--reverse", action="store_true", help="run the tests last first, to show hidden order")
 
 
+@pytest.hookimpl(tryfirst=True)  # pytest-xdist reads the groups in the same hook
 def pytest_collection_modifyitems(config, items):
+    if config.getoption("loadgroup", default=False):
+        assign_groups(items)
     if config.getoption("--reverse"):
         items.reverse()
 
@@ -45,11 +49,17 @@ def pytest_configure(config):
 
 
 @pytest.fixture(scope="session")
-def sandbox(tmp_path_factory):
+def shared_sandbox(tmp_path_factory):
     """Two replicas, shared by every test that breaks nothing. Others start a `Sandbox` of their own."""
     with Sandbox(tmp_path_factory.mktemp("sandbox"), replica_count=2) as running:
         yield running
         assert running.metric("fluxward_internal_errors_total") == 0, f"see the logs in {running.state}"
+
+
+@pytest.fixture(scope="session")
+def sandbox(shared_sandbox):
+    """A file that needs a sandbox of its own overrides this fixture."""
+    return shared_sandbox
 
 
 @pytest.fixture

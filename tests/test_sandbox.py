@@ -1,8 +1,7 @@
-"""`fluxward sandbox` and `fluxward demo`, run as a user runs them."""
+"""`fluxward sandbox`, run as a user runs it. install/test_packaging.py has the demo."""
 
 import json
 import os
-import re
 import signal
 import subprocess
 import sys
@@ -93,24 +92,3 @@ def test_a_bad_option_is_named(tmp_path, environment, flags, words):
     result = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert result.returncode == 2
     assert words in result.stderr
-
-
-@pytest.mark.slow
-def test_the_demo_shows_each_feature(environment):
-    shown = subprocess.run(
-        [*FLUXWARD, "demo"], env=environment, capture_output=True, text=True, check=True
-    ).stdout
-    for pattern in (
-        r"blog +post-config +settled +2s",
-        r"dependency cycle: default/bootstrap -> default/shop -> default/post-config",
-        r"Did you mean default/databases\?",
-        r"HelmRelease stuck/db: InstallFailed, blocks 31 objects",
-        r"depth 6 is over the limit of 5",
-        r"Forbidden.*\[slow-retry\]",
-        r"upgrade +0 1 \* \* 1-5 +Asia/Tokyo +3h",
-        r"without fluxward +180 +180 +180 ",
-        r"with fluxward +180 +0 +0 ",
-        r'store/shop is held by window "night".\n.*Asia/Tokyo.*\n  A change is waiting: revision',
-        r"Forbidden.*fluxward allow kustomization/shop",
-    ):
-        assert re.search(pattern, shown), pattern

@@ -1,4 +1,4 @@
-"""Running `check` and `graph` in a scratch folder, with the kustomize that is built into kubectl."""
+"""Running `check` and `graph` in a scratch folder."""
 
 import io
 import os
@@ -17,12 +17,12 @@ def kubectl():
 
 
 @pytest.fixture
-def repo(tmp_path, monkeypatch, kubectl):
+def repo(tmp_path, monkeypatch):
     """Call it with {path: content} to write files. Their folder is the working one, and no cluster is set."""
     root = tmp_path / "fleet"
     root.mkdir()
     monkeypatch.chdir(root)
-    monkeypatch.setenv("PATH", str(kubectl.parent), prepend=os.pathsep)
+    monkeypatch.setenv("PATH", str(tools.fetch("kustomize").parent), prepend=os.pathsep)
     monkeypatch.setenv("KUBECONFIG", str(tmp_path / "no-kubeconfig"))
     return lambda files: write_files(root, files)
 

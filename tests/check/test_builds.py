@@ -4,15 +4,16 @@ import pytest
 
 from tests.check.files import ENTRY, as_yaml, cluster, config_map, hr, ks, line_at, source
 from tests.support.builds import CASES, errors_of
-from tests.support.helpers import slow_after
-from webhook.sandbox import samples
+from webhook.sandbox import samples, tools
 
 UNSET = {"apps/a.yaml": [config_map("first", a="$${TOKEN}"), config_map("start", run="echo ${TOKEN}")]}
 FROM_SETTINGS = {"substituteFrom": [{"kind": "ConfigMap", "name": "settings"}]}
 
 
-@pytest.mark.parametrize("case", slow_after(8, CASES.values()), ids=CASES)
-def test_the_verdict_is_that_of_flux_and_names_the_cause(repo, check, case):
+@pytest.mark.parametrize("program", ["kustomize", "kubectl"])
+@pytest.mark.parametrize("case", CASES.values(), ids=CASES)
+def test_the_verdict_is_that_of_flux_and_names_the_cause(repo, check, monkeypatch, case, program):
+    monkeypatch.setenv("PATH", str(tools.fetch(program).parent))
     errors = errors_of(check, repo, case)
     assert any(case.error in message for message in errors) if case.error else errors == []
 

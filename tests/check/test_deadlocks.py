@@ -5,7 +5,6 @@ import yaml
 
 from tests.check.files import ENTRY, cluster, config_map, hr, ks, line_at, source
 from tests.support import fleets
-from tests.support.helpers import slow_after
 from webhook.sandbox import samples
 
 SETTINGS = {"substituteFrom": [{"kind": "ConfigMap", "name": "settings"}]}
@@ -127,7 +126,7 @@ def test_waiting_parents_that_can_hold_every_worker(repo, check, parents, chaine
     assert check(ENTRY).verdicts == [("worker-starvation", "warning")] * warned
 
 
-@pytest.mark.parametrize("seed", slow_after(6, fleets.SEEDS))
+@pytest.mark.parametrize("seed", fleets.SEEDS)
 def test_it_finds_a_deadlock_in_just_those_fleets_that_real_flux_could_not_bring_up(repo, check, seed):
     made = fleets.fleet(seed, "fleet")
     repo(made.files | {f"{fleets.ENTRY}/root.yaml": made.root})

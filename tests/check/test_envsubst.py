@@ -3,8 +3,6 @@
 import random
 import subprocess
 
-import pytest
-
 from webhook.repository.render.variables import Variables, expand
 from webhook.sandbox import tools
 
@@ -46,7 +44,6 @@ def test_what_we_accept_comes_out_the_same():
     assert [item for item in zip(accepted.items(), results, strict=True) if item[0][1] != item[1]] == []
 
 
-@pytest.mark.slow
 def test_what_we_refuse_flux_refuses():
     refused = [text for text, ours in sample(200).items() if ours.malformed][:40]
     assert len(refused) == 40

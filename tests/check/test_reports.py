@@ -12,7 +12,6 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 import jsonschema
-import pytest
 import yaml
 
 from tests.check.files import ENTRY, cluster, hr, ks
@@ -101,7 +100,6 @@ def test_show_mutations_prints_what_is_injected_and_no_helm_values(repo, fluxwar
     assert "mutations" not in check("all.yaml").report
 
 
-@pytest.mark.slow
 def test_a_terminal_gets_a_progress_bar_and_colour_and_a_pipe_gets_neither(repo, fluxward, tmp_path, kubectl):
     repo(cluster(ks("a", "a")))
     (tmp_path / "kustomize").write_text(f'#!/bin/sh\nshift; sleep 2.5; exec "{kubectl}" kustomize "$@"\n')

@@ -183,7 +183,6 @@ def run_step(script, **variables):
     ).returncode
 
 
-@pytest.mark.slow
 def test_the_action_s_step_and_the_gitlab_job_fail_a_new_cycle_and_pass_an_old_one(repo, commit, tmp_path):
     commit(cluster(*OLD_CYCLE, ks("a")))
     [step] = [

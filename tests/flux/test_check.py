@@ -12,8 +12,7 @@ from webhook.model.raw import dig
 from webhook.sandbox import samples
 from webhook.sandbox.flux import ready_condition
 
-kubectl, repo = check_fixtures.kubectl, check_fixtures.repo
-fluxward, check = check_fixtures.fluxward, check_fixtures.check
+repo, fluxward, check = check_fixtures.repo, check_fixtures.fluxward, check_fixtures.check
 
 GENERATED = int(os.environ.get("FLUXWARD_GENERATED", "20"))
 

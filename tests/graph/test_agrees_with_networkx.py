@@ -5,7 +5,7 @@ import random
 import networkx as nx
 import pytest
 
-from tests.support.helpers import set_policy, slow_after
+from tests.support.helpers import set_policy
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.rules.graph.dependency_graph import Graph
 from webhook.rules.graph.edges import Change, violation
@@ -28,7 +28,7 @@ def random_writes(rng, names, count):
         yield rng.choice(names), tuple(rng.sample(names, rng.choice([0, 0, 1, 1, 1, 2, 3])))
 
 
-@pytest.mark.parametrize("seed", slow_after(10, range(30)))
+@pytest.mark.parametrize("seed", range(30))
 def test_verdicts_and_depths_on_random_writes(seed):
     rng = random.Random(seed)
     names, max_depth = [f"n/{i}" for i in range(rng.randint(4, 25))], rng.randint(2, 8)
@@ -49,7 +49,7 @@ def test_verdicts_and_depths_on_random_writes(seed):
                 )
 
 
-@pytest.mark.parametrize("seed", slow_after(10, range(30)))
+@pytest.mark.parametrize("seed", range(30))
 def test_reachability_and_cycles_where_cycles_are_stored(seed):
     rng = random.Random(seed)
     names = [f"n/{i}" for i in range(rng.randint(4, 14))]

@@ -9,7 +9,7 @@ from webhook.cluster.ledger.note_cache import NoteCache
 from webhook.cluster.ledger.reservations import Reservations
 from webhook.rules.graph.commits import merge_notes
 
-RUNS, QUICK_RUNS = 2_000, 100
+RUNS, BATCH = 2_000, 200
 REPLAY = "to see a seed's trace, run: python -m tests.support.simulation SEED"
 FAULTS = (
     "lagging watches",
@@ -25,18 +25,12 @@ FAULTS = (
 )
 
 
-@pytest.mark.parametrize(
-    "seeds",
-    [
-        pytest.param(range(QUICK_RUNS), id="the-first"),
-        pytest.param(range(QUICK_RUNS, RUNS), id="the-rest", marks=pytest.mark.slow),
-    ],
-)
-def test_no_cycle_is_stored_and_no_valid_commit_is_wedged(seeds):
-    counts, failures = run_seeds(seeds)
+@pytest.mark.parametrize("first", range(0, RUNS, BATCH))
+def test_no_cycle_is_stored_and_no_valid_commit_is_wedged(first):
+    counts, failures = run_seeds(range(first, first + BATCH))
     assert failures == [], REPLAY
     assert [name for name in (*FAULTS, "writes excused", "ledger conflicts") if not counts[name]] == []
-    assert counts["valid commits"] > 0.9 * len(seeds)
+    assert counts["valid commits"] > 0.9 * BATCH
 
 
 def test_a_seed_always_gives_the_same_run():
@@ -47,7 +41,6 @@ def first_failure():
     return next((failure[0] for seed in range(RUNS) for failure in run_seed(seed).oracle.failures), None)
 
 
-@pytest.mark.slow
 class TestAFaultThatIsPutBack:
     def test_stale_notes_excuse_the_next_commit(self, monkeypatch):
         def trusting(*arguments):

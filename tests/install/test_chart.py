@@ -5,7 +5,6 @@ import yaml
 
 from tests.install import variants
 from tests.install.variants import CHART, ROOT
-from tests.support.helpers import slow_after
 from webhook import __version__
 
 
@@ -29,7 +28,7 @@ def test_every_component_is_a_variant():
     assert {str(folder.relative_to(ROOT)) for folder in folders} == set(variants.VALUES)
 
 
-@pytest.mark.parametrize("name", slow_after(2, variants.VARIANTS))
+@pytest.mark.parametrize("name", variants.VARIANTS)
 def test_the_chart_equals_the_manifests(name, tmp_path):
     components = variants.VARIANTS[name]
     chart = variants.render_chart(tmp_path, variants.values_of(components))

@@ -1,6 +1,7 @@
 """The package installs from a wheel and from Git. test_image.py has the image."""
 
 import os
+import re
 import sys
 import zipfile
 from pathlib import Path
@@ -10,6 +11,7 @@ import pytest
 from tests.install.container import run
 from tests.install.variants import ROOT
 from webhook import __version__
+from webhook.sandbox.flux import VARIABLE
 
 pytestmark = pytest.mark.slow
 
@@ -28,16 +30,29 @@ def repository(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("source", ["file", "git"])
-def test_the_package_installs_and_runs_outside_the_checkout(source, repository, tmp_path):
+def install(wanted, folder):
     """The dependencies are this environment's. The package and its manifests are the installed ones."""
-    wanted = f"git+{repository.as_uri()}"
-    if source == "file":
-        run(*PIP, "wheel", "--no-deps", "--wheel-dir", tmp_path, repository)
-        (wanted,) = tmp_path.glob("*.whl")
-        assert not [name for name in zipfile.ZipFile(wanted).namelist() if name.startswith("tests")]
-    site = tmp_path / "site"
-    run(*PIP, "install", "--no-deps", "--target", site, wanted)
+    run(*PIP, "install", "--no-deps", "--target", folder, wanted)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def from_wheel(repository, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    run(*PIP, "wheel", "--no-deps", "--wheel-dir", folder, repository)
+    (wheel,) = folder.glob("*.whl")
+    assert not [name for name in zipfile.ZipFile(wheel).namelist() if name.startswith("tests")]
+    return install(wheel, folder / "site")
+
+
+@pytest.fixture
+def from_git(repository, tmp_path):
+    return install(f"git+{repository.as_uri()}", tmp_path / "site")
+
+
+@pytest.mark.parametrize("source", ["from_wheel", "from_git"])
+def test_the_package_installs_and_runs_outside_the_checkout(source, request, tmp_path):
+    site = request.getfixturevalue(source)
     outside = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
     script = (
         "from webhook.sandbox.manifests import *; print(shipped_root());"
@@ -47,5 +62,26 @@ def test_the_package_installs_and_runs_outside_the_checkout(source, repository, 
     assert Path(root).is_relative_to(site.resolve())
     assert {"Certificate", "PodMonitor", "Deployment"} <= set(kinds.split())
     assert run(site / "bin/fluxward", "--version", **outside) == f"fluxward {__version__}"
-    if source == "file":
-        assert "dependency cycle" in run(site / "bin/fluxward", "demo", **outside)
+
+
+def test_the_installed_demo_shows_each_feature_and_leaves_the_users_kubeconfig(from_wheel, tmp_path):
+    own = tmp_path / "own-kubeconfig"
+    own.write_text("{not yaml")
+    environment = os.environ | {"PYTHONPATH": str(from_wheel), "KUBECONFIG": str(own)}
+    environment.pop(VARIABLE, None)
+    shown = run(from_wheel / "bin/fluxward", "demo", cwd=tmp_path, env=environment)
+    assert own.read_text() == "{not yaml"
+    for pattern in (
+        r"blog +post-config +settled +2s",
+        r"dependency cycle: default/bootstrap -> default/shop -> default/post-config",
+        r"Did you mean default/databases\?",
+        r"HelmRelease stuck/db: InstallFailed, blocks 31 objects",
+        r"depth 6 is over the limit of 5",
+        r"Forbidden.*\[slow-retry\]",
+        r"upgrade +0 1 \* \* 1-5 +Asia/Tokyo +3h",
+        r"without fluxward +180 +180 +180 ",
+        r"with fluxward +180 +0 +0 ",
+        r'store/shop is held by window "night".\n.*Asia/Tokyo.*\n  A change is waiting: revision',
+        r"Forbidden.*fluxward allow kustomization/shop",
+    ):
+        assert re.search(pattern, shown), pattern

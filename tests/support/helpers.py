@@ -1,7 +1,5 @@
 """What several test files need."""
 
-import pytest
-
 from webhook.sandbox import samples
 from webhook.sandbox.processes import wait_for
 
@@ -11,14 +9,6 @@ def eventually(attempt, seconds=30, what=None):
     return wait_for(
         what or f"the condition on line {attempt.__code__.co_firstlineno}", attempt, seconds, longest_gap=0.25
     )
-
-
-def slow_after(count, cases):
-    """Parameters for a long table, of which `make test-fast` runs only the first few."""
-    return [
-        pytest.param(case, marks=pytest.mark.slow if place >= count else ())
-        for place, case in enumerate(cases)
-    ]
 
 
 def set_policy(sandbox, spec):

@@ -29,7 +29,7 @@ def oldest_api_server():
 
 
 if __name__ == "__main__":
-    for name in ("etcd", "kube-apiserver", "kubectl", "flux", "helm"):
+    for name in ("etcd", "kube-apiserver", "kubectl", "flux", "helm", "kustomize"):
         tools.fetch(name)
     oldest_api_server()
     # rattler's threads can crash an interpreter that shuts down just after a download.

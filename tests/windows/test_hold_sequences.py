@@ -150,7 +150,6 @@ def settle(sim):
     assert sim.suspended >= (sim.git is True)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("first_seed", [0, 1000])
 def test_nothing_is_orphaned_resumed_lifted_or_left_suspended(first_seed):
     seen, loop = Counter(), asyncio.new_event_loop()

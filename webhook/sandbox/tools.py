@@ -8,13 +8,14 @@ from pathlib import Path
 
 from webhook.errors import FluxwardError
 
-# Program, and the conda-forge package that has it. The last two serve the tests and the benchmarks.
+# Program, and the conda-forge package that has it. The last three serve the tests and the benchmarks.
 PACKAGES = {
     "etcd": "etcd==3.4.16",
     "kube-apiserver": "kubernetes-server==1.34.3",
     "kubectl": "kubernetes-client==1.34.3",
     "flux": "flux==2.8.8",
     "helm": "kubernetes-helm==4.2.0",
+    "kustomize": "kustomize==5.8.1",
     "opa": "opa==1.17.0",
 }
 

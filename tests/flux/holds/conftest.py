@@ -10,16 +10,16 @@ from webhook.sandbox.flux import VARIABLE, Flux, flux_folder
 
 
 @pytest.fixture(scope="package")
-def audit(tmp_path_factory):
+def audit_log(tmp_path_factory):
     return AuditLog(tmp_path_factory.mktemp("audit"))
 
 
 @pytest.fixture(scope="package")
-def flux(tmp_path_factory, audit):
+def flux(tmp_path_factory, audit_log):
     if flux_folder() is None:
         pytest.skip(f"{VARIABLE} names no folder with source-, kustomize- and helm-controller")
     with (
-        Sandbox(tmp_path_factory.mktemp("holds"), api_server_flags=audit.flags) as sandbox,
+        Sandbox(tmp_path_factory.mktemp("holds"), api_server_flags=audit_log.flags) as sandbox,
         Flux(sandbox, ["--requeue-dependency=1h"]) as running,
     ):
         yield running

@@ -18,7 +18,7 @@ from webhook.sandbox import flux_samples
 from webhook.sandbox.flux_samples import config_map
 
 
-def test_an_umbrella_chart_keeps_its_childs_hold_and_can_suspend_it(site, night, audit):
+def test_an_umbrella_chart_keeps_its_childs_hold_and_can_suspend_it(site, night, audit_log):
     def upgrade(version, **spec):
         child = yaml.safe_dump(site.release("web", labels=NIGHT, values={"greeting": version}, **spec))
         site.commit(
@@ -49,7 +49,7 @@ def test_an_umbrella_chart_keeps_its_childs_hold_and_can_suspend_it(site, night,
     upgrade("1.0.1")
     upgrade("1.0.2", suspend=False)
     # Helm's own client has no user agent but Go's.
-    audit.assert_recorded("helm-apply-suspend-false", web, "Go-http-client")
+    audit_log.assert_recorded("helm-apply-suspend-false", web, "Go-http-client")
     assert not hold_on(site.api, web).user_suspended
     upgrade("1.0.3", suspend=True)
     assert hold_on(site.api, web).suspended_by == ("helm-controller",)
@@ -63,14 +63,14 @@ def test_an_umbrella_chart_keeps_its_childs_hold_and_can_suspend_it(site, night,
     assert site.delivered("web-release", "greeting") is None
 
 
-def test_suspend_false_in_git_lifts_no_hold_and_neither_does_dropping_it(site, night, audit):
+def test_suspend_false_in_git_lifts_no_hold_and_neither_does_dropping_it(site, night, audit_log):
     app = site.kustomization("app", labels=NIGHT, suspend=False)
     parent = family(site, app)
     night(shut())
     wait_held(site.api, app)
 
     settle(site, parent)
-    audit.assert_recorded("apply-suspend-false", app, "kustomize-controller", dry_run=True)
+    audit_log.assert_recorded("apply-suspend-false", app, "kustomize-controller", dry_run=True)
     assert list(applies(site, "parent")[-1].values()) == ["unchanged"]
     for spec in ({"suspend": False, "interval": "2h"}, {}):
         change(site, parent, site.kustomization("app", labels=NIGHT, **spec))
@@ -81,14 +81,14 @@ def test_suspend_false_in_git_lifts_no_hold_and_neither_does_dropping_it(site, n
     site.until(lambda: site.delivered("app") == "1")
 
 
-def test_a_suspension_from_git_during_a_hold_outlasts_it_until_git_drops_it(site, night, audit):
+def test_a_suspension_from_git_during_a_hold_outlasts_it_until_git_drops_it(site, night, audit_log):
     app = site.kustomization("app", labels=NIGHT)
     parent = family(site, app)
     night(shut())
     wait_held(site.api, app)
 
     change(site, parent, site.kustomization("app", labels=NIGHT, suspend=True))
-    audit.assert_recorded("apply-suspend-true", app, "kustomize-controller", dry_run=True)
+    audit_log.assert_recorded("apply-suspend-true", app, "kustomize-controller", dry_run=True)
     assert hold_on(site.api, app).suspended_by == ("kustomize-controller",)
     settle(site, parent)
     assert list(applies(site, "parent")[-1].values()) == ["unchanged"]
@@ -115,7 +115,7 @@ def test_a_suspension_from_before_a_hold_that_git_drops_during_it_ships_at_the_o
     site.until(lambda: site.delivered("app") == "1")
 
 
-def test_flux_suspend_outlasts_a_hold_and_flux_resume_never_lifts_one(site, night, audit):
+def test_flux_suspend_outlasts_a_hold_and_flux_resume_never_lifts_one(site, night, audit_log):
     app = site.kustomization("app", labels=NIGHT)
     parent = family(site, app)
     night(shut())
@@ -124,9 +124,9 @@ def test_flux_suspend_outlasts_a_hold_and_flux_resume_never_lifts_one(site, nigh
 
     refused = site.cli("resume", "kustomization", "app")
     assert f"fluxward allow kustomization/app -n {site.ns}" in refused.stderr
-    audit.assert_recorded("flux-resume", app, "flux")
+    audit_log.assert_recorded("flux-resume", app, "flux")
     assert site.cli("suspend", "kustomization", "app").returncode == 0
-    audit.assert_recorded("flux-suspend", app, "flux")
+    audit_log.assert_recorded("flux-suspend", app, "flux")
     assert hold_on(site.api, app).user_suspended
     # It then waits for a reconcile, which does not come.
     assert "resumed" in site.cli("resume", "kustomization", "app", "--timeout=3s").stderr
@@ -142,7 +142,7 @@ def test_flux_suspend_outlasts_a_hold_and_flux_resume_never_lifts_one(site, nigh
     assert site.delivered("app") == "1"
 
 
-def test_pruning_a_held_object_prunes_its_workload_unless_the_user_suspended_it(site, night, audit):
+def test_pruning_a_held_object_prunes_its_workload_unless_the_user_suspended_it(site, night, audit_log):
     app, web, kept = (
         site.kustomization("app", labels=NIGHT),
         site.release("web", labels=NIGHT),
@@ -157,8 +157,8 @@ def test_pruning_a_held_object_prunes_its_workload_unless_the_user_suspended_it(
     site.until(lambda: not any(site.api.get(obj).ok for obj in (app, web, kept)))
     assert (site.delivered("app"), site.delivered("web-release", "greeting")) == (None, None)
     assert site.delivered("kept-release", "greeting") == "hello"
-    audit.assert_recorded("kustomization-finalizer", app, "kustomize-controller")
-    audit.assert_recorded("helmrelease-finalizer", web, "helm-controller")
+    audit_log.assert_recorded("kustomization-finalizer", app, "kustomize-controller")
+    audit_log.assert_recorded("helmrelease-finalizer", web, "helm-controller")
 
 
 def test_a_held_object_that_is_reconciled_again_and_again_as_it_is_deleted_is_pruned(site, night):

@@ -18,7 +18,7 @@ from webhook.sandbox.flux_samples import config_map
 _BAD = "{{ if .Values.bad }}\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: Not_A_Name}\n{{ end }}\n"
 
 
-def test_a_ready_object_is_held_quietly_and_ships_when_the_window_opens(site, night, audit, fluxward):
+def test_a_ready_object_is_held_quietly_and_ships_when_the_window_opens(site, night, audit_log, fluxward):
     values = site.apply(config_map(f"{site.ns}/values", {"values.yaml": "greeting: one"}))
     app = site.kustomization("app", labels=NIGHT)
     web = site.release("web", labels=NIGHT, valuesFrom=[{"kind": "ConfigMap", "name": "values"}])
@@ -34,7 +34,7 @@ def test_a_ready_object_is_held_quietly_and_ships_when_the_window_opens(site, ni
         assert [outcome for run in applies(site, "parent")[runs:] for outcome in run.values()] == [
             "unchanged"
         ] * 4
-        audit.assert_recorded("apply", app, "kustomize-controller", dry_run=True)
+        audit_log.assert_recorded("apply", app, "kustomize-controller", dry_run=True)
         assert fluxward("windows").count("No new revision or spec is waiting.") == 2
 
         site.apply(values | {"data": {"values.yaml": "greeting: two"}})
