@@ -10,7 +10,7 @@ UNSET = {"apps/a.yaml": [config_map("first", a="$${TOKEN}"), config_map("start",
 FROM_SETTINGS = {"substituteFrom": [{"kind": "ConfigMap", "name": "settings"}]}
 
 
-@pytest.mark.parametrize("program", ["kustomize", "kubectl"])
+@pytest.mark.parametrize("program", ["kustomize", pytest.param("kubectl", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 def test_the_verdict_is_that_of_flux_and_names_the_cause(repo, check, monkeypatch, case, program):
     monkeypatch.setenv("PATH", str(tools.fetch(program).parent))

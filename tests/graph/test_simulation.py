@@ -25,7 +25,9 @@ FAULTS = (
 )
 
 
-@pytest.mark.parametrize("first", range(0, RUNS, BATCH))
+@pytest.mark.parametrize(
+    "first", [0, *(pytest.param(first, marks=pytest.mark.slow) for first in range(BATCH, RUNS, BATCH))]
+)
 def test_no_cycle_is_stored_and_no_valid_commit_is_wedged(first):
     counts, failures = run_seeds(range(first, first + BATCH))
     assert failures == [], REPLAY
