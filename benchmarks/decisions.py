@@ -83,25 +83,25 @@ def run() -> list[Row]:
                 opa[name] = _start_opa(sandbox, edges, bodies)
                 _check_both_deny_a_cycle(edges, ours[name], opa[name])
             if name == "1,000":
-                floor = _start_floor(sandbox, bodies)
+                empty = _start_empty_handler(sandbox, bodies)
         progress("decisions: measuring")
         for _ in range(_ROUNDS):
-            for server in (floor, *ours.values(), *opa.values()):
+            for server in (empty, *ours.values(), *opa.values()):
                 server.measure()
-    return list(_rows(ours, opa, floor))
+    return list(_rows(ours, opa, empty))
 
 
-def _rows(ours: dict[str, _Server], opa: dict[str, _Server], floor: _Server) -> Iterator[Row]:
+def _rows(ours: dict[str, _Server], opa: dict[str, _Server], empty: _Server) -> Iterator[Row]:
     for name in _WITH_OPA:
         us, them = ours[name], opa[name]
-        bars = (("OPA", them.micros), ("fluxward", us.micros), ("floor", floor.micros))
+        bars = (("OPA", them.micros), ("fluxward", us.micros), ("empty handler", empty.micros))
         cpu = f"{us.micros:.0f} µs"
         beside, met = (
             f"OPA {them.micros:.0f} µs: {us.micros / them.micros:.2f}x",
             us.micros <= them.micros / 2,
         )
         yield Row(f"CPU a decision, {name} objects", cpu, beside, "at most 0.5x", met, bars, "µs")
-        yield _within("The same, beside the floor", us, floor, "floor")
+        yield _within("The same, beside an empty handler", us, empty, "empty handler")
         yield Row(
             f"p99, {name} objects", f"{us.p99:.2f} ms", f"OPA {them.p99:.2f} ms", "lower", us.p99 < them.p99
         )
@@ -150,11 +150,10 @@ def _start(sandbox: Sandbox, name: str, command: list[str | Path], port: int, bo
     return _Server(process.pid, direct, "/", bodies)
 
 
-def _start_floor(sandbox: Sandbox, bodies: list[bytes]) -> _Server:
+def _start_empty_handler(sandbox: Sandbox, bodies: list[bytes]) -> _Server:
     port = free_port()
-    return _start(
-        sandbox, "floor", [sys.executable, "-m", "benchmarks.floor", str(port), _pair(sandbox)], port, bodies
-    )
+    command: list[str | Path] = [sys.executable, "-m", "benchmarks.empty_handler", str(port), _pair(sandbox)]
+    return _start(sandbox, "empty-handler", command, port, bodies)
 
 
 def _start_opa(sandbox: Sandbox, edges: Edges, bodies: list[bytes]) -> _Server:

@@ -19,7 +19,7 @@ from webhook.testing.direct import Direct, review
 
 _OBJECTS, _WRITERS = 1000, 6
 _WRITE_GAP = 0.5
-# The watch is resumed after the first, and the second is long enough to need a list.
+# The watch can often be resumed after the first. The second is long enough to need a list.
 _CUTS = (1, 10)
 # A replica that listed again and again would refuse within this time.
 _SERVING = 20.0

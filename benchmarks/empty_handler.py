@@ -1,4 +1,4 @@
-"""The floor: an aiohttp handler that parses a review and admits it. Arguments: a port and a PEM pair."""
+"""An aiohttp handler that parses a review and admits it. Arguments: a port and a PEM pair."""
 
 import asyncio
 import json
