@@ -58,11 +58,15 @@ def parent(api, ns):
     return Owner(api, ns, kustomization(f"{ns}/owner", prune=False))
 
 
+def take_denial_for_lost_notes(owner):
+    """After an earlier test has ended a replica, a commit's first excuse takes a denial. This is that one."""
+    assert owner.lands({"x": [], "y": ["x"]})
+    assert owner.lands({"x": ["y"], "y": []})
+
+
 @pytest.fixture
 def no_notes_lost(parent):
-    """After an earlier test has ended a replica, a commit's first excuse takes a denial. This is that one."""
-    assert parent.lands({"x": [], "y": ["x"]})
-    assert parent.lands({"x": ["y"], "y": []})
+    take_denial_for_lost_notes(parent)
 
 
 @pytest.mark.usefixtures("no_notes_lost")
@@ -145,6 +149,7 @@ class TestAResourceSetWithSteps:
         steps = [{"name": "step-1"}, {"name": "step-2"}]
         owner = Owner(api, ns, samples.resource_set(f"{ns}/owner", steps=steps), OPERATOR)
         owner.shows("first-step")
+        take_denial_for_lost_notes(owner)
         assert owner.lands(BEFORE)
         return owner
 

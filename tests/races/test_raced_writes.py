@@ -31,6 +31,12 @@ def test_exactly_one_write_of_each_cycle_is_denied(sandbox, api, ns, pool, opera
 
 
 def test_every_replica_takes_requests(sandbox, api, ns, pool):
+    # The API server keeps its connections, so a replica that joined after an earlier test may never get one.
+    earlier = sandbox.live_replicas()
+    for replica in [sandbox.start_replica(wait=False) for _ in earlier]:
+        replica.wait_ready()
+    for replica in earlier:
+        replica.process.stop()
     name = "fluxward_review_duration_seconds_count"
     before = [(replica, replica.metric(name, hook="validate")) for replica in sandbox.live_replicas()]
     rounds = iter(range(100))
