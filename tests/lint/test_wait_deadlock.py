@@ -6,7 +6,7 @@ from itertools import chain
 import networkx
 import pytest
 
-from tests.support.helpers import assert_denied, events, eventually, owned_by, warned
+from tests.support.helpers import PASS_PATIENCE, assert_denied, events, eventually, owned_by, warned
 from webhook.kinds import APPLIER_KINDS, KINDS_BY_NAME, read_applier
 from webhook.kinds.resourceset import RESOURCE_SET
 from webhook.rules.checks import check_object
@@ -162,7 +162,8 @@ def test_a_parent_that_turns_on_wait_is_warned_and_the_audit_names_the_child(api
     assert f"it health-checks Kustomization {ns}/child, which depends on" in warning
     api.apply(waiting).checked()
     eventually(
-        lambda: "child" in [item["involvedObject"]["name"] for item in events(api, ns, "WaitDeadlock")], 60
+        lambda: "child" in [item["involvedObject"]["name"] for item in events(api, ns, "WaitDeadlock")],
+        PASS_PATIENCE,
     )
     api.delete(waiting)
 

@@ -7,7 +7,16 @@ import networkx as nx
 import pytest
 
 from tests.races.faults import routed
-from tests.support.helpers import assert_denied, events, eventually, flux, owned_by, reconcile, warned
+from tests.support.helpers import (
+    PASS_PATIENCE,
+    assert_denied,
+    events,
+    eventually,
+    flux,
+    owned_by,
+    reconcile,
+    warned,
+)
 from webhook.sandbox.recordings import recorded
 from webhook.sandbox.samples import helm_release, kustomization
 from webhook.testing.direct import Direct, review
@@ -152,7 +161,7 @@ class TestHelmUpgrades:
     ):
         assert warned(upgrade("a", "b"), "cycle")
         upgrade("b").checked()
-        assert "Helm upgrade" in eventually(lambda: events(api, ns, "Cycle"), 120)[0]["message"]
+        assert "Helm upgrade" in eventually(lambda: events(api, ns, "Cycle"), PASS_PATIENCE)[0]["message"]
 
     def test_the_policy_can_enforce(self, upgrade, policy):
         policy(graph={"helmUpgrades": "enforce"})

@@ -3,6 +3,9 @@
 from webhook.sandbox import samples
 from webhook.sandbox.processes import wait_for
 
+# For what the leader finds in a pass over the cluster. Passes slow down as other tests fill a shared sandbox.
+PASS_PATIENCE = 240
+
 
 def eventually(attempt, seconds=30, what=None):
     """Wait for a true result and return it. The limit is patience, not a measure of speed."""

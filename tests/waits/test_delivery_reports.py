@@ -4,16 +4,13 @@ import time
 
 import pytest
 
-from tests.support.helpers import events, eventually, flux, owned_by
+from tests.support.helpers import PASS_PATIENCE, events, eventually, flux, owned_by
 from tests.waits.states import fetched, ready, repository, stored, unready, view_of, waiting
 from webhook.model.duration import format_time, parse_time
 from webhook.model.names import DEPENDENCY_MODE
 from webhook.rules.waits.rollouts import Rollouts
 from webhook.sandbox.incidents import replay
 from webhook.sandbox.samples import kustomization
-
-# Passes slow down as other tests fill the cluster.
-PATIENCE = 120
 
 
 def test_a_tenant_gets_one_event_with_the_root_causes_name_and_none_of_its_error(
@@ -24,10 +21,10 @@ def test_a_tenant_gets_one_event_with_the_root_causes_name_and_none_of_its_error
     stage.put(repository(f"{stage.ns}/fleet"), fetched())
     stage.layer("config", f"{infra}/db", status=waiting())
     stage.layer("app", "config", status=waiting())
-    eventually(lambda: len(events(stage.api, stage.ns, "Blocked")) == 2, PATIENCE)
+    eventually(lambda: len(events(stage.api, stage.ns, "Blocked")) == 2, PASS_PATIENCE)
     stage.report(db, unready("BuildFailed", "cannot parse hunter3"))
     stage.layer("late", "app", status=waiting())
-    eventually(lambda: len(events(stage.api, stage.ns, "Blocked")) == 3, PATIENCE)
+    eventually(lambda: len(events(stage.api, stage.ns, "Blocked")) == 3, PASS_PATIENCE)
 
     told = events(stage.api, stage.ns, "Blocked")
     assert sorted(event["involvedObject"]["name"] for event in told) == ["app", "config", "late"]
@@ -46,7 +43,7 @@ def test_a_wait_that_has_just_begun_is_no_news(stage):
     for name, status in (("new", fresh), ("old", unready("BuildFailed"))):
         stage.layer(name, status=status)
         stage.layer(f"behind-{name}", name, status=waiting())
-    told = eventually(lambda: events(stage.api, stage.ns, "Blocked"), PATIENCE)
+    told = eventually(lambda: events(stage.api, stage.ns, "Blocked"), PASS_PATIENCE)
     if time.monotonic() - began < 30:
         assert [event["involvedObject"]["name"] for event in told] == ["behind-old"]
 
@@ -58,10 +55,10 @@ def test_the_metric_counts_what_a_real_failure_blocks_until_it_is_gone(sandbox, 
         )
 
     objects = replay(api, "chart-fails", ns)
-    eventually(lambda: blocked() == 31, PATIENCE)
+    eventually(lambda: blocked() == 31, PASS_PATIENCE)
     for obj in objects:
         api.delete(obj)
-    eventually(lambda: blocked() == 0, PATIENCE)
+    eventually(lambda: blocked() == 0, PASS_PATIENCE)
 
 
 def test_a_denied_write_of_an_applier_gets_an_event_and_its_dry_run_none(api, ns):
@@ -71,7 +68,7 @@ def test_a_denied_write_of_an_applier_gets_an_event_and_its_dry_run_none(api, ns
     for name, dry_run in (("dry", True), ("old", False), ("new", False)):
         bad = kustomization(f"{ns}/{name}", labels=labels, annotations={DEPENDENCY_MODE: "sometimes"})
         assert client.apply(bad, dry_run=dry_run, manager="kustomize-controller").status == 403
-    eventually(lambda: len(events(api, ns, "WriteDenied")) == 2, PATIENCE)
+    eventually(lambda: len(events(api, ns, "WriteDenied")) == 2, PASS_PATIENCE)
     told = {event["involvedObject"]["name"]: event["message"] for event in events(api, ns, "WriteDenied")}
     assert f"{ns}/old: annotation" in told["old"]
     assert f"{ns}/new: annotation" in told["parent"]
@@ -79,7 +76,7 @@ def test_a_denied_write_of_an_applier_gets_an_event_and_its_dry_run_none(api, ns
 
 def test_the_leader_reports_a_denied_dry_run_from_the_appliers_status(api, ns):
     replay(api, "parent-denied", ns)
-    [event] = eventually(lambda: events(api, ns, "WriteDenied"), PATIENCE)
+    [event] = eventually(lambda: events(api, ns, "WriteDenied"), PASS_PATIENCE)
     assert event["involvedObject"]["name"] == "apps"
 
 
@@ -90,7 +87,7 @@ def test_audit_only_counts_the_waiting_that_a_wake_up_would_end(sandbox, stage, 
     policy(auditOnly=True)
     stage.layer("db", status=ready())
     before, app = counted(), stage.layer("app", "db", status=waiting())
-    eventually(lambda: counted() > before, PATIENCE)
+    eventually(lambda: counted() > before, PASS_PATIENCE)
     assert stage.request(app) == ""
 
 
@@ -108,7 +105,7 @@ def test_a_rollout_is_timed_once_it_is_done(sandbox, stage):
         time.sleep(1)
         return count() > before
 
-    eventually(commit, PATIENCE)
+    eventually(commit, PASS_PATIENCE)
 
 
 @pytest.mark.parametrize("suspended", [False, True])

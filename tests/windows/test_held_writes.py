@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from tests.support.flux_writes import replay
-from tests.support.helpers import annotations, assert_denied, events, eventually, flux, warned
+from tests.support.helpers import PASS_PATIENCE, annotations, assert_denied, events, eventually, flux, warned
 from tests.support.holds import (
     NIGHT,
     OPEN,
@@ -225,7 +225,7 @@ def test_an_unknown_window_is_denied_but_a_stored_label_keeps_working(api, ns, n
     policy(windows={})
     wait_released(api, obj)
     assert not is_suspended(api, obj)
-    eventually(lambda: events(api, ns, "UnknownWindow"))
+    eventually(lambda: events(api, ns, "UnknownWindow"), PASS_PATIENCE)
     assert warned(api.apply(make(f"{ns}/stored", labels=NIGHT, interval="5m")), "unknown-window")
 
 
