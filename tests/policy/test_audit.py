@@ -60,6 +60,8 @@ def test_an_older_cycle_is_reported_once_until_it_is_mended(sandbox, api):
 def test_a_cycle_admitted_by_the_bypass_is_found(api, ns):
     store_anyway(api, kustomization(f"{ns}/a", "a"))
     eventually(lambda: reported(api, f"{ns}/a") == ["cycle"])
+    api.apply(kustomization(f"{ns}/a")).checked()
+    eventually(lambda: reported(api, f"{ns}/a") == [])
 
 
 def test_a_warning_becomes_one_event_and_a_dry_run_none(sandbox, api, ns):

@@ -21,6 +21,21 @@ def sandbox(tmp_path_factory):
         yield running
 
 
+@pytest.fixture
+def watch_secrets_component(sandbox):
+    """Its rights, and its flags for the replicas that start meanwhile."""
+
+    def use(objects):
+        sandbox.objects = objects
+        for role in (obj for obj in objects if obj["kind"] == "ClusterRole"):
+            sandbox.api.apply(role).checked()
+
+    default = sandbox.objects
+    use(manifests.render(["manifests/components/watch-secrets"]))
+    yield
+    use(default)
+
+
 def stop(sandbox):
     for replica in sandbox.live_replicas():
         assert replica.metric("fluxward_internal_errors_total") == 0
@@ -58,11 +73,9 @@ def test_without_the_right_to_list_secrets_their_waiters_are_retried_and_the_res
     assert "no list of the kind Secret" in replica.process.log.read_text()
 
 
+@pytest.mark.usefixtures("watch_secrets_component")
 def test_with_the_component_a_secret_wakes_its_waiter_and_is_never_logged(sandbox, stage):
     stop(sandbox)
-    sandbox.objects = manifests.render(["manifests/components/watch-secrets"])
-    for role in (obj for obj in sandbox.objects if obj["kind"] == "ClusterRole"):
-        sandbox.api.apply(role).checked()
     replica = sandbox.start_replica("--log-level=debug")
     app = needs_secret(stage)
     stage.catch_up()
