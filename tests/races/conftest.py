@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.races.faults import REQUEST_TIMEOUT, SecondWebhook
+from tests.races.faults import REQUEST_TIMEOUT, SecondWebhook, start_replicas
 from webhook.sandbox.cluster import Sandbox
 
 
@@ -20,8 +20,7 @@ def fragile(tmp_path_factory):
 @pytest.fixture
 def sandbox(fragile):
     """Three live replicas at the start of each test."""
-    for replica in [fragile.start_replica(wait=False) for _ in range(3 - len(fragile.live_replicas()))]:
-        replica.wait_ready()
+    start_replicas(fragile, 3 - len(fragile.live_replicas()))
     yield fragile
     assert fragile.metric("fluxward_internal_errors_total") == 0, f"see the logs in {fragile.state}"
 

@@ -23,6 +23,12 @@ def ledger(api):
     return json.loads(api.get(LEDGER).checked()["data"]["ledger.json"])
 
 
+def start_replicas(sandbox, count):
+    """Start them together, and wait until all are ready."""
+    for replica in [sandbox.start_replica(wait=False) for _ in range(count)]:
+        replica.wait_ready()
+
+
 @contextmanager
 def routed(sandbox, mutate, validate):
     """Send each kind of review to one replica, by changing only the hooks' address."""

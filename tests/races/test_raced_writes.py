@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.races.faults import LEDGER, ledger
+from tests.races.faults import LEDGER, ledger, start_replicas
 from tests.support.helpers import eventually
 from webhook.sandbox.samples import kustomization
 from webhook.testing.racing import Witness, cycle_of, race
@@ -33,8 +33,7 @@ def test_exactly_one_write_of_each_cycle_is_denied(sandbox, api, ns, pool, opera
 def test_every_replica_takes_requests(sandbox, api, ns, pool):
     # The API server keeps its connections, so a replica that joined after an earlier test may never get one.
     earlier = sandbox.live_replicas()
-    for replica in [sandbox.start_replica(wait=False) for _ in earlier]:
-        replica.wait_ready()
+    start_replicas(sandbox, len(earlier))
     for replica in earlier:
         replica.process.stop()
     name = "fluxward_review_duration_seconds_count"
