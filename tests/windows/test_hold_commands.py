@@ -137,6 +137,16 @@ def test_windows_gives_the_opening_in_the_windows_zone_and_the_readers():
     assert any(line.startswith('Freeze "holidays" begins Wed 2026-03-04 00:00 Asia/Tokyo') for line in lines)
 
 
+@pytest.mark.parametrize(
+    ("hours_before", "gap"), [(0.001, "1m"), (47.75, "47h45m"), (48, "2d"), (215.25, "8d23h")]
+)
+def test_windows_counts_a_long_wait_in_days(hours_before, gap):
+    policy = spec_of(freezes=[HOLIDAYS])
+    overview = HoldOverview(policy.freezes[0].begins - hours_before * 3600, policy, [], [])
+    lines = list(as_text(overview, timezone(timedelta(hours=9))))
+    assert any(f"begins Sun 2026-03-01 00:00 Asia/Tokyo (in {gap}), " in line for line in lines), lines
+
+
 def test_allow_opens_one_object_records_who_and_why_and_ends_by_itself(api, ns, policy, fluxward):
     policy(freezes=[freeze(ns)])
     app, other = (install(api, samples.helm_release(f"{ns}/{name}")) for name in ("app", "other"))

@@ -36,7 +36,7 @@ def as_text(overview: HoldOverview, reader: tzinfo | None = None) -> Iterator[st
 
     def when(time: float, zone: tzinfo) -> str:
         there, here = datetime.fromtimestamp(time, zone), datetime.fromtimestamp(time, UTC).astimezone(reader)
-        gap = format_duration(max(60, abs(time - now) // 60 * 60))
+        gap = _rounded(abs(time - now))
         also = "" if there.utcoffset() == here.utcoffset() else f"{here:%a %H:%M} your time, "
         return f"{there:%a %Y-%m-%d %H:%M} {zone} ({also}{f'in {gap}' if time > now else f'{gap} ago'})"
 
@@ -148,6 +148,14 @@ def _status_json(status: HoldStatus, policy: PolicySpec) -> Json:
         "allowed": allowance
         and {"until": _time(allowance.until), "by": allowance.by, "reason": allowance.reason},
     }
+
+
+def _rounded(seconds: float) -> str:
+    """To the minute, or from two days on to the hour, as kubectl gives an age: `8d23h`."""
+    days, hours = divmod(int(seconds // 3600), 24)
+    if days < 2:
+        return format_duration(max(60, seconds // 60 * 60))
+    return f"{days}d{hours}h" if hours else f"{days}d"
 
 
 def _zone(closure: Closure, policy: PolicySpec) -> tzinfo:
