@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from webhook.admission.dependencies import DependencyValidator
 from webhook.admission.hook import VALIDATE_PATH, AdmissionHook, FailurePolicy
 from webhook.admission.write import Verdict, Write
-from webhook.cluster.hooks import GRAPH_HOOK
 from webhook.kinds import FLUX_KINDS
-from webhook.model.names import Action
+from webhook.model.names import GRAPH_HOOK, Action
 from webhook.rules.graph.cycle import CYCLE
 from webhook.rules.graph.depth import DEPTH
 

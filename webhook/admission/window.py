@@ -7,11 +7,10 @@ from webhook.admission.hook import VALIDATE_PATH, AdmissionHook, FailurePolicy
 from webhook.admission.notes import POLICY_REF, current_attempt, policy_dry_runs
 from webhook.admission.write import CannotJudge, Ruling, Verdict, Write
 from webhook.cluster.client import ApiError
-from webhook.cluster.hooks import WINDOW_HOOK
 from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.kinds.resourceset import PROVIDER
 from webhook.model.kinds import POLICY
-from webhook.model.names import Action
+from webhook.model.names import WINDOW_HOOK, Action
 from webhook.model.raw import dig
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.windows.label import window_of

@@ -20,17 +20,21 @@ from webhook.kinds import FLUX_KINDS
 from webhook.kinds.resourceset import PROVIDER
 from webhook.model.break_glass import is_switched_off
 from webhook.model.kinds import CONFIG_MAP, EVENT, MUTATING_HOOKS, VALIDATING_HOOKS, Kind
-from webhook.model.names import FIELD_MANAGER, HOLD_GUARD_HOOK, HOLD_HOOK
+from webhook.model.names import (
+    FIELD_MANAGER,
+    FLUX_STATUS_HOOK,
+    GRAPH_HOOK,
+    HOLD_GUARD_HOOK,
+    HOLD_HOOK,
+    PROBE_HOOK,
+    WINDOW_HOOK,
+)
 from webhook.model.policy import PolicySpec
 from webhook.model.raw import Json, entries, text
 
 log = logging.getLogger(__name__)
 
 CONFIGURATION_NAME = "fluxward"
-GRAPH_HOOK = "graph.fluxward.io"
-WINDOW_HOOK = "window.fluxward.io"
-FLUX_STATUS_HOOK = "flux-status.fluxward.io"
-PROBE_HOOK = "probe.fluxward.io"
 
 ALWAYS_WANTED = ("mutate.fluxward.io", GRAPH_HOOK, WINDOW_HOOK, HOLD_HOOK, HOLD_GUARD_HOOK)
 # These can refuse nobody's write, so they get their rules without a proof that a replica can be reached.

@@ -46,7 +46,8 @@ class Election:
                 group.create_task(keep_running("leader election", lambda: self._campaign(duties), 0.2))
         finally:
             with suppress(ApiError, TimeoutError):
-                await asyncio.wait_for(self._release(), 2)
+                async with asyncio.timeout(2):
+                    await self._release()
 
     async def _campaign(self, duties: Callable[[], Coroutine[Any, Any, None]]) -> None:
         while not await self._watch.changed.until(self._is_free, 0.5):

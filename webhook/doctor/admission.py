@@ -3,13 +3,13 @@
 from collections.abc import AsyncIterator
 
 from webhook.cluster.client import ApiError
-from webhook.cluster.hooks import ALWAYS_WANTED, GRAPH_HOOK, PROBE_HOOK
+from webhook.cluster.hooks import ALWAYS_WANTED
 from webhook.cluster.reachability import OLD_REPLICA, probe
 from webhook.doctor.diagnosis import REAPPLY, Diagnosis, InstallUnderTest, fault, note, ok, unchecked
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.break_glass import BREAK_GLASS, is_switched_off
 from webhook.model.kinds import MUTATING_HOOKS, POLICY, VALIDATING_HOOKS
-from webhook.model.names import POLICY_NAME, Action
+from webhook.model.names import GRAPH_HOOK, POLICY_NAME, PROBE_HOOK, Action
 from webhook.model.policy import PolicyError, PolicySpec
 from webhook.model.raw import Json, annotations_of, entries, text
 from webhook.rules.graph.cycle import CYCLE

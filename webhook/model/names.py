@@ -20,6 +20,10 @@ BYPASS_LABEL = "fluxward.io/bypass"
 PROBE_LABEL = "fluxward.io/probe"
 PROBE_ANSWER = "fluxward answered the probe, and denies it on purpose"
 
+GRAPH_HOOK = "graph.fluxward.io"
+WINDOW_HOOK = "window.fluxward.io"
+FLUX_STATUS_HOOK = "flux-status.fluxward.io"
+PROBE_HOOK = "probe.fluxward.io"
 HOLD_HOOK = "hold.fluxward.io"
 HOLD_GUARD_HOOK = "hold-guard.fluxward.io"
 

@@ -16,7 +16,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from webhook.errors import FluxwardError
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.kinds import CRD
-from webhook.model.names import NAMESPACE
+from webhook.model.names import GRAPH_HOOK, NAMESPACE
 from webhook.model.raw import Json, entries, text
 from webhook.sandbox import manifests, samples
 from webhook.sandbox.api import Api
@@ -192,7 +192,7 @@ class Sandbox:
     def _is_armed(self) -> bool:
         path = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations/fluxward"
         hooks = entries(self.api.request("GET", path).checked(), "webhooks")
-        return any(hook["name"] == "graph.fluxward.io" and hook.get("rules") for hook in hooks)
+        return any(hook["name"] == GRAPH_HOOK and hook.get("rules") for hook in hooks)
 
     def _claim_folder(self, stack: ExitStack) -> None:
         """Clear what an earlier sandbox left there, and nothing else, unless that one is still running."""
