@@ -6,6 +6,8 @@ import base64
 import json
 import os
 import pty
+import select
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -186,6 +188,7 @@ def files(box, home):
         ("a:sub/b", "--context=b"),
         ("missing::empty:blank-context:sub/b:a", ""),
         ("only-context:sub/b:a", ""),
+        ("~/a:sub/b", ""),
         ("a", "--kubeconfig=sub/b"),
         ("sub/b", "--user=both"),
         ("a", "--user=admin --as=bob"),
@@ -231,6 +234,53 @@ def test_each_kind_of_credential_gives_kubectls_user(box, home, kind):
         user = {name: base64.b64encode(content).decode() for name, content in files.items()}
     write_user(box, user)
     assert ours() == kubectls()
+
+
+def oidc(token, **config):
+    # kubectl would call the issuer only to renew the token. No such host exists.
+    config |= {"id-token": token, "client-id": "kubectl", "idp-issuer-url": "https://issuer.invalid"}
+    return {"auth-provider": {"name": "oidc", "config": config}}
+
+
+def id_token(**claims):
+    return f"e30.{base64.urlsafe_b64encode(json.dumps(claims).encode()).decode().rstrip('=')}.hunter2"
+
+
+@pytest.mark.parametrize("has_own_token", [False, True])
+def test_an_oidc_user_is_kubectls_user(box, home, has_own_token):
+    write_user(box, oidc(box.accounts["one"]) | ({"token": box.accounts["two"]} if has_own_token else {}))
+    assert ours() == kubectls()
+
+
+@pytest.mark.parametrize(
+    ("user", "words"),
+    [
+        (oidc(id_token(exp=5)), "id-token has expired"),
+        (oidc(id_token(exp="hunter2")), "id-token has expired"),
+        (oidc("hunter2"), "id-token has expired"),
+        (oidc(""), "id-token has expired"),
+        ({"auth-provider": {"name": "azure"}}, "auth-provider 'azure'"),
+        ({"auth-provider": {"name": "gcp", "config": {"access-token": "hunter2"}}}, "auth-provider 'gcp'"),
+        (oidc("hunter2") | {"exec": {"apiVersion": EXEC, "command": "true"}}, "both exec and auth-provider"),
+    ],
+)
+def test_an_auth_provider_with_no_usable_token_stops_the_command(box, home, user, words):
+    write_user(box, user)
+    assert kubectls() is None
+    with pytest.raises(FluxwardError, match=words) as caught:
+        ours()
+    assert "hunter2" not in str(caught.value)
+
+
+def test_a_refresh_token_is_left_to_kubectl(box, home):
+    """The client library would send it to the issuer unverified, and not save the one that replaces it."""
+    with socket.create_server((LOOPBACK, 0)) as issuer:
+        user = oidc(id_token(exp=5), **{"refresh-token": "hunter2", "client-secret": "hunter2"})
+        user["auth-provider"]["config"]["idp-issuer-url"] = f"https://{LOOPBACK}:{issuer.getsockname()[1]}"
+        write_user(box, user)
+        with pytest.raises(FluxwardError, match="Run any kubectl command"):
+            ours()
+        assert select.select([issuer], [], [], 0)[0] == []
 
 
 def test_a_plugin_is_asked_what_kubectl_asks_it(box, home):

@@ -1,7 +1,8 @@
-"""Credentials that change while we run: a token in a file, and what an exec plugin hands out.
+"""Credentials that expire or change while we run: a token file, an OIDC token, and an exec plugin's answer.
 
 `kubernetes.aio` can run a plugin too. But it hides the plugin's prompts, goes on anonymously when the plugin
-fails, and never renews the token.
+fails, and never renews the token. It can also renew an OIDC token, but it does not verify the issuer's
+certificate by default, and does not save the new refresh token.
 """
 
 import asyncio
@@ -21,6 +22,7 @@ from webhook.model.raw import Json, entries, mapping, text
 
 # As in client-go. The kubelet replaces a pod's token long before it expires.
 REREAD_EVERY = 60.0
+_OIDC_MARGIN = 10  # client-go renews a token this many seconds before it expires
 _VERSIONS = ("client.authentication.k8s.io/v1", "client.authentication.k8s.io/v1beta1")
 _EXEC_EXTENSION = "client.authentication.k8s.io/exec"
 _PASSED_TO_PLUGINS = ("server", "tls-server-name", "insecure-skip-tls-verify", "proxy-url")
@@ -50,6 +52,26 @@ class TokenFile:
                 reason = getattr(error, "strerror", "it is not text")
                 raise FluxwardError(f"cannot read the token file {self._path}: {reason}.") from None
         return Credential(self._token, expiry=time.time() + REREAD_EVERY)
+
+
+class OidcToken:
+    """The `id-token` of a kubeconfig user with the auth-provider `oidc`. Renewing it is left to kubectl."""
+
+    def __init__(self, token: str) -> None:
+        self._token = token
+
+    async def fetch(self) -> Credential:
+        try:
+            _, claims, _ = self._token.split(".")
+            expiry = float(json.loads(base64.urlsafe_b64decode(f"{claims}=="))["exp"]) - _OIDC_MARGIN
+        except (ValueError, TypeError, KeyError):
+            expiry = 0
+        if expiry <= time.time():
+            raise FluxwardError(
+                "the kubeconfig user's id-token has expired or is not valid. "
+                "Run any kubectl command to renew it, such as: kubectl version"
+            )
+        return Credential(self._token, expiry=expiry)
 
 
 class ExecPlugin:

@@ -61,10 +61,12 @@ class Kubeconfig:
 
 def read_kubeconfig(named: str | None = None) -> Kubeconfig:
     """The named file, else the files in $KUBECONFIG, else ~/.kube/config. The first to set a thing wins."""
-    source = named or os.environ.get("KUBECONFIG") or "~/.kube/config"
-    merged = Kubeconfig(source)
-    for name in [named] if named else filter(None, source.split(os.pathsep)):
-        path = Path(os.path.expanduser(name)).absolute()  # noqa: PTH111 (pathlib raises with no home)
+    listed = "" if named else os.environ.get("KUBECONFIG", "")
+    merged = Kubeconfig(named or listed or "~/.kube/config")
+    # kubectl leaves a ~ in $KUBECONFIG as it is, and so goes on to the next file.
+    names = listed.split(os.pathsep) if listed else [os.path.expanduser(merged.source)]  # noqa: PTH111 (pathlib raises with no home)
+    for name in filter(None, names):
+        path = Path(name).absolute()
         document = _read(path, must_exist=bool(named))
         merged.current_context = merged.current_context or _name(document.get("current-context"))
         for section, key in _SECTIONS.items():

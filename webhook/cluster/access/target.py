@@ -9,7 +9,7 @@ from urllib.parse import quote, urlsplit
 from kubernetes.aio.client.configuration import Configuration
 from kubernetes.aio.config import ConfigException, incluster_config, kube_config
 
-from webhook.cluster.access.credentials import CredentialSource, ExecPlugin, TokenFile
+from webhook.cluster.access.credentials import CredentialSource, ExecPlugin, OidcToken, TokenFile
 from webhook.cluster.access.kubeconfig import KubeconfigError, KubeContext, read_kubeconfig
 from webhook.cluster.access.proxies import is_loopback
 from webhook.errors import FluxwardError
@@ -90,12 +90,8 @@ async def _from_context(context: KubeContext) -> ClusterTarget:
     if url.scheme == "http" and not is_loopback(url.hostname):
         user = {}  # credentials never cross a network in the clear
 
-    credentials: CredentialSource | None = None
-    if "tokenFile" in user:
-        credentials = TokenFile(Path(user["tokenFile"]), text(user, "token"))
-    elif "exec" in user and not any(map(user.get, _STATIC_CREDENTIALS)):
-        credentials = ExecPlugin(mapping(user, "exec"), cluster)
-    rest = {key: value for key, value in user.items() if key not in ("exec", "tokenFile")}
+    credentials = _credentials(user, cluster)
+    rest = {key: value for key, value in user.items() if key not in ("auth-provider", "exec", "tokenFile")}
     document = {
         "clusters": [{"name": "chosen", "cluster": cluster}],
         "users": [{"name": "chosen", "user": rest}],
@@ -104,6 +100,24 @@ async def _from_context(context: KubeContext) -> ClusterTarget:
     configuration = Configuration()
     await kube_config.load_kube_config_from_dict(document, "chosen", configuration)  # type: ignore[no-untyped-call]
     return ClusterTarget(configuration, context.name, context.namespace, credentials)
+
+
+def _credentials(user: Json, cluster: Json) -> CredentialSource | None:
+    provider = text(user, "auth-provider", "name") if "auth-provider" in user else None
+    if provider is not None and "exec" in user:
+        raise ConfigException("its user has both exec and auth-provider. Remove one")
+    if provider not in (None, "oidc"):
+        raise ConfigException(
+            f"its user has the auth-provider {provider!r}, which kubectl does not have either. "
+            "Use an exec plugin, such as kubelogin or gke-gcloud-auth-plugin"
+        )
+    if "tokenFile" in user:
+        return TokenFile(Path(user["tokenFile"]), text(user, "token"))
+    if provider and not (user.get("token") or user.get("username")):
+        return OidcToken(text(user, "auth-provider", "config", "id-token"))
+    if "exec" in user and not any(map(user.get, _STATIC_CREDENTIALS)):
+        return ExecPlugin(mapping(user, "exec"), cluster)
+    return None
 
 
 def _impersonation(user: Json, identity: Identity) -> list[tuple[str, str]]:
