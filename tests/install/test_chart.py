@@ -1,11 +1,16 @@
 """The Helm chart makes what the manifests make."""
 
+import re
+import shutil
+import subprocess
+
 import pytest
 import yaml
 
 from tests.install import variants
 from tests.install.variants import CHART, ROOT
 from webhook import __version__
+from webhook.sandbox import tools
 
 
 def by_name(objects):
@@ -85,6 +90,18 @@ def test_other_ports_reach_the_server_the_pod_and_the_network_policy(tmp_path):
     assert container["args"] == ["serve", "--port=19443", "--metrics-port=18080"]
     assert {port["name"]: port["containerPort"] for port in container["ports"]} == values["ports"]
     assert [rule["ports"][0]["port"] for rule in objects["NetworkPolicy"]["ingress"]] == [19443, 18080]
+
+
+def test_the_manuals_patch_for_ports_and_variables_equals_the_charts_values(tmp_path):
+    (patches,) = re.findall(r"```yaml\n(patches:.*?)```", (ROOT / "docs/install.md").read_text(), re.DOTALL)
+    shutil.copytree(ROOT / "manifests/base", tmp_path / "patched/base")
+    (tmp_path / "patched/kustomization.yaml").write_text(f"resources: [base]\n{patches}")
+    built = subprocess.check_output([tools.fetch("kubectl"), "kustomize", tmp_path / "patched"], text=True)
+    env = [{"name": "NO_PROXY", "value": "10.96.0.0/12"}]
+    charted = variants.render_chart(tmp_path, {"ports": {"https": 19443, "metrics": 18080}, "env": env})
+    patched, charted = by_name(yaml.safe_load_all(built)), by_name(charted)
+    for kind in ("Deployment", "NetworkPolicy"):
+        assert patched[kind, "fluxward"]["spec"] == charted[kind, "fluxward"]["spec"]
 
 
 def test_kubernetes_1_28_gets_the_flow_schema_in_a_version_that_it_serves(tmp_path):

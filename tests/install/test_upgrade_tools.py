@@ -26,11 +26,11 @@ def kubectl(box, tree):
     return box.plane.kubectl("apply", "-k", tree / "manifests")
 
 
-def helm(box, tree):
+def helm(box, tree, *flags):
     cluster = [f"--kubeconfig={box.plane.kubeconfig}", f"--namespace={NAMESPACE}", "--create-namespace"]
     # With this flag the new chart gets the old one's defaults, which lack every value that is new.
     upgrade = ["upgrade", "--install", "--reuse-values", "fluxward", tree / "charts/fluxward"]
-    return variants.helm(box.state, *upgrade, *cluster)
+    return variants.helm(box.state, *upgrade, *cluster, *flags)
 
 
 def faults(box):
@@ -108,3 +108,22 @@ def test_no_write_fails_during_an_upgrade_and_the_way_back_leaves_nothing_held(t
             lambda: "cycle" in api.create(samples.kustomization("default/a", "a"), dry_run=True).message
         )
         assert not holds.is_suspended(api, shop)
+
+
+def test_selectors_that_aks_rewrote_under_the_release_take_one_forced_upgrade(tmp_path):
+    """The test plays AKS's enforcer, which the release did not opt out of."""
+    release = unpack_release(tmp_path / "release")
+    with Sandbox(tmp_path / "cluster", crds=[], installed=False) as box:
+        old_tree = variants.readdressed(release, tmp_path / "old", box.balancer.port)
+        new_tree = variants.readdressed(ROOT, tmp_path / "new", box.balancer.port)
+        assert helm(box, old_tree).returncode == 0
+        term = {"key": "control-plane", "operator": "DoesNotExist"}
+        rewrite = [{"op": "add", "path": "/webhooks/0/namespaceSelector/matchExpressions/-", "value": term}]
+        for configuration in wire.CONFIGURATIONS:
+            box.api.patch(configuration, rewrite, manager="admissionsenforcer").checked()
+
+        assert 'conflict with "admissionsenforcer"' in helm(box, new_tree).stderr
+        for flags in (["--force-conflicts"], []):
+            result = helm(box, new_tree, *flags)
+            assert result.returncode == 0, result.stderr
+        assert "control-plane" not in json.dumps(wire.hooks(box.api))
