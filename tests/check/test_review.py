@@ -63,6 +63,15 @@ def test_a_new_cycle_stands_on_the_added_entry_even_within_an_old_one(repo, comm
     assert line_at(outcome.finding) == "- name: c"
 
 
+def test_an_old_fault_stays_old_when_its_entry_moves_and_a_second_one_is_new(repo, commit, check):
+    misspelt = {"name": "b", "namspace": "flux-system"}
+    commit(cluster(ks("a", dependsOn=[misspelt]), ks("b"), ks("c")))
+    repo(cluster(ks("a", dependsOn=[{"name": "c"}, misspelt]), ks("b"), ks("c")))
+    assert check("--base", "HEAD").verdicts == []
+    repo(cluster(ks("a", dependsOn=[misspelt | {"name": "c"}, misspelt]), ks("b"), ks("c")))
+    assert check("--base", "HEAD").verdicts == [("invalid-file", "error")]
+
+
 def test_mending_a_part_of_an_old_tangle_is_nothing_new(repo, commit, check):
     commit(cluster(ks("a", "b"), ks("b", "a", "c"), ks("c", "a")))
     repo(cluster(ks("a", "b"), ks("b", "c"), ks("c", "a")))

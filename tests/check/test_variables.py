@@ -148,3 +148,24 @@ def test_the_rest_of_the_cluster_decides_whether_a_variable_is_surely_unset(repo
         | {"apps/a.yaml": config_map("a", a="${B}"), "rest/a.yaml": beside}
     )
     assert check().verdicts == ([("unset-variable", severity)] if severity else [])
+
+
+FLUX_2_4 = "https://example.invalid/fluxcd/flux2/releases/download/v2.4.0/install.yaml"
+PLUGIN = samples.sample("example.com/v1", "kustomize-mutating-webhook", "/plugin")
+
+
+@pytest.mark.parametrize(
+    ("fields", "severity"),
+    [({"resources": [FLUX_2_4]}, "warning"), ({"resources": [], "transformers": ["plugin.yaml"]}, "error")],
+    ids=["an old Flux as a remote base", "a plugin with a webhook's name"],
+)
+def test_of_what_is_left_out_only_an_address_tells_how_flux_is_set_up(repo, check, fields, severity):
+    repo(
+        cluster(ks("apps", path="./apps", postBuild={"substitute": {"A": "a"}}), ks("rest", path="./rest"))
+        | {
+            "apps/a.yaml": config_map("a", a="${B}"),
+            "rest/kustomization.yaml": fields,
+            "rest/plugin.yaml": PLUGIN,
+        }
+    )
+    assert check().verdicts == [("unset-variable", severity)]

@@ -32,6 +32,8 @@ class Fault(NamedTuple):
     """It kept objects from being read."""
     suspended: bool = False
     """Its Kustomization is suspended, so Flux does not meet it yet."""
+    key: tuple[str, ...] = ()
+    """What identifies it when a list is reordered, if its message has a position in that list."""
 
 
 class Reason(StrEnum):
@@ -61,6 +63,8 @@ class Unchecked(NamedTuple):
     """With `${...}` for each part that is unknown."""
     applier: str = ""
     """The Kustomization that would apply them."""
+    address: str = ""
+    """The URL of a remote base or file, without credentials."""
 
 
 class Unreached(NamedTuple):

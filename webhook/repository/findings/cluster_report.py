@@ -181,9 +181,8 @@ class _Judge:
             Severity.WARNING if is_tolerated or fault.suspended else Severity.ERROR,
             plain(f"{fault.message} [{fault.rule}]"),
         )
-        return Result(
-            fault.rule, severity, message, fault.place, ref=fault.ref, key=(fault.place.file, message)
-        )
+        key = (fault.place.file, fault.key or message)
+        return Result(fault.rule, severity, message, fault.place, ref=fault.ref, key=key)
 
     def _result(self, finding: Finding, world: ClusterIndex) -> Result | None:
         kind, manifests = finding.kind, self._manifests

@@ -44,7 +44,8 @@ def check_shape(manifest: Manifest, flux: FluxSetup | None = None) -> Iterator[F
     for field, problem in _problems(manifest, flux or FluxSetup()):
         sentence = problem if problem.endswith("?") else f"{problem}."
         message = f"{manifest.kind} {manifest.ref.removeprefix('/')}: {field_name(field)} {sentence}"
-        yield Fault(FileRule.INVALID_FILE, message, manifest.place(*field), manifest.ref)
+        key = (manifest.kind.name, *(step for step in field if isinstance(step, str)), problem)
+        yield Fault(FileRule.INVALID_FILE, message, manifest.place(*field), manifest.ref, key=key)
 
 
 def is_dns_label(name: str) -> bool:

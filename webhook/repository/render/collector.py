@@ -72,7 +72,7 @@ class Collector:
             self.fail(fault._replace(ref="" if job.assumed else applier.ref), partial=job.partial_source)
         if build.complete and (cluster.whole or job.level):
             cluster.rendered.add(applier.ref)
-        for content in (*(built.text for built in job.objects), *(item.message for item in build.gaps)):
+        for content in (*(built.text for built in job.objects), *(item.address for item in build.gaps)):
             cluster.flux.learn("" if is_remote else content)
         manifests = list(self._substitute(job))
         if any(fault.hides for fault in cluster.faults[known_faults:]):

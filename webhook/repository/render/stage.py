@@ -238,8 +238,11 @@ class Stage:
     def _side_file(self, folder: str, name: str, file: SourceFile) -> bool:
         """Stage a patch, a generator's input or the like. False if the reference has to go."""
         if k.is_url(name):
-            message = f"the remote file {k.without_credentials(name)} is not fetched"
-            self._leave_out(Reason.REMOTE_BASE, message, file.place_of(name), hides=False)
+            address, place = k.without_credentials(name), file.place_of(name)
+            message = f"the remote file {address} is not fetched"
+            self.gaps.append(
+                Unchecked(Reason.REMOTE_BASE, message, place, False, self._namespace, address=address)
+            )
             return False
         path = clean(folder, name)
         return self._copy(path, as_is=True) or self._missing(name, path, file)
@@ -270,9 +273,11 @@ class Stage:
         return True
 
     def _remote(self, name: str, file: SourceFile) -> None:
-        message = f"the remote base {k.without_credentials(name)} is not fetched"
-        place, kinds = file.place_of(name), kinds_at(name)
-        self.gaps.append(Unchecked(Reason.REMOTE_BASE, message, place, True, self._namespace, kinds))
+        address, place, kinds = k.without_credentials(name), file.place_of(name), kinds_at(name)
+        message = f"the remote base {address} is not fetched"
+        self.gaps.append(
+            Unchecked(Reason.REMOTE_BASE, message, place, True, self._namespace, kinds, address=address)
+        )
 
     def _leave_out(self, reason: Reason, message: str, place: Place, *, hides: bool = True) -> None:
         self.gaps.append(Unchecked(reason, message, place, hides, self._namespace))
