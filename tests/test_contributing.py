@@ -11,11 +11,12 @@ import yaml
 
 from tests.support.helpers import warned
 from tests.support.release import ROOT
+from tests.support.resyncs import status_of
 from webhook.kinds.grafana import GRAFANA_GROUP
 from webhook.model.kinds import Kind
 from webhook.sandbox import crds, manifests, samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.grafana import resync, status_at, synced
+from webhook.sandbox.grafana import resync
 
 RULE, KIND = re.findall(
     r"```(?:python\n|diff\n\+)(.*?)```", (ROOT / "CONTRIBUTING.md").read_text(), re.DOTALL
@@ -58,8 +59,9 @@ def test_a_cluster_warns_by_the_new_rule_and_drops_the_new_kinds_resyncs(copy, t
     monkeypatch.setenv("PYTHONPATH", str(copy))
     with Sandbox(tmp_path) as box:
         assert warned(box.api.create(samples.kustomization("default/a", prune=False)), "never-prunes")
-        stored = synced(box.api, samples.dashboard("default/list", kind=PLAYLIST))
-        assert resync(box.api, stored, status_at(1)) == stored
+        applied = box.api.apply(samples.dashboard("default/list", kind=PLAYLIST)).checked()
+        stored = resync(box.api, applied, status_of(PLAYLIST, 0))
+        assert resync(box.api, stored, status_of(PLAYLIST, 1)) == stored
 
 
 @pytest.mark.parametrize("page", ["CONTRIBUTING.md", "docs/architecture.md"])

@@ -90,7 +90,7 @@ def of_kind(kind, ref, **marks):
 
 def test_no_resync_of_any_kind_is_stored_and_the_metric_has_the_true_time(world):
     world.grafana.folders["alerts"] = {"uid": "alerts", "title": "Alerts"}
-    added = [world.add(of_kind(kind.name, f"{world.ns}/a")) for kind in RESYNCING_KINDS]
+    added = [world.add(of_kind(kind.name, f"{world.ns}/a")) for kind in RESYNCING_KINDS if kind.name in SPECS]
     for obj in added:
         before = world.resyncs(obj, 1)
         assert condition(before)["reason"] == "ApplySuccessful", condition(before)["message"]

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.support.helpers import eventually
+from tests.support.resyncs import status_of
 from webhook.kinds import RESYNCING_KINDS
 from webhook.kinds.grafana import DATASOURCE, GRAFANA_SERVICE_ACCOUNT
 from webhook.model.names import STATUS_HEARTBEAT
@@ -16,11 +17,11 @@ from webhook.testing.direct import Direct, review
 @pytest.mark.parametrize("how", WRITERS)
 @pytest.mark.parametrize("kind", RESYNCING_KINDS, ids=str)
 def test_a_resync_succeeds_and_is_neither_stored_nor_watched(api, ns, kind, how):
-    stored = resync(api, api.apply(dashboard(f"{ns}/d", kind=kind)).checked(), recorded_at(kind, 0))
+    stored = resync(api, api.apply(dashboard(f"{ns}/d", kind=kind)).checked(), status_of(kind, 0))
     watch = api.watch(stored, stored["metadata"]["resourceVersion"], 60)
     for minute in (1, 2):
-        assert resync(api, stored, recorded_at(kind, minute), how) == stored
-    wanted = recorded_at(kind, 3) | {"uid": "new"}
+        assert resync(api, stored, status_of(kind, minute), how) == stored
+    wanted = status_of(kind, 3) | {"uid": "new"}
     changed = resync(api, stored, wanted, how)
     assert changed["status"] == wanted
     assert json.loads(next(watch))["object"] == changed
