@@ -5,7 +5,8 @@ import yaml
 
 from scripts.update_manifests import ROOT, wanted_files
 from webhook.cluster.hooks import wanted_rules
-from webhook.kinds import KINDS_BY_NAME, SPECS
+from webhook.kinds import APPLIER_KINDS, KINDS_BY_NAME, SPECS
+from webhook.model.objects import OWNER_LABELS
 from webhook.model.policy import PolicySpec
 
 
@@ -30,6 +31,11 @@ def test_the_generated_parts_are_fresh():
 
 def test_no_two_kinds_share_a_name():
     assert len(KINDS_BY_NAME) == len(SPECS)
+
+
+def test_every_applier_has_an_owner_label_and_a_short_name_of_its_own():
+    assert set(OWNER_LABELS) == {kind.name for kind in APPLIER_KINDS}
+    assert len({SPECS[kind].short_name for kind in APPLIER_KINDS} - {""}) == len(APPLIER_KINDS)
 
 
 @pytest.mark.parametrize("spec", SPECS.values(), ids=lambda spec: spec.kind.name)

@@ -12,7 +12,7 @@ from webhook.cli.kube_options import connect
 from webhook.cli.live_waits import LiveWaits, read_waits
 from webhook.cli.output_option import add_output_option
 from webhook.errors import FluxwardError
-from webhook.kinds import FLUX_KINDS
+from webhook.kinds import FLUX_KINDS, spec_of
 from webhook.model.objects import OWNER_LABELS, FluxObject, Target
 from webhook.model.raw import name_of
 from webhook.reports.markup import draw_dot, draw_mermaid
@@ -32,7 +32,7 @@ from webhook.rules.waits.traversal import breadth_first
 from webhook.rules.waits.waiting import WaitContext
 
 _DRAWINGS = {"mermaid": draw_mermaid, "dot": draw_dot, "svg": draw_svg}
-_SHORT_KINDS = {"ks": "kustomization", "hr": "helmrelease"}
+_SHORT_KINDS = {spec_of(kind).short_name: kind.name.lower() for kind in FLUX_KINDS}
 
 
 @dataclass

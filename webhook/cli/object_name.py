@@ -3,13 +3,9 @@
 from collections.abc import Sequence
 
 from webhook.errors import FluxwardError
-from webhook.kinds.helmrelease import HELM_RELEASE
-from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.kinds.resourceset import RESOURCE_SET
+from webhook.kinds import spec_of
 from webhook.model.findings import quote
 from webhook.model.kinds import Kind
-
-_SHORT_NAMES = {KUSTOMIZATION: "ks", HELM_RELEASE: "hr", RESOURCE_SET: "rset"}
 
 
 def parse_object_name(word: str, kinds: Sequence[Kind], other_kind: str) -> tuple[Kind, str]:
@@ -19,10 +15,10 @@ def parse_object_name(word: str, kinds: Sequence[Kind], other_kind: str) -> tupl
         raise FluxwardError(f"{quote(word)} is not KIND/NAME. Write it as in: ks/apps -n flux-system")
     for kind in kinds:
         if given.lower().removesuffix(f".{kind.group}") in (
-            _SHORT_NAMES[kind],
+            spec_of(kind).short_name,
             kind.name.lower(),
             kind.plural,
         ):
             return kind, name
-    *others, last = (f"{kind.name.lower()} ({_SHORT_NAMES[kind]})" for kind in kinds)
+    *others, last = (f"{kind.name.lower()} ({spec_of(kind).short_name})" for kind in kinds)
     raise FluxwardError(f"{quote(given)} {other_kind}. Use {', '.join(others)} or {last}.")

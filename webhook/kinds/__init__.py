@@ -47,6 +47,12 @@ def spec_of(kind: Kind) -> KindSpec:
     return SPECS.get(kind) or KindSpec(kind=kind)
 
 
+def rendering_of(name: str) -> Rendering:
+    """For a reference that carries no group."""
+    kind = KINDS_BY_NAME.get(name)
+    return SPECS[kind].rendering if kind else Rendering()
+
+
 def flux_kind(kind: Kind) -> FluxKind:
     """Only for one of FLUX_KINDS."""
     return _FLUX[kind]

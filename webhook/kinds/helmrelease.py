@@ -81,6 +81,7 @@ class _HelmRelease(FluxKind):
 
 SPEC = KindSpec(
     kind=HELM_RELEASE,
+    short_name="hr",
     judged=True,
     injections=(Injection.DEPENDENCY_MODE,),
     woken=True,

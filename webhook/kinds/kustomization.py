@@ -54,6 +54,7 @@ class _Kustomization(FluxKind):
 
 SPEC = KindSpec(
     kind=KUSTOMIZATION,
+    short_name="ks",
     judged=True,
     injections=(Injection.DEPENDENCY_MODE, Injection.RETRY_INTERVAL),
     woken=True,

@@ -22,6 +22,7 @@ def is_ready(obj: FluxObject) -> bool:
 SPECS = (
     KindSpec(
         kind=RESOURCE_SET,
+        short_name="rset",
         rendering=Rendering(has_templates=True),
         judged=True,
         command="flux-operator {} resourceset",

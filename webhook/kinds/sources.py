@@ -29,11 +29,13 @@ SOURCE_CONTROLLER = "source-controller"
 HELM_CHART = Kind(SOURCE_GROUP, "HelmChart", "helmcharts")
 HELM_REPOSITORY = Kind(SOURCE_GROUP, "HelmRepository", "helmrepositories")
 EXTERNAL_ARTIFACT = Kind(SOURCE_GROUP, "ExternalArtifact", "externalartifacts")
+ARTIFACT_GENERATOR = Kind("source.extensions.fluxcd.io", "ArtifactGenerator", "artifactgenerators")
+"""It makes ExternalArtifacts. It has no spec, because it is read only from files."""
 
 SPECS = (
     KindSpec(
         kind=Kind(SOURCE_GROUP, "GitRepository", "gitrepositories"),
-        rendering=Rendering(omits_links=True, text_fields=("spec.ref.*",)),
+        rendering=Rendering(is_git=True, omits_links=True, text_fields=("spec.ref.*",)),
         command="flux {} source git",
     ),
     KindSpec(
@@ -42,8 +44,8 @@ SPECS = (
         command="flux {} source oci",
     ),
     KindSpec(kind=Kind(SOURCE_GROUP, "Bucket", "buckets"), command="flux {} source bucket"),
-    KindSpec(kind=EXTERNAL_ARTIFACT),
-    KindSpec(kind=HELM_REPOSITORY, command="flux {} source helm"),
+    KindSpec(kind=EXTERNAL_ARTIFACT, rendering=Rendering(is_generated=True)),
+    KindSpec(kind=HELM_REPOSITORY, rendering=Rendering(is_chart_index=True), command="flux {} source helm"),
     KindSpec(kind=HELM_CHART, woken=True, command="flux {} source chart"),
 )
 SOURCE_KINDS = tuple(spec.kind for spec in SPECS)

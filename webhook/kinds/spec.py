@@ -93,6 +93,12 @@ class Rendering:
     """`postBuild.substituteFrom` can name it."""
     confidential: bool = False
     """Its values are never read."""
+    is_git: bool = False
+    """It is a source that an address and a branch identify, as they do a checkout."""
+    is_generated: bool = False
+    """It is a source whose artifact another object makes out of other sources."""
+    is_chart_index: bool = False
+    """It is a source that lists charts, and has no files to build."""
     omits_links: bool = False
     """It is a source whose artifact never holds a symlink, nor what one leads to."""
     text_fields: tuple[str, ...] = ()
@@ -102,6 +108,8 @@ class Rendering:
 @dataclass(frozen=True, kw_only=True)
 class KindSpec:
     kind: Kind
+    short_name: str = ""
+    """What kubectl and flux accept in place of its name. Every kind that applies other objects has one."""
     judged: bool = False
     """The hooks review its writes, or the writes to its status."""
     injections: tuple[Injection, ...] = ()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
+from webhook.kinds import spec_of
 from webhook.model.duration import format_time
 from webhook.model.hold import hold_of
 from webhook.model.raw import Json
@@ -13,7 +14,6 @@ from webhook.rules.waits.states import State
 from webhook.rules.waits.timeline import Known, Timeline, TimelineRow
 
 _BAR_WIDTH = 32
-_SHORT_KINDS = {"Kustomization": "ks", "HelmRelease": "hr", "ResourceSet": "rset"}
 _LOST = {
     Known.END: "a later run has overwritten when it started",
     Known.NOTHING: "Flux's history no longer has this run",
@@ -63,7 +63,7 @@ def spans(row: TimelineRow, timeline: Timeline) -> list[Span]:
 
 
 def row_name(row: TimelineRow) -> str:
-    return f"{_SHORT_KINDS[row.obj.kind.name]} {row.obj.ref}"
+    return f"{spec_of(row.obj.kind).short_name} {row.obj.ref}"
 
 
 def row_note(row: TimelineRow) -> str:

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from webhook.kinds import KINDS_BY_NAME, kind_of, spec_of
-from webhook.kinds.sources import HELM_REPOSITORY, SOURCE_GROUP
+from webhook.kinds import KINDS_BY_NAME, kind_of, rendering_of, spec_of
+from webhook.kinds.sources import ARTIFACT_GENERATOR, EXTERNAL_ARTIFACT, SOURCE_GROUP
 from webhook.model.findings import quote
 from webhook.model.objects import Target
 from webhook.model.raw import Json, dig, entries, mapping, namespace_of, ref_of, text
@@ -18,7 +18,6 @@ from webhook.repository.yaml.places import Manifest
 
 BOOTSTRAP = "flux-system/flux-system"
 """The source and the Kustomization that `flux bootstrap` and Flux Operator create."""
-_ARTIFACT = "ExternalArtifact"
 _USUAL_BRANCHES = ("main", "master")
 
 _VARIABLE_PART = re.compile(r"(^|/)[^/]*[$*?\[].*")
@@ -40,14 +39,14 @@ def paths_named(obj: Json) -> Iterator[tuple[Target, str]]:
     found: list[tuple[Target | None, str]] = []
     if builds_path(obj):
         found = [(source_of(obj), confined(text(obj, "spec", "path")))]
-    elif text(obj, "kind") == "ArtifactGenerator":
+    elif _is_generator(obj):
         aliases = _aliases(obj)
         copies = (
             copy for artifact in entries(obj, "spec", "artifacts") for copy in entries(artifact, "copy")
         )
         found = [(aliases.get(alias), pattern) for alias, pattern in map(copied_from, copies)]
     for source, path in found:
-        if source and source.kind != _ARTIFACT and (fixed := _VARIABLE_PART.sub("", path)) not in ("", "."):
+        if source and not _is_generated(source) and (fixed := _VARIABLE_PART.sub("", path)) not in ("", "."):
             yield source, fixed
 
 
@@ -72,14 +71,14 @@ def own_sources(entry: Path, objects: list[Json]) -> set[Target]:
     named = [item for obj in objects for item in paths_named(obj)]
     used = {source_of(obj) for obj in objects if builds_path(obj)}
     sources = used | {source for source, _ in named}
-    if own := {source for source in sources if source.ref == BOOTSTRAP and source.kind != _ARTIFACT}:
+    if own := {source for source in sources if _is_bootstrap(source)}:
         return own
     # Another repository's paths can resolve here by chance. Its address tells, if the checkout has one.
     remotes = remotes_of(git_root(entry) or entry)
     addresses = {
-        Target("GitRepository", ref_of(obj)): _address(text(obj, "spec", "url"))
+        Target(text(obj, "kind"), ref_of(obj)): _address(text(obj, "spec", "url"))
         for obj in objects
-        if text(obj, "kind") == "GitRepository"
+        if rendering_of(text(obj, "kind")).is_git
     }
     foreign = {source for source, address in addresses.items() if remotes and address not in remotes}
     if own := {source for source, path in named if "/" in path and entry.as_posix().endswith(f"/{path}")}:
@@ -116,12 +115,12 @@ class Sources:
             if self._specs.get(source) != mapping(obj, "spec"):
                 self._specs[source] = mapping(obj, "spec")
                 self._trees.pop(source, None)
-        if text(obj, "kind") == "GitRepository":
-            self._git[Target("GitRepository", ref_of(obj))] = mapping(obj, "spec")
-        elif text(obj, "kind") == "ArtifactGenerator":
+        if rendering_of(text(obj, "kind")).is_git:
+            self._git[Target(text(obj, "kind"), ref_of(obj))] = mapping(obj, "spec")
+        elif _is_generator(obj):
             for artifact in entries(obj, "spec", "artifacts"):
                 ref = f"{namespace_of(ref_of(obj))}/{text(artifact, 'name')}"
-                self._artifacts[Target(_ARTIFACT, ref)] = artifact, _aliases(obj)
+                self._artifacts[Target(EXTERNAL_ARTIFACT.name, ref)] = artifact, _aliases(obj)
 
     def tree(self, source: Target) -> Tree | None:
         """None for another source, and for one that nothing rendered so far has defined."""
@@ -157,19 +156,19 @@ class Sources:
     def _open(self, source: Target) -> Tree | None:
         if source in self._artifacts and source not in self._given:
             artifact, aliases = self._artifacts[source]
-            trees = {alias: self.tree(held) for alias, held in aliases.items() if held.kind != _ARTIFACT}
+            trees = {alias: self.tree(held) for alias, held in aliases.items() if not _is_generated(held)}
             return assemble(artifact, trees)
-        root, spec, kind = self._root_of(source), self._specs.get(source), KINDS_BY_NAME.get(source.kind)
-        if root is None or kind is None or kind == HELM_REPOSITORY:
+        root, spec, rendering = self._root_of(source), self._specs.get(source), rendering_of(source.kind)
+        if root is None or source.kind not in KINDS_BY_NAME or rendering.is_chart_index:
             return None
         sparse = _sparse_paths(spec)
         is_known = not any("${" in path for path in sparse)
-        fetch = Fetch(True, sparse if is_known else (), spec_of(kind).rendering.omits_links)
+        fetch = Fetch(True, sparse if is_known else (), rendering.omits_links)
         return self._checkouts.open(root, text(spec, "ignore"), fetch)
 
     def _is_own(self, source: Target) -> bool:
         """The same address counts only at the same branch: another revision has other files."""
-        if source in self._own or (source.ref == BOOTSTRAP and source.kind != _ARTIFACT):
+        if source in self._own or _is_bootstrap(source):
             return True
         spec = self._git.get(source)
         if spec is None:
@@ -180,6 +179,18 @@ class Sources:
         if known:
             return any(_revision(own) == _revision(spec) for own in known)
         return set(_revision(spec)) <= {*_USUAL_BRANCHES, branch_of(self._root) if self._root else ""}
+
+
+def _is_generator(obj: Json) -> bool:
+    return text(obj, "kind") == ARTIFACT_GENERATOR.name
+
+
+def _is_generated(source: Target) -> bool:
+    return rendering_of(source.kind).is_generated
+
+
+def _is_bootstrap(source: Target) -> bool:
+    return source.ref == BOOTSTRAP and not _is_generated(source)
 
 
 def _sparse_paths(spec: Json | None) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from webhook.kinds import FLUX_KINDS, KINDS_BY_NAME
-from webhook.kinds.sources import SOURCE_GROUP
+from webhook.kinds.sources import EXTERNAL_ARTIFACT, SOURCE_GROUP
 from webhook.model.findings import Finding
 from webhook.model.objects import Target
 from webhook.model.policy import PolicySpec
@@ -76,7 +76,7 @@ def _missing_sources(cluster: Cluster, world: ClusterIndex, absence: Absence) ->
     }
     for manifest in cluster.inventory.values():
         names = (text(artifact, "name") for artifact in entries(manifest.object, "spec", "artifacts"))
-        defined |= {Target("ExternalArtifact", f"{namespace_of(manifest.ref)}/{name}") for name in names}
+        defined |= {Target(EXTERNAL_ARTIFACT.name, f"{namespace_of(manifest.ref)}/{name}") for name in names}
     readers = [obj for kind in FLUX_KINDS for obj in world[kind].objects.values() if obj.source]
     uses = Counter(obj.source for obj in readers)
     # Bootstrap makes its source, and a typo is rarer than the name that it was meant to be.
