@@ -1,5 +1,6 @@
 """Whether the hooks are registered and armed, and whether a write really passes through them."""
 
+import re
 from collections.abc import AsyncIterator
 
 from webhook.cluster.client import ApiError
@@ -8,8 +9,19 @@ from webhook.cluster.reachability import OLD_REPLICA, probe
 from webhook.doctor.diagnosis import REAPPLY, Diagnosis, InstallUnderTest, fault, note, ok, unchecked
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.break_glass import BREAK_GLASS, is_switched_off
+from webhook.model.findings import plain
 from webhook.model.kinds import MUTATING_HOOKS, POLICY, VALIDATING_HOOKS
-from webhook.model.names import GRAPH_HOOK, POLICY_NAME, PROBE_HOOK, Action
+from webhook.model.names import (
+    FLUX_STATUS_HOOK,
+    GRAPH_HOOK,
+    HOLD_GUARD_HOOK,
+    HOLD_HOOK,
+    POLICY_NAME,
+    PROBE_HOOK,
+    PROBE_LABEL,
+    WINDOW_HOOK,
+    Action,
+)
 from webhook.model.policy import PolicyError, PolicySpec
 from webhook.model.raw import Json, annotations_of, entries, text
 from webhook.rules.graph.cycle import CYCLE
@@ -17,6 +29,28 @@ from webhook.rules.inject.mutation import mutate
 from webhook.rules.policy import Policy
 from webhook.rules.stored_policy import parse_stored_policy
 
+# No component and no value of the chart removes one of these.
+SHIPPED_HOOKS = (
+    HOLD_HOOK,
+    "mutate.fluxward.io",
+    "status.fluxward.io",
+    FLUX_STATUS_HOOK,
+    GRAPH_HOOK,
+    WINDOW_HOOK,
+    HOLD_GUARD_HOOK,
+    "window-name.fluxward.io",
+    PROBE_HOOK,
+    "policy.fluxward.io",
+)
+# The API server's words. The status tells nothing, because whoever denies a request chooses it.
+_DENIAL = re.compile(
+    r'admission webhook "(?P<hook>[^"]+)" denied the request'
+    r"|ValidatingAdmissionPolicy '(?P<policy>[^']+)'(?: with binding '[^']+')? denied request"
+)
+_EXEMPT_PROBE = (
+    f"Exempt the ConfigMap fluxward-probe, which has the label {PROBE_LABEL}, from it. "
+    "A replica needs the same dry run to arm the hooks."
+)
 _SAMPLE = "fluxward-doctor"
 _IF_STUCK = f"If a commit is stuck meanwhile, run `{BREAK_GLASS}`."
 
@@ -26,12 +60,12 @@ async def check_hooks(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
         yield fault(f"There is no {' and no '.join(map(str, absent))} named fluxward.", REAPPLY)
         return
     hooks, found = install.hooks, []
-    wanted = [*ALWAYS_WANTED, PROBE_HOOK]
-    if missing := [name for name in wanted if name not in hooks]:
+    if missing := [name for name in SHIPPED_HOOKS if name not in hooks]:
         found.append(fault(f"These hooks are missing: {', '.join(missing)}.", REAPPLY))
     if off := [name for name, hook in hooks.items() if is_switched_off(hook)]:
         fix = f"Once the other faults are fixed, run `{BREAK_GLASS} --undo`."
         found.append(fault(f"The glass is broken, so these hooks are off: {', '.join(off)}.", fix))
+    wanted = [*ALWAYS_WANTED, PROBE_HOOK]
     if unarmed := [name for name in wanted if name in hooks and not hooks[name].get("rules")]:
         fix = "A replica arms them once the API server has reached one. Fix the faults above first."
         found.append(fault(f"These hooks are not armed, so they check nothing: {', '.join(unarmed)}.", fix))
@@ -51,15 +85,37 @@ async def check_connection(install: InstallUnderTest) -> AsyncIterator[Diagnosis
     elif not hook.get("rules"):
         fix = f"Finish the rollout. A replica's log says what it waits for: {install.read_logs}"
         yield fault("No replica of this version has been ready since the hooks were registered.", fix)
-    elif (problem := await probe(install.client, install.namespace)) == OLD_REPLICA:
-        yield fault(f"The upgrade is not complete: {problem}.", "Finish the rollout of this version.")
-    elif problem:
-        ports = entries(await install.container(), "ports")
-        port = next((each["containerPort"] for each in ports if each.get("name") == "https"), 9443)
-        fix = f"{_connection_fix(problem, port)} {_IF_STUCK}"
-        yield fault(f"The API server cannot call a replica: {problem}.", fix)
     else:
-        yield ok("The API server can call a replica.")
+        yield await _try_connection(install)
+
+
+async def _try_connection(install: InstallUnderTest) -> Diagnosis:
+    try:
+        problem = await probe(install.client, install.namespace)
+    except ApiError as error:
+        if denial := diagnose_denial(str(error), _EXEMPT_PROBE):
+            return denial
+        raise
+    if not problem:
+        return ok("The API server can call a replica.")
+    if problem == OLD_REPLICA:
+        return fault(f"The upgrade is not complete: {problem}.", "Finish the rollout of this version.")
+    if denial := diagnose_denial(problem, _EXEMPT_PROBE):  # a webhook can deny with a 500 too
+        return denial
+    ports = entries(await install.container(), "ports")
+    port = next((each["containerPort"] for each in ports if each.get("name") == "https"), 9443)
+    fix = f"{_connection_fix(problem, port)} {_IF_STUCK}"
+    return fault(f"The API server cannot call a replica: {problem}.", fix)
+
+
+def diagnose_denial(message: str, fix: str) -> Diagnosis | None:
+    """None unless the message says that someone else's webhook or admission policy denied a request."""
+    if (found := _DENIAL.search(message)) is None or found["hook"] in SHIPPED_HOOKS:
+        return None
+    who = f"webhook {found['hook']}" if found["hook"] else f"ValidatingAdmissionPolicy {found['policy']}"
+    reason = plain(" ".join(message[found.end() :].partition(":")[2].split()).rstrip("."))
+    said = f": {reason}" if reason else ""
+    return unchecked(f"The {who} denied a dry run, so this could not be checked{said}.", fix)
 
 
 def _connection_fix(problem: str, port: int) -> str:
@@ -79,6 +135,19 @@ def _connection_fix(problem: str, port: int) -> str:
 
 
 async def check_admission(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
+    # The hooks skip fluxward's own namespace, and Helm installs into `default` unless it is told otherwise.
+    namespace = "kube-public" if install.namespace == "default" else "default"
+    try:
+        async for diagnosis in _try_writes(install, namespace):
+            yield diagnosis
+    except ApiError as error:
+        fix = f"Exempt the Kustomization {namespace}/{_SAMPLE} from it. That object is never stored."
+        if (denial := diagnose_denial(str(error), fix)) is None:
+            raise
+        yield denial
+
+
+async def _try_writes(install: InstallUnderTest, namespace: str) -> AsyncIterator[Diagnosis]:
     """Two dry runs: a Kustomization that depends on itself, and one that should come back annotated."""
     try:
         version = await install.client.api_version(KUSTOMIZATION)
@@ -88,8 +157,6 @@ async def check_admission(install: InstallUnderTest) -> AsyncIterator[Diagnosis]
         yield note("The cluster has no Kustomization CRD yet, so no write was tried.")
         return
     policy = await _policy_in_force(install)
-    # The hooks skip fluxward's own namespace, and Helm installs into `default` unless it is told otherwise.
-    namespace = "kube-public" if install.namespace == "default" else "default"
     enforced = policy is not None and policy.settings(namespace, {}).actions[CYCLE] is Action.ENFORCE
     try:
         await _dry_run(install, _sample(version, namespace, depends_on=_SAMPLE))

@@ -1,6 +1,7 @@
 """Every check, in the order in which one fault causes the next."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator, Callable
 
 from webhook.cluster.break_glass import read_configurations
@@ -42,6 +43,16 @@ async def _run(check: Check, install: InstallUnderTest) -> list[Diagnosis]:
         async for diagnosis in check(install):
             found.append(diagnosis)
     except ApiError as error:
-        fix = "Run this as a user who may do that." if error.status == 403 else "Run this again."
-        found.append(unchecked(f"This could not be checked: {error}.", fix))
+        found.append(diagnose_error(error))
     return found
+
+
+def diagnose_error(error: ApiError) -> Diagnosis:
+    """A 403 also comes from a quota, or from a namespace that is being deleted."""
+    if error.status != 403:
+        fix = "Run this again."
+    elif re.search(r'User ".*" cannot ', str(error)):
+        fix = "Run this as a user who may do that."
+    else:
+        fix = "Lift what refuses the request, and run this again."
+    return unchecked(f"This could not be checked: {error}.", fix)
