@@ -1,5 +1,7 @@
 """`fluxward doctor` on a real API server. There is no kubelet, so the tests write the pods' status."""
 
+import asyncio
+import base64
 import json
 from contextlib import contextmanager
 
@@ -8,11 +10,17 @@ import pytest
 from tests.install import variants, wire
 from tests.support import holds
 from tests.support.helpers import eventually, set_policy
-from webhook.doctor.versions import diagnose_kubernetes
+from webhook.cluster.client import Client
+from webhook.doctor.certificate import check_certificate
+from webhook.doctor.diagnosis import InstallUnderTest
+from webhook.doctor.versions import diagnose_kubernetes, serves_mutating_policies
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.processes import free_port
+from webhook.tls.authority import issue
+from webhook.tls.pair import FILES
 
+ADMISSION = "admissionregistration.k8s.io/v1"
 DEPLOYMENT = samples.sample("apps/v1", "Deployment", "fluxward-system/fluxward")
 
 
@@ -55,6 +63,23 @@ def created(box, obj):
         box.api.delete(obj)
 
 
+def crd(name):
+    return samples.sample("apiextensions.k8s.io/v1", "CustomResourceDefinition", f"/{name}")
+
+
+@contextmanager
+def without_field(box, name, field):
+    """The CRD as an older release has it. `field` is a path in the schema of the stored version's spec."""
+    versions = box.api.get(crd(name)).checked()["spec"]["versions"]
+    index = next(index for index, version in enumerate(versions) if version["storage"])
+    path = f"/spec/versions/{index}/schema/openAPIV3Schema/properties/spec/properties/{field}"
+    box.api.patch(crd(name), [{"op": "move", "from": path, "path": f"{path}Other"}]).checked()
+    try:
+        yield
+    finally:
+        box.api.patch(crd(name), {"spec": {"versions": versions}}).checked()
+
+
 def test_a_healthy_install_passes_every_check_and_nothing_is_stored(box):
     result = wire.fluxward(box, "doctor")
     lines = result.stdout.splitlines()
@@ -62,6 +87,9 @@ def test_a_healthy_install_passes_every_check_and_nothing_is_stored(box):
     assert lines[0].startswith("Cluster: context sandbox, server https://")
     checked = {line.split()[1] for line in lines if line.startswith("ok ")}
     assert {"replicas", "certificate", "connection", "hooks", "admission", "leader", "policy"} <= checked
+    assert (
+        f"MutatingAdmissionPolicy is served as {ADMISSION}beta1, which native-status uses." in result.stdout
+    )
     assert box.api.items(samples.kustomization("default/")) == []
 
 
@@ -77,6 +105,149 @@ def test_a_pod_that_cannot_pull_its_image_is_named(box):
         found = doctor(box)
     assert list(found) == ["replicas"]
     assert "The pod p says ImagePullBackOff. Push the image" in found["replicas"]
+
+
+def test_a_deployment_that_is_scaled_to_zero_is_a_fault(box):
+    box.api.patch(DEPLOYMENT, {"spec": {"replicas": 0}}).checked()
+    try:
+        found = doctor(box)
+    finally:
+        box.api.patch(DEPLOYMENT, {"spec": {"replicas": 2}}).checked()
+    assert found["replicas"].startswith("fault: The Deployment fluxward-system/fluxward is scaled to zero.")
+    assert found["replicas"].endswith("kubectl -n fluxward-system scale deployment/fluxward --replicas=2")
+
+
+def test_what_refuses_the_pods_is_quoted(box):
+    report_replicas(box, 0)
+    failure = {"type": "ReplicaFailure", "status": "True", "message": "exceeded quota: pods"}
+    box.api.patch(DEPLOYMENT, {"status": {"conditions": [failure]}}, subresource="status").checked()
+    try:
+        found = doctor(box)
+    finally:
+        box.api.patch(DEPLOYMENT, {"status": {"conditions": None}}, subresource="status").checked()
+    assert found["replicas"].startswith("fault: Of 2 replicas, 0 are ready")
+    assert "Pods cannot be created: exceeded quota: pods Lift what refuses the pods." in found["replicas"]
+
+
+@pytest.mark.parametrize(
+    ("lifetime", "own_key", "health", "words"),
+    [
+        (86400, True, "ok", "is good until"),
+        (
+            86400,
+            False,
+            "fault",
+            "default/fluxward-tls is bad: tls.key is missing, encrypted, too weak, or not",
+        ),
+        (-1, True, "fault", "is bad: the API server would refuse tls.crt: certificate has expired"),
+        (300, True, "fault", "The certificate in the Secret default/fluxward-tls expires at"),
+    ],
+)
+def test_a_bad_or_expiring_certificate_is_a_fault(running, lifetime, own_key, health, words):
+    """The Secret is in a namespace where no replica would replace it."""
+
+    async def diagnose():
+        async with await Client.connect(str(running.plane.kubeconfig)) as client:
+            return [each async for each in check_certificate(InstallUnderTest(client, "default", {}))]
+
+    pair, other = (issue(["fluxward.default.svc"], lifetime) for _ in range(2))
+    files = zip(FILES, (pair.certificate, (pair if own_key else other).key, pair.ca), strict=True)
+    data = {name: base64.b64encode(content).decode() for name, content in files}
+    with created(running, samples.sample("v1", "Secret", "default/fluxward-tls", data=data)):
+        [found] = asyncio.run(diagnose())
+    assert found.health == health
+    assert words in found.message
+
+
+@pytest.mark.parametrize(("version", "served"), [("v1beta1", True), ("v1alpha1", False)])
+def test_an_api_that_is_turned_off_is_no_error(running, version, served):
+    async def ask():
+        async with await Client.connect(str(running.plane.kubeconfig)) as client:
+            install = InstallUnderTest(client, "default", {})
+            return await serves_mutating_policies(install, f"admissionregistration.k8s.io/{version}")
+
+    assert asyncio.run(ask()) == served
+
+
+def test_crds_that_are_too_old_for_a_feature_are_notes(box):
+    with (
+        without_field(box, "helmreleases.helm.toolkit.fluxcd.io", "dependsOn/items/properties/readyExpr"),
+        without_field(box, "resourcesetinputproviders.fluxcd.controlplane.io", "schedule"),
+    ):
+        found = doctor(box)
+    assert found.keys() == {"flux", "operators"}
+    assert found["flux"].startswith("note: The HelmRelease CRD has no readyExpr")
+    assert found["operators"].startswith("note: The ResourceSetInputProvider CRD has no spec.schedule")
+
+
+def test_grafana_operator_4_is_a_note(box):
+    new, old = crd("grafanadashboards.grafana.integreatly.org"), crd("grafanadashboards.integreatly.org")
+    new["spec"] = box.api.get(new).checked()["spec"]
+    old["spec"] = new["spec"] | {"group": "integreatly.org"}
+    with created(box, old):
+        assert not doctor(box), "a CRD that is left over from version 4 does no harm"
+        box.api.delete(new).checked()
+        try:
+            eventually(lambda: box.api.get(new).status == 404)
+            found = doctor(box)
+        finally:
+            box.add_crds([new])
+    assert found["operators"].startswith("note: grafana-operator 4 is installed")
+
+
+def test_a_missing_hook_is_a_fault_even_if_it_is_never_armed(box):
+    names = [f"{name}.fluxward.io" for name in ("status", "flux-status", "window-name", "policy")]
+    stored = [box.api.get(each).checked()["webhooks"] for each in wire.CONFIGURATIONS]
+    try:
+        for each, hooks in zip(wire.CONFIGURATIONS, stored, strict=True):
+            box.api.patch(each, {"webhooks": [hook for hook in hooks if hook["name"] not in names]}).checked()
+        found = doctor(box)
+    finally:
+        for each, hooks in zip(wire.CONFIGURATIONS, stored, strict=True):
+            box.api.patch(each, {"webhooks": hooks}).checked()
+    assert list(found) == ["hooks"]
+    assert found["hooks"].startswith(f"fault: These hooks are missing: {', '.join(names)}. Apply")
+
+
+@pytest.mark.parametrize("reason", [{}, {"reason": "Forbidden"}], ids=["422", "403"])
+def test_an_admission_policy_that_denies_the_dry_runs_is_named_and_stops_the_arming(box, reason):
+    def disarmed_for_the_denial():
+        box.api.patch(wire.CONFIGURATIONS[1], [{"op": "add", "path": "/webhooks/0/rules", "value": []}])
+        return "ValidatingAdmissionPolicy 'teams'" in box.replicas[0].probe("/readyz")
+
+    rule = {"apiGroups": ["*"], "apiVersions": ["*"], "operations": ["CREATE"]}
+    policy = samples.sample(ADMISSION, "ValidatingAdmissionPolicy", "/teams")
+    policy["spec"] = {
+        "matchConstraints": {"resourceRules": [rule | {"resources": ["configmaps", "kustomizations"]}]},
+        "validations": [{"expression": "false", "message": "name a team", **reason}],
+    }
+    binding = samples.sample(ADMISSION, "ValidatingAdmissionPolicyBinding", "/teams")
+    binding["spec"] = {"policyName": "teams", "validationActions": ["Deny"]}
+    with created(box, policy), created(box, binding):
+        found = eventually(lambda: (found := doctor(box)).keys() == {"connection", "admission"} and found)
+        eventually(disarmed_for_the_denial)
+        assert "not armed, so they check nothing: graph.fluxward.io." in doctor(box)["hooks"]
+    for words in found.values():
+        assert words.startswith("unchecked: The ValidatingAdmissionPolicy teams denied a dry run")
+        assert "name a team" in words
+    assert "Exempt the ConfigMap fluxward-probe, which has the label fluxward.io/probe" in found["connection"]
+    assert "Exempt the Kustomization default/fluxward-doctor" in found["admission"]
+    eventually(lambda: not doctor(box))
+
+
+def test_another_webhook_that_denies_a_dry_run_is_named(box):
+    """The probe's route denies whatever it is sent, so under another name it plays that webhook."""
+    hooks = wire.hooks(box.api)
+    other = samples.sample(ADMISSION, "ValidatingWebhookConfiguration", "/other")
+    other["webhooks"] = [
+        {key: hooks["probe.fluxward.io"][key] for key in ("clientConfig", "admissionReviewVersions")}
+        | {"name": "teams.example.com", "sideEffects": "None", "rules": hooks["graph.fluxward.io"]["rules"]}
+    ]
+    with created(box, other):
+        found = eventually(lambda: doctor(box))
+    assert found["admission"].startswith("unchecked: The webhook teams.example.com denied a dry run")
+    assert "Exempt the Kustomization default/fluxward-doctor" in found["admission"]
+    eventually(lambda: not doctor(box))
 
 
 def test_a_firewall_is_told_from_a_fault_of_the_replicas(box):
@@ -164,6 +335,7 @@ def test_what_the_user_may_not_read_is_never_called_healthy(box):
         found = doctor(box, "--as=v")
     assert {"certificate", "connection", "admission", "leader"} <= found.keys()
     assert {words.partition(":")[0] for words in found.values()} == {"unchecked"}
+    assert all(words.endswith("Run this as a user who may do that.") for words in found.values())
 
 
 def test_from_an_empty_cluster_to_dead_pods_each_fault_has_its_fix(tmp_path):

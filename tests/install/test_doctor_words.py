@@ -1,0 +1,77 @@
+"""What `fluxward doctor` knows of the manifests, and what it makes of the API server's answers."""
+
+import pytest
+
+from tests.install.variants import ROOT
+from webhook.cluster.client import ApiError
+from webhook.doctor.admission import SHIPPED_HOOKS, diagnose_denial
+from webhook.doctor.checks import diagnose_error
+from webhook.doctor.versions import NATIVE_STATUS_API, diagnose_native_status
+from webhook.sandbox.crds import load_documents
+
+STABLE_API = "admissionregistration.k8s.io/v1"
+
+
+def shipped(path):
+    return load_documents((ROOT / "manifests" / path).read_text())
+
+
+def test_it_looks_for_the_hooks_that_are_shipped():
+    names = [hook["name"] for each in shipped("base/webhooks.yaml") for hook in each["webhooks"]]
+    assert list(SHIPPED_HOOKS) == names
+
+
+def test_it_looks_for_the_api_that_native_status_uses():
+    used = {each["apiVersion"] for each in shipped("components/native-status/policy.yaml")}
+    assert used == {NATIVE_STATUS_API}
+
+
+@pytest.mark.parametrize(
+    ("served", "words"),
+    [
+        ([NATIVE_STATUS_API, STABLE_API], "which native-status uses"),
+        ([STABLE_API], "change its apiVersion"),
+        ([], "is not served"),
+    ],
+)
+def test_no_install_is_unhealthy_for_the_api_of_native_status(served, words):
+    found = diagnose_native_status(served)
+    assert found.health == "ok"
+    assert words in found.message
+
+
+@pytest.mark.parametrize(
+    ("message", "who", "reason"),
+    [
+        (
+            'admission webhook "a.example" denied the request: \n\nteam:\n  none.\n',
+            "webhook a.example",
+            ": team: none",
+        ),
+        ('admission webhook "a.example" denied the request without explanation', "webhook a.example", ""),
+        (
+            "ValidatingAdmissionPolicy 'p' denied request: no params",
+            "ValidatingAdmissionPolicy p",
+            ": no params",
+        ),
+    ],
+)
+def test_a_denial_by_someone_else_is_named_on_one_line(message, who, reason):
+    found = diagnose_denial(message, "Exempt it.")
+    assert found.message == f"The {who} denied a dry run, so this could not be checked{reason}."
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        'admission webhook "graph.fluxward.io" denied the request: dependency cycle',
+        'Internal error occurred: failed calling webhook "probe.fluxward.io": connection refused',
+    ],
+)
+def test_nobody_is_told_to_exempt_an_object_from_fluxward(message):
+    assert diagnose_denial(message, "Exempt it.") is None
+
+
+def test_a_quota_is_not_taken_for_missing_rights():
+    error = ApiError(403, 'kustomizations "fluxward-doctor" is forbidden: exceeded quota: objects')
+    assert diagnose_error(error).fix.startswith("Lift what refuses the request")
