@@ -191,7 +191,9 @@ class Replica:
         )
         return {
             "waker": waker.run,
-            "delivery": DeliveryReporter(self._cache, self._policies, self._events, lambda: waker.view).run,
+            "delivery": DeliveryReporter(
+                self._cache, self._policies, self._events, lambda: waker.context
+            ).run,
             "audit": audit.run,
             "holds": HoldController(
                 self._client, self._cache, self._policies, self._events, self._registration.configurations

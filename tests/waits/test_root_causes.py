@@ -290,7 +290,7 @@ def test_a_retry_brings_no_second_event():
     told = []
     for status in (unready("ReconciliationFailed"), retrying):
         diagnosis = diagnose(layer("app", waiting(), "db"), layer("db", status))
-        told.append(notice(diagnosis.view.world.all_objects()[0], diagnosis.causes[0].cause))
+        told.append(notice(diagnosis.context.world.all_objects()[0], diagnosis.causes[0].cause))
     assert [bool(words) for words in told] == [True, False]
 
 

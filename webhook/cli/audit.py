@@ -74,20 +74,20 @@ async def _audit(args: argparse.Namespace, given: PolicySpec | None) -> tuple[Cl
     from webhook.cli.live_graph import read_policy
     from webhook.cluster.listing import VisibleObjects
 
-    world, others = index_of(), list[tuple[Kind, Json]]()
+    cluster_index, others = index_of(), list[tuple[Kind, Json]]()
     async with connect(args) as client:
         listing = VisibleObjects(
             client, (*APPLIER_KINDS, PROVIDER, DASHBOARD), args.namespace or client.default_namespace
         )
         async for kind, raw in listing:
             if kind in APPLIER_KINDS:
-                world.add(read_applier(kind, raw))
+                cluster_index.add(read_applier(kind, raw))
             if kind not in FLUX_KINDS:
                 others.append((kind, raw))
             if kind == PROVIDER:
-                world.providers[ref_of(raw)] = raw
+                cluster_index.providers[ref_of(raw)] = raw
         stored = None if given else await read_policy(client)
-    refs = [*(obj.ref for obj in world.all_objects()), *(ref_of(raw) for _, raw in others)]
+    refs = [*(obj.ref for obj in cluster_index.all_objects()), *(ref_of(raw) for _, raw in others)]
     if not any(args.namespace in (None, namespace_of(ref)) for ref in refs):
         scope = f"namespace {quote(args.namespace)}" if args.namespace else "the cluster"
         raise FluxwardError(f"found no object to audit in {scope}. Check -n and --context.")
@@ -99,7 +99,7 @@ async def _audit(args: argparse.Namespace, given: PolicySpec | None) -> tuple[Cl
         return args.namespace in (None, namespace_of(finding.ref)) and not unsure
 
     found = chain.from_iterable(
-        audit_cluster(world, others, Policy(given or stored), time.time(), everywhere=True)
+        audit_cluster(cluster_index, others, Policy(given or stored), time.time(), everywhere=True)
     )
     results = [
         Result(finding.rule, SEVERITIES[action], finding.message, None, finding.kind.name, finding.ref)
@@ -109,4 +109,4 @@ async def _audit(args: argparse.Namespace, given: PolicySpec | None) -> tuple[Cl
     results.sort(key=lambda result: (list(Severity).index(result.severity), result.rule, result.ref))
     title = f"namespace {args.namespace}" if args.namespace else args.context or "cluster"
     policy_from = "--policy" if given else "the cluster" if stored else "the defaults"
-    return ClusterReport(Cluster(title), world, results, [], policy_from, []), listing.unseen
+    return ClusterReport(Cluster(title), cluster_index, results, [], policy_from, []), listing.unseen

@@ -48,9 +48,9 @@ class _Subject:
     def state(self, target: Target) -> State:
         """What `why` says of an object that the cluster has."""
         diagnosis, obj = self.diagnosis, self.needs.find(target)
-        if diagnosis and obj and (stored := diagnosis.view.world.find(target)):
+        if diagnosis and obj and (stored := diagnosis.context.world.find(target)):
             return diagnosis.state(stored)
-        if diagnosis and not obj and not diagnosis.view.sees(target):
+        if diagnosis and not obj and not diagnosis.context.sees(target):
             return State.UNREADABLE
         return state_of(obj, WaitContext(self.needs.cluster)) if target.kind in OWNER_LABELS else State.PLAIN
 
@@ -119,16 +119,16 @@ def _cluster(args: argparse.Namespace) -> _Subject:
         hint = "To draw the files in this folder instead, run `fluxward graph .`"
         raise FluxwardError(f"{str(error).rstrip('.')}. {hint}") from None
     sys.stderr.writelines(f"unchecked: could not read {printable(item)}.\n" for item in unseen)
-    world = diagnosis.view.world
+    cluster = diagnosis.context.world
 
     def dependencies(target: Target) -> list[Target]:
-        obj = world.find(target)
+        obj = cluster.find(target)
         return [Target(target.kind, ref) for ref in obj.dependencies] if obj else []
 
     starts = [*diagnosis.asked, *(need.goal.target for need in diagnosis.unmet_needs())]
-    objects = [obj for target in breadth_first(starts, dependencies) if (obj := world.find(target))]
+    objects = [obj for target in breadth_first(starts, dependencies) if (obj := cluster.find(target))]
     title = f"namespace {namespace}" if namespace else args.context or "cluster"
-    return _Subject(title, objects, NeedsGraph(world), diagnosis)
+    return _Subject(title, objects, NeedsGraph(cluster), diagnosis)
 
 
 def _files(args: argparse.Namespace) -> list[_Subject]:
@@ -140,13 +140,13 @@ def _files(args: argparse.Namespace) -> list[_Subject]:
 
         live, diagnosis = read_live(args), _read_waits(args, "").diagnosis
     subjects = []
-    for verdict in (judge(cluster, None, live) for cluster in contents.clusters):
-        faults = (result for result in verdict.results if isinstance(result.rule, FileRule))
+    for report in (judge(cluster, None, live) for cluster in contents.clusters):
+        faults = (result for result in report.results if isinstance(result.rule, FileRule))
         notes = [f"{fault.place}: error: {fault.message}" for fault in faults]
-        notes += [f"{gap.place}: unchecked: {gap.message}." for gap in verdict.gaps]
+        notes += [f"{gap.place}: unchecked: {gap.message}." for gap in report.gaps]
         sys.stderr.writelines(f"{printable(note)}\n" for note in notes)
-        needs = NeedsGraph(verdict.world, rendered_contents(verdict.cluster.inventory))
-        subjects.append(_Subject(verdict.cluster.entry, verdict.world.all_objects(), needs, diagnosis))
+        needs = NeedsGraph(report.world, rendered_contents(report.cluster.inventory))
+        subjects.append(_Subject(report.cluster.entry, report.world.all_objects(), needs, diagnosis))
     return subjects
 
 

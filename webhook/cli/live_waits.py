@@ -38,7 +38,7 @@ async def read_waits(client: "Client", namespace: str | None, *, met_needs: bool
 
 
 def unread_by(reader: "WaitReader") -> list[str]:
-    objects = sorted(named(item) for item in reader.view.hidden if isinstance(item, Target))
+    objects = sorted(named(item) for item in reader.context.hidden if isinstance(item, Target))
     return objects if reader.sees_controllers else [*objects, "the Deployments of Flux's controllers"]
 
 

@@ -60,20 +60,20 @@ async def _read(args: argparse.Namespace) -> Timeline:
     from webhook.cluster.listing import VisibleObjects  # the Kubernetes client is slow to load
 
     async with connect(args) as client:
-        view, histories = WaitContext(index_of()), {}
+        context, histories = WaitContext(index_of()), {}
         listing = VisibleObjects(client, APPLIER_KINDS, args.namespace or client.default_namespace)
         async for kind, raw in listing:
-            view.world.add(obj := read_applier(kind, raw))
+            context.world.add(obj := read_applier(kind, raw))
             histories[obj.target] = read_run_history(raw)
         sys.stderr.writelines(f"unchecked: could not read {item}.\n" for item in listing.unseen)
-        source = _choose(view.world.all_objects(), args.source, args.namespace)
+        source = _choose(context.world.all_objects(), args.source, args.namespace)
         kind = KINDS_BY_NAME[source.kind]
         stored = await client.get(kind, source.ref)
     if stored is None or not (artifact := read_source(kind, stored)).revision:
         problem = "has no artifact" if stored else "does not exist"
         raise FluxwardError(f"{printable(str(source))} {problem}. `fluxward why` says what that blocks.")
-    view.sources[source] = artifact
-    return timeline_of(source, view, histories, time.time())
+    context.sources[source] = artifact
+    return timeline_of(source, context, histories, time.time())
 
 
 def _choose(objects: list[FluxObject], wanted: str | None, namespace: str | None) -> Target:

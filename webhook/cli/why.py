@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> int:
     diagnosis, namespace, unseen = asyncio.run(_read_one(args, *chosen) if chosen else _read_all(args))
     if args.output == "json":
         print_text([json.dumps(causes_json(diagnosis, unseen, one_object=bool(chosen)), indent=2)])
-    elif chosen and (obj := diagnosis.view.world.find(diagnosis.asked[0])):
+    elif chosen and (obj := diagnosis.context.world.find(diagnosis.asked[0])):
         print_lines(object_report(diagnosis, obj, time.time(), unseen))
     else:
         scope = f"namespace {namespace}" if namespace else "the cluster"

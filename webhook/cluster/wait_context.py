@@ -34,12 +34,12 @@ _CONTROLLERS = (SOURCE_CONTROLLER, *(reconciler_of(kind).name for kind in APPLIE
 
 
 class WaitReader:
-    """Fills `view`. What the user may not read goes into `view.hidden`."""
+    """Fills `context`. What the user may not read goes into `context.hidden`."""
 
     def __init__(self, client: Client, *, met_needs: bool = False) -> None:
         """With `met_needs` it also reads the dependencies of ready objects, which a picture shows."""
         self._met_needs = met_needs
-        self.view = WaitContext(index_of())
+        self.context = WaitContext(index_of())
         self.refused: dict[tuple[Kind, str], ApiError] = {}
         """The lists that were forbidden, by kind and namespace."""
         self.sees_controllers = True
@@ -55,17 +55,17 @@ class WaitReader:
     async def read_namespace(self, namespace: str) -> list[FluxObject]:
         """Its Kustomizations, HelmReleases and ResourceSets. The empty name stands for all namespaces."""
         await asyncio.gather(*(self._list(kind, namespace) for kind in _LISTED))
-        return [obj for obj in self.view.world.all_objects() if namespace in ("", namespace_of(obj.ref))]
+        return [obj for obj in self.context.world.all_objects() if namespace in ("", namespace_of(obj.ref))]
 
     async def read_object(self, kind: Kind, ref: str) -> FluxObject | None:
         if raw := await self._client.get(kind, ref):
             self._put(kind, raw)
-        return self.view.world.find(Target(kind.name, ref))
+        return self.context.world.find(Target(kind.name, ref))
 
     async def diagnose(self, objects: list[FluxObject], now: float | None) -> WaitDiagnosis:
         """Read what the objects wait for, and find their root causes."""
         await asyncio.gather(self._follow(objects), *map(self._read_controller, _CONTROLLERS))
-        diagnosis = WaitDiagnosis(self.view, objects, now).run()
+        diagnosis = WaitDiagnosis(self.context, objects, now).run()
         # Other objects show a typo, who would apply a missing object, or what holds the workers.
         puzzling = [
             root for root in diagnosis.causes if root.cause.category in (Category.MISSING, Category.QUEUED)
@@ -75,12 +75,12 @@ class WaitReader:
         await self.read_namespace("")
         for namespace in {namespace_of(goal.target.ref) for root in puzzling for goal in root.goals}:
             await self.read_namespace(namespace)
-        return WaitDiagnosis(self.view, objects, now).run()
+        return WaitDiagnosis(self.context, objects, now).run()
 
     async def _read_controller(self, name: str) -> None:
         try:
             if status := await self._health.read_controller(controller_deployment(name).ref):
-                self.view.controllers[name] = status
+                self.context.controllers[name] = status
         except ApiError:
             self.sees_controllers = False
 
@@ -91,7 +91,7 @@ class WaitReader:
         while wanted := [item for item in self._wanted(reached.values()) if item not in self._asked]:
             self._asked.update(wanted)
             await self._read_all(wanted)
-            reached |= {item: obj for item in wanted if (obj := self.view.world.find(item))}
+            reached |= {item: obj for item in wanted if (obj := self.context.world.find(item))}
         releasing = [target for target in self._releasing if target in reached]
         await asyncio.gather(*map(self._read_release, releasing[:_MOST_RELEASES]))
 
@@ -100,26 +100,26 @@ class WaitReader:
         prefix = OWNER_LABELS[release.kind]
         labels = {f"{prefix}/name": name_of(release.ref), f"{prefix}/namespace": namespace_of(release.ref)}
         workloads = await self._health.read_workloads(self._releasing[release], labels)
-        self.view.health |= workloads
-        self.view.inventories[release] = tuple(workloads)
+        self.context.health |= workloads
+        self.context.inventories[release] = tuple(workloads)
 
     def _wanted(self, objects: Collection[FluxObject]) -> dict[Target, None]:
         """What Flux blames comes first, since only so many workloads are read."""
         return dict.fromkeys(chain(*map(unhealthy, objects), *map(self._wanted_by, objects)))
 
     def _wanted_by(self, obj: FluxObject) -> Iterator[Target]:
-        view, source = self.view, self.view.source_of(obj)
+        context, source = self.context, self.context.source_of(obj)
         yield from obj.owners
         yield from filter(None, (obj.source, obj.artifact_source, source and source.repository))
-        ready = state_of(obj, view) is State.READY
+        ready = state_of(obj, context) is State.READY
         if self._met_needs or not ready:
             yield from (Target(obj.kind.name, ref) for ref in obj.dependencies)
             yield from (item.target for item in obj.requirements)
         if ready:
             return
-        if obj.inputs and (reported_wait(obj) is Wait.VALUES or not any(dependency_obstacles(obj, view))):
+        if obj.inputs and (reported_wait(obj) is Wait.VALUES or not any(dependency_obstacles(obj, context))):
             yield from (item.target for item in obj.inputs)
-        yield from view.inventories.get(obj.target, ())
+        yield from context.inventories.get(obj.target, ())
 
     async def _read_all(self, targets: list[Target]) -> None:
         kinds = {target: kind for target in targets if (kind := self._kind_of(target)) in _LISTED}
@@ -156,14 +156,14 @@ class WaitReader:
             # Another project's API may be down, and that can be the very incident.
             if error.status != 403 and not is_other:
                 raise
-            self.view.hidden.add(target)
+            self.context.hidden.add(target)
 
     async def _read_workload(self, target: Target) -> None:
         self._workloads_left -= 1
         if self._workloads_left < 0:
-            self.view.hidden.add(target)
+            self.context.hidden.add(target)
         elif api_version := self._api_versions.get(target) or _USUAL_API_VERSIONS.get(target.kind):
-            self.view.health[target] = await self._health.read(api_version, target)
+            self.context.health[target] = await self._health.read(api_version, target)
 
     async def _list(self, kind: Kind, namespace: str) -> None:
         if self._has_listed(kind, f"{namespace}/") or (kind, namespace) in self.refused:
@@ -184,17 +184,17 @@ class WaitReader:
     def _put(self, kind: Kind, raw: Json) -> None:
         target = Target(kind.name, ref_of(raw))
         if kind in SOURCE_KINDS:
-            self.view.sources.setdefault(target, read_source(kind, raw))
+            self.context.sources.setdefault(target, read_source(kind, raw))
         elif kind not in APPLIER_KINDS:
-            self.view.configs[target] = read_config(raw)
-        elif not self.view.world.find(target):  # a newer copy might wait for something that was not read
+            self.context.configs[target] = read_config(raw)
+        elif not self.context.world.find(target):  # a newer copy might wait for something that was not read
             obj = read_applier(kind, raw)
             releasing = is_running(obj) or obj.progress.says("Released", "False")
             if releasing and kind == HELM_RELEASE and not obj.remote:
                 self._releasing[target] = text(raw, "spec", "targetNamespace") or namespace_of(obj.ref)
             if obj.progress.says("Ready", "False") or obj.progress.says("Released", "False"):
                 obj.progress = with_long_messages(obj.progress, mapping(raw, "status"))
-            self.view.world.add(obj)
+            self.context.world.add(obj)
             self._api_versions |= {item.target: item.api_version for item in obj.requirements}
             self._note_checked(obj, raw)
 
@@ -206,6 +206,6 @@ class WaitReader:
         self._api_versions |= checked
         if is_running(obj):
             listed = checked if obj.waits or obj.steps else obj.health_checks
-            self.view.inventories[obj.target] = tuple(
+            self.context.inventories[obj.target] = tuple(
                 item for item in listed if item.kind not in READY_AT_ONCE
             )

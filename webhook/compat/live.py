@@ -15,5 +15,5 @@ def read_objects(args: argparse.Namespace) -> list[FluxObject]:
 
 async def read_surroundings(client: Client, start: FluxObject) -> WaitContext:
     reader = WaitReader(client)
-    reader.view.world.add(start)
-    return (await reader.diagnose([start], None)).view
+    reader.context.world.add(start)
+    return (await reader.diagnose([start], None)).context

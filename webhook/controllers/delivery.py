@@ -30,12 +30,12 @@ _MOST_LABELLED, _MOST_EVENTS = 20, 3
 
 
 class DeliveryReporter:
-    """`view` gives the waker's view of the sources, or None while it has none."""
+    """`context` gives what the waker knows of the sources, or None while it knows nothing."""
 
     def __init__(
-        self, cache: Cache, policies: PolicySource, events: Events, view: Callable[[], WaitContext | None]
+        self, cache: Cache, policies: PolicySource, events: Events, context: Callable[[], WaitContext | None]
     ) -> None:
-        self._cache, self._policies, self._events, self._view = cache, policies, events, view
+        self._cache, self._policies, self._events, self._context = cache, policies, events, context
         self._first_seen: dict[tuple[Target, Category], float] = {}
 
     async def run(self) -> None:
@@ -49,18 +49,18 @@ class DeliveryReporter:
 
     async def _report_causes(self) -> None:
         while True:
-            view, spent, began = self._view(), 0.0, time.thread_time()
-            for count, _ in enumerate(self._one_pass(view) if view else (), 1):
+            context, spent, began = self._context(), 0.0, time.thread_time()
+            for count, _ in enumerate(self._one_pass(context) if context else (), 1):
                 if count % _STEPS_BETWEEN_REVIEWS == 0:
                     spent += time.thread_time() - began
                     await asyncio.sleep(0)
                     began = time.thread_time()
             await asyncio.sleep(max(_SHORTEST_GAP, _REST * spent))
 
-    def _one_pass(self, view: WaitContext) -> Iterator[None]:
+    def _one_pass(self, context: WaitContext) -> Iterator[None]:
         """It yields after each small step."""
-        now, view.blamed_before = time.time(), still_blamed(view)
-        diagnosis = WaitDiagnosis(view, view.world.all_objects(), now)
+        now, context.blamed_before = time.time(), still_blamed(context)
+        diagnosis = WaitDiagnosis(context, context.world.all_objects(), now)
         yield from diagnosis.steps()
         lasting = self._lasting(diagnosis, now)
         self._count(lasting)
@@ -70,7 +70,7 @@ class DeliveryReporter:
                 told[id(group)] += 1
                 for target in group if told[id(group)] <= _MOST_EVENTS else ():
                     if obj := self._cache.world.find(target):
-                        self._tell(obj, root.cause, view)
+                        self._tell(obj, root.cause, context)
                     yield
 
     def _lasting(self, diagnosis: WaitDiagnosis, now: float) -> list[RootCause]:
@@ -97,9 +97,9 @@ class DeliveryReporter:
             kind, ref = root.cause.target if rank < _MOST_LABELLED else ("", "")
             metrics.BLOCKED.labels(root.cause.category, kind, namespace_of(ref), name_of(ref)).inc(root.count)
 
-    def _tell(self, obj: FluxObject, cause: Cause, view: WaitContext) -> None:
+    def _tell(self, obj: FluxObject, cause: Cause, context: WaitContext) -> None:
         # A ready object under a held owner is the windows at work, and would get an Event every day.
-        if cause.category is Category.HELD and state_of(obj, view) is not State.WAITING:
+        if cause.category is Category.HELD and state_of(obj, context) is not State.WAITING:
             return
         settings = self._policies.current.settings(namespace_of(obj.ref), obj.labels)
         if settings.audit.enabled and (words := notice(obj, cause)):
@@ -109,16 +109,16 @@ class DeliveryReporter:
         rollouts, sampled = Rollouts(), time.monotonic()
         while True:
             began, since, sampled = time.thread_time(), sampled, time.monotonic()
-            if view := self._view():
-                for source, seconds in rollouts.finished(view, time.time()):
+            if context := self._context():
+                for source, seconds in rollouts.finished(context, time.time()):
                     metrics.ROLLOUTS.labels(source.kind).observe(seconds)
                 if self._policies.current.spec.audit_only:
-                    self._count_avoidable(view, sampled - since)
+                    self._count_avoidable(context, sampled - since)
             await asyncio.sleep(max(_SHORTEST_GAP, _REST * (time.thread_time() - began)))
 
-    def _count_avoidable(self, view: WaitContext, seconds: float) -> None:
+    def _count_avoidable(self, context: WaitContext, seconds: float) -> None:
         """Each object that the waker would wake just now stands for the time since the last sample."""
-        for kind, index in view.world.items():
+        for kind, index in context.world.items():
             waiting = filter(reported_wait, index.objects.values())
-            count = sum(any(request.certain for request in wake_requests(obj, view)) for obj in waiting)
+            count = sum(any(request.certain for request in wake_requests(obj, context)) for obj in waiting)
             metrics.AVOIDABLE_WAIT.labels(kind.name).inc(count * seconds)

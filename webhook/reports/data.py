@@ -17,52 +17,50 @@ def json_report(
     mutations: bool,
     unreached: Sequence[Unreached] = (),
 ) -> Json:
-    report: Json = {
-        "clusters": [_cluster(verdict) for verdict in verdicts],
-        "findings": [_finding(result, verdict) for verdict in verdicts for result in verdict.results],
+    data: Json = {
+        "clusters": [_cluster(report) for report in verdicts],
+        "findings": [_finding(result, report) for report in verdicts for result in report.results],
         "unchecked": [
             {
-                "cluster": verdict.cluster.entry,
+                "cluster": report.cluster.entry,
                 "reason": gap.reason,
                 **_place(gap.place),
                 "message": gap.message,
             }
-            for verdict in verdicts
-            for gap in verdict.gaps
+            for report in verdicts
+            for gap in report.gaps
         ],
         "skipped": [{"file": file, "reason": reason} for file, reason in sorted(skipped.items())],
         "unreached": [{"kind": item.kind, "object": item.ref, **_place(item.place)} for item in unreached],
     }
-    if compared := [(verdict, verdict.change) for verdict in verdicts if verdict.change]:
-        report["base"] = {
+    if compared := [(report, report.change) for report in verdicts if report.change]:
+        data["base"] = {
             "revision": compared[0][1].base,
             "commit": compared[0][1].commit,
-            "findings": [
-                _finding(old, verdict) for verdict, change in compared for old in change.old_results
-            ],
+            "findings": [_finding(old, report) for report, change in compared for old in change.old_results],
         }
     if mutations:
-        report["mutations"] = [
+        data["mutations"] = [
             {
-                "cluster": verdict.cluster.entry,
+                "cluster": report.cluster.entry,
                 "kind": manifest.kind.name,
                 "object": manifest.ref,
                 **_place(manifest.place()),
                 "changes": [change._asdict() for change in changes(manifest.object, mutated)],
             }
-            for verdict in verdicts
-            for manifest, mutated in verdict.mutations
+            for report in verdicts
+            for manifest, mutated in report.mutations
         ]
-    return report
+    return data
 
 
-def _cluster(verdict: ClusterReport) -> Json:
-    indexes = {kind.name: verdict.world[kind] for kind in FLUX_KINDS}
-    change = verdict.change
+def _cluster(report: ClusterReport) -> Json:
+    indexes = {kind.name: report.world[kind] for kind in FLUX_KINDS}
+    change = report.change
     return {
-        "entry": verdict.cluster.entry,
-        "root": shown(verdict.cluster.root) if verdict.cluster.root else None,
-        "policy": verdict.policy_from,
+        "entry": report.cluster.entry,
+        "root": shown(report.cluster.root) if report.cluster.root else None,
+        "policy": report.policy_from,
         "objects": {name: len(index.objects) for name, index in indexes.items()},
         "edges": {name: sorted(index.graph.edges()) for name, index in indexes.items()},
         "depth": {
@@ -71,7 +69,7 @@ def _cluster(verdict: ClusterReport) -> Json:
     } | ({"added": change.added_edges, "removed": change.removed_edges} if change else {})
 
 
-def _finding(result: Result, verdict: ClusterReport) -> Json:
+def _finding(result: Result, report: ClusterReport) -> Json:
     return {
         "rule": result.rule,
         "severity": result.severity,
@@ -79,7 +77,7 @@ def _finding(result: Result, verdict: ClusterReport) -> Json:
         **_place(result.place),
         "message": result.message,
         "kind": result.kind,
-        "cluster": verdict.cluster.entry,
+        "cluster": report.cluster.entry,
         "path": [
             {"object": step.dependent, "dependency": step.dependency, **_place(step.place)}
             for step in result.steps

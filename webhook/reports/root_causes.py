@@ -56,8 +56,8 @@ def scope_report(
     diagnosis: WaitDiagnosis, scope: str, now: float, unseen: Sequence[str] = ()
 ) -> Iterator[Line]:
     """`scope` is `the cluster` or `namespace NAME`."""
-    roots, world = shown_causes(diagnosis, one_object=False), diagnosis.view.world
-    states = Counter(diagnosis.state(obj) for target in diagnosis.asked if (obj := world.find(target)))
+    roots, cluster = shown_causes(diagnosis, one_object=False), diagnosis.context.world
+    states = Counter(diagnosis.state(obj) for target in diagnosis.asked if (obj := cluster.find(target)))
     each = ", ".join(f"{states[state]} {state}" for state in State if states[state])
     if not states:
         yield [(f"Found no Kustomization, HelmRelease or ResourceSet in {scope}.", "bold")]

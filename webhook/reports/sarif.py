@@ -23,9 +23,9 @@ _FILE_RULES = {
 def sarif_report(verdicts: Sequence[ClusterReport], unreached: Sequence[Unreached] = ()) -> Json:
     """A finding that several clusters share is one result."""
     clusters: dict[Result, list[ClusterReport]] = {}
-    for verdict in verdicts:
-        for result in verdict.results:
-            clusters.setdefault(result, []).append(verdict)
+    for report in verdicts:
+        for result in report.results:
+            clusters.setdefault(result, []).append(report)
     rules = [
         {
             "id": rule,
@@ -35,7 +35,7 @@ def sarif_report(verdicts: Sequence[ClusterReport], unreached: Sequence[Unreache
         }
         for rule in sorted({result.rule for result in clusters})
     ]
-    notes = [(str(item.reason), item.message, item.place) for verdict in verdicts for item in verdict.gaps]
+    notes = [(str(item.reason), item.message, item.place) for report in verdicts for item in report.gaps]
     notes += (
         ("not-reached", f"no cluster applies {item.kind or 'this'} {item.ref}", item.place)
         for item in unreached
@@ -75,21 +75,21 @@ def _result(result: Result, holders: list[ClusterReport]) -> Json:
             for index, step in enumerate(result.steps, 1)
             if step.place
         ],
-        "properties": {"clusters": [verdict.cluster.entry for verdict in holders]},
+        "properties": {"clusters": [report.cluster.entry for report in holders]},
     }
 
 
-def _file_for(result: Result, verdict: ClusterReport) -> Place:
+def _file_for(result: Result, report: ClusterReport) -> Place:
     """GitHub refuses a whole report if one result has no file, so such a result gets a near one."""
     if result.place and not Path(result.place.file).is_dir():
         return result.place
     within = Path(result.place.file) if result.place else None
-    files = [shown(path) for path in sorted(verdict.cluster.files)]
+    files = [shown(path) for path in sorted(report.cluster.files)]
     files.sort(key=lambda file: not (within and Path(file).is_relative_to(within)))
     places = (
         *(step.place for step in result.steps if step.place),
         *map(Place, files[:1]),
-        *(manifest.place() for manifest in islice(verdict.cluster.manifests.values(), 1)),
+        *(manifest.place() for manifest in islice(report.cluster.manifests.values(), 1)),
     )
     return places[0] if places else Place(f"{result.kind or 'cluster'}/{result.ref}")
 

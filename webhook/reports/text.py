@@ -79,8 +79,8 @@ def _findings(results: list[Result], verbose: bool) -> Iterator[Line]:
             yield [(f"    {step.place or _IN_CLUSTER}: {step.dependent} -> {step.dependency}", "dim")]
 
 
-def _mutations(verdict: ClusterReport) -> Iterator[Line]:
-    for manifest, mutated in verdict.mutations:
+def _mutations(report: ClusterReport) -> Iterator[Line]:
+    for manifest, mutated in report.mutations:
         yield [
             (f"  {manifest.place()}: ", ""),
             ("mutated", "green"),
@@ -102,5 +102,5 @@ def _summary(
     if reasons := Counter(skipped.values()):
         each = ", ".join(f"{reasons[why]} {words}" for why, words in _SKIPS.items() if reasons[why])
         rest.append(f"{counted(len(skipped), 'file')} skipped ({each})")
-    failed = any(result.severity is Severity.ERROR for verdict in verdicts for result in verdict.results)
+    failed = any(result.severity is Severity.ERROR for report in verdicts for result in report.results)
     return [(errors, "bold red" if failed else "bold green"), (f", {', '.join(rest)}", "")]

@@ -23,7 +23,7 @@ class Audited(NamedTuple):
 
 
 def audit_cluster(
-    world: ClusterIndex,
+    cluster: ClusterIndex,
     others: Iterable[tuple[Kind, Json]],
     policy: Policy,
     now: float,
@@ -44,19 +44,19 @@ def audit_cluster(
     def settings_of(obj: FluxObject) -> Settings:
         return policy.settings(namespace_of(obj.ref), obj.labels)
 
-    for batch in chain([list(check_cycles(world))], wait_deadlock.check_whole(world)):
-        subjects = ((world.find(Target(finding.kind.name, finding.ref)), finding) for finding in batch)
+    for batch in chain([list(check_cycles(cluster))], wait_deadlock.check_whole(cluster)):
+        subjects = ((cluster.find(Target(finding.kind.name, finding.ref)), finding) for finding in batch)
         yield [
             item
             for obj, finding in subjects
             if obj
             for item in judged(obj.uid, obj.annotations, settings_of(obj), [finding])
         ]
-    for index in world.values():
+    for index in cluster.values():
         for obj in list(index.objects.values()):
             settings = settings_of(obj)
-            findings = check_stored_object(obj, world, settings, now=now, whole_cluster=True)
+            findings = check_stored_object(obj, cluster, settings, now=now, whole_cluster=True)
             yield judged(obj.uid, obj.annotations, settings, findings)
     for kind, raw in others:
-        findings = check_object(kind, raw, world, policy, now=now, whole_cluster=True)
+        findings = check_object(kind, raw, cluster, policy, now=now, whole_cluster=True)
         yield judged(text(raw, "metadata", "uid"), annotations_of(raw), policy.settings_for(raw), findings)

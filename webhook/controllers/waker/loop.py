@@ -62,7 +62,7 @@ class Waker:
         workloads: bool = False,
         is_serving: Callable[[], Awaitable[bool]] = _assume_serving,
     ) -> None:
-        self.view: WaitContext | None = None
+        self.context: WaitContext | None = None
         """What it knows of the cluster, while it runs."""
         self._client, self._cache, self._policies = client, cache, policies
         self._secrets, self._workloads, self._is_serving = secrets, workloads, is_serving
@@ -77,8 +77,8 @@ class Waker:
         self._sources = SourceWatcher(
             self._client, self._cache.world, self._source_changed, secrets=self._secrets
         )
-        self.view = self._view = self._sources.view
-        self._waiters = WaiterIndex(self._view, self._poller, self._enqueue)
+        self.context = self._context = self._sources.view
+        self._waiters = WaiterIndex(self._context, self._poller, self._enqueue)
         self._wakeups = PacedQueue(_RATE, _BURST, partial(self._wake, guess=False))
         self._guesses = PacedQueue(_GUESS_RATE, _GUESS_BURST, partial(self._wake, guess=True))
         self._cache.listeners.append(self._object_changed)
@@ -96,7 +96,7 @@ class Waker:
             self._cache.listeners.remove(self._object_changed)
             self._cache.set_listeners.remove(self._set_changed)
             self._waiters.clear()
-            self.view = None
+            self.context = None
 
     async def _start_watches(self, start: Callable[[Coroutine[Any, Any, None]], object]) -> None:
         causes = CauseWatcher(self._client, self._known, self._notify, self._poller.group_changed)
@@ -109,7 +109,7 @@ class Waker:
 
     def _object_changed(self, kind: Kind, ref: str) -> None:
         target, obj = Target(kind.name, ref), self._cache.world[kind].objects.get(ref)
-        self._view.note_outcome(target, obj)
+        self._context.note_outcome(target, obj)
         if obj and self._takes(obj):
             self._enqueue(target)
         else:
@@ -134,7 +134,7 @@ class Waker:
             return
         self._waiters.object_changed(target)
         if target in self._sender:
-            chart = self._view.sources.get(target)
+            chart = self._context.sources.get(target)
             if chart is None:
                 self._sender.forget(target)
             elif chart.current and not chart.trouble:
@@ -173,7 +173,7 @@ class Waker:
         settings = self._policies.current.settings(namespace_of(obj.ref), obj.labels)
         gap = least_gap(obj, settings)
         if gap and reported_wait(obj):
-            waiter, wakes = self._register(obj), list(wake_requests(obj, self._view))
+            waiter, wakes = self._register(obj), list(wake_requests(obj, self._context))
         elif gap and (
             failure := recoverable_failure(obj, self._known, reset_stalled=settings.wake.reset_stalled)
         ):
@@ -189,12 +189,12 @@ class Waker:
         return [wake for wake, at in due.items() if at is not None and at <= now]
 
     def _plan_recovery(self, obj: FluxObject, failure: Failure) -> tuple[Waiter, list[WakeRequest]]:
-        waiter = self._register(obj, *outlook(failure, self._view, self._known).awaits)
+        waiter = self._register(obj, *outlook(failure, self._context, self._known).awaits)
         # Registering drops the answers that are older than this failure.
-        gone = outlook(failure, self._view, self._known).gone
+        gone = outlook(failure, self._context, self._known).gone
         history = self._history(obj)
         history.lacked_at = time.time() if gone is False else max(history.lacked_at, self._known_lack(obj))
-        wake = recovery_request(obj, failure, self._view) if gone else None
+        wake = recovery_request(obj, failure, self._context) if gone else None
         return waiter, [wake] if wake else []
 
     def _known_lack(self, obj: FluxObject) -> float:
@@ -203,7 +203,7 @@ class Waker:
 
     def _register(self, obj: FluxObject, *causes: Awaited) -> Waiter:
         checked = (HealthInput(cause) for cause in causes if isinstance(cause, Target))
-        awaits = frozenset((*awaited(obj, self._view), *expression_inputs(obj), *causes, *checked))
+        awaits = frozenset((*awaited(obj, self._context), *expression_inputs(obj), *causes, *checked))
         return self._waiters.put(obj.target, awaits)
 
     def _history(self, obj: FluxObject) -> WakeHistory:

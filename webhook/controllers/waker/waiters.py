@@ -26,8 +26,8 @@ class Waiter:
 class WaiterIndex:
     """`enqueue` is called with each waiting object that must be looked at again."""
 
-    def __init__(self, view: WaitContext, poller: Poller, enqueue: Callable[[Target], None]) -> None:
-        self._view, self._poller, self._enqueue = view, poller, enqueue
+    def __init__(self, context: WaitContext, poller: Poller, enqueue: Callable[[Target], None]) -> None:
+        self._context, self._poller, self._enqueue = context, poller, enqueue
         self._waiters: dict[Target, Waiter] = {}
         self._awaited_by: dict[Awaited, set[Target]] = {}
         self._states: dict[Awaited, object] = {}
@@ -63,7 +63,7 @@ class WaiterIndex:
         for awaited in (target, ExpressionInput(target), HealthInput(target)):
             if (
                 awaited in self._states
-                and (state := visible_state(awaited, self._view)) != self._states[awaited]
+                and (state := visible_state(awaited, self._context)) != self._states[awaited]
             ):
                 self._states[awaited] = state
                 self.notify(awaited)
@@ -81,7 +81,7 @@ class WaiterIndex:
         self._awaited_by.setdefault(awaited, set()).add(target)
         if isinstance(awaited, Watched):
             if is_new:
-                self._states[awaited] = visible_state(awaited, self._view)
+                self._states[awaited] = visible_state(awaited, self._context)
         # An answer from before this object failed says nothing about now. It is dropped only once, or two
         # objects with the same causes could drop each other's answers without end.
         elif is_new or awaited not in waiter.asked:

@@ -133,32 +133,40 @@ class _Judge:
         written = (
             read_applier(item.kind, obj) for item, obj in mutated.items() if item.kind in APPLIER_KINDS
         )
-        world = merge_live(self._cluster, written, self._live, self._absence.may_be_unnamed)
-        self._findings += check_cluster(world, self._policy, rendered_contents(self._cluster.inventory))
-        world.providers.update((item.ref, obj) for item, obj in mutated.items() if item.kind == PROVIDER)
-        self._findings += check_workers(world, self._cluster.flux.workers)
-        self._findings += check_owners(self._cluster, world, self._absence)
+        cluster_index = merge_live(self._cluster, written, self._live, self._absence.may_be_unnamed)
+        self._findings += check_cluster(
+            cluster_index, self._policy, rendered_contents(self._cluster.inventory)
+        )
+        cluster_index.providers.update(
+            (item.ref, obj) for item, obj in mutated.items() if item.kind == PROVIDER
+        )
+        self._findings += check_workers(cluster_index, self._cluster.flux.workers)
+        self._findings += check_owners(self._cluster, cluster_index, self._absence)
         if self._live.objects:
             self._findings += masked_by_stored(
-                world, self._before, self._cluster.manifests, self._policy, self._findings
+                cluster_index, self._before, self._cluster.manifests, self._policy, self._findings
             )
         if base := self._base:
-            self._findings += list(new_cycles(world, base.world, self._findings))
-            self._findings += check_moves(base.cluster, base.world, self._cluster, world, self._policy.spec)
+            self._findings += list(new_cycles(cluster_index, base.world, self._findings))
+            self._findings += check_moves(
+                base.cluster, base.world, self._cluster, cluster_index, self._policy.spec
+            )
         for manifest, obj in mutated.items():
             if manifest.kind not in FLUX_KINDS:
-                self._findings += check_object(manifest.kind, obj, world, self._policy, in_files=True)
+                self._findings += check_object(manifest.kind, obj, cluster_index, self._policy, in_files=True)
 
         results = list({fault[:3]: self._fault_result(fault) for fault in faults}.values())
-        self._findings = few_cycles(self._findings, lambda cycle: self._strictest(cycle, cycle.path, world))
-        results += filter(None, (self._result(finding, world) for finding in self._findings))
+        self._findings = few_cycles(
+            self._findings, lambda cycle: self._strictest(cycle, cycle.path, cluster_index)
+        )
+        results += filter(None, (self._result(finding, cluster_index) for finding in self._findings))
         results = _one_cycle_an_entry(results)
         results.sort(key=lambda result: (list(Severity).index(result.severity), result.place or Place("")))
         changed = [(manifest, obj) for manifest, obj in mutated.items() if obj is not manifest.object]
         gaps = sorted(
             {item[:3]: item for item in self._gaps}.values(), key=lambda item: (item.place, item.message)
         )
-        return ClusterReport(self._cluster, world, results, gaps, self._policy_from, changed)
+        return ClusterReport(self._cluster, cluster_index, results, gaps, self._policy_from, changed)
 
     def _policy_in_force(self, given: PolicySpec | None) -> tuple[PolicySpec, str]:
         """`--policy`, else the files' own, else the cluster's. A bad one leaves the next in force."""
@@ -184,7 +192,7 @@ class _Judge:
         key = (fault.place.file, fault.key or message)
         return Result(fault.rule, severity, message, fault.place, ref=fault.ref, key=key)
 
-    def _result(self, finding: Finding, world: ClusterIndex) -> Result | None:
+    def _result(self, finding: Finding, cluster_index: ClusterIndex) -> Result | None:
         kind, manifests = finding.kind, self._manifests
         edges = list(pairwise(finding.path)) if finding.rule.about_edges else []
         added = [edge for edge in edges if edge[1] not in self._before[kind].stored(edge[0])]
@@ -193,12 +201,12 @@ class _Judge:
         }
         new = [edge for edge in added if self._base and edge[1] not in self._base.world[kind].stored(edge[0])]
         suspects = {edge: places[edge] for edge in new or added or edges if edge in places}
-        blamed = newest_edge(suspects, world[kind].graph) if suspects else None
+        blamed = newest_edge(suspects, cluster_index[kind].graph) if suspects else None
         if not blamed and (kind, finding.ref) not in manifests and _identity(finding) in self._stored:
             return None  # the audit's business, not this change's
         # The webhook judges a cycle or a chain by the settings of whichever of its objects is written last.
         judged = [ref for ref, _ in added if (kind, ref) in manifests] or [finding.ref]
-        action = self._strictest(finding, judged, world)
+        action = self._strictest(finding, judged, cluster_index)
         if action is Action.OFF:
             return None
         if blamed and finding.rule == CYCLE:
@@ -222,17 +230,17 @@ class _Judge:
         key = finding.path if finding.rule.about_absence else finding.key or frozenset(finding.path)
         return Result(finding.rule, SEVERITIES[action], finding.message, place, kind.name, ref, steps, key)
 
-    def _strictest(self, finding: Finding, refs: Iterable[str], world: ClusterIndex) -> Action:
+    def _strictest(self, finding: Finding, refs: Iterable[str], cluster_index: ClusterIndex) -> Action:
         keys = {(finding.rule, finding.advisory, finding.kind, ref): ref for ref in refs}
         for key in keys.keys() - self._actions.keys():
-            self._actions[key] = self._action(finding, keys[key], world)
+            self._actions[key] = self._action(finding, keys[key], cluster_index)
         return min((self._actions[key] for key in keys), key=_STRICTNESS)
 
-    def _action(self, finding: Finding, ref: str, world: ClusterIndex) -> Action:
+    def _action(self, finding: Finding, ref: str, cluster_index: ClusterIndex) -> Action:
         """The webhook only warns of an absent dependency, which may be applied next. Here all is in view."""
         manifest, stored = (
             self._manifests.get((finding.kind, ref)),
-            world.find(Target(finding.kind.name, ref)),
+            cluster_index.find(Target(finding.kind.name, ref)),
         )
         labels = labels_of(manifest.object) if manifest else stored.labels if stored else {}
         annotations = annotations_of(manifest.object) if manifest else stored.annotations if stored else {}

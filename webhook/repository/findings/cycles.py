@@ -42,10 +42,10 @@ def few_cycles(findings: list[Finding], action_of: Callable[[Finding], Hashable]
     return kept
 
 
-def new_cycles(world: ClusterIndex, base: ClusterIndex, reported: list[Finding]) -> Iterator[Finding]:
+def new_cycles(cluster: ClusterIndex, base: ClusterIndex, reported: list[Finding]) -> Iterator[Finding]:
     """Cycles through the edges that the base lacks. An old cycle among the same objects could mask them."""
     named = {(item.kind, edge) for item in reported if item.rule == CYCLE for edge in pairwise(item.path)}
-    for kind, index in world.items():
+    for kind, index in cluster.items():
         for ref, obj in index.objects.items() if index.graph.has_cycles else ():
             old = set(base[kind].stored(ref))
             added = [to for to in obj.dependencies if to not in old and (kind, (ref, to)) not in named]
@@ -55,7 +55,7 @@ def new_cycles(world: ClusterIndex, base: ClusterIndex, reported: list[Finding])
 
 
 def masked_by_stored(
-    world: ClusterIndex,
+    cluster: ClusterIndex,
     stored: ClusterIndex,
     written: Iterable[_Node],
     policy: Policy,
@@ -68,10 +68,10 @@ def masked_by_stored(
     found: list[Finding] = []
     named = {(item.rule, item.kind, edge) for item in reported for edge in pairwise(item.path)}
     for kind, ref in (key for key in written if key[0] in FLUX_KINDS):
-        obj, before = world[kind].objects[ref], stored[kind]
+        obj, before = cluster[kind].objects[ref], stored[kind]
         limit = policy.settings(namespace_of(ref), obj.labels).graph.max_depth
         new = violation(
-            world[kind].graph, Change.between(kind, ref, before.stored(ref), obj.dependencies), limit
+            cluster[kind].graph, Change.between(kind, ref, before.stored(ref), obj.dependencies), limit
         )
         if new and not new.advisory:
             edges = {

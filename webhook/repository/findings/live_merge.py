@@ -48,10 +48,10 @@ def merge_live(
     ):
         metadata = {"namespace": namespace_of(BOOTSTRAP), "name": name_of(BOOTSTRAP)}
         objects.setdefault((KUSTOMIZATION, BOOTSTRAP), read_object(KUSTOMIZATION, {"metadata": metadata}))
-    world = index_of(objects.values())
+    cluster_index = index_of(objects.values())
     for manifest in (item for item in cluster.manifests.values() if item.kind == DASHBOARD):
-        world.dashboards.put(read_dashboard(manifest.object))
-    return world
+        cluster_index.dashboards.put(read_dashboard(manifest.object))
+    return cluster_index
 
 
 def _pruned(objects: dict[_Key, FluxObject], absent: set[_Key], rendered: set[str]) -> Iterator[_Key]:

@@ -24,11 +24,11 @@ from webhook.rules.windows.window_move import moved_objects, window_move_finding
 _SOURCE_FIELDS = (("spec", "sourceRef"), ("spec", "chartRef"), ("spec", "chart", "spec", "sourceRef"))
 
 
-def check_owners(cluster: Cluster, world: ClusterIndex, absence: Absence) -> Iterator[Finding]:
-    yield from _two_owners(cluster, world)
-    yield from _renamed_namespaces(cluster, world)
+def check_owners(cluster: Cluster, cluster_index: ClusterIndex, absence: Absence) -> Iterator[Finding]:
+    yield from _two_owners(cluster, cluster_index)
+    yield from _renamed_namespaces(cluster, cluster_index)
     if cluster.whole or cluster.topmost:
-        yield from _missing_sources(cluster, world, absence)
+        yield from _missing_sources(cluster, cluster_index, absence)
 
 
 def check_moves(
@@ -39,19 +39,19 @@ def check_moves(
             yield finding
 
 
-def _two_owners(cluster: Cluster, world: ClusterIndex) -> Iterator[Finding]:
+def _two_owners(cluster: Cluster, cluster_index: ClusterIndex) -> Iterator[Finding]:
     for items in shared_objects(cluster.inventory):
         # The owner that is assumed for the entry folder may really be the other one.
-        is_assumed = not all(world.find(item.owner) for item in items)
+        is_assumed = not all(cluster_index.find(item.owner) for item in items)
         files = {cluster.inventory[item].file.name for item in items}
         if not (is_assumed and len(files) == 1):
             places = {item: str(cluster.inventory[item].place()) for item in items}
             yield two_owners_finding(cluster.inventory[items[0]].kind, places)
 
 
-def _renamed_namespaces(cluster: Cluster, world: ClusterIndex) -> Iterator[Finding]:
+def _renamed_namespaces(cluster: Cluster, cluster_index: ClusterIndex) -> Iterator[Finding]:
     for item, manifest in cluster.inventory.items():
-        owner = world.find(item.owner) if (item.group, item.kind) == ("", "Namespace") else None
+        owner = cluster_index.find(item.owner) if (item.group, item.kind) == ("", "Namespace") else None
         applier = cluster.manifests.get((owner.kind, owner.ref)) if owner else None
         target = text(applier.object, "spec", "targetNamespace") if applier else ""
         if (
@@ -67,7 +67,7 @@ def _renamed_namespaces(cluster: Cluster, world: ClusterIndex) -> Iterator[Findi
                 yield namespace_renamed_finding(owner, written, target, place, prunable=item.prunable)
 
 
-def _missing_sources(cluster: Cluster, world: ClusterIndex, absence: Absence) -> Iterator[Finding]:
+def _missing_sources(cluster: Cluster, cluster_index: ClusterIndex, absence: Absence) -> Iterator[Finding]:
     """People often make a source by hand, so one that no file defines is wrong only beside a near name."""
     defined = {
         Target(item.kind, f"{namespace_of(item.ref) or cluster.namespace}/{name_of(item.ref)}")
@@ -77,7 +77,7 @@ def _missing_sources(cluster: Cluster, world: ClusterIndex, absence: Absence) ->
     for manifest in cluster.inventory.values():
         names = (text(artifact, "name") for artifact in entries(manifest.object, "spec", "artifacts"))
         defined |= {Target(EXTERNAL_ARTIFACT.name, f"{namespace_of(manifest.ref)}/{name}") for name in names}
-    readers = [obj for kind in FLUX_KINDS for obj in world[kind].objects.values() if obj.source]
+    readers = [obj for kind in FLUX_KINDS for obj in cluster_index[kind].objects.values() if obj.source]
     uses = Counter(obj.source for obj in readers)
     # Bootstrap makes its source, and a typo is rarer than the name that it was meant to be.
     made = {source for source in (*uses, *cluster.own_sources) if source and source.ref == BOOTSTRAP}

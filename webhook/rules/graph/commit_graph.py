@@ -86,8 +86,8 @@ def _final(ref: str, note: Note, index: KindIndex, *, proven: bool) -> tuple[str
     return (*obj.dependencies, *noted, *reserved)
 
 
-def _prunes(world: ClusterIndex, applier: Applier) -> bool:
-    owner = world.find(Target(applier.owner_kind, applier.owner))
+def _prunes(cluster: ClusterIndex, applier: Applier) -> bool:
+    owner = cluster.find(Target(applier.owner_kind, applier.owner))
     return owner is None or owner.prunes
 
 

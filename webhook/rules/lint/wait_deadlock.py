@@ -86,12 +86,12 @@ def check(obj: FluxObject, world: ClusterIndex, limit: int = _SEARCHED) -> Itera
         yield from map(deadlock_finding, islice(found, _MOST_A_WRITE))
 
 
-def check_whole(world: ClusterIndex, rendered: RenderedContents | None = None) -> Iterator[list[Finding]]:
+def check_whole(cluster: ClusterIndex, rendered: RenderedContents | None = None) -> Iterator[list[Finding]]:
     """Every finding of a cluster, each once, in many small batches."""
-    for obj in list(world.resource_sets.values()):
+    for obj in list(cluster.resource_sets.values()):
         yield list(entries_without_namespace(obj))
-    if rendered or world.has_other_needs:
-        for deadlocks in all_deadlocks(NeedsGraph(world, rendered)):
+    if rendered or cluster.has_other_needs:
+        for deadlocks in all_deadlocks(NeedsGraph(cluster, rendered)):
             yield [deadlock_finding(deadlock) for deadlock in deadlocks]
 
 

@@ -82,7 +82,7 @@ def events_command(target: Target) -> str:
     return shlex.join([program, "events", "--for", f"{target.kind}/{name_of(target.ref)}", *scope])
 
 
-def stopped(obj: FluxObject, view: WaitContext) -> Cause | None:
+def stopped(obj: FluxObject, context: WaitContext) -> Cause | None:
     target, hold = obj.target, hold_of(obj)
     if obj.terminating:
         advice = (
@@ -92,7 +92,7 @@ def stopped(obj: FluxObject, view: WaitContext) -> Cause | None:
         return Cause(f"{target} is being deleted.", advice, target, Category.DELETING, "Deleting")
     if not obj.suspended:
         return None
-    behind, resume = _old_revision(obj, view), command("resume", target)
+    behind, resume = _old_revision(obj, context), command("resume", target)
     if hold is None or hold.user_suspended:
         also = f" It is also {hold.describe()}." if hold else ""
         what = f"{target} is suspended.{also} {behind}".strip()
@@ -101,7 +101,7 @@ def stopped(obj: FluxObject, view: WaitContext) -> Cause | None:
         )
     arguments = [f"{target.kind.lower()}/{name_of(obj.ref)}", "-n", namespace_of(obj.ref)]
     advice = f"Wait, or open it for a while: fluxward allow {shlex.join(arguments)} --for 1h --reason TEXT"
-    revision, attempted = view.revision_for(obj), obj.progress.attempted or obj.progress.applied
+    revision, attempted = context.revision_for(obj), obj.progress.attempted or obj.progress.applied
     pending = behind or (
         f"{revision} is waiting." if revision and not was_attempted(revision, attempted) else ""
     )
@@ -138,8 +138,8 @@ def controller_deployment(name: str) -> Target:
     return Target("Deployment", f"flux-system/{name}")
 
 
-def controller_down(name: str, view: WaitContext) -> Cause | None:
-    controller, target = view.controllers.get(name), controller_deployment(name)
+def controller_down(name: str, context: WaitContext) -> Cause | None:
+    controller, target = context.controllers.get(name), controller_deployment(name)
     if controller is None or (down := controller.down) is None:
         return None
     what = f"{name} is not running, so the statuses that it wrote are old. {one_line(down.message)}"
@@ -163,7 +163,7 @@ def starved(busy: list[FluxObject], workers: int, now: float | None) -> Cause:
     return Cause(what, advice, controller_deployment(controller.name), category, "WorkersStarved", since)
 
 
-def queued(obj: FluxObject, view: WaitContext) -> Cause:
+def queued(obj: FluxObject, context: WaitContext) -> Cause:
     """Nothing that we can see stands in its way."""
     target, wake = obj.target, command("reconcile", obj.target)
     if reported_wait(obj):
@@ -172,8 +172,8 @@ def queued(obj: FluxObject, view: WaitContext) -> Cause:
             what, f"Flux will look again. To make it do so now: {wake}", target, Category.QUEUED, "Due"
         )
     if current(obj, "Ready"):
-        source = view.source_of(obj)
-        what = f"{target} is on an old revision. {_old_revision(obj, view)}"
+        source = context.source_of(obj)
+        what = f"{target} is on an old revision. {_old_revision(obj, context)}"
         advice = (
             f"Flux should start on it at once, unless a cycle on that source stops it. To start it: {wake}"
         )
@@ -188,8 +188,8 @@ def controller_advice(obj: FluxObject) -> str:
     return f"Check that {reconciler_of(obj.kind).name} is running, and watches this namespace and shard."
 
 
-def _old_revision(obj: FluxObject, view: WaitContext) -> str:
-    if not lags_source(obj, view):
+def _old_revision(obj: FluxObject, context: WaitContext) -> str:
+    if not lags_source(obj, context):
         return ""
     applied = obj.progress.applied or "nothing"
-    return f"It has applied {applied}, and {obj.source} is at {view.revision_for(obj)}."
+    return f"It has applied {applied}, and {obj.source} is at {context.revision_for(obj)}."

@@ -44,12 +44,12 @@ _WATCHED = frozenset(kind.name for kind in (*APPLIER_KINDS, *SOURCE_KINDS, CONFI
 class DirectCauses:
     """`now` is None where no clock is at hand. Nothing is then called overdue."""
 
-    def __init__(self, view: WaitContext, now: float | None = None) -> None:
-        self._view, self._now, self._graph = view, now, NeedsGraph(view.world)
+    def __init__(self, context: WaitContext, now: float | None = None) -> None:
+        self._context, self._now, self._graph = context, now, NeedsGraph(context.world)
 
     def of(self, goal: Goal) -> list[DirectCause]:
         """Empty if the goal is met."""
-        obj = self._view.world.find(goal.target)
+        obj = self._context.world.find(goal.target)
         if obj is None:
             return list(self._of_absent(goal))
         if goal.milestone is Milestone.EXISTS:
@@ -58,7 +58,7 @@ class DirectCauses:
             return list(self._of_apply(goal, obj))
         if is_checking_health(obj) and not obj.terminating:
             return self._of_health(goal, obj)
-        done = state_of(obj, self._view) is State.READY
+        done = state_of(obj, self._context) is State.READY
         return [] if done else [Need(goal, Via.ITSELF, Goal(goal.target, Milestone.APPLIED))]
 
     def _of_absent(self, goal: Goal) -> Iterator[DirectCause]:
@@ -70,14 +70,14 @@ class DirectCauses:
                 yield from self._until_ready(need)
 
     def _of_latest_spec(self, goal: Goal, obj: FluxObject) -> Iterator[DirectCause]:
-        yield from input_causes.frozen_artifact(obj, self._view)
+        yield from input_causes.frozen_artifact(obj, self._context)
         yield from filter(None, [self._controller_down(obj)])
-        if obj.source and (down := causes.controller_down(SOURCE_CONTROLLER, self._view)):
+        if obj.source and (down := causes.controller_down(SOURCE_CONTROLLER, self._context)):
             yield down
         # With the labels of two kinds of owner, either may be the one that has the change.
         owners = [self._graph.owner(obj.target)] if len(obj.owners) < 2 else list(obj.owners)
         for owner in filter(
-            None, (self._view.world.find(item) for item in owners if item and item != obj.target)
+            None, (self._context.world.find(item) for item in owners if item and item != obj.target)
         ):
             yield Need(goal, Via.OWNER, Goal(owner.target, Milestone.EXISTS))
             if self._withholds_changes(owner):
@@ -85,17 +85,17 @@ class DirectCauses:
 
     def _withholds_changes(self, owner: FluxObject) -> bool:
         """An owner that has applied the latest revision withholds nothing while it is held or waits."""
-        state = state_of(owner, self._view)
-        if state in (State.SUSPENDED, State.FAILED) or lags_source(owner, self._view):
+        state = state_of(owner, self._context)
+        if state in (State.SUSPENDED, State.FAILED) or lags_source(owner, self._context):
             return True
-        caught_up = self._view.revision_for(owner) == owner.progress.applied != ""
+        caught_up = self._context.revision_for(owner) == owner.progress.applied != ""
         return state is not State.READY and not (
             caught_up and owner.progress.observed_generation == owner.generation
         )
 
     def _of_apply(self, goal: Goal, obj: FluxObject) -> Iterator[DirectCause]:
-        state = state_of(obj, self._view)
-        if cause := causes.stopped(obj, self._view):
+        state = state_of(obj, self._context)
+        if cause := causes.stopped(obj, self._context):
             yield cause
         elif state is State.READY or is_checking_health(obj):
             return
@@ -111,23 +111,23 @@ class DirectCauses:
             yield from list(self._of_start(goal, obj)) or [self._unexplained(obj)]
 
     def _of_start(self, goal: Goal, obj: FluxObject) -> Iterator[DirectCause]:
-        view, wait = self._view, reported_wait(obj)
+        context, wait = self._context, reported_wait(obj)
         dependencies = list(self._of_dependencies(goal, obj))
         yield from dependencies
-        yield from input_causes.absent_artifact(obj, view)
+        yield from input_causes.absent_artifact(obj, context)
         if wait is Wait.VALUES or not dependencies:  # otherwise a dependency may be about to bring them
-            yield from input_causes.absent_inputs(obj, view)
+            yield from input_causes.absent_inputs(obj, context)
         if wait and obj.progress.says("Released", "False") and current(obj, "Released"):
             yield failed_runs.failed(obj)
 
     def _of_dependencies(self, goal: Goal, obj: FluxObject) -> Iterator[DirectCause]:
         for item in obj.requirements:
             yield from self._of_requirement(goal, obj, item)
-        obstacles = list(dependency_obstacles(obj, self._view)) if obj.dependencies else []
+        obstacles = list(dependency_obstacles(obj, self._context)) if obj.dependencies else []
         for target, lack in obstacles:
             if lack is Lack.MISSING:
                 yield from self._of_missing(
-                    goal, obj, target, input_causes.missing_dependency(obj, target, self._view)
+                    goal, obj, target, input_causes.missing_dependency(obj, target, self._context)
                 )
             else:
                 yield Need(goal, Via.DEPENDENCY, Goal(target, Milestone.READY))
@@ -136,7 +136,7 @@ class DirectCauses:
             [] if obstacles else custom
         )
         for ref in blamed[:1] if reported_wait(obj) is Wait.DEPENDENCY else ():
-            if dependency := self._view.world[obj.kind].objects.get(ref):
+            if dependency := self._context.world[obj.kind].objects.get(ref):
                 yield input_causes.own_expression(obj, dependency.target, dict(obj.ready_exprs)[ref])
                 if not passes(Mode.STRICT, dependency):
                     yield Need(goal, Via.DEPENDENCY, Goal(dependency.target, Milestone.READY))
@@ -158,16 +158,16 @@ class DirectCauses:
     def _of_missing(
         self, goal: Goal, obj: FluxObject, target: Target, missing: Cause
     ) -> Iterator[DirectCause]:
-        if not self._view.sees(target):
+        if not self._context.sees(target):
             yield input_causes.unreadable(obj, target)
             return
         need = Need(goal, Via.DEPENDENCY, Goal(target, Milestone.EXISTS))
-        owner = self._view.world.find(above) if (above := self._graph.owner(target)) else None
-        if owner and state_of(owner, self._view) is not State.READY:
+        owner = self._context.world.find(above) if (above := self._graph.owner(target)) else None
+        if owner and state_of(owner, self._context) is not State.READY:
             yield need
             return
         # An apply stops at the first object that is refused, and names it.
-        for parent in filter(None, map(self._view.world.find, obj.owners)):
+        for parent in filter(None, map(self._context.world.find, obj.owners)):
             if causes.flux_says(parent).startswith(f"{target.kind}/{target.ref} "):
                 yield Need(goal, Via.OWNER, Goal(parent.target, Milestone.APPLIED))
                 return
@@ -175,7 +175,7 @@ class DirectCauses:
 
     def probable_applier(self, target: Target) -> Target | None:
         """A cluster does not say who would apply a missing object. A Kustomization of its name often does."""
-        index, name = self._view.world[KUSTOMIZATION], name_of(target.ref)
+        index, name = self._context.world[KUSTOMIZATION], name_of(target.ref)
         for ref in (
             target.ref,
             *(f"{namespace}/{name}" for namespace in index.namespaces_with.get(name, ())),
@@ -184,19 +184,19 @@ class DirectCauses:
             if (
                 found
                 and reported_wait(found)
-                and (lags_source(found, self._view) or not found.progress.applied)
+                and (lags_source(found, self._context) or not found.progress.applied)
             ):
                 return found.target
         return None
 
     def _of_health(self, goal: Goal, obj: FluxObject) -> list[DirectCause]:
-        blamed = unhealthy(obj) or self._view.blamed_before.get(obj.target, {})
+        blamed = unhealthy(obj) or self._context.blamed_before.get(obj.target, {})
         checked = [
             need.goal.target
             for need in self._graph.to_be_ready(obj)
             if need.goal.milestone is Milestone.READY
         ]
-        checked += self._view.inventories.get(obj.target, ())
+        checked += self._context.inventories.get(obj.target, ())
         found: list[DirectCause] = []
         for target in dict.fromkeys((*blamed, *checked)):
             need = Need(
@@ -224,14 +224,18 @@ class DirectCauses:
         """`status` is what Flux said of it, if it failed. Other projects reuse names such as Bucket."""
         if cause := input_causes.entry_without_namespace(obj, target):
             return cause
-        if status and target.kind not in OWNER_LABELS and target not in self._view.health:
+        if status and target.kind not in OWNER_LABELS and target not in self._context.health:
             return input_causes.unread_health(obj, target, status)
         if self._knows(target):
             return input_causes.missing(obj, target, "a health check")
         return input_causes.unreadable(obj, target) if status else None
 
     def _unless_failed(self, item: DirectCause) -> DirectCause:
-        if isinstance(item, Cause) and (health := self._view.health.get(item.target)) and not health.failed:
+        if (
+            isinstance(item, Cause)
+            and (health := self._context.health.get(item.target))
+            and not health.failed
+        ):
             return item._replace(
                 category=Category.RUNNING,
                 advice=f"Wait for it. If it takes too long, see: {causes.events_command(item.target)}",
@@ -239,30 +243,30 @@ class DirectCauses:
         return item
 
     def _until_ready(self, need: Need) -> Iterator[DirectCause]:
-        view, target = self._view, need.goal.target
-        if obj := view.world.find(target):
+        context, target = self._context, need.goal.target
+        if obj := context.world.find(target):
             if not reconciler_of(obj.kind).is_ready(obj):
                 yield need
-        elif (health := view.health.get(target)) and not health.ready:
+        elif (health := context.health.get(target)) and not health.ready:
             yield input_causes.unhealthy_object(target, health)
-        elif (source := view.sources.get(target)) and source.trouble:
+        elif (source := context.sources.get(target)) and source.trouble:
             yield from filter(None, [input_causes.broken_source(target, source)])
 
     def _exists(self, target: Target) -> bool:
-        view = self._view
+        context = self._context
         return (
-            bool(view.world.find(target) or view.health.get(target))
-            or target in view.sources
-            or target in view.configs
+            bool(context.world.find(target) or context.health.get(target))
+            or target in context.sources
+            or target in context.configs
         )
 
     def _knows(self, target: Target) -> bool:
         """Whether we can tell if it exists."""
-        return self._view.sees(target) if target.kind in _WATCHED else target in self._view.health
+        return self._context.sees(target) if target.kind in _WATCHED else target in self._context.health
 
     def _running(self, obj: FluxObject) -> Cause:
         cause = self._controller_down(obj) or causes.running(obj, self._now)
-        retrying = is_failing(obj) if obj.kind in self._view.world else obj.progress.last_run_failed
+        retrying = is_failing(obj) if obj.kind in self._context.world else obj.progress.last_run_failed
         return (
             failed_runs.failed(obj)
             if retrying and cause.category is Category.RUNNING and current(obj, "Ready")
@@ -271,7 +275,9 @@ class DirectCauses:
 
     def _failed_workloads(self, obj: FluxObject) -> list[Cause]:
         """Helm says nothing of them until its timeout."""
-        known = ((item, self._view.health.get(item)) for item in self._view.inventories.get(obj.target, ()))
+        known = (
+            (item, self._context.health.get(item)) for item in self._context.inventories.get(obj.target, ())
+        )
         return [
             input_causes.unhealthy_object(target, health)
             for target, health in known
@@ -280,8 +286,8 @@ class DirectCauses:
 
     def _with_workload_errors(self, cause: Cause, obj: FluxObject) -> Cause:
         """Helm says at most which workload was late."""
-        workloads = (*unhealthy(obj), *self._view.inventories.get(obj.target, ()))
-        known = ((target, self._view.health.get(target)) for target in workloads)
+        workloads = (*unhealthy(obj), *self._context.inventories.get(obj.target, ()))
+        known = ((target, self._context.health.get(target)) for target in workloads)
         errors = [
             input_causes.unhealthy_object(target, health).what
             for target, health in known
@@ -293,23 +299,23 @@ class DirectCauses:
         if down := self._controller_down(obj):
             return down
         reconciler, shard = reconciler_of(obj.kind), obj.labels.get(_SHARD)
-        controller = None if shard else self._view.controllers.get(reconciler.name)
+        controller = None if shard else self._context.controllers.get(reconciler.name)
         workers = (controller and controller.workers) or reconciler.workers
         busy = self._busy.get((obj.kind, shard), [])
         if len(busy) >= workers:
             return causes.starved(busy, workers, self._now)
-        return causes.queued(obj, self._view)
+        return causes.queued(obj, self._context)
 
     def _controller_down(self, obj: FluxObject) -> Cause | None:
         """A shard has a Deployment of its own, which can have any name."""
         name = reconciler_of(obj.kind).name
-        return None if _SHARD in obj.labels else causes.controller_down(name, self._view)
+        return None if _SHARD in obj.labels else causes.controller_down(name, self._context)
 
     @cached_property
     def _busy(self) -> dict[tuple[Kind, str | None], list[FluxObject]]:
         """The running objects of each controller."""
         found: dict[tuple[Kind, str | None], list[FluxObject]] = {}
-        for obj in filter(is_running, self._view.world.all_objects()):
+        for obj in filter(is_running, self._context.world.all_objects()):
             since = running_since(obj)
             if not (self._now and since and self._now - since > _LEFT_BEHIND):
                 found.setdefault((obj.kind, obj.labels.get(_SHARD)), []).append(obj)

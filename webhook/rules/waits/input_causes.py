@@ -48,10 +48,10 @@ def unreadable(obj: FluxObject, target: Target) -> Cause:
     return Cause(what, advice, target, Category.UNREADABLE, reason, _waiting_since(obj))
 
 
-def missing_dependency(obj: FluxObject, target: Target, view: WaitContext) -> Cause:
-    if target.kind != obj.kind.name or obj.kind not in view.world:
+def missing_dependency(obj: FluxObject, target: Target, context: WaitContext) -> Cause:
+    if target.kind != obj.kind.name or obj.kind not in context.world:
         return missing(obj, target, "spec.dependsOn")
-    finding = next(missing_dependencies(view.world, obj.kind, obj.ref, [target.ref]), None)
+    finding = next(missing_dependencies(context.world, obj.kind, obj.ref, [target.ref]), None)
     if finding is None:  # it was admitted a moment ago, and is not stored yet
         return missing(obj, target, "spec.dependsOn")
     what = f"A dependency of {obj.target} is missing: {finding.problem}"
@@ -105,19 +105,19 @@ def missing_requirement(obj: FluxObject, item: Requirement) -> Cause:
     return cause._replace(advice=f"{cause.advice} If its kind is namespaced, the entry needs a namespace.")
 
 
-def absent_artifact(obj: FluxObject, view: WaitContext) -> Iterator[Cause]:
+def absent_artifact(obj: FluxObject, context: WaitContext) -> Iterator[Cause]:
     """Why the object has nothing to apply from."""
-    target, source = obj.artifact_source, view.source_of(obj)
-    if target and not view.sees(target) and reported_wait(obj) is Wait.SOURCE:
+    target, source = obj.artifact_source, context.source_of(obj)
+    if target and not context.sees(target) and reported_wait(obj) is Wait.SOURCE:
         yield unreadable(obj, target)
-    obstacle = source_obstacle(obj, view)
+    obstacle = source_obstacle(obj, context)
     if obstacle is None:
         return
     # A HelmChart is only as good as its repository, which is the thing that the user wrote.
     repository = source.repository if source else obj.source if obj.chart_template else None
-    if repository and view.sees(repository):
-        obstacle = repository_obstacle(repository, view) or obstacle
-    target, source = obstacle.target, view.sources.get(obstacle.target)
+    if repository and context.sees(repository):
+        obstacle = repository_obstacle(repository, context) or obstacle
+    target, source = obstacle.target, context.sources.get(obstacle.target)
     if source is None and target.kind == HELM_CHART.name and obj.chart_template:
         what = f"helm-controller has not made {target} for {obj.target}."
         yield Cause(what, controller_advice(obj), target, Category.QUEUED, "NotObserved")
@@ -129,24 +129,24 @@ def absent_artifact(obj: FluxObject, view: WaitContext) -> Iterator[Cause]:
         yield broken_source(target, source) or Cause(what, advice, target, Category.QUEUED, "NoArtifact")
 
 
-def frozen_artifact(obj: FluxObject, view: WaitContext) -> Iterator[Cause]:
+def frozen_artifact(obj: FluxObject, context: WaitContext) -> Iterator[Cause]:
     """A source that fails or is suspended keeps its last artifact, and its users stay ready on that."""
-    artifact = view.source_of(obj)
+    artifact = context.source_of(obj)
     repository = artifact.repository if artifact else None
     for target in dict.fromkeys(
         filter(None, (obj.source if obj.chart_template else repository, obj.artifact_source))
     ):
-        source = view.sources.get(target)
+        source = context.sources.get(target)
         if source and (cause := broken_source(target, source)):
             yield cause
             return
-        if source is None and target == obj.source and view.sees(target) and _has_delivered(obj):
+        if source is None and target == obj.source and context.sees(target) and _has_delivered(obj):
             yield _missing_source(obj, target)
             return
 
 
-def absent_inputs(obj: FluxObject, view: WaitContext) -> Iterator[Cause]:
-    for item, lack in input_obstacles(obj, view):
+def absent_inputs(obj: FluxObject, context: WaitContext) -> Iterator[Cause]:
+    for item, lack in input_obstacles(obj, context):
         if lack is Lack.MISSING:
             problem, fix, reason = "does not exist", "Create it, or correct the name.", "Missing"
         else:
@@ -159,7 +159,7 @@ def absent_inputs(obj: FluxObject, view: WaitContext) -> Iterator[Cause]:
         yield Cause(what, fix, item.target, Category.MISSING, reason, _waiting_since(obj))
     if reported_wait(obj) is Wait.VALUES:
         yield from (
-            unreadable(obj, item.target) for item in reported_inputs(obj) if not view.sees(item.target)
+            unreadable(obj, item.target) for item in reported_inputs(obj) if not context.sees(item.target)
         )
 
 

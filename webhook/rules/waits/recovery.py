@@ -104,21 +104,23 @@ def _reason_for(failure: Failure) -> Recovery:
     return Recovery.WEBHOOK if Recovery.WEBHOOK in reasons else next(iter(reasons), Recovery.OUTAGE)
 
 
-def outlook(failure: Failure, view: WaitContext, known: CauseIndex) -> Outlook:
+def outlook(failure: Failure, context: WaitContext, known: CauseIndex) -> Outlook:
     awaits: list[Target | Question] = []
     for cause in failure.causes:
         if isinstance(cause, UnansweredWebhook):
             continue
         awaits.append(awaited := _awaited(cause))
-        gone = _has_come(awaited, view, known) if isinstance(awaited, Target) else known.answers.get(awaited)
+        gone = (
+            _has_come(awaited, context, known) if isinstance(awaited, Target) else known.answers.get(awaited)
+        )
         if not gone:
             return Outlook(gone, tuple(awaits))
     return Outlook(True, tuple(awaits))
 
 
-def recovery_request(obj: FluxObject, failure: Failure, view: WaitContext) -> WakeRequest | None:
+def recovery_request(obj: FluxObject, failure: Failure, context: WaitContext) -> WakeRequest | None:
     """For a failure whose causes have gone. None while something else would stop the run."""
-    if not is_clear_to_run(obj, view) or source_obstacle(obj, view):
+    if not is_clear_to_run(obj, context) or source_obstacle(obj, context):
         return None
     reason = _reason_for(failure)
     causes = [reason] if reason is Recovery.WEBHOOK else [_identity(cause) for cause in failure.causes]
@@ -173,14 +175,14 @@ def _identity(cause: FailureCause) -> object:
     return cause if isinstance(cause, UnansweredWebhook) else _awaited(cause)
 
 
-def _has_come(target: Target, view: WaitContext, known: CauseIndex) -> bool | None:
-    if not view.sees(target):
+def _has_come(target: Target, context: WaitContext, known: CauseIndex) -> bool | None:
+    if not context.sees(target):
         return None
     if target.kind == NAMESPACE_KIND.name:
         return True if target.ref in known.namespaces else (False if known.has_all_namespaces else None)
-    if source := view.sources.get(target):
+    if source := context.sources.get(target):
         return _is_healthy_source(source)
-    child = view.world.find(target)
+    child = context.world.find(target)
     return child is not None and is_healthy(child)
 
 

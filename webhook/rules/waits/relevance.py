@@ -36,19 +36,19 @@ def expression_inputs(obj: FluxObject) -> Iterator[ExpressionInput]:
         yield from (ExpressionInput(Target(obj.kind.name, ref)) for ref in custom)
 
 
-def visible_state(awaited: Watched, view: WaitContext) -> object:
+def visible_state(awaited: Watched, context: WaitContext) -> object:
     """All that waking.py and recovery.py read of something that another object waits for."""
     if isinstance(awaited, ExpressionInput):
-        obj = view.world.find(awaited.target)
+        obj = context.world.find(awaited.target)
         return obj and appearance(obj)
     if isinstance(awaited, HealthInput):
-        obj = view.world.find(awaited.target)
+        obj = context.world.find(awaited.target)
         return obj and is_healthy(obj)
-    if obj := view.world.find(awaited):
+    if obj := context.world.find(awaited):
         modes = [passes(mode, obj) for mode in Mode] if obj.kind in FLUX_KINDS else []
-        run = (obj.progress.applied, is_requested(obj), awaited in view.retrying)
+        run = (obj.progress.applied, is_requested(obj), awaited in context.retrying)
         return obj.uid, obj.generation, modes, run
-    if source := view.sources.get(awaited):
+    if source := context.sources.get(awaited):
         # A HelmChart is itself woken, and that needs its resourceVersion.
         return source if awaited.kind == HELM_CHART.name else replace(source, version=0)
-    return view.configs.get(awaited)
+    return context.configs.get(awaited)

@@ -14,15 +14,15 @@ class Rollouts:
         self._done: dict[Target, str] = {}
         """By source, the latest revision that needs no more timing."""
 
-    def finished(self, view: WaitContext, now: float) -> Iterator[tuple[Target, float]]:
+    def finished(self, context: WaitContext, now: float) -> Iterator[tuple[Target, float]]:
         """Each source whose revision has been rolled out since the last call, and how long it took."""
         readers: dict[Target, list[FluxObject]] = {}
-        for obj in view.world[KUSTOMIZATION].objects.values():
+        for obj in context.world[KUSTOMIZATION].objects.values():
             if obj.source and not obj.suspended:
                 readers.setdefault(obj.source, []).append(obj)
         before, self._done = self._done, {}
         for target, objects in readers.items():
-            source = view.sources.get(target)
+            source = context.sources.get(target)
             if source is None or source.fetched_at is None:
                 continue
             if any(obj.progress.applied != source.revision for obj in objects):

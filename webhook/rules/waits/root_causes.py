@@ -44,11 +44,11 @@ class RootCause:
 class WaitDiagnosis:
     """The root causes of some objects. Each object is visited once: a real graph has millions of paths."""
 
-    def __init__(self, view: WaitContext, objects: Iterable[FluxObject], now: float | None = None) -> None:
-        self.view, self.asked = view, [obj.target for obj in objects]
+    def __init__(self, context: WaitContext, objects: Iterable[FluxObject], now: float | None = None) -> None:
+        self.context, self.asked = context, [obj.target for obj in objects]
         self.causes: list[RootCause] = []
         """The one that blocks most first."""
-        self._direct_causes = DirectCauses(view, now)
+        self._direct_causes = DirectCauses(context, now)
         self._needs: dict[Goal, list[Need]] = {}
         self._needed_by: dict[Goal, list[Goal]] = {}
         self._numbers: dict[tuple[Target, Category], int] = {}
@@ -71,7 +71,7 @@ class WaitDiagnosis:
         counted = {goal.target for goal in self._needs} if len(self.asked) == 1 else self.asked
         groups: dict[int, list[Target]] = {}
         for target in counted:
-            if bits := self._bits_of(target) if self.view.world.find(target) else 0:
+            if bits := self._bits_of(target) if self.context.world.find(target) else 0:
                 self._object_bits[target] = bits
                 groups.setdefault(bits, []).append(target)
         for bits, group in groups.items():
@@ -95,7 +95,7 @@ class WaitDiagnosis:
         return self._unpack(self._object_bits.get(target, 0))
 
     def state(self, obj: FluxObject) -> State:
-        state = state_of(obj, self.view)
+        state = state_of(obj, self.context)
         causes = (root.cause for root in self.causes_of(obj.target))
         stale = state is State.READY and any(cause.category is not Category.RUNNING for cause in causes)
         return State.STALE if stale else state
@@ -205,7 +205,7 @@ class WaitDiagnosis:
     def _deadlock_cause(self, deadlock: Deadlock) -> Cause:
         objects = deadlock.objects
         conditions = (
-            obj.progress.condition("Ready") for target in objects if (obj := self.view.world.find(target))
+            obj.progress.condition("Ready") for target in objects if (obj := self.context.world.find(target))
         )
         since = min((item.since for item in conditions if item and item.since), default=None)
         if deadlock.is_dependency_cycle:
@@ -223,13 +223,15 @@ class WaitDiagnosis:
         """A retry resets the failed object's times, but not those of the dependents that wait for it."""
         waiters = self._needed_by.get(Goal(cause.target, Milestone.READY), ())
         said = (
-            obj.progress.condition("Ready") for goal in waiters if (obj := self.view.world.find(goal.target))
+            obj.progress.condition("Ready")
+            for goal in waiters
+            if (obj := self.context.world.find(goal.target))
         )
         times = [ready.since for ready in said if ready and f"'{cause.target.ref}'" in ready.message]
         return min(filter(None, (cause.since, *times)), default=None)
 
     def _has_never_applied(self, group: list[Target]) -> bool:
-        found = (self.view.world.find(target) for target in group if target.kind == KUSTOMIZATION.name)
+        found = (self.context.world.find(target) for target in group if target.kind == KUSTOMIZATION.name)
         return any(obj and not obj.progress.applied for obj in found)
 
     def _bits_of(self, target: Target) -> int:

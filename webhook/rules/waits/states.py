@@ -28,7 +28,7 @@ class State(StrEnum):
     """The user may not read it."""
 
 
-def state_of(obj: FluxObject | None, view: WaitContext) -> State:
+def state_of(obj: FluxObject | None, context: WaitContext) -> State:
     """Never STALE, which takes the whole cluster to tell: see `WaitDiagnosis.state`."""
     if obj is None:
         return State.MISSING
@@ -42,15 +42,15 @@ def state_of(obj: FluxObject | None, view: WaitContext) -> State:
     ready = current(obj, "Ready")
     if ready and ready.status == "False":
         return State.FAILED
-    if ready and ready.status == "True" and not (obj.terminating or lags_source(obj, view)):
+    if ready and ready.status == "True" and not (obj.terminating or lags_source(obj, context)):
         return State.READY
     return State.PROGRESSING
 
 
-def lags_source(obj: FluxObject, view: WaitContext) -> bool:
+def lags_source(obj: FluxObject, context: WaitContext) -> bool:
     """A Kustomization has yet to finish its source's revision."""
     spec = spec_of(obj.kind)
-    return bool(spec.flux) and is_behind(obj, obj, view.revision_for(obj))
+    return bool(spec.flux) and is_behind(obj, obj, context.revision_for(obj))
 
 
 def is_running(obj: FluxObject) -> bool:
@@ -83,12 +83,12 @@ def unhealthy(obj: FluxObject) -> dict[Target, str]:
     return {Target(item.kind, item.ref): item.status for item in causes if isinstance(item, UnhealthyObject)}
 
 
-def still_blamed(view: WaitContext) -> dict[Target, dict[Target, str]]:
+def still_blamed(context: WaitContext) -> dict[Target, dict[Target, str]]:
     """The next `blamed_before`. It keeps a root cause the same from one retry to the next."""
     found = {}
-    for obj in view.world.all_objects():
+    for obj in context.world.all_objects():
         if obj.progress.last_run_failed:
-            before = view.blamed_before.get(obj.target) if is_running(obj) else None
+            before = context.blamed_before.get(obj.target) if is_running(obj) else None
             if blamed := before or unhealthy(obj):
                 found[obj.target] = blamed
     return found

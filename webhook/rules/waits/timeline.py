@@ -83,27 +83,29 @@ class Timeline:
 
 
 def timeline_of(
-    source: Target, view: WaitContext, histories: Mapping[Target, RunHistory], now: float
+    source: Target, context: WaitContext, histories: Mapping[Target, RunHistory], now: float
 ) -> Timeline:
     """The source must have an artifact."""
-    artifact = view.sources[source]
+    artifact = context.sources[source]
     timeline = Timeline(source, artifact.revision, artifact.fetched_at or now, now)
-    _TimelineBuilder(timeline, view, histories).build()
+    _TimelineBuilder(timeline, context, histories).build()
     return timeline
 
 
 class _TimelineBuilder:
-    def __init__(self, timeline: Timeline, view: WaitContext, histories: Mapping[Target, RunHistory]) -> None:
-        self._timeline, self._view, self._histories = timeline, view, histories
-        self._graph, self._zero = NeedsGraph(view.world), timeline.fetched_at
+    def __init__(
+        self, timeline: Timeline, context: WaitContext, histories: Mapping[Target, RunHistory]
+    ) -> None:
+        self._timeline, self._context, self._histories = timeline, context, histories
+        self._graph, self._zero = NeedsGraph(context.world), timeline.fetched_at
         self._rows: dict[Target, TimelineRow] = {}
 
     def build(self) -> None:
-        queue = [obj for obj in self._view.world.all_objects() if obj.source == self._timeline.source]
+        queue = [obj for obj in self._context.world.all_objects() if obj.source == self._timeline.source]
         for obj in queue:
             if obj.target not in self._rows and (row := self._row(obj)):
                 self._rows[obj.target] = row
-                queue += self._view.world.children(obj.target)
+                queue += self._context.world.children(obj.target)
         for row in self._rows.values():
             self._forget_if_overwritten(row)
         order = strong_components(self._rows, lambda target: list(self._waits_for(self._rows[target])))
@@ -121,7 +123,7 @@ class _TimelineBuilder:
     def _row(self, obj: FluxObject) -> TimelineRow | None:
         history, state, revision = (
             self._histories[obj.target],
-            state_of(obj, self._view),
+            state_of(obj, self._context),
             self._timeline.revision,
         )
         follows = self._follows_revision(obj)

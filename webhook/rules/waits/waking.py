@@ -96,13 +96,13 @@ def wake_requests(obj: FluxObject, view: WaitContext) -> Iterator[WakeRequest]:
         yield request_for(obj, wait, [source.generation, source.revision])._replace(grace=_FLUX_GOES_FIRST)
 
 
-def is_clear_to_run(obj: FluxObject, view: WaitContext) -> bool:
+def is_clear_to_run(obj: FluxObject, context: WaitContext) -> bool:
     """No request is pending, and its dependencies and values are there."""
     return not (
         is_requested(obj)
-        or any(dependency_obstacles(obj, view))
-        or any(input_obstacles(obj, view))
-        or _would_slip_past(obj, view)
+        or any(dependency_obstacles(obj, context))
+        or any(input_obstacles(obj, context))
+        or _would_slip_past(obj, context)
     )
 
 
@@ -116,10 +116,10 @@ def _has_failed(obj: FluxObject) -> bool:
     )
 
 
-def _would_slip_past(obj: FluxObject, view: WaitContext) -> bool:
+def _would_slip_past(obj: FluxObject, context: WaitContext) -> bool:
     """A failed build leaves no history, so `settled` would wrongly pass while that dependency retries."""
     return any(
-        mode is names.Mode.SETTLED and Target(obj.kind.name, ref) in view.retrying
+        mode is names.Mode.SETTLED and Target(obj.kind.name, ref) in context.retrying
         for ref, mode in edge_modes(obj).items()
     )
 
@@ -134,8 +134,8 @@ def request_for(obj: FluxObject, reason: str, evidence: list[object]) -> WakeReq
     return WakeRequest(obj.kind, obj.ref, obj.version, request, reason, digest([obj.generation, *evidence]))
 
 
-def _dependency_request(obj: FluxObject, view: WaitContext) -> WakeRequest:
-    objects, modes = view.world[obj.kind].objects, edge_modes(obj)
+def _dependency_request(obj: FluxObject, context: WaitContext) -> WakeRequest:
+    objects, modes = context.world[obj.kind].objects, edge_modes(obj)
     custom = [objects[ref] for ref, mode in modes.items() if mode is None]
     ruled = [objects[ref] for ref, mode in modes.items() if mode]
     # Strict readiness counts in every mode: Flux's gate AdditiveCELDependencyCheck demands it as well.
@@ -143,7 +143,7 @@ def _dependency_request(obj: FluxObject, view: WaitContext) -> WakeRequest:
         [item.uid, item.generation, item.progress.applied, passes(names.Mode.STRICT, item)] for item in ruled
     ]
     wake = request_for(
-        obj, Wait.DEPENDENCY, [view.revision_for(obj), seen, [appearance(item) for item in custom]]
+        obj, Wait.DEPENDENCY, [context.revision_for(obj), seen, [appearance(item) for item in custom]]
     )
 
     # A dependency that has a run coming will be unready again by the time that Flux looks.
@@ -172,9 +172,9 @@ def appearance(obj: FluxObject) -> list[object]:
     return [obj.uid, obj.generation, obj.labels, obj.other_annotations, status]
 
 
-def _values_request(obj: FluxObject, view: WaitContext) -> WakeRequest:
+def _values_request(obj: FluxObject, context: WaitContext) -> WakeRequest:
     blamed = reported_inputs(obj) or obj.inputs
-    configs = [view.configs.get(item.target) for item in blamed]
+    configs = [context.configs.get(item.target) for item in blamed]
     versions = [config.version if config else 0 for config in configs]
     seen = [config for config in configs if config]
     if len(seen) < len(configs):
@@ -185,15 +185,15 @@ def _values_request(obj: FluxObject, view: WaitContext) -> WakeRequest:
     )
 
 
-def _chart_requests(obj: FluxObject, view: WaitContext) -> Iterator[WakeRequest]:
-    target, chart = obj.artifact_source, view.source_of(obj)
+def _chart_requests(obj: FluxObject, context: WaitContext) -> Iterator[WakeRequest]:
+    target, chart = obj.artifact_source, context.source_of(obj)
     if not (target and chart and chart.repository and waits_for_repository(chart)):
         return
     if chart.suspended or chart.terminating or chart.request not in ("", chart.handled_request):
         return
-    if repository_obstacle(chart.repository, view):
+    if repository_obstacle(chart.repository, context):
         return
-    repository = view.sources[chart.repository]
+    repository = context.sources[chart.repository]
     evidence = digest([chart.generation, repository.generation, repository.revision])
     # source-controller rebuilds charts when a repository gets an artifact, which an OCI one never does.
     grace = 0 if repository.static else _FLUX_GOES_FIRST
