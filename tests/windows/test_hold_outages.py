@@ -110,7 +110,7 @@ def held_three(api, ns):
 @pytest.fixture
 def no_flux(monkeypatch):
     """Nothing here echoes a request, so a command waits out its time for an object that is being deleted."""
-    monkeypatch.setattr("webhook.cluster.hold_release.LONGEST_ORDERING", 1)
+    monkeypatch.setattr("webhook.cluster.holds.release.LONGEST_ORDERING", 1)
 
 
 def assert_released(api, objects):

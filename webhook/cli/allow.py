@@ -65,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
 
 async def _allow(args: argparse.Namespace, kind: Kind, name: str) -> list[str]:
     # Importing the Kubernetes client takes a second, which --help and a typo must not pay.
-    from webhook.cluster.hold_overview import read_holds
+    from webhook.cluster.holds.overview import read_holds
 
     async with connect(args) as client:
         target = Target(kind.name, f"{args.namespace or client.default_namespace}/{name}")
@@ -93,7 +93,7 @@ async def _allow(args: argparse.Namespace, kind: Kind, name: str) -> list[str]:
 
 async def _store(client: "Client", kind: Kind, ref: str, allowance: Allowance | None) -> Allowance | None:
     """The hold hook adds who the user is, and the guard checks their right."""
-    from webhook.cluster.hold_release import patch_as_command
+    from webhook.cluster.holds.release import patch_as_command
 
     patch = {"metadata": {"annotations": {names.ALLOWED: allowance and allowance.encode()}}}
     return read_allowance(annotations_of(await patch_as_command(client, kind, ref, patch)))

@@ -7,7 +7,7 @@ from contextlib import suppress
 from webhook.cli.kube_options import add_kube_options, connect
 from webhook.cluster.break_glass import read_configurations, switch_hooks
 from webhook.cluster.client import Client
-from webhook.cluster.hold_release import find_holds, release_holds
+from webhook.cluster.holds.release import find_holds, release_holds
 from webhook.cluster.installation import namespace_of_install
 from webhook.cluster.reachability import probe
 from webhook.errors import FluxwardError

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from webhook.cli.kube_options import add_kube_options, connect
 from webhook.cluster.break_glass import switch_hooks
 from webhook.cluster.cleanup import Cleanup, Marked
-from webhook.cluster.hold_release import find_holds, release_holds
+from webhook.cluster.holds.release import find_holds, release_holds
 from webhook.cluster.installation import Installation, Owner, Part
 from webhook.errors import FluxwardError
 from webhook.kinds import FLUX_KINDS

@@ -12,7 +12,7 @@ from webhook import metrics
 from webhook.cluster.cache import Cache
 from webhook.cluster.client import ApiError, Client
 from webhook.cluster.events import Events
-from webhook.cluster.hold_reads import HoldReader
+from webhook.cluster.holds.reads import HoldReader
 from webhook.cluster.policy import PolicySource
 from webhook.cluster.tasks import Signal
 from webhook.model.hold import hold_of

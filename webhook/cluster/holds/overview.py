@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from webhook.cluster.client import ApiError, Client
-from webhook.cluster.hold_reads import HoldReader
-from webhook.cluster.hold_release import read_flux_objects
+from webhook.cluster.holds.reads import HoldReader
+from webhook.cluster.holds.release import read_flux_objects
 from webhook.cluster.hooks import CONFIGURATION_NAME
 from webhook.kinds.resourceset import RESOURCE_SET, read_resource_set
 from webhook.model.break_glass import BREAK_GLASS, is_switched_off

@@ -11,11 +11,11 @@ def period(reply):
 
 
 @pytest.fixture
-def floor(policy):
+def minimum(policy):
     policy(dashboards={"minResyncPeriod": "10m"})
 
 
-def test_short_periods_are_raised_and_spread_and_stay_put(api, ns, floor):
+def test_short_periods_are_raised_and_spread_and_stay_put(api, ns, minimum):
     objects = [dashboard(f"{ns}/d{number}", resyncPeriod="30s") for number in range(12)]
     first = [api.apply(obj) for obj in objects]
     raised = [parse_duration(period(reply)) for reply in first]
@@ -26,15 +26,15 @@ def test_short_periods_are_raised_and_spread_and_stay_put(api, ns, floor):
 
 
 @pytest.mark.parametrize("value", ["0m", "0s", None, "10m", "1h"])
-def test_zero_absent_and_long_periods_are_left_alone(api, ns, floor, value):
+def test_zero_absent_and_long_periods_are_left_alone(api, ns, minimum, value):
     assert period(api.create(dashboard(f"{ns}/d", resyncPeriod=value))) == value
 
 
-def test_a_period_that_go_refuses_is_left_for_the_api_server(api, ns, floor):
+def test_a_period_that_go_refuses_is_left_for_the_api_server(api, ns, minimum):
     assert api.create(dashboard(f"{ns}/d", resyncPeriod="1d")).status == 422
 
 
-def test_the_users_period_comes_back_when_the_floor_goes(api, ns, floor, policy):
+def test_the_users_period_comes_back_when_the_minimum_goes(api, ns, minimum, policy):
     obj = api.apply(dashboard(f"{ns}/d", resyncPeriod="30s")).checked()
     policy()
     assert period(api.patch(obj, {"metadata": {"labels": {"a": "b"}}})) == "30s"

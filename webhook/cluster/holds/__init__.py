@@ -1,0 +1,1 @@
+"""Reading and releasing the holds of a live cluster."""
