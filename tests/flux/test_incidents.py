@@ -205,9 +205,10 @@ def test_a_deadlock_across_kinds(site):
 
 def test_sops_that_hangs_on_its_key_server(flux, tmp_path):
     """In a sandbox of its own, because the shared one hides the phase of a run."""
+    # By default Vault's client gives up after 60 s, just as the run becomes an overrun.
     with (
         Sandbox(tmp_path) as sandbox,
-        Flux(sandbox, controllers=_NO_HELM) as own,
+        Flux(sandbox, controllers=_NO_HELM, env={"VAULT_CLIENT_TIMEOUT": "10m"}) as own,
         socket.create_server((LOOPBACK, 0)) as silent,
     ):
         vault = {
@@ -240,8 +241,8 @@ def test_sops_that_hangs_on_its_key_server(flux, tmp_path):
                 "secrets", timeout="30s", decryption={"provider": "sops", "secretRef": {"name": "keys"}}
             )
         )
-        time.sleep(60)  # twice the shortest timeout that Flux has
-        explained(site, "sops-hangs", 30)
+        time.sleep(65)  # over twice the shortest timeout that Flux has
+        explained(site, "sops-hangs")
 
 
 def test_a_commit_that_adds_an_edge_while_no_replica_runs(flux, tmp_path):

@@ -10,7 +10,7 @@ There is no kubelet, so a Pod never starts. Let Flux deliver ConfigMaps and cust
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -45,10 +45,14 @@ def flux_folder(controllers: Sequence[str] = CONTROLLERS) -> Path | None:
 
 
 class Flux:
-    """Use it in a `with` block, inside the sandbox's. `flags` go to every controller."""
+    """Use it in a `with` block, inside the sandbox's. `flags` and `env` go to every controller."""
 
     def __init__(
-        self, sandbox: Sandbox, flags: Sequence[str] = (), controllers: Sequence[str] = CONTROLLERS
+        self,
+        sandbox: Sandbox,
+        flags: Sequence[str] = (),
+        controllers: Sequence[str] = CONTROLLERS,
+        env: Mapping[str, str] | None = None,
     ) -> None:
         folder = flux_folder(controllers)
         if folder is None:
@@ -56,7 +60,7 @@ class Flux:
         self.sandbox = sandbox
         self.processes: dict[str, Process] = {}
         self._programs, self._flags, self._controllers = folder, flags, controllers
-        self._home = sandbox.state / "flux"
+        self._home, self._env = sandbox.state / "flux", env
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
@@ -128,7 +132,7 @@ class Flux:
                 f"--storage-addr={storage}",
                 f"--storage-adv-addr={storage}",
             ]
-        self.processes[name] = controller.start([*flags, *self._flags])
+        self.processes[name] = controller.start([*flags, *self._flags], self._env)
         return controller
 
 
