@@ -40,7 +40,12 @@ def checkout(request, shared, repo):
     if not (folder := os.environ.get("FLUXWARD_CHECKOUTS")):
         pytest.skip("FLUXWARD_CHECKOUTS does not name a folder of checkouts")
     shutil.copytree(Path(folder, request.param), repo({}), symlinks=True, dirs_exist_ok=True)
-    return expectation(shared, request.param)
+    expected = expectation(shared, request.param)
+    if request.param == "xunholy":
+        # The expectation leaves out what ResourceSets apply. Here two of them apply a HelmRelease each.
+        expected["counts"]["HelmRelease"] += 2
+        expected["edges"]["HelmRelease"].append(["flux-system/flux-instance", "flux-system/flux-operator"])
+    return expected
 
 
 @pytest.mark.parametrize("name", [*REPOSITORIES, "bigbang", "cozystack"])

@@ -102,6 +102,11 @@ HARMLESS = {
         kustomization("n/b", "a"),
         PARENT,
     ],
+    "a plain cycle through an object that waits for its own release": [
+        kustomization("n/parent", "b", wait=True),
+        kustomization("n/b", "parent"),
+        helm_release("n/release", labels=OF_PARENT),
+    ],
 }
 
 
@@ -134,6 +139,19 @@ def test_each_child_that_depends_on_its_waiting_parent_is_named():
     assert sorted(finding.ref for finding in audited(PARENT, *children)) == ["n/a", "n/b", "n/c"]
 
 
+def test_a_release_that_only_waits_behind_a_deadlock_is_neither_named_nor_warned():
+    objects = [
+        kustomization("n/a", "child", wait=True),
+        kustomization("n/child", labels=owned_by("n/owner")),
+        kustomization("n/owner", "a"),
+        helm_release("n/bystander", labels=owned_by("n/a")),
+    ]
+    [finding] = audited(*objects)
+    assert "bystander" not in finding.message
+    assert "drop the wait" not in finding.message
+    assert list(wait_deadlock.check(read(objects)[-1], index_of(read(objects)))) == []
+
+
 @pytest.mark.parametrize(("api_version", "kind", "count"), [("v1", "ConfigMap", 1), ("v1", "Namespace", 0)])
 def test_an_entry_for_a_namespaced_kind_needs_a_namespace(api_version, kind, count):
     found = audited(resource_set("n/set", dependsOn=[{"apiVersion": api_version, "kind": kind, "name": "x"}]))
@@ -147,6 +165,36 @@ def test_strong_components_agree_with_networkx_and_come_after_what_they_lead_to(
     assert set(map(frozenset, found)) == set(map(frozenset, networkx.strongly_connected_components(graph)))
     place = {node: at for at, group in enumerate(found) for node in group}
     assert all(place[to] <= place[node] for node, to in graph.edges)
+
+
+def random_fleet(seed):
+    """Its objects, and the graph of what each needs in order to apply and to be ready."""
+    chance, objects, graph = random.Random(seed), [], networkx.DiGraph()
+    owners = {number: chance.randrange(number) for number in range(1, 7) if chance.random() < 0.6}
+    for number in range(7):
+        dependencies = [other for other in range(7) if other != number and chance.random() < 0.12]
+        waits, labels = chance.random() < 0.5, owned_by(f"n/k{owners[number]}") if number in owners else {}
+        names = (f"k{other}" for other in dependencies)
+        objects.append(kustomization(f"n/k{number}", *names, labels=labels, wait=waits))
+        graph.add_edge((number, "ready"), (number, "applied"))
+        graph.add_edges_from(((number, "applied"), (other, "ready")) for other in dependencies)
+        for child in (child for child, owner in owners.items() if owner == number):
+            graph.add_edge((child, "applied"), (number, "applied"))
+            graph.add_edges_from([((number, "ready"), (child, "ready"))] * waits)
+    return objects, graph
+
+
+def test_random_fleets_have_a_finding_if_networkx_finds_a_deadlock_and_none_names_an_object_twice():
+    deadlocked = 0
+    for seed in range(500):
+        objects, graph = random_fleet(seed)
+        found = audited(*objects)
+        assert all(len(set(item.path)) == len(item.path) - 1 for item in found), seed
+        edges = [(obj.ref, ref) for obj in read(objects) for ref in obj.dependencies]
+        if networkx.is_directed_acyclic_graph(networkx.DiGraph(edges)):
+            assert bool(found) != networkx.is_directed_acyclic_graph(graph), seed
+            deadlocked += bool(found)
+    assert deadlocked > 50
 
 
 def test_no_real_cluster_has_a_false_deadlock(shared):

@@ -96,7 +96,8 @@ def deadlocks_among(goals: Collection[Goal], needs: Needs) -> Iterator[Deadlock]
             return
         deadlock = cycle_through(closing, edges.__getitem__)
         edges[deadlock.steps[0].of].remove(deadlock.steps[0])
-        yield deadlock
+        if not deadlock.is_dependency_cycle:
+            yield deadlock
 
 
 def deadlocks_through(target: Target, graph: NeedsGraph, limit: int) -> Iterator[Deadlock]:
@@ -119,18 +120,36 @@ def deadlocks_through(target: Target, graph: NeedsGraph, limit: int) -> Iterator
     for need in _on_cycles([start], edges):
         if need.of.target == target and need.via is not Via.ITSELF:
             deadlock = cycle_through(need, lambda goal: edges.get(goal, ()))
-            if deadlock not in seen and not deadlock.is_dependency_cycle:
+            if target in deadlock.objects and deadlock not in seen and not deadlock.is_dependency_cycle:
                 seen.add(deadlock)
                 own = next(step for step in deadlock.steps if step.of.target == target)
                 yield deadlock.starting_at(own)
 
 
 def cycle_through(need: Need, needs: Needs) -> Deadlock:
-    """A shortest cycle that takes this need. There must be one."""
+    """A shortest cycle that takes this need, less any part that is not to blame. There must be one."""
     came_from = breadth_first([need.goal], lambda goal: (item.goal for item in needs(goal)))
     way = way_back(came_from, need.of)[::-1]
     rest = (next(item for item in needs(goal) if item.goal == to) for goal, to in pairwise(way))
-    return Deadlock.of([need, *rest])
+    return Deadlock.of(_without_detours([need, *rest]))
+
+
+def _without_detours(needs: list[Need]) -> list[Need]:
+    """Leaves out each stretch from one milestone of an object to an earlier one.
+
+    The object needs its earlier milestone anyway, so removing a wait on that stretch would end nothing.
+    An example is a parent that health-checks a release, which is applied by that parent.
+    """
+    steps = [need for need in needs if need.via is not Via.ITSELF]
+    while True:
+        places: dict[Target, int] = {}
+        for at, step in enumerate(steps):
+            if (before := places.setdefault(step.of.target, at)) != at:
+                descends = steps[before].of.milestone > step.of.milestone
+                steps = steps[:before] + steps[at:] if descends else steps[before:at]
+                break
+        else:
+            return steps
 
 
 def _on_cycles(starts: Iterable[Goal], edges: dict[Goal, list[Need]]) -> Iterator[Need]:
