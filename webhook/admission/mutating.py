@@ -11,7 +11,7 @@ from webhook.cluster.cache import Cache
 from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.kinds import FLUX_KINDS
 from webhook.model.findings import Finding
-from webhook.model.names import Action
+from webhook.model.names import MUTATE_HOOK, Action
 from webhook.model.raw import is_terminating
 from webhook.model.rule import Rule
 from webhook.rules.checks import check_object
@@ -22,7 +22,7 @@ from webhook.rules.windows.unknown_window import UNKNOWN_WINDOW
 
 @dataclass
 class MutateHook(AdmissionHook):
-    name = "mutate.fluxward.io"
+    name = MUTATE_HOOK
     paths = (MUTATE_PATH, STATUS_PATH)
     failure_policy = FailurePolicy.IGNORE
 

@@ -7,6 +7,7 @@ from webhook.admission.notes import POLICY_REF, note_policy
 from webhook.admission.write import Verdict, Write
 from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.model.kinds import POLICY
+from webhook.model.names import POLICY_HOOK
 from webhook.model.policy import PolicyError
 from webhook.model.raw import ref_of
 from webhook.rules.lint.invalid_policy import (
@@ -22,7 +23,7 @@ from webhook.rules.windows.invalid_schedule import policy_findings
 class PolicyHook(AdmissionHook):
     """It fails open, so that the policy can always be repaired."""
 
-    name = "policy.fluxward.io"
+    name = POLICY_HOOK
     paths = (VALIDATE_PATH,)
     failure_policy = FailurePolicy.IGNORE
 

@@ -11,12 +11,13 @@ from webhook.admission.patches import patch_between
 from webhook.admission.write import Verdict, Write
 from webhook.cluster.resyncs import Resyncs
 from webhook.kinds import RESYNCING_KINDS, spec_of
+from webhook.model.names import STATUS_HOOK
 from webhook.rules.status.no_op import held_back, says_nothing
 
 
 @dataclass
 class StatusHook(AdmissionHook):
-    name = "status.fluxward.io"
+    name = STATUS_HOOK
     paths = (STATUS_PATH, MUTATE_PATH)
     failure_policy = FailurePolicy.IGNORE
 

@@ -9,11 +9,12 @@ from webhook.admission.hook import FailurePolicy
 from webhook.admission.window import WindowHook
 from webhook.admission.write import Verdict, Write
 from webhook.kinds import FLUX_KINDS
+from webhook.model.names import WINDOW_NAME_HOOK
 
 
 @dataclass
 class WindowNameHook(WindowHook):
-    name = "window-name.fluxward.io"
+    name = WINDOW_NAME_HOOK
     paths = ("/validate/window-name",)
     failure_policy = FailurePolicy.IGNORE
 

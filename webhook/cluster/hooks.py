@@ -26,6 +26,7 @@ from webhook.model.names import (
     GRAPH_HOOK,
     HOLD_GUARD_HOOK,
     HOLD_HOOK,
+    MUTATE_HOOK,
     PROBE_HOOK,
     WINDOW_HOOK,
 )
@@ -36,7 +37,7 @@ log = logging.getLogger(__name__)
 
 CONFIGURATION_NAME = "fluxward"
 
-ALWAYS_WANTED = ("mutate.fluxward.io", GRAPH_HOOK, WINDOW_HOOK, HOLD_HOOK, HOLD_GUARD_HOOK)
+ALWAYS_WANTED = (MUTATE_HOOK, GRAPH_HOOK, WINDOW_HOOK, HOLD_HOOK, HOLD_GUARD_HOOK)
 # These can refuse nobody's write, so they get their rules without a proof that a replica can be reached.
 _HARMLESS = (FLUX_STATUS_HOOK, PROBE_HOOK)
 # A CA also leaves a bundle with time, and nothing signals that.

@@ -16,10 +16,14 @@ from webhook.model.names import (
     GRAPH_HOOK,
     HOLD_GUARD_HOOK,
     HOLD_HOOK,
+    MUTATE_HOOK,
+    POLICY_HOOK,
     POLICY_NAME,
     PROBE_HOOK,
     PROBE_LABEL,
+    STATUS_HOOK,
     WINDOW_HOOK,
+    WINDOW_NAME_HOOK,
     Action,
 )
 from webhook.model.policy import PolicyError, PolicySpec
@@ -32,15 +36,15 @@ from webhook.rules.stored_policy import parse_stored_policy
 # No component and no value of the chart removes one of these.
 SHIPPED_HOOKS = (
     HOLD_HOOK,
-    "mutate.fluxward.io",
-    "status.fluxward.io",
+    MUTATE_HOOK,
+    STATUS_HOOK,
     FLUX_STATUS_HOOK,
     GRAPH_HOOK,
     WINDOW_HOOK,
     HOLD_GUARD_HOOK,
-    "window-name.fluxward.io",
+    WINDOW_NAME_HOOK,
     PROBE_HOOK,
-    "policy.fluxward.io",
+    POLICY_HOOK,
 )
 # The API server's words. The status tells nothing, because whoever denies a request chooses it.
 _DENIAL = re.compile(
