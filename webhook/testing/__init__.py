@@ -1,1 +1,1 @@
-"""Released helpers for tests and benchmarks. The product itself never imports them."""
+"""Helpers for tests and benchmarks. The product itself never imports them."""
