@@ -1,10 +1,12 @@
 """helm-controller's HelmRelease."""
 
+import re
 from types import MappingProxyType
 
 from webhook.kinds.cel import FAILED, any_condition, ready_expr
 from webhook.kinds.flux import is_ready
 from webhook.kinds.spec import FluxKind, Injection, KindSpec, Reconciler, Rendering, StatusWrites
+from webhook.model.duration import positive_duration
 from webhook.model.kinds import Kind
 from webhook.model.names import Mode
 from webhook.model.objects import FluxObject
@@ -12,6 +14,8 @@ from webhook.model.objects import FluxObject
 HELM_RELEASE = Kind("helm.toolkit.fluxcd.io", "HelmRelease", "helmreleases")
 
 _DEFAULT_TIMEOUT = 5 * 60
+# The Reconciling message. It tells the timeout that the action started with, whatever the spec says by now.
+_ACTION = re.compile(r"Running '[^']+' action with timeout of (\S+)")
 
 _TESTS_OFF = "!has(dep.spec) || !has(dep.spec.test) || !has(dep.spec.test.enable) || !dep.spec.test.enable"
 # An exclusion names the test, or there are inclusions and none does.
@@ -76,7 +80,9 @@ class _HelmRelease(FluxKind):
         )
 
     def timeout(self, obj: FluxObject) -> float:
-        return obj.timeout or _DEFAULT_TIMEOUT
+        phase = obj.progress.condition("Reconciling")
+        action = _ACTION.fullmatch(phase.message) if phase else None
+        return positive_duration(action and action[1]) or obj.timeout or _DEFAULT_TIMEOUT
 
 
 SPEC = KindSpec(

@@ -45,7 +45,10 @@ def read_resource_set(obj: Json) -> FluxObject:
     found.suspended = text(annotations, _RECONCILE).lower() == "disabled"
     found.prunes = True
     found.interval = parse_duration(annotations.get(f"{_RECONCILE}Every")) or _DEFAULT_INTERVAL
-    found.timeout = parse_duration(annotations.get(f"{_RECONCILE}Timeout")) or _DEFAULT_TIMEOUT
+    timeout = parse_duration(annotations.get(f"{_RECONCILE}Timeout")) or _DEFAULT_TIMEOUT
+    found.timeout = (
+        sum(parse_duration(step.get("timeout")) or timeout for step in entries(spec, "steps")) or timeout
+    )
     found.requirements = tuple(_requirements(spec, text(obj, "metadata", "namespace")))
     selectors = (entry.get("selector") for entry in entries(spec, "inputsFrom") if not entry.get("name"))
     found.input_selectors = tuple(selector for selector in selectors if isinstance(selector, dict))

@@ -76,7 +76,7 @@ class FluxKind(ABC):
 
     @abstractmethod
     def timeout(self, obj: FluxObject) -> float:
-        """Its `spec.timeout` in seconds, with the controller's default."""
+        """In seconds: that of the Helm action under way, or else `spec.timeout` or its default."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -76,6 +76,7 @@ class FluxObject:
     interval: float | None
     retry_interval: float | None
     timeout: float | None
+    """A ResourceSet's is the sum over its steps."""
     waits: bool
     """Health-checks everything that it applies to this cluster."""
     health_checks: tuple[Target, ...]

@@ -32,6 +32,9 @@ _PHASES = {
     "Running health checks": "health checks",
     "Running 'install'": "the install",
     "Running 'upgrade'": "the upgrade",
+    "Running 'test'": "the tests",
+    "Running 'rollback'": "the rollback",
+    "Running 'uninstall'": "the uninstall",
 }
 
 
@@ -67,9 +70,8 @@ def check(obj: FluxObject, now: float, *, phase_is_current: bool) -> Iterator[Fi
 
 
 def timeout_of(obj: FluxObject) -> float:
-    """A ResourceSet has one for each step."""
     flux = spec_of(obj.kind).flux
-    return flux.timeout(obj) if flux else (obj.timeout or 0) * max(1, len(obj.steps))
+    return flux.timeout(obj) if flux else obj.timeout or 0
 
 
 def overrun_seconds(obj: FluxObject, now: float) -> float | None:
