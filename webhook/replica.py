@@ -26,6 +26,7 @@ from webhook.admission.probes import probes
 from webhook.admission.reviews import reviewers_by_path
 from webhook.admission.server import READ_BUFFER, ReviewServer
 from webhook.admission.status import StatusHook
+from webhook.admission.watchdog import WatchedServer
 from webhook.admission.window import WindowHook
 from webhook.admission.window_name import WindowNameHook
 from webhook.cluster import hooks
@@ -36,6 +37,7 @@ from webhook.cluster.lease import Election
 from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.cluster.ledger.reservations import Reservations
 from webhook.cluster.ledger.store import Ledger
+from webhook.cluster.peers import Peers
 from webhook.cluster.policy import PolicySource
 from webhook.cluster.reachability import NO_ANSWER, OLD_REPLICA, Reachability, probe
 from webhook.cluster.resyncs import Resyncs
@@ -78,6 +80,7 @@ class ReplicaOptions:
     api_request_timeout: float
     shutdown_delay: float
     read_workloads: bool = False
+    proxy_namespaces: tuple[str, ...] = ()
 
     def adjust(self, spec: PolicySpec) -> PolicySpec:
         """Flags that the install's components set. They hold whichever policy is in force."""
@@ -120,8 +123,9 @@ class Replica:
         self._reviewers = reviewers_by_path(
             self._hooks(), self._policies, self._events, self._registration.failure_policy
         )
-        self._drain = Drain(ReviewServer(self._reviewers))
-        self._server = web.Server(
+        peers = None if options.client_ca else Peers(client, options.namespace, options.proxy_namespaces)
+        self._drain = Drain(ReviewServer(self._reviewers, peers))
+        self._server = WatchedServer(
             self._drain,
             access_log=None,
             auto_decompress=False,
@@ -162,6 +166,7 @@ class Replica:
 
     def _everyones_loops(self) -> Loops:
         return {
+            "watchdog": self._server.run_watchdog,
             "cache": self._cache.run,
             "policy": self._policies.watch.run,
             "ledger": self._ledger.watch.run,

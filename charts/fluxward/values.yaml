@@ -29,6 +29,9 @@ certificates:
   issuerRef: {}
 # Accept only clients with a certificate of the CA in the ConfigMap fluxward-client-ca.
 clientAuth: false
+# Reviews from pods are refused, except from kube-system. Name any other namespace in which the API server's
+# proxy runs.
+proxyNamespaces: []
 
 monitoring:
   # A PodMonitor, a PrometheusRule, and a ConfigMap with the dashboard.

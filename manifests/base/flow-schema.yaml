@@ -21,6 +21,12 @@ spec:
           resources: [configmaps, leases]
           verbs: ["*"]
           namespaces: [fluxward-system]
+        # Who sent a review.
+        - apiGroups: [""]
+          resources: [pods, services]
+          verbs: [get, list]
+          namespaces: [fluxward-system]
+          clusterScope: true
         # What a review reads.
         - apiGroups: [kustomize.toolkit.fluxcd.io, helm.toolkit.fluxcd.io]
           resources: [kustomizations, helmreleases]

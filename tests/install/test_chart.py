@@ -59,6 +59,7 @@ def test_values_adjust_the_pod_and_keep_the_other_defaults(tmp_path):
         "image": {"repository": "registry.example/fluxward", "digest": digest},
         "replicas": 3,
         "env": [{"name": "NO_PROXY", "value": "10.0.0.0/8"}],
+        "proxyNamespaces": ["tunnel", "vpn"],
         "extraArgs": ["--log-level=debug"],
         "resources": {"limits": {"memory": "1Gi"}},
         "nodeSelector": {"pool": "system"},
@@ -72,6 +73,7 @@ def test_values_adjust_the_pod_and_keep_the_other_defaults(tmp_path):
     spec = objects["Deployment"]["spec"]
     pod, container = spec["template"]["spec"], spec["template"]["spec"]["containers"][0]
     assert (spec["replicas"], container["image"]) == (3, f"registry.example/fluxward@{digest}")
+    assert container["args"][1:3] == ["--proxy-namespace=tunnel", "--proxy-namespace=vpn"]
     assert container["args"][-1] == "--log-level=debug"
     assert container["resources"]["limits"] == {"cpu": "1", "memory": "1Gi"}
     assert pod["nodeSelector"] == {"kubernetes.io/os": "linux", "pool": "system"}

@@ -91,7 +91,7 @@ class DependencyValidator:
         )
         return (
             decision
-            if self.reservations.reserve(draft, entry)
+            if self.reservations.reserve(draft, entry, write.request.sender)
             else RetryLater("too many writes are in flight")
         )
 

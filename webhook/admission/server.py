@@ -13,6 +13,7 @@ from webhook import metrics
 from webhook.admission.hook import STATUS_PATH
 from webhook.admission.reachability import PROBE_PATH, answer_probe
 from webhook.admission.reviews import RouteReviewer
+from webhook.cluster.peers import Peers
 from webhook.model.duration import positive_duration
 from webhook.model.jsontext import has_more_values, parse_json
 from webhook.model.policy import describe
@@ -36,6 +37,9 @@ READ_BUFFER = 32 * 1024
 _DEFAULT_TIMEOUT, _LONGEST_TIMEOUT = 10.0, 30.0
 # Of the API server's deadline, so that our answer to retry reaches it in time.
 _OUR_SHARE = 0.8
+# How long a review waits for its sender to be looked up. Mutating hooks have as little as 2 s, and the
+# validating ones at least 5 s. The review's own timeout will not do, because its sender chooses that.
+_LOOKUP_FOR_MUTATING, _LOOKUP_FOR_VALIDATING = 1.0, 3.5
 
 
 class _Refusal(Exception):
@@ -51,7 +55,9 @@ class ReviewServer:
     before it is read. Their hook fails open, so a write that is shed is simply stored.
     """
 
-    def __init__(self, reviewers: Mapping[str, RouteReviewer]) -> None:
+    def __init__(self, reviewers: Mapping[str, RouteReviewer], peers: Peers | None) -> None:
+        """`peers` is None where a client certificate has already proved who calls."""
+        self._peers = peers
         self._routes = {
             path: (metrics.REVIEWS.labels(path.rpartition("/")[2]), reviewer)
             for path, reviewer in reviewers.items()
@@ -63,6 +69,7 @@ class ReviewServer:
     async def __call__(self, request: web.BaseRequest) -> web.Response:
         began = time.perf_counter()
         try:
+            await self._check_sender(request)
             if (route := self._routes.get(request.path)) is None and request.path != PROBE_PATH:
                 raise _Refusal(404, "no such route: use /mutate or /validate")
             timeout = _timeout(request)
@@ -70,6 +77,7 @@ class ReviewServer:
         except _Refusal as refusal:
             metrics.REFUSED.labels(refusal.status).inc()
             return await _refuse(request, refusal)
+        review.sender = request.remote or ""
         if route is None:  # a probe is our own request, so it does not count as a review
             response = answer_probe(review)
         else:
@@ -77,6 +85,15 @@ class ReviewServer:
             response = await reviewer.answer(review, timeout - (time.perf_counter() - began))
             duration.observe(time.perf_counter() - began)
         return web.Response(body=response.encode(), headers={"Content-Type": "application/json"})
+
+    async def _check_sender(self, request: web.BaseRequest) -> None:
+        if self._peers is None:
+            return
+        if not request.remote:
+            raise _Refusal(400, "the connection has closed")
+        patience = _LOOKUP_FOR_VALIDATING if request.path.startswith("/validate") else _LOOKUP_FOR_MUTATING
+        if reason := await self._peers.refusal(request.remote, patience):
+            raise _Refusal(403, reason)
 
     async def _receive(self, request: web.BaseRequest, timeout: float) -> AdmissionRequest:
         if request.method != "POST":
@@ -138,6 +155,8 @@ class ReviewServer:
 
 async def _refuse(request: web.BaseRequest, refusal: _Refusal) -> web.Response:
     response = web.Response(status=refusal.status, text=f"{refusal}\n")
+    if refusal.status == 403:
+        response.force_close()
     if refusal.status == 503 and request.path == STATUS_PATH:
         # aiohttp would read the rest of the body before closing, which is the very work being shed.
         with suppress(OSError):

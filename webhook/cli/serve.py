@@ -12,7 +12,7 @@ from webhook import logs
 from webhook.cli.kube_options import duration
 from webhook.cli.policy_file import add_policy_option, load_policy
 from webhook.errors import FluxwardError
-from webhook.model.names import NAMESPACE
+from webhook.model.names import NAMESPACE, PROXY_FLAG
 
 if TYPE_CHECKING:
     from webhook.replica import ReplicaOptions
@@ -72,6 +72,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--client-ca", type=Path, metavar="FILE", help="accept only clients with a certificate from this CA")
     add(
+        PROXY_FLAG,
+        action="append",
+        default=[],
+        metavar="NAMESPACE",
+        help="take reviews from the pods of this namespace, as from those of kube-system; may be repeated",
+    )
+    add(
         "--api-request-timeout",
         type=duration,
         default=60.0,
@@ -103,6 +110,11 @@ def run(args: argparse.Namespace) -> int:
     for host in args.tls_host:
         if not re.fullmatch(r"[\w:-]{1,63}(\.[\w-]{1,63})*", host, re.ASCII):
             raise FluxwardError(f"--tls-host: {host!r} is not a DNS name or an IP address.")
+    for namespace in args.proxy_namespace:
+        if not re.fullmatch(r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?", namespace):
+            raise FluxwardError(
+                f"{PROXY_FLAG}: {namespace!r} is not a namespace. Repeat the flag for each one."
+            )
     options = ReplicaOptions(
         namespace=args.namespace,
         bind=args.bind,
@@ -112,6 +124,7 @@ def run(args: argparse.Namespace) -> int:
         tls_dir=args.tls_dir,
         cert_lifetime=args.cert_lifetime,
         client_ca=args.client_ca,
+        proxy_namespaces=tuple(args.proxy_namespace),
         policy=load_policy(args.policy),
         audit_only=args.audit_only,
         flux_status=args.flux_status,

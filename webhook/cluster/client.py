@@ -35,6 +35,7 @@ JSON_PATCH = "application/json-patch+json"
 STRATEGIC_PATCH = "application/strategic-merge-patch+json"
 
 _METADATA = "application/json;as=PartialObjectMetadata{};g=meta.k8s.io;v=v1"
+METADATA_LIST = _METADATA.format("List")
 _TIMEOUT = 30.0
 # As in client-go.
 _MOST_RETRIES = 10
@@ -125,7 +126,7 @@ class Client:
         """One consistent list, a page at a time. Raises a 404 if the cluster lacks the kind."""
         path = await self.path(kind, f"{namespace}/")
         query = {**(query or {}), "limit": FIRST_LIMIT}
-        accept = _METADATA.format("List") if metadata_only else None
+        accept = METADATA_LIST if metadata_only else None
         while query.get("continue") != "":
             async with self._send("GET", path, query, None, accept, None, self.timeout) as response:
                 body = await read_page(response, query["limit"])
@@ -139,7 +140,7 @@ class Client:
     async def latest_version(self, kind: Kind, namespace: str = "", *, query: Json | None = None) -> int:
         """A resourceVersion that no stored object of the kind is ahead of."""
         path, query = await self.path(kind, f"{namespace}/"), {**(query or {}), "limit": 1}
-        return version_of(await self.request("GET", path, query=query, accept=_METADATA.format("List")))
+        return version_of(await self.request("GET", path, query=query, accept=METADATA_LIST))
 
     async def list(
         self, kind: Kind, namespace: str = "", *, query: Json | None = None

@@ -13,6 +13,7 @@ from webhook.model.findings import plain
 from webhook.model.kinds import MUTATING_HOOKS, POLICY, VALIDATING_HOOKS
 from webhook.model.names import (
     FLUX_STATUS_HOOK,
+    FROM_A_POD,
     GRAPH_HOOK,
     HOLD_GUARD_HOOK,
     HOLD_HOOK,
@@ -21,6 +22,7 @@ from webhook.model.names import (
     POLICY_NAME,
     PROBE_HOOK,
     PROBE_LABEL,
+    PROXY_FLAG,
     STATUS_HOOK,
     WINDOW_HOOK,
     WINDOW_NAME_HOOK,
@@ -124,6 +126,13 @@ def diagnose_denial(message: str, fix: str) -> Diagnosis | None:
 
 def _connection_fix(problem: str, port: int) -> str:
     """The words are those of the API server and of Go."""
+    if refused := re.search(rf"{FROM_A_POD} ([a-z0-9-]+)", problem):
+        return (
+            f"The API server calls through a proxy in {refused[1]}. If no tenant can run pods there, give "
+            f"`fluxward serve` the flag {PROXY_FLAG}={refused[1]}, or add it to proxyNamespaces in the chart."
+        )
+    if "fluxward takes no review over IP" in problem:
+        return "Call the hooks through the Service fluxward, by the first of its ipFamilies."
     if "no endpoints available" in problem or "not found" in problem:
         return "The Service fluxward is missing or has no ready pod. Fix the replicas first."
     if "x509:" in problem:

@@ -7,14 +7,13 @@ from datetime import datetime
 
 from webhook.cluster.lease import LEASE_NAME
 from webhook.doctor.diagnosis import REAPPLY, Diagnosis, InstallUnderTest, fault, note, ok
-from webhook.model.kinds import CRD, LEASE, POLICY, Kind
+from webhook.model.kinds import CRD, LEASE, POD, POLICY
 from webhook.model.names import POLICY_NAME
 from webhook.model.policy import PolicyError
 from webhook.model.policy_status import describe_ignored
 from webhook.model.raw import Json, entries, integer, name_of, ref_of, text
 from webhook.rules.stored_policy import parse_stored_policy
 
-_POD = Kind("", "Pod", "pods")
 # A leader renews every four seconds.
 _ONE_RENEWAL = 6.0
 _PUSH = "Push the image where the nodes can pull it, and name that repository in the install."
@@ -56,7 +55,7 @@ async def _why_unready(install: InstallUnderTest, deployment: Json) -> tuple[str
             return f"Pods cannot be created: {text(condition, 'message')}", fix
     read_logs = f"The log says what a replica waits for, or why it stopped: {install.read_logs}"
     selector = {"labelSelector": "app.kubernetes.io/name=fluxward"}
-    for pod in [pod async for pod in install.client.list(_POD, install.namespace, query=selector)]:
+    for pod in [pod async for pod in install.client.list(POD, install.namespace, query=selector)]:
         unready = [each for each in entries(pod, "status", "containerStatuses") if not each.get("ready")]
         reasons = [
             *(text(each, "lastState", "terminated", "reason") for each in unready),

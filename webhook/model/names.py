@@ -18,6 +18,8 @@ WINDOW_LABEL = "fluxward.io/window"
 BYPASS_LABEL = "fluxward.io/bypass"
 
 PROBE_LABEL = "fluxward.io/probe"
+FROM_A_POD = "fluxward takes no review from a pod in the namespace"
+PROXY_FLAG = "--proxy-namespace"
 PROBE_ANSWER = "fluxward answered the probe, and denies it on purpose"
 
 MUTATE_HOOK = "mutate.fluxward.io"

@@ -33,6 +33,8 @@ class AdmissionRequest(_Wire):
     object: Json | None = None
     old_object: Json | None = None
     options: Json | None = None
+    sender: str = Field(default="", exclude=True)
+    """The address that it came from. The server sets this, whatever the review says."""
 
 
 class AdmissionReview(_Wire):

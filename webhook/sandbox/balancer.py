@@ -6,6 +6,9 @@ from contextlib import closing, suppress
 
 from webhook.sandbox.processes import LOOPBACK, free_port
 
+# The Deployment's readiness probe.
+_PROBE_TIMEOUT, _FAILURE_THRESHOLD = 5, 3
+
 
 class Balancer:
     """Hands each new connection to the next port that accepts it."""
@@ -14,12 +17,15 @@ class Balancer:
         self.port = free_port()
         self.ports = ports or []
         self.probes: dict[int, int] = {}
-        """Port to probe port. As in a Service, a replica that is shutting down gets no new connection."""
-        self._leaving: set[int] = set()
+        """Port to probe port."""
+        self.unready: set[int] = set()
+        """The ports of replicas that hang or are shutting down. As in a Service, their connections stay."""
+        self.source: tuple[str, int] | None = None
+        """Another loopback address to call the replicas from, as a proxy in a pod would."""
         self._turn = 0
         self._loop = asyncio.new_event_loop()
         self._server = self._loop.run_until_complete(asyncio.start_server(self.serve, LOOPBACK, self.port))
-        self._prober = self._loop.create_task(self._probe())
+        self._prober = self._loop.create_task(self._probe_all())
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
 
@@ -36,25 +42,41 @@ class Balancer:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def _probe(self) -> None:
+    async def _probe_all(self) -> None:
+        probed: set[int] = set()
+        async with asyncio.TaskGroup() as group:
+            while True:
+                for port in set(self.probes) - probed:
+                    probed.add(port)
+                    group.create_task(self._probe(port, self.probes[port]))
+                await asyncio.sleep(0.5)
+
+    async def _probe(self, port: int, probe_port: int) -> None:
+        timeouts = 0
         while True:
+            try:
+                async with asyncio.timeout(_PROBE_TIMEOUT):
+                    reader, writer = await asyncio.open_connection(LOOPBACK, probe_port)
+                    with closing(writer):
+                        writer.write(b"GET /readyz HTTP/1.0\r\n\r\n")
+                        leaving, timeouts = b"shutting down" in await reader.read(), 0
+            except TimeoutError:
+                timeouts += 1
+                leaving = timeouts >= _FAILURE_THRESHOLD
+            except OSError:  # it is not running, so its other port refuses connections too
+                leaving = port in self.unready
+            (self.unready.add if leaving else self.unready.discard)(port)
             await asyncio.sleep(0.5)
-            for port, probe_port in list(self.probes.items()):
-                with suppress(OSError):
-                    async with asyncio.timeout(1):
-                        reader, writer = await asyncio.open_connection(LOOPBACK, probe_port)
-                        with closing(writer):
-                            writer.write(b"GET /readyz HTTP/1.0\r\n\r\n")
-                            if b"shutting down" in await reader.read():
-                                self._leaving.add(port)
 
     async def serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        ports = [port for port in self.ports if port not in self._leaving] or list(self.ports)
+        ports = [port for port in self.ports if port not in self.unready] or list(self.ports)
         self._turn += 1
         with suppress(asyncio.CancelledError):
             for step in range(self._turn, self._turn + len(ports)):
                 try:
-                    far_reader, far_writer = await asyncio.open_connection(LOOPBACK, ports[step % len(ports)])
+                    far_reader, far_writer = await asyncio.open_connection(
+                        LOOPBACK, ports[step % len(ports)], local_addr=self.source
+                    )
                 except OSError:
                     continue
                 await asyncio.gather(_relay(reader, far_writer), _relay(far_reader, writer))

@@ -11,6 +11,9 @@
     {{- $args = append $args $flag }}
   {{- end }}
 {{- end }}
+{{- range .Values.proxyNamespaces }}
+  {{- $args = append $args (print "--proxy-namespace=" .) }}
+{{- end }}
 
 {{- $ports := .Values.ports | default dict }}
 {{- range $container.ports }}

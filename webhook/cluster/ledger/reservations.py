@@ -23,6 +23,9 @@ log = logging.getLogger(__name__)
 
 # A ConfigMap holds 1 MiB. Entries get half of it, and answers about commits the rest.
 _MOST_BYTES = 512 * 1024
+# What the reviews from one address may hold through one replica, since NAT can hide a forger among the nodes.
+# The longest dependsOn that we admit takes 160 KiB, and two replicas' shares leave a quarter for the rest.
+_SENDERS_SHARE = 192 * 1024
 _ENTRY_OVERHEAD = 16
 
 Key = tuple[Kind, str]
@@ -34,22 +37,26 @@ class Reservations:
         self._request_timeout = request_timeout
         self._entries: dict[Key, list[Reservation]] = {}
         self._bytes = 0
+        self._sizes_by_sender: dict[str, dict[str, int]] = {}
         cache.listeners.append(self._object_changed)
         ledger.on_change.append(self._ledger_changed)
         ledger.on_draft.append(self._retire_settled)
 
-    def reserve(self, draft: LedgerState, entry: Reservation) -> bool:
+    def reserve(self, draft: LedgerState, entry: Reservation, sender: str = "") -> bool:
         """Add an entry to a draft of the ledger and its edges to the graph. False if the ledger is full."""
         try:
-            if self._bytes + _size(entry) > _MOST_BYTES:
-                return False
+            size = _size(entry)
         except PydanticSerializationError:
             # A name that is not Unicode, which no API server sends. It must not fail the rest of the batch.
             return False
-        key = (KINDS_BY_NAME[entry.kind], entry.ref)
+        senders = self._sizes_by_sender.setdefault(sender, {})
+        held = sum(each for name, each in senders.items() if name in draft.entries)
+        if self._bytes + size > _MOST_BYTES or held + size > _SENDERS_SHARE:
+            return False
         # A retry gets an entry of its own, because its time in flight starts now.
-        draft.entries[secrets.token_hex(6)] = entry
-        self._bytes += _size(entry)
+        key, name = (KINDS_BY_NAME[entry.kind], entry.ref), secrets.token_hex(6)
+        draft.entries[name], senders[name] = entry, size
+        self._bytes += size
         self._entries.setdefault(key, []).append(entry)
         self._link(key)
         return True
@@ -145,6 +152,11 @@ class Reservations:
                 if obj := self._cache.world[KINDS_BY_NAME[entry.kind]].objects.get(entry.ref):
                     _require(draft, entry.kind, obj.version)
         self._mirror(draft)
+        self._sizes_by_sender = {
+            sender: kept
+            for sender, sizes in self._sizes_by_sender.items()
+            if (kept := {name: size for name, size in sizes.items() if name in draft.entries})
+        }
 
     def _is_settled(self, entry: Reservation) -> bool:
         """Whether the object has changed, so that the write is in the cache or can no longer be stored."""

@@ -34,6 +34,10 @@ rules:
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [list, watch]
+  # Whether the sender of a review is a tenant's pod. This too asks for metadata only.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [list]
   # The waker asks whether a service account has gained the right that it lacked. This stores nothing.
   - apiGroups: [authorization.k8s.io]
     resources: [subjectaccessreviews]
@@ -118,6 +122,11 @@ rules:
     resources: [secrets]
     resourceNames: [fluxward-tls]
     verbs: [get, list, watch, update]
+  # The IP family over which the API server sends reviews.
+  - apiGroups: [""]
+    resources: [services]
+    resourceNames: [fluxward]
+    verbs: [get]
   # Leader election.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
