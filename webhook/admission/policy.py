@@ -9,8 +9,9 @@ from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.model.kinds import POLICY
 from webhook.model.names import POLICY_HOOK
 from webhook.model.policy import PolicyError
-from webhook.model.raw import ref_of
+from webhook.model.raw import entries, ref_of, text
 from webhook.rules.lint.invalid_policy import (
+    ambiguous_time_findings,
     ignored_field_finding,
     invalid_policy_finding,
     unused_policy_finding,
@@ -47,4 +48,7 @@ class PolicyHook(AdmissionHook):
         # The window hook looks here for a window that arrives in the same commit as its provider.
         await note_policy(self.dry_runs, write, tuple(spec.windows))
         warnings = (*(ignored_field_finding(ref, field) for field in ignored), *policy_findings(write.object))
-        return Verdict([write.rule(finding) for finding in warnings])
+        freezes = entries(write.old, "spec", "freezes")
+        stored = {text(freeze, name) for freeze in freezes for name in ("from", "until")}
+        times = (write.rule(item, new=item.key not in stored) for item in ambiguous_time_findings(ref, spec))
+        return Verdict([*times, *map(write.rule, warnings)])

@@ -40,6 +40,9 @@ _LABEL_VALUE = re.compile(r"[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?")
 _MOMENT = re.compile(
     r"[2-8][0-9]{3}-[0-9]{2}-[0-9]{2}([T ][0-9]{2}:[0-9]{2}(:[0-9]{2})?(Z|[+-][0-9]{2}:[0-9]{2})?)?"
 )
+# kustomize writes an unquoted `2026-12-20` or `2026-12-20 18:00:00` back as a time in UTC, in this form.
+_REWRITTEN = re.compile(r"[-0-9]{10}T[:0-9]{8}Z")
+_REWRITTEN_DATE = "T00:00:00Z"
 
 
 class PolicyError(FluxwardError):
@@ -237,13 +240,32 @@ class Freeze(_PolicySection):
             )
         return self
 
-    @cached_property
+    @property
     def begins(self) -> float:
-        return self._seconds(self.from_)
+        return self._period[0]
+
+    @property
+    def ends(self) -> float:
+        return self._period[1]
 
     @cached_property
-    def ends(self) -> float:
-        return self._seconds(self.until)
+    def _period(self) -> tuple[float, float]:
+        """Midnight in UTC beside a timeZone is a date that kustomize rewrote, unless no period is left."""
+        begins, ends = (
+            self._seconds(value.removesuffix(_REWRITTEN_DATE) if self.time_zone else value)
+            for value in (self.from_, self.until)
+        )
+        return (begins, ends) if begins < ends else (self._seconds(self.from_), self._seconds(self.until))
+
+    @property
+    def ambiguous_times(self) -> dict[str, str]:
+        """By field: each time that is read as UTC, but may have been written as another time in timeZone."""
+        fields = (("from", self.from_, self.begins), ("until", self.until, self.ends))
+        return {
+            name: value
+            for name, value, seconds in fields
+            if self.time_zone and _REWRITTEN.fullmatch(value) and seconds != self._seconds(value[:-1])
+        }
 
     @property
     def zone(self) -> tzinfo:

@@ -30,7 +30,7 @@ from webhook.rules.graph.cycle import CYCLE, cycle_finding
 from webhook.rules.graph.dependency_graph import Edge
 from webhook.rules.graph.index import ClusterIndex, index_of
 from webhook.rules.inject.mutation import mutate
-from webhook.rules.lint.invalid_policy import invalid_policy_finding
+from webhook.rules.lint.invalid_policy import ambiguous_time_findings, invalid_policy_finding
 from webhook.rules.lint.worker_starvation import check_workers
 from webhook.rules.policy import Policy, parse_policy
 from webhook.rules.registry import all_rules
@@ -178,6 +178,7 @@ class _Judge:
                 except PolicyError as error:
                     self._findings.append(invalid_policy_finding(manifest.ref, error))
                 else:
+                    self._findings += ambiguous_time_findings(manifest.ref, spec)
                     found = (
                         (spec, manifest.file.name) if name_of(manifest.ref) == names.POLICY_NAME else found
                     )

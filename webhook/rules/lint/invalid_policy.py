@@ -1,10 +1,12 @@
 """invalid-policy: a FluxwardPolicy that cannot be used, or that has no effect."""
 
+from collections.abc import Iterator
+
 from webhook.model import names
-from webhook.model.findings import Finding
+from webhook.model.findings import Finding, quote
 from webhook.model.kinds import POLICY
 from webhook.model.names import Action
-from webhook.model.policy import PolicyError
+from webhook.model.policy import PolicyError, PolicySpec
 from webhook.model.rule import Field, Rule, field_name
 from webhook.rules.registry import declare
 
@@ -23,6 +25,20 @@ INVALID_POLICY = declare(
 
 def invalid_policy_finding(ref: str, error: PolicyError) -> Finding:
     return Finding.of(INVALID_POLICY, POLICY, ref, f"{error}.", field=error.field)
+
+
+def ambiguous_time_findings(ref: str, spec: PolicySpec) -> Iterator[Finding]:
+    """No PolicyError, since a stored policy with such a time must stay in force."""
+    for index, freeze in enumerate(spec.freezes):
+        for name, value in freeze.ambiguous_times.items():
+            field: Field = ("spec", "freezes", index, name)
+            problem = (
+                f"{field_name(field)}: {quote(value)} is in UTC, or is an unquoted time in "
+                f"{freeze.time_zone} that kustomize rewrote."
+            )
+            local = value[:-1].removesuffix(":00")
+            fix = f'Write "{local}" for that zone, or "{local}+00:00" for UTC, with the quotes.'
+            yield Finding.of(INVALID_POLICY, POLICY, ref, problem, fix, field=field, key=value)
 
 
 def ignored_field_finding(ref: str, field: Field) -> Finding:
