@@ -23,6 +23,7 @@ from webhook.admission.hook import AdmissionHook
 from webhook.admission.mutating import MutateHook
 from webhook.admission.policy import PolicyHook
 from webhook.admission.probes import probes
+from webhook.admission.provider_guard import ProviderGuardHook
 from webhook.admission.reviews import reviewers_by_path
 from webhook.admission.server import READ_BUFFER, ReviewServer
 from webhook.admission.status import StatusHook
@@ -207,7 +208,9 @@ class Replica:
                 self._client, self._cache, self._policies, self._options.namespace
             ).run,
             "grafana": GrafanaWatch(self._client, self._resyncs, audit).run,
-            "windows": WindowUpdater(self._client, self._policies, audit, self._cache.providers).run,
+            "windows": WindowUpdater(
+                self._client, self._policies, audit, self._cache, self._options.namespace
+            ).run,
         }
 
     def _hooks(self) -> list[AdmissionHook]:
@@ -218,8 +221,9 @@ class Replica:
             MutateHook(self._cache, self._dry_runs),
             StatusHook(self._resyncs),
             GraphHook(validator),
-            WindowHook(self._dry_runs),
-            WindowNameHook(self._dry_runs),
+            WindowHook(self._dry_runs, self._cache),
+            WindowNameHook(self._dry_runs, self._cache),
+            ProviderGuardHook(),
             HoldHook(),
             HoldGuardHook(),
             PolicyHook(self._dry_runs),

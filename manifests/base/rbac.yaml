@@ -54,10 +54,11 @@ rules:
     resources: [fluxwardpolicies/status]
     resourceNames: [default]
     verbs: [patch]
-  # A wait or a deadlock can run through a ResourceSet. An Event on one needs its uid.
+  # A wait or a deadlock can run through a ResourceSet. An Event on one needs its uid. An empty patch gives
+  # one its guards when the policy gains a window.
   - apiGroups: [fluxcd.controlplane.io]
     resources: [resourcesets]
-    verbs: [get, list, watch]
+    verbs: [get, list, watch, patch]
   # Giving labelled providers their window, after their first export and when it is edited.
   - apiGroups: [fluxcd.controlplane.io]
     resources: [resourcesetinputproviders]

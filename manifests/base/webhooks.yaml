@@ -218,6 +218,34 @@ webhooks:
           || [oldObject, object].map(o, has(o.spec) && has(o.spec.schedule)
           && o.spec.schedule.exists(entry, entry.cron.trim() != '')) == [true, false]
 
+  # Fails closed, and has rules only while the policy has a window. It matches only what the mutate hook should
+  # have prevented: a ResourceSet with no guard for a provider that may not have exported yet.
+  - name: provider-guard.fluxward.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: fluxward, namespace: fluxward-system, path: /validate}
+    failurePolicy: Fail
+    sideEffects: None
+    timeoutSeconds: 10
+    namespaceSelector:
+      matchExpressions:
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [fluxward-system]}
+    matchConditions:
+      - name: changes-a-set-with-providers
+        expression: >-
+          has(object.spec) && has(object.spec.inputsFrom) && has(oldObject.spec) && object.spec != oldObject.spec
+          && !has(object.metadata.deletionTimestamp)
+      # Flux's routine apply drops our entries from a list of the user's. That must pass unless the set waits.
+      - name: unguarded-provider-is-new-or-awaited
+        expression: >-
+          object.spec.inputsFrom.exists(p, has(p.name) && p.name != ''
+          && !(has(object.spec.dependsOn) && object.spec.dependsOn.exists(d, d.name == p.name
+          && d.kind == 'ResourceSetInputProvider' && has(d.namespace) && d.namespace == request.namespace
+          && has(d.ready) && d.ready && has(d.readyExpr) && d.readyExpr != ''))
+          && (!has(oldObject.spec.inputsFrom) || !oldObject.spec.inputsFrom.exists(q, has(q.name) && q.name == p.name)
+          || has(oldObject.status) && has(oldObject.status.conditions)
+          && oldObject.status.conditions.exists(c, c.type == 'Ready' && c.reason == 'DependencyNotReady')))
+
   # Fails closed and is armed like the graph hook. It matches only what the hold hook should have prevented,
   # and that hook's own changes to a record.
   - name: hold-guard.fluxward.io

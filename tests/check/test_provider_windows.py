@@ -7,6 +7,7 @@ from tests.support.windows import guard
 from webhook.model.names import WINDOW_LABEL
 from webhook.sandbox import samples
 
+NIGHT = [{"cron": "0 1 * * *", "window": "3h"}]
 PROVIDER = samples.provider("apps/versions", labels={WINDOW_LABEL: "night"})
 
 
@@ -19,14 +20,15 @@ def reader(**spec):
 
 
 def test_an_unguarded_set_gets_one_warning_on_the_entry_that_reads_the_provider(repo, check):
-    repo({"all.yaml": [policy(), PROVIDER, reader()]})
+    repo({"all.yaml": [samples.provider("apps/versions", schedule=NIGHT), reader()]})
     outcome = check("all.yaml")
     assert (outcome.verdicts, outcome.status) == ([("unguarded-provider", "warning")], 0)
     assert line_at(outcome.finding) == "- name: versions"
 
 
-def test_a_guarded_set_is_fine(repo, check):
-    repo({"all.yaml": [policy(), PROVIDER, reader(dependsOn=[guard("apps/versions")])]})
+@pytest.mark.parametrize("spec", [{}, {"dependsOn": [guard("apps/versions")]}], ids=["by us", "by hand"])
+def test_a_guarded_set_is_fine(repo, check, spec):
+    repo({"all.yaml": [policy(), PROVIDER, reader(**spec)]})
     assert check("all.yaml").verdicts == []
 
 

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.flux.site import Site
+from tests.install import wire
 from tests.support.helpers import annotations, assert_denied, events, set_policy, warned
 from tests.support.recording import Recorder, assert_recorded
 from tests.support.windows import guard, opening_in
@@ -29,6 +30,7 @@ class Versions:
 
     def __init__(self, operator, site):
         self._operator, self._site, self.ref = operator, site, f"{site.ns}/versions"
+        self.sandbox = operator.sandbox
 
     def manifest(self, **spec):
         return self._operator.provider(self.ref, **{"labels": LABEL, **spec})
@@ -96,7 +98,7 @@ def test_the_workload_keeps_its_uid_when_a_commit_moves_its_version_to_a_shut_pr
     uid = site.until(lambda: workload(site).get("uid"))
 
     versions.publish("1")
-    reading = delivering(site, inputsFrom=[{"name": "versions"}], dependsOn=[guard(versions.ref)])
+    reading = delivering(site, inputsFrom=[{"name": "versions"}])
     site.commit({"root/set.yaml": reading, "root/provider.yaml": versions.manifest()})
     site.until(lambda: dig(workload(site), "labels", "version") == "v1")
     assert workload(site)["uid"] == uid
@@ -108,11 +110,36 @@ def test_the_workload_keeps_its_uid_when_a_commit_moves_its_version_to_a_shut_pr
     assert not versions.takes("2"), "Flux's next apply must not open the window"
 
 
-def test_the_same_commit_without_the_guard_gets_a_warning(site, versions):
+@pytest.mark.parametrize("first_window", [False, True], ids=["a stored window", "the same commit's window"])
+def test_a_new_provider_that_cannot_fetch_prunes_nothing(site, versions, policy, first_window):
+    site.commit(site.layers(["db"], 0) | {"root/set.yaml": delivering(site, inputs=[{"version": "0"}])})
+    root = site.apply(site.kustomization("root", prune=False))
+    uid = site.until(lambda: workload(site).get("uid"))
+    reading = delivering(site, inputsFrom=[{"name": "versions"}])
+    files = {"root/set.yaml": reading, "root/provider.yaml": versions.manifest()}
+    if first_window:
+        policy()
+        files["root/policy.yaml"] = samples.policy(windows={"night": SHUT})
+    site.commit(files)
+    site.reaches(versions.manifest(), "ReconciliationFailed")
+    site.until(lambda: "added by fluxward" in text(ready_condition(site.live(reading)), "message"))
+    explained = wire.fluxward(versions.sandbox, "why", "resourceset/db", "-n", site.ns).stdout
+    assert f"ResourceSetInputProvider {versions.ref} has not exported" in explained
+
+    generation = site.live(reading)["metadata"]["generation"]
+    site.request(root)
+    assert site.live(reading)["metadata"]["generation"] == generation
+    versions.publish("1")
+    site.until(lambda: dig(workload(site), "labels", "version") == "v1")
+    assert workload(site)["uid"] == uid
+    site.api.delete(root).checked()
+
+
+def test_a_set_that_selects_its_provider_gets_a_warning(site, versions):
     site.commit(site.layers(["db"], 0) | {"root/set.yaml": delivering(site, inputs=[{"version": "0"}])})
     site.apply(site.kustomization("root"))
     site.until(lambda: workload(site).get("uid"))
-    reading = delivering(site, inputsFrom=[{"name": "versions"}])
+    reading = delivering(site, inputsFrom=[{"selector": {"matchLabels": LABEL}}])
     site.commit({"root/set.yaml": reading, "root/provider.yaml": versions.manifest()})
     assert "lastExportedRevision" in site.until(lambda: findings(site, "unguarded-provider"))[0]
     # The warning is no false alarm: until a fetch works, the set has no inputs.

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.windows import guard
 from webhook.kinds import kind_of
-from webhook.kinds.resourceset import PROVIDER, read_resource_set
+from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET, read_resource_set
 from webhook.model.findings import WARNING_LIMIT
 from webhook.model.names import FORCE_AT, REQUESTED_AT, WINDOW_LABEL
 from webhook.model.raw import annotations_of, ref_of
@@ -33,10 +33,10 @@ def in_state(obj, state, **metadata):
     return obj | {"metadata": metadata, "status": recorded(f"provider/{state}")}
 
 
-def found(rule, obj, *others, **where):
+def found(rule, obj, *others, policy=POLICY, **where):
     world = index_of(read_resource_set(other) for other in others if kind_of(other) != PROVIDER)
     world.providers.update((ref_of(other), other) for other in others if kind_of(other) == PROVIDER)
-    return [item for item in check_object(kind_of(obj), obj, world, POLICY, **where) if item.rule == rule]
+    return [item for item in check_object(kind_of(obj), obj, world, policy, **where) if item.rule == rule]
 
 
 def held(**metadata):
@@ -87,12 +87,35 @@ def test_uninstalling_takes_the_forced_request_back():
     ],
     ids=str,
 )
-def test_which_sets_are_unguarded(spec, warned):
+def test_which_sets_are_unguarded_while_the_policy_has_no_window(spec, warned):
     reader = resource_set("apps/database", **spec)
     for obj, other in ((reader, WINDOWED), (WINDOWED, reader)):
-        findings = found("unguarded-provider", obj, other)
+        findings = found("unguarded-provider", obj, other, policy=Policy())
         assert len(findings) == warned
         assert all(finding.advisory and len(finding.message) <= WARNING_LIMIT for finding in findings)
+
+
+@pytest.mark.parametrize(
+    ("spec", "warned"),
+    [
+        ({"inputsFrom": BY_NAME}, False),
+        ({"inputsFrom": [{"selector": {"matchLabels": {"team": "db"}}}]}, True),
+        ({"inputsFrom": BY_NAME, "dependsOn": [GUARD | {"readyExpr": "true"}]}, True),
+    ],
+    ids=str,
+)
+def test_with_a_window_only_a_set_that_gets_no_guard_is_warned(spec, warned):
+    reader = resource_set("apps/database", **spec)
+    for obj in (reader, mutate(RESOURCE_SET, reader, None, POLICY).object):
+        assert len(found("unguarded-provider", obj, WINDOWED)) == warned
+        assert len(found("unguarded-provider", WINDOWED, obj)) == warned
+
+
+@pytest.mark.parametrize("spec", [{"dependsOn": "x"}, {"dependsOn": [7, None]}, {"inputsFrom": [7]}], ids=str)
+def test_a_malformed_set_keeps_what_it_has_for_the_api_server_to_reject(spec):
+    reader = resource_set("apps/database", **{"inputsFrom": BY_NAME, **spec})
+    mutated = mutate(RESOURCE_SET, reader, None, POLICY).object["spec"]
+    assert all(mutated[key][: len(value)] == value for key, value in spec.items())
 
 
 def test_a_provider_with_no_window_or_in_another_namespace_is_no_concern():
@@ -105,9 +128,9 @@ def test_a_provider_with_no_window_or_in_another_namespace_is_no_concern():
 def test_a_set_with_a_workload_is_warned_of_a_provider_that_is_yet_to_come():
     reader = resource_set("apps/database", inputsFrom=BY_NAME)
     applied = reader | {"status": {"inventory": {"entries": [{"id": "apps_db__ConfigMap", "v": "v1"}]}}}
-    assert not found("unguarded-provider", reader)
-    assert found("unguarded-provider", applied)
-    assert not found("unguarded-provider", applied, provider("apps/versions"))
+    assert not found("unguarded-provider", reader, policy=Policy())
+    assert found("unguarded-provider", applied, policy=Policy())
+    assert not found("unguarded-provider", applied, provider("apps/versions"), policy=Policy())
 
 
 @pytest.mark.parametrize(

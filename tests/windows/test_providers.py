@@ -67,13 +67,13 @@ def test_the_policy_and_the_provider_are_both_warned_of_a_useless_window(api, ns
 
 def test_either_of_an_unguarded_set_and_its_provider_is_warned_and_neither_is_denied(api, ns, policy):
     policy(windows={"night": NIGHT}, lint={"unguarded-provider": "enforce"})
-    pair = [samples.resource_set(f"{ns}/s", inputsFrom=[{"name": "p"}]), provider(f"{ns}/p", labels=LABEL)]
+    pair = [samples.resource_set(f"{ns}/s", inputsFrom=[{"selector": {}}]), provider(f"{ns}/p", labels=LABEL)]
     for obj in pair:
         api.apply(obj).checked()
     for obj in pair:
         (warning,) = eventually(lambda obj=obj: warned(api.apply(obj), "unguarded-provider"))
         assert "has(status.lastExportedRevision)" in warning
-    guarded = samples.resource_set(f"{ns}/s", inputsFrom=[{"name": "p"}], dependsOn=[guard(f"{ns}/p")])
+    guarded = samples.resource_set(f"{ns}/s", inputsFrom=[{"selector": {}}], dependsOn=[guard(f"{ns}/p")])
     assert api.apply(guarded).warnings == []
 
 

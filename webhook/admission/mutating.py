@@ -1,15 +1,19 @@
 """The mutate hook: injection, and the findings of the rules that look at one object."""
 
+import asyncio
+from contextlib import suppress
 from dataclasses import dataclass
 
 from webhook import metrics
 from webhook.admission.hook import MUTATE_PATH, STATUS_PATH, AdmissionHook, FailurePolicy
-from webhook.admission.notes import note_dry_run
+from webhook.admission.notes import commit_windows, note_dry_run, note_policy_applier
 from webhook.admission.patches import patch_between
 from webhook.admission.write import Ruling, Verdict, Write
 from webhook.cluster.cache import Cache
+from webhook.cluster.client import ApiError
 from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.kinds import FLUX_KINDS
+from webhook.kinds.resourceset import RESOURCE_SET
 from webhook.model.findings import Finding
 from webhook.model.names import MUTATE_HOOK, Action
 from webhook.model.raw import is_terminating
@@ -17,7 +21,11 @@ from webhook.model.rule import Rule
 from webhook.rules.checks import check_object
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.windows.label import window_of
+from webhook.rules.windows.provider_guard import named_providers
 from webhook.rules.windows.unknown_window import UNKNOWN_WINDOW
+
+# Of the review's time. The rest is for the mutation, which goes on without an answer.
+_COMMIT_SHARE = 0.75
 
 
 @dataclass
@@ -38,7 +46,11 @@ class MutateHook(AdmissionHook):
         if is_terminating(write.object):
             return Verdict()
         ready_expr = self.cache.has_ready_expr.get(write.kind, True)
-        mutated, findings = mutate(write.kind, write.object, write.old, write.policy, ready_expr=ready_expr)
+        coming = write.kind == RESOURCE_SET and await self._commit_adds_first_window(write)
+        mutated, findings = mutate(
+            write.kind, write.object, write.old, write.policy, ready_expr=ready_expr, window_coming=coming
+        )
+        note_policy_applier(self.dry_runs, write, mutated, self.cache.world)
         findings += check_object(write.kind, mutated, self.cache.world, write.policy)
         if window_of(mutated) != window_of(write.old or {}):
             # The window hook, which fails closed, judges a new label.
@@ -49,6 +61,17 @@ class MutateHook(AdmissionHook):
         if any(ruling.deferred for ruling in rulings) and (applier := write.applier):
             self.dry_runs.mark_will_be_denied(applier.scope(write.kind))
         return Verdict(rulings, patch_between(write.object, mutated))
+
+    async def _commit_adds_first_window(self, write: Write) -> bool:
+        """Flux writes a set, then its new provider, and only then the policy, so the guard cannot wait."""
+        applier = None if write.dry_run or write.policy.spec.windows else write.applier
+        if applier is None or applier.is_helm or write.old is None:
+            return False
+        if set(named_providers(write.object)) - set(named_providers(write.old)):
+            with suppress(ApiError, TimeoutError):
+                async with asyncio.timeout(write.timeout * _COMMIT_SHARE):
+                    return bool(await commit_windows(self.dry_runs, applier))
+        return False
 
     def _rule(self, write: Write, findings: list[Finding]) -> list[Ruling]:
         kind, old, policy = write.kind, write.old, write.policy

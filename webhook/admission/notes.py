@@ -6,12 +6,19 @@ from contextlib import suppress
 from webhook.admission.write import CannotJudge, Write
 from webhook.cluster.client import ApiError
 from webhook.cluster.ledger.dry_runs import DryRunStore
+from webhook.kinds import APPLIER_KINDS
+from webhook.model.digests import digest
 from webhook.model.kinds import POLICY
 from webhook.model.ledger import Note
 from webhook.model.names import POLICY_NAME
+from webhook.model.objects import Target
+from webhook.model.raw import Json, integer, ref_of, text
 from webhook.rules.graph.attempts import Attempt, read_attempt
 from webhook.rules.graph.commits import Applier, Commit, merge_notes, note_of
 from webhook.rules.graph.edges import Change, change_of
+from webhook.rules.graph.index import ClusterIndex
+from webhook.rules.waits.policy_route import policy_route
+from webhook.rules.windows.label import window_of
 
 POLICY_REF = f"/{POLICY_NAME}"
 
@@ -45,6 +52,47 @@ async def note_policy(store: DryRunStore, write: Write, windows: tuple[str, ...]
         note = Note(uid="", generation=0, names=windows, attempt=_NOT_READ)
         store.note(applier.scope(POLICY), POLICY_REF, note)
         await _tie_to_attempt(store, write, applier, note)
+
+
+def note_policy_applier(store: DryRunStore, write: Write, mutated: Json, cluster: ClusterIndex) -> None:
+    """For the mutating hook: a dry run of something that may bring a new policy once it is written.
+
+    Nothing tells what a new object will apply, but one that has a window is not meant for the policy.
+    """
+    applier = _announcing(write) if write.kind in APPLIER_KINDS else None
+    if applier is None or window_of(write.object):
+        return
+    ref, stored = ref_of(write.object), write.policies.stored if write.policies else None
+    if write.old is None or (
+        write.old.get("spec") != mutated.get("spec")
+        and Target(write.kind.name, ref) in policy_route(cluster, stored)
+    ):
+        uid, generation = text(write.old, "metadata", "uid"), integer(write.old, "metadata", "generation")
+        note = Note(uid=uid, generation=generation, names=(write.kind.name,))
+        store.note(_policy_appliers_scope(applier), ref, note)
+
+
+async def has_policy_applier_to_write(store: DryRunStore, applier: Applier, cluster: ClusterIndex) -> bool:
+    """Whether the commit has yet to write an object that `note_policy_applier` saw."""
+    scope = _policy_appliers_scope(applier)
+    for ref, note in merge_notes(await store.gather(scope) or []).changes.items():
+        for kind in note.names or ():
+            obj = cluster.find(Target(kind, ref))
+            if obj is None or (obj.uid, obj.generation) == (note.uid, note.generation):
+                return True
+    store.refuse(scope)
+    return False
+
+
+def _policy_appliers_scope(applier: Applier) -> str:
+    return digest([applier.scope(POLICY), "appliers"])
+
+
+async def commit_windows(store: DryRunStore, applier: Applier) -> tuple[str, ...]:
+    """The windows of the policy that the running attempt has dry-run, and may not have written yet."""
+    commit = await policy_dry_runs(store, applier, await current_attempt(store, applier))
+    note = commit.changes.get(POLICY_REF) if commit and POLICY_REF not in commit.unproven else None
+    return (note and note.names) or ()
 
 
 async def current_attempt(store: DryRunStore, applier: Applier) -> Attempt:

@@ -1,19 +1,26 @@
 """The window hook: a provider that gets a window label, or that would lose its window's schedule."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass
 
 from webhook.admission.hook import VALIDATE_PATH, AdmissionHook, FailurePolicy
-from webhook.admission.notes import POLICY_REF, current_attempt, policy_dry_runs
+from webhook.admission.notes import commit_windows, has_policy_applier_to_write
 from webhook.admission.write import CannotJudge, Ruling, Verdict, Write
+from webhook.cluster.cache import Cache
 from webhook.cluster.client import ApiError
 from webhook.cluster.ledger.dry_runs import DryRunStore
-from webhook.kinds.resourceset import PROVIDER
+from webhook.cluster.refresh import refresh
+from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
 from webhook.model.kinds import POLICY
 from webhook.model.names import WINDOW_HOOK, Action
-from webhook.model.raw import dig
+from webhook.model.objects import FluxObject, Target
+from webhook.model.raw import dig, ref_of
+from webhook.rules.graph.commits import Applier
 from webhook.rules.inject.mutation import mutate
+from webhook.rules.waits.policy_route import policy_route
 from webhook.rules.windows.label import window_of
+from webhook.rules.windows.provider_guard import missing_guards, wants_guards
 from webhook.rules.windows.unknown_window import check_window_name
 
 
@@ -24,6 +31,7 @@ class WindowHook(AdmissionHook):
     failure_policy = FailurePolicy.FAIL
 
     dry_runs: DryRunStore
+    cache: Cache
 
     def handles(self, write: Write) -> bool:
         return write.kind == PROVIDER and not write.request.sub_resource
@@ -36,7 +44,19 @@ class WindowHook(AdmissionHook):
         wanted = mutate(PROVIDER, write.object, write.old, write.policy).object
         if dig(wanted, "spec", "schedule") != dig(write.object, "spec", "schedule"):
             raise CannotJudge("the window's schedule was not filled in")
+        if write.old is None and not write.dry_run and wants_guards(write.policy.spec):
+            await self._guard_readers(write)
         return Verdict(rulings)
+
+    async def _guard_readers(self, write: Write) -> None:
+        """After an outage, or just after the first window, the leader may not have got to them yet."""
+        for reader in self._unguarded_readers(write):
+            with suppress(ApiError):  # the leader goes on trying, and logs why it cannot
+                await refresh(self.dry_runs.ledger.client, RESOURCE_SET, reader.ref)
+
+    def _unguarded_readers(self, write: Write) -> list[FluxObject]:
+        ref, readers = ref_of(write.object), self.cache.world.resource_sets.values()
+        return [reader for reader in readers if ref in missing_guards(reader)]
 
     async def judge_label(self, write: Write) -> list[Ruling]:
         name = window_of(write.object)
@@ -44,22 +64,29 @@ class WindowHook(AdmissionHook):
         if unknown is None or name == window_of(write.old or {}):
             return []
         ruling = write.rule(unknown)
-        if ruling.action is Action.ENFORCE and await self._commit_adds_window(write, name):
-            return [Ruling(unknown, Action.AUDIT, excused=True)]
-        return [ruling]
-
-    async def _commit_adds_window(self, write: Write, name: str) -> bool:
-        """This replica may not have the commit's policy yet, but Flux has dry-run that policy by now."""
-        if (applier := write.applier) is None or applier.is_helm:
-            return False
+        if ruling.action is not Action.ENFORCE or (applier := write.applier) is None:
+            return [ruling]
         try:
             async with asyncio.timeout(write.timeout):
-                attempt = await current_attempt(self.dry_runs, applier)
-                commit = await policy_dry_runs(self.dry_runs, applier, attempt)
+                # This replica may not have the commit's policy yet, but Flux has dry-run that policy by now.
+                if not applier.is_helm and name in await commit_windows(self.dry_runs, applier):
+                    return [Ruling(unknown, Action.AUDIT, excused=True)]
+                if await self._would_stop_the_policy(write, applier):
+                    return [Ruling(unknown, Action.WARN, excused=True)]
         except (TimeoutError, ApiError):
             raise CannotJudge("it could not ask the other replicas about this commit") from None
-        note = commit.changes.get(POLICY_REF) if commit and POLICY_REF not in commit.unproven else None
-        if note is not None and name in (note.names or ()):
-            return True
         self.dry_runs.refuse(applier.scope(POLICY))
-        return False
+        return [ruling]
+
+    async def _would_stop_the_policy(self, write: Write, applier: Applier) -> bool:
+        """Whether a denial could keep the policy that has this window from ever arriving."""
+        cluster = self.cache.world
+        route = policy_route(cluster, write.policies.stored if write.policies else None)
+        stops = route.get(Target(applier.owner_kind, applier.owner), False) or (
+            not applier.is_helm and await has_policy_applier_to_write(self.dry_runs, applier, cluster)
+        )
+        # With no window yet a set has no guard, and a new provider would make it prune what it has applied.
+        unguarded = write.kind == PROVIDER and write.old is None and not wants_guards(write.policy.spec)
+        return stops and not (
+            unguarded and any(item.progress.applied for item in self._unguarded_readers(write))
+        )

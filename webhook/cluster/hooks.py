@@ -17,7 +17,7 @@ from webhook.cluster.client import STRATEGIC_PATCH, ApiError, Client
 from webhook.cluster.tasks import Signal
 from webhook.cluster.watch import Watch
 from webhook.kinds import FLUX_KINDS
-from webhook.kinds.resourceset import PROVIDER
+from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
 from webhook.model.break_glass import is_switched_off
 from webhook.model.kinds import CONFIG_MAP, EVENT, MUTATING_HOOKS, VALIDATING_HOOKS, Kind
 from webhook.model.names import (
@@ -28,10 +28,12 @@ from webhook.model.names import (
     HOLD_HOOK,
     MUTATE_HOOK,
     PROBE_HOOK,
+    PROVIDER_GUARD_HOOK,
     WINDOW_HOOK,
 )
 from webhook.model.policy import PolicySpec
 from webhook.model.raw import Json, entries, text
+from webhook.rules.windows.provider_guard import wants_guards
 
 log = logging.getLogger(__name__)
 
@@ -51,6 +53,7 @@ def wanted_rules(policy: PolicySpec) -> dict[str, list[Json]]:
     return {
         GRAPH_HOOK: _rules(FLUX_KINDS, ["CREATE", "UPDATE"]),
         WINDOW_HOOK: _rules([PROVIDER], ["CREATE", "UPDATE"]),
+        PROVIDER_GUARD_HOOK: _rules([RESOURCE_SET], ["UPDATE"]) if wants_guards(policy) else [],
         HOLD_GUARD_HOOK: _rules(FLUX_KINDS, ["CREATE", "UPDATE"]),
         FLUX_STATUS_HOOK: _rules(FLUX_KINDS, ["UPDATE"], "/status") if flux_status else [],
         PROBE_HOOK: _rules([CONFIG_MAP], ["CREATE"]),

@@ -9,11 +9,13 @@ import asyncio
 import logging
 
 from webhook.cluster.cache import Cache
-from webhook.cluster.client import MERGE_PATCH, ApiError, Client
+from webhook.cluster.client import ApiError, Client
 from webhook.cluster.policy import PolicySource
+from webhook.cluster.refresh import refresh
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.helmrelease import HELM_RELEASE
+from webhook.kinds.resourceset import RESOURCE_SET
 from webhook.model.kinds import Kind
 from webhook.model.objects import OWNER_LABELS
 from webhook.model.raw import Json, ref_of, text
@@ -21,11 +23,8 @@ from webhook.rules.inject.mutation import mutate
 
 log = logging.getLogger(__name__)
 
-# The mutate hook skips our own writes, except those under this name. See manifests/base/webhooks.yaml.
-REFRESH_MANAGER = "fluxward-refresh"
-
 # WindowUpdater does the same for providers.
-_KINDS = (*FLUX_KINDS, DASHBOARD)
+_KINDS = (*FLUX_KINDS, RESOURCE_SET, DASHBOARD)
 _APPLIED_BY_HELM = {"labelSelector": f"{OWNER_LABELS[HELM_RELEASE.name]}/name"}
 # Between policy edits an object is out of date only if Helm wrote it while the mutate hook did not answer.
 _LONGEST_GAP = 30 * 60.0
@@ -35,11 +34,6 @@ _RETRY_GAPS = (1, 2, 4, 8, 16, 32, 64)
 
 
 class HelmRefresher:
-    """It sends an empty patch, and the mutate hook does the rest.
-
-    Writing `spec.dependsOn` itself would make fluxward its owner, and the chart could no longer remove it.
-    """
-
     def __init__(self, client: Client, cache: Cache, policies: PolicySource, own_namespace: str) -> None:
         self._client, self._cache, self._policies = client, cache, policies
         self._own_namespace = own_namespace
@@ -71,9 +65,8 @@ class HelmRefresher:
     async def _refresh(self, kind: Kind, ref: str) -> bool:
         """Whether the object is now up to date, or gone."""
         await asyncio.sleep(_WRITE_GAP)
-        path, query = await self._client.path(kind, ref), {"fieldManager": REFRESH_MANAGER}
         try:
-            stored = await self._client.request("PATCH", path, query=query, body={}, content_type=MERGE_PATCH)
+            stored = await refresh(self._client, kind, ref)
         except ApiError as error:
             if error.status != 404:
                 log.warning("cannot update our values on %s %s: %s", kind, ref, error)

@@ -1,17 +1,23 @@
-"""Gives each labelled provider its schedule once it has exported, and again when its window is edited."""
+"""Gives each labelled provider its schedule once it has exported, and again when its window is edited.
+
+It also guards each ResourceSet that was written before the policy had a window, or in an outage.
+"""
 
 import asyncio
 import logging
 
+from webhook.cluster.cache import Cache
 from webhook.cluster.client import ApiError, Client
 from webhook.cluster.policy import PolicySource
-from webhook.cluster.providers import ProviderCache
+from webhook.cluster.refresh import refresh
 from webhook.cluster.tasks import Signal
 from webhook.controllers.audit import Audit
-from webhook.kinds.resourceset import PROVIDER
-from webhook.model.raw import Json
+from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
+from webhook.model.kinds import Kind
+from webhook.model.raw import namespace_of
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.windows.label import window_of
+from webhook.rules.windows.provider_guard import missing_guards, wants_guards
 from webhook.rules.windows.providers import schedule_digest
 
 log = logging.getLogger(__name__)
@@ -27,65 +33,78 @@ class WindowUpdater:
     """
 
     def __init__(
-        self, client: Client, policies: PolicySource, audit: Audit, providers: ProviderCache | None = None
+        self, client: Client, policies: PolicySource, audit: Audit, cache: Cache, own_namespace: str
     ) -> None:
-        """Without a running `providers`, it watches them itself."""
-        self._client, self._policies, self._audit = client, policies, audit
-        self._providers, self._runs_watch = providers or ProviderCache(client, {}), providers is None
-        self._due: set[str] = set()
+        self._client, self._policies, self._audit, self._cache = client, policies, audit, cache
+        self._providers, self._own_namespace = cache.providers, own_namespace
+        self._due: set[tuple[Kind, str]] = set()
         self._enqueued = Signal()
 
     async def run(self) -> None:
-        self._providers.listeners.append(self._enqueue)
+        self._providers.listeners.append(self._provider_changed)
+        self._cache.set_listeners.append(self._enqueue)
         self._audit.watches.append(self._providers.watch)
         try:
             async with asyncio.TaskGroup() as group:
-                if self._runs_watch:
-                    group.create_task(self._providers.watch.run())
                 group.create_task(self._follow_policy())
                 await self._passes()
         finally:
-            self._providers.listeners.remove(self._enqueue)
+            self._providers.listeners.remove(self._provider_changed)
+            self._cache.set_listeners.remove(self._enqueue)
 
-    def _enqueue(self, ref: str) -> None:
+    def _provider_changed(self, ref: str) -> None:
         if obj := self._providers.objects.get(ref):
             self._audit.others[PROVIDER, ref] = obj
         else:
             self._audit.others.pop((PROVIDER, ref), None)
         self._audit.enqueue()
-        self._due.add(ref)
+        self._enqueue(PROVIDER, ref)
+
+    def _enqueue(self, kind: Kind, ref: str) -> None:
+        self._due.add((kind, ref))
         self._enqueued.fire()
 
     async def _follow_policy(self) -> None:
         while True:
             policy = self._policies.current
             for ref in self._providers.objects:
-                self._enqueue(ref)
+                self._provider_changed(ref)
+            for ref in self._cache.world.resource_sets:
+                self._enqueue(RESOURCE_SET, ref)
             await self._policies.changed.until(lambda: self._policies.current is not policy)  # noqa: B023
 
     async def _passes(self) -> None:
         """A patch changes nothing if it reaches a replica with an older policy, so each is checked later."""
-        patched: set[str] = set()
+        patched: set[tuple[Kind, str]] = set()
         backoff = _PASS_GAP
         while True:
             if await self._enqueued.until(lambda: self._due, backoff if patched else None):
                 due, self._due, backoff = self._due, set(), _PASS_GAP
             else:
                 due, backoff = patched, min(2 * backoff, _LONGEST_BACKOFF)
-            patched = (patched - due) | {ref for ref in sorted(due) if await self._update(ref)}
+            patched = (patched - due) | {key for key in due if await self._update(*key)}
             await asyncio.sleep(_PASS_GAP)
 
-    async def _update(self, ref: str) -> bool:
-        """Says whether the provider needed a patch."""
-        obj = self._providers.objects.get(ref)
-        if obj is None or not self._is_stale(obj):
+    async def _update(self, kind: Kind, ref: str) -> bool:
+        """Says whether the object needed a patch."""
+        if not (self._has_stale_schedule(ref) if kind == PROVIDER else self._lacks_a_guard(ref)):
             return False
         try:
-            await self._client.patch(PROVIDER, ref, {})
+            await refresh(self._client, kind, ref)
         except ApiError as error:
-            log.warning("cannot update the schedule of %s: %s", ref, error)
+            log.warning("cannot update our values on %s %s: %s", kind, ref, error)
         return True
 
-    def _is_stale(self, obj: Json) -> bool:
-        wanted = mutate(PROVIDER, obj, obj, self._policies.current).object if window_of(obj) else obj
+    def _has_stale_schedule(self, ref: str) -> bool:
+        obj = self._providers.objects.get(ref)
+        if obj is None or not window_of(obj):
+            return False
+        wanted = mutate(PROVIDER, obj, obj, self._policies.current).object
         return schedule_digest(wanted) != schedule_digest(obj)
+
+    def _lacks_a_guard(self, ref: str) -> bool:
+        """It never takes one away: the commit that added it may be about to bring the first window."""
+        reader = self._cache.world.resource_sets.get(ref)
+        if reader is None or reader.terminating or namespace_of(ref) == self._own_namespace:
+            return False
+        return wants_guards(self._policies.current.spec) and bool(missing_guards(reader))

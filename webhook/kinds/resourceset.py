@@ -25,6 +25,7 @@ SPECS = (
         short_name="rset",
         rendering=Rendering(has_templates=True),
         judged=True,
+        injections=(Injection.PROVIDER_GUARD,),
         command="flux-operator {} resourceset",
         reconciler=Reconciler(name="flux-operator", workers=10, backs_off=True, is_ready=is_ready),
     ),
@@ -32,6 +33,9 @@ SPECS = (
         kind=PROVIDER, rendering=Rendering(gives_inputs=True), judged=True, injections=(Injection.SCHEDULE,)
     ),
 )
+
+GUARD_EXPR = "has(status.lastExportedRevision) // added by fluxward"
+"""The readyExpr of the `dependsOn` entries that we add. Its comment tells them from the user's."""
 
 _RECONCILE = "fluxcd.controlplane.io/reconcile"
 _DEFAULT_INTERVAL, _DEFAULT_TIMEOUT = 60 * 60, 5 * 60
@@ -59,17 +63,23 @@ def read_resource_set(obj: Json) -> FluxObject:
 
 
 def _requirements(spec: Json, namespace: str) -> Iterator[Requirement]:
+    """A guard of ours is in no file, so it counts as part of the `inputsFrom` entry that it is for."""
+    guarded = set()
     for index, entry in enumerate(entries(spec, "dependsOn")):
         target = Target(text(entry, "kind"), f"{text(entry, 'namespace')}/{text(entry, 'name')}")
         # Without `ready`, the operator ignores readyExpr. With it, readyExpr replaces the usual check.
         checked = entry.get("ready") is True
         expression = text(entry, "readyExpr") if checked else ""
+        if expression == GUARD_EXPR:
+            guarded.add(target)
+            continue
         field = ("spec", "dependsOn", index)
         yield Requirement(target, text(entry, "apiVersion"), field, checked and not expression, expression)
     for index, entry in enumerate(entries(spec, "inputsFrom")):
         if name := text(entry, "name"):
             target = Target(PROVIDER.name, f"{namespace}/{name}")
-            yield Requirement(target, f"{PROVIDER.group}/v1", ("spec", "inputsFrom", index))
+            guard = GUARD_EXPR if target in guarded else ""
+            yield Requirement(target, f"{PROVIDER.group}/v1", ("spec", "inputsFrom", index), ready_expr=guard)
 
 
 def named_resources(obj: Json) -> list[Json]:

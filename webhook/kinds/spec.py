@@ -19,6 +19,8 @@ class Injection(Enum):
     STATUS_HEARTBEAT = auto()
     RESYNC_PERIOD = auto()
     SCHEDULE = auto()
+    PROVIDER_GUARD = auto()
+    """A `dependsOn` entry that waits for the first export of each provider that the object names."""
 
 
 @dataclass(frozen=True, kw_only=True)

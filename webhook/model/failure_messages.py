@@ -68,6 +68,17 @@ class OwnRefusal:
 
 
 @dataclass(frozen=True, slots=True)
+class OwnDenial:
+    """One of fluxward's rules denied a write. Another policy may allow it."""
+
+    rule: str
+    ref: str
+    """The object that was denied."""
+    window: str = ""
+    """The window that the policy lacked, if that was the reason."""
+
+
+@dataclass(frozen=True, slots=True)
 class UnansweredWebhook:
     """Someone else's admission or conversion webhook could not be called."""
 
@@ -76,7 +87,13 @@ class UnansweredWebhook:
 
 
 FailureCause = (
-    MissingKind | MissingNamespace | MissingRight | UnhealthyObject | OwnRefusal | UnansweredWebhook
+    MissingKind
+    | MissingNamespace
+    | MissingRight
+    | UnhealthyObject
+    | OwnRefusal
+    | OwnDenial
+    | UnansweredWebhook
 )
 
 
@@ -166,6 +183,15 @@ def _cannot_judge(match: re.Match[str]) -> list[FailureCause]:
     return [OwnRefusal(name, answered=True)] if name.endswith(_OWN_HOOKS) else []
 
 
+def _denied(match: re.Match[str]) -> list[FailureCause]:
+    if not (match["rule"] and match["name"].endswith(_OWN_HOOKS)):
+        return []
+    namespace, _, name = match["ref"].rpartition("/")
+    ref = f"{_checked(namespace, _LABEL, optional=True)}/{_checked(name, _OBJECT_NAME)}"
+    lacked = _NO_WINDOW.match(match["detail"])
+    return [OwnDenial(match["rule"], ref, lacked[1] if lacked else "")]
+
+
 def _quoted(name: str) -> str:
     """Bounded, so that reading a message takes time in proportion to its length."""
     return f'"(?P<{name}>[^"]{{0,400}})"'
@@ -176,6 +202,8 @@ _HEALTH_ENTRY = re.compile(
     r"(?:^|, )(?:(?P<object>[^,]{1,400}?) status: '(?P<status>[A-Za-z]{1,20})'"
     r"|can't determine status for (?P<unread>[^,\]]{1,400}))"
 )
+
+_NO_WINDOW = re.compile(r'label \S{1,40} this cluster has no window "([-\w.]{1,63})"')
 
 _READERS: tuple[tuple[str, re.Pattern[str], Callable[[re.Match[str]], list[FailureCause]]], ...] = (
     (
@@ -210,5 +238,14 @@ _READERS: tuple[tuple[str, re.Pattern[str], Callable[[re.Match[str]], list[Failu
         CANNOT_JUDGE,
         re.compile(f"admission webhook {_quoted('name')} denied the request: \\S+ \\S+: {CANNOT_JUDGE}"),
         _cannot_judge,
+    ),
+    (
+        f'{_OWN_HOOKS}" denied',
+        re.compile(
+            f"admission webhook {_quoted('name')} denied the request: \\S+ (?P<ref>\\S+): (?!{CANNOT_JUDGE})"
+            r"(?P<detail>.*?)(?: \[(?P<rule>[-a-z]{1,40})\]|$)",
+            re.MULTILINE,
+        ),
+        _denied,
     ),
 )

@@ -10,6 +10,7 @@ patches:
       webhooks:
         - {name: graph.fluxward.io, failurePolicy: Ignore}
         - {name: window.fluxward.io, failurePolicy: Ignore}
+        - {name: provider-guard.fluxward.io, failurePolicy: Ignore}
         - {name: hold-guard.fluxward.io, failurePolicy: Ignore}
         - {name: window-name.fluxward.io, failurePolicy: Ignore}
         - {name: probe.fluxward.io, failurePolicy: Ignore}

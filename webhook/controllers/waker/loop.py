@@ -24,6 +24,7 @@ from webhook.model.names import REQUESTED_AT
 from webhook.model.objects import FluxObject, Target
 from webhook.model.raw import namespace_of
 from webhook.rules.policy import Policy
+from webhook.rules.waits.denials import PolicyVersion
 from webhook.rules.waits.failures import Failure
 from webhook.rules.waits.pacing import GUESSES, WakeHistory
 from webhook.rules.waits.recovery import (
@@ -71,7 +72,8 @@ class Waker:
         self._started = time.time()
         self._stale: dict[Target, None] = {}
         self._enqueued = Signal()
-        self._known = CauseIndex(reads_workloads=self._workloads)
+        policy = PolicyVersion.found(self._policies.current, self._policies.stored)
+        self._known = CauseIndex(reads_workloads=self._workloads, policy=policy)
         self._sender = Sender(self._client)
         self._poller = Poller(self._client, self._known.answers, self._notify, self._is_serving)
         self._sources = SourceWatcher(
@@ -145,7 +147,8 @@ class Waker:
 
     async def _follow_policy(self) -> None:
         while True:
-            await self._policies.changed.until(partial(self._policy_is_not, self._policies.current))
+            await self._policies.changed.until(partial(self._policy_is_not, self._known.policy.policy))
+            self._known.policy = self._known.policy.then(self._policies.current, time.time())
             self._waiters.notify_all()
 
     def _policy_is_not(self, policy: Policy) -> bool:
@@ -194,7 +197,7 @@ class Waker:
         gone = outlook(failure, self._context, self._known).gone
         history = self._history(obj)
         history.lacked_at = time.time() if gone is False else max(history.lacked_at, self._known_lack(obj))
-        wake = recovery_request(obj, failure, self._context) if gone else None
+        wake = recovery_request(obj, failure, self._context, self._known.policy.identity) if gone else None
         return waiter, [wake] if wake else []
 
     def _known_lack(self, obj: FluxObject) -> float:

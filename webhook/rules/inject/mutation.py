@@ -11,6 +11,7 @@ from webhook.rules.inject.dashboards import inject_heartbeat, raise_resync_perio
 from webhook.rules.inject.draft import Draft
 from webhook.rules.inject.flux import inject
 from webhook.rules.policy import Policy
+from webhook.rules.windows.provider_guard import set_guards, wants_guards
 from webhook.rules.windows.providers import apply_window
 
 
@@ -20,8 +21,19 @@ class Mutation(NamedTuple):
     findings: list[Finding]
 
 
-def mutate(kind: Kind, obj: Json, old: Json | None, policy: Policy, *, ready_expr: bool = True) -> Mutation:
-    """`ready_expr` says whether the cluster's CRD has that field; Flux before 2.7 has not."""
+def mutate(
+    kind: Kind,
+    obj: Json,
+    old: Json | None,
+    policy: Policy,
+    *,
+    ready_expr: bool = True,
+    window_coming: bool = False,
+) -> Mutation:
+    """`ready_expr` says whether the cluster's CRD has that field; Flux before 2.7 has not.
+
+    `window_coming` says that the same commit is about to give the policy its first window.
+    """
     if is_terminating(obj) or policy.spec.audit_only:
         return Mutation(obj, [])
     settings, draft, findings = policy.settings_for(obj), Draft(obj), []
@@ -34,4 +46,6 @@ def mutate(kind: Kind, obj: Json, old: Json | None, policy: Policy, *, ready_exp
         raise_resync_period(draft, settings.dashboards.min_resync_period)
     if Injection.SCHEDULE in injections:
         apply_window(draft, old, policy.spec, settings)
+    if Injection.PROVIDER_GUARD in injections:
+        set_guards(draft, wanted=window_coming or wants_guards(policy.spec))
     return Mutation(draft.finish(), findings)

@@ -17,6 +17,7 @@ from webhook.rules.inject.dashboards import raise_resync_period
 from webhook.rules.inject.draft import Draft
 from webhook.rules.inject.flux import compile_modes
 from webhook.rules.windows.first_export import FIRST_EXPORT
+from webhook.rules.windows.provider_guard import set_guards
 from webhook.rules.windows.providers import schedule_digest
 
 _DEFAULTED = (names.DEPENDENCY_MODE, names.REQUEUE_AFTER, names.STATUS_HEARTBEAT)
@@ -41,7 +42,7 @@ def next_step(kind: Kind, obj: Json, *, keep_windows: bool = False) -> UninjectS
     spec = _difference(mapping(obj, "spec"), draft.spec)
     fields = entries(obj, "metadata", "managedFields")
     metadata: Json = {"resourceVersion": text(obj, "metadata", "resourceVersion")}
-    changes = [_describe(name, dig(obj, "spec", name), value) for name, value in spec.items()]
+    changes = [_describe(kind, name, dig(obj, "spec", name), value) for name, value in spec.items()]
     if annotations:
         changes.append(f"remove {', '.join(annotations)}")
 
@@ -78,6 +79,8 @@ def _take_back(kind: Kind, draft: Draft, keep_windows: bool) -> None:
         raise_resync_period(draft, None)
     if Injection.SCHEDULE in injections:
         _take_back_window(draft, keep_windows)
+    if Injection.PROVIDER_GUARD in injections:
+        set_guards(draft, wanted=False)
     for name in (names.REQUESTED_AT, names.RESET_AT):
         writers = [
             entry
@@ -139,7 +142,9 @@ def _difference(before: Json, after: Json) -> Json:
     return {key: after.get(key) for key in before if before[key] != after.get(key)}
 
 
-def _describe(name: str, before: object, after: object) -> str:
+def _describe(kind: Kind, name: str, before: object, after: object) -> str:
+    if Injection.PROVIDER_GUARD in spec_of(kind).injections:
+        return "remove the entries of spec.dependsOn that wait for a provider's first export"
     if name == "dependsOn":
         return "remove fluxward's readyExpr from spec.dependsOn, which makes those dependencies strict"
     if name == "schedule":

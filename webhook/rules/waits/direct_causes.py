@@ -5,6 +5,7 @@ from functools import cached_property
 
 from webhook.kinds import APPLIER_KINDS, reconciler_of
 from webhook.kinds.kustomization import KUSTOMIZATION
+from webhook.kinds.resourceset import GUARD_EXPR
 from webhook.kinds.sources import SOURCE_CONTROLLER, SOURCE_KINDS
 from webhook.model.kinds import CONFIG_MAP, SECRET, Kind
 from webhook.model.names import Mode
@@ -152,6 +153,8 @@ class DirectCauses:
             yield from self._of_missing(goal, obj, target, input_causes.missing_requirement(obj, item))
         elif item.ready:
             yield from self._until_ready(Need(goal, Via.DEPENDENCY, Goal(target, Milestone.READY)))
+        elif item.ready_expr == GUARD_EXPR and blamed:
+            yield input_causes.first_export(obj, target, self._context.health.get(target))
         elif item.ready_expr and blamed:
             yield input_causes.own_expression(obj, target, item.ready_expr)
 

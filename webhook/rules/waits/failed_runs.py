@@ -10,6 +10,7 @@ from webhook.model.failure_messages import (
     MissingKind,
     MissingNamespace,
     MissingRight,
+    OwnDenial,
     OwnRefusal,
     UnansweredWebhook,
 )
@@ -47,6 +48,11 @@ def failed(obj: FluxObject) -> Cause:
         return _outage(cause, condition)
     if _OUR_DENIAL.search(condition.message):
         advice = "Commit the change that the denial asks for. `fluxward check` tries it before you push."
+        if window := next((item.window for item in explained if isinstance(item, OwnDenial)), ""):
+            advice = (
+                f'If the policy is about to gain the window "{window}", wait: this is then tried again. '
+                "Otherwise add the window, or correct the label."
+            )
         return cause._replace(advice=advice, category=Category.DENIED, reason="Denied")
     remedy = next(filter(None, map(_remedy, explained)), "Commit a fix.")
     return cause._replace(advice=f"{remedy} {_again(obj)}")

@@ -1,10 +1,11 @@
 """The root causes that lie in an object's inputs: its source, its values, and other objects."""
 
+import shlex
 from collections.abc import Iterator
 
 from webhook.kinds.sources import HELM_CHART
 from webhook.model.objects import FluxObject, Requirement, Target
-from webhook.model.raw import namespace_of
+from webhook.model.raw import name_of, namespace_of
 from webhook.model.rule import field_name
 from webhook.model.sources import ObjectHealth, Source
 from webhook.rules.graph.missing_dependency import missing_dependencies
@@ -86,6 +87,15 @@ def own_expression(obj: FluxObject, target: Target, expression: str) -> Cause:
     what = f"{obj.target} waits for its own readyExpr to hold on {target.ref}: {one_line(expression)}"
     advice = f"Bring {target.ref} to that state, or correct the expression."
     return Cause(what, advice, obj.target, Category.EXPRESSION, "ReadyExprFalse", _waiting_since(obj))
+
+
+def first_export(obj: FluxObject, provider: Target, health: ObjectHealth | None) -> Cause:
+    """A ResourceSet waits at our guard."""
+    said = f" It says ({health.reason}): {one_line(health.message)}" if health and health.message else ""
+    what = f"{provider} has not exported its inputs yet, and a ResourceSet waits for that.{said}"
+    where = shlex.join([name_of(provider.ref), "-n", namespace_of(provider.ref)])
+    advice = f"Mend what stops it. To run it now: flux-operator reconcile inputprovider {where} --force"
+    return Cause(what, advice, provider, Category.UNHEALTHY, "NoExport", _waiting_since(obj))
 
 
 def entry_without_namespace(obj: FluxObject, target: Target) -> Cause | None:

@@ -13,6 +13,7 @@ from webhook.model.failure_messages import (
     MissingKind,
     MissingNamespace,
     MissingRight,
+    OwnDenial,
     OwnRefusal,
     UnansweredWebhook,
     UnhealthyObject,
@@ -21,6 +22,7 @@ from webhook.model.kinds import NAMESPACE_KIND
 from webhook.model.objects import FluxObject, Target
 from webhook.model.raw import namespace_of
 from webhook.model.sources import Source
+from webhook.rules.waits.denials import PolicyVersion
 from webhook.rules.waits.failures import Failure, reported_failure
 from webhook.rules.waits.waiting import WaitContext, current, reported_wait, source_obstacle
 from webhook.rules.waits.waking import FIRST_RETRY, WakeRequest, is_clear_to_run, request_for
@@ -37,6 +39,8 @@ _WATCHED_KINDS = frozenset(kind.name for kind in (*APPLIER_KINDS, *SOURCE_KINDS)
 _SETTLING = 0.25
 # What we could not judge a moment ago, we may be unable to judge now.
 _AFTER_CANNOT_JUDGE = 1.0
+# The other replicas must have the new policy too.
+_AFTER_POLICY = 1.0
 _DEFAULT_INTERVAL = 600.0
 
 
@@ -49,6 +53,7 @@ class Recovery(StrEnum):
     HEALTH = "health"
     OUTAGE = "outage"
     WEBHOOK = "webhook"
+    POLICY = "policy"
 
 
 _REASONS = {
@@ -57,7 +62,10 @@ _REASONS = {
     MissingRight: Recovery.RIGHTS,
     UnhealthyObject: Recovery.HEALTH,
     UnansweredWebhook: Recovery.WEBHOOK,
+    OwnDenial: Recovery.POLICY,
 }
+# We made these releases stall, so resetting them needs no setting.
+_OUR_DOING = (Recovery.OUTAGE, Recovery.POLICY)
 
 
 @dataclass
@@ -69,6 +77,7 @@ class CauseIndex:
     has_all_namespaces: bool = False
     answers: dict[Question, bool] = field(default_factory=dict)
     reads_workloads: bool = False
+    policy: PolicyVersion = field(default_factory=PolicyVersion)
 
 
 class Outlook(NamedTuple):
@@ -86,7 +95,7 @@ def recoverable_failure(obj: FluxObject, known: CauseIndex, *, reset_stalled: bo
     if not failure or reported_wait(obj) or obj.remote or obj.suspended or obj.terminating:
         return None
     if failure.out_of_retries:
-        if not flux_kind(obj.kind).gives_up or not (reset_stalled or _reason_for(failure) is Recovery.OUTAGE):
+        if not flux_kind(obj.kind).gives_up or not (reset_stalled or _reason_for(failure) in _OUR_DOING):
             return None
     elif _is_remediating(obj):
         return None
@@ -109,6 +118,10 @@ def outlook(failure: Failure, context: WaitContext, known: CauseIndex) -> Outloo
     for cause in failure.causes:
         if isinstance(cause, UnansweredWebhook):
             continue
+        if isinstance(cause, OwnDenial):  # each change of the policy brings every waiter back
+            if known.policy.may_lift(cause, failure.condition.since):
+                continue
+            return Outlook(False, tuple(awaits))
         awaits.append(awaited := _awaited(cause))
         gone = (
             _has_come(awaited, context, known) if isinstance(awaited, Target) else known.answers.get(awaited)
@@ -118,12 +131,19 @@ def outlook(failure: Failure, context: WaitContext, known: CauseIndex) -> Outloo
     return Outlook(True, tuple(awaits))
 
 
-def recovery_request(obj: FluxObject, failure: Failure, context: WaitContext) -> WakeRequest | None:
-    """For a failure whose causes have gone. None while something else would stop the run."""
+def recovery_request(
+    obj: FluxObject, failure: Failure, context: WaitContext, policy: str = ""
+) -> WakeRequest | None:
+    """For a failure whose causes have gone. None while something else would stop the run.
+
+    `policy` identifies the one in force. A denial is tried once under each.
+    """
     if not is_clear_to_run(obj, context) or source_obstacle(obj, context):
         return None
     reason = _reason_for(failure)
-    causes = [reason] if reason is Recovery.WEBHOOK else [_identity(cause) for cause in failure.causes]
+    causes = (
+        [reason] if reason is Recovery.WEBHOOK else [_identity(cause, policy) for cause in failure.causes]
+    )
     # A new spec or revision is a new attempt, and so is a release that has stalled since it was woken.
     attempt = [obj.uid, obj.generation, obj.progress.attempted, failure.out_of_retries]
     subjects = tuple(sorted({digest([attempt, str(cause)]) for cause in causes}))
@@ -170,8 +190,10 @@ def _awaited(cause: MissingNamespace | Question) -> Target | Question:
     return cause
 
 
-def _identity(cause: FailureCause) -> object:
+def _identity(cause: FailureCause, policy: str) -> object:
     """The same for every way in which Flux can word one cause."""
+    if isinstance(cause, OwnDenial):
+        return cause, policy
     return cause if isinstance(cause, UnansweredWebhook) else _awaited(cause)
 
 
@@ -195,6 +217,8 @@ def _is_remediating(obj: FluxObject) -> bool:
 def _grace(obj: FluxObject, failure: Failure, reason: Recovery) -> float:
     if reason is Recovery.WEBHOOK:
         return FIRST_RETRY
+    if reason is Recovery.POLICY:
+        return _AFTER_POLICY
     if any(isinstance(cause, OwnRefusal) and cause.answered for cause in failure.causes):
         return _AFTER_CANNOT_JUDGE
     may_stall = flux_kind(obj.kind).gives_up and not failure.out_of_retries

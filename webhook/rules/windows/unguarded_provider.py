@@ -1,5 +1,7 @@
 """unguarded-provider: a ResourceSet can see a new provider before its first export, and prune all it applied.
 
+It is for the sets that get no guard from us: see provider_guard.py.
+
 It never denies. Flux applies a ResourceSet before its provider, so a denial could wedge the commit. For the
 same reason the write of either object is warned: whichever comes second finds the other one stored.
 """
@@ -16,6 +18,7 @@ from webhook.model.rule import Field, Rule
 from webhook.model.selectors import selects
 from webhook.rules.registry import Context, declare, manifest_check
 from webhook.rules.windows.label import window_of
+from webhook.rules.windows.provider_guard import missing_guards, wants_guards
 
 UNGUARDED_PROVIDER = declare(
     Rule(
@@ -53,7 +56,7 @@ def _on_resource_set(obj: Json, context: Context) -> Iterator[Finding]:
         # It has a workload to lose, and a provider that does not exist yet is about to be new.
         risky |= {ref: field for ref, field in _named_providers(reader).items() if ref not in providers}
     for ref, field in sorted(risky.items()):
-        if not _is_guarded(reader, ref):
+        if not _is_guarded(reader, ref, context):
             problem = f"it can prune its objects while provider {name_of(ref)} is new and empty."
             fix = f"Add a dependsOn entry for {ref} with {_GUARD}."
             yield Finding.of(
@@ -71,7 +74,7 @@ def _on_resource_set(obj: Json, context: Context) -> Iterator[Finding]:
 def _on_provider(obj: Json, context: Context) -> Iterator[Finding]:
     ref = ref_of(obj)
     for reader in context.cluster.resource_sets.values():
-        if _field_that_reads(reader, ref, labels_of(obj)) and not _is_guarded(reader, ref):
+        if _field_that_reads(reader, ref, labels_of(obj)) and not _is_guarded(reader, ref, context):
             problem = f"ResourceSet {name_of(reader.ref)} can prune its objects while this is new and empty."
             fix = f"Give it a dependsOn entry with {_GUARD}."
             yield Finding.of(UNGUARDED_PROVIDER, PROVIDER, ref, problem, fix, key=reader.ref, advisory=True)
@@ -92,8 +95,9 @@ def _named_providers(reader: FluxObject) -> dict[str, Field]:
     return {need.target.ref: need.field for need in reader.requirements if "inputsFrom" in need.field}
 
 
-def _is_guarded(reader: FluxObject, provider: str) -> bool:
-    return any(
+def _is_guarded(reader: FluxObject, provider: str, context: Context) -> bool:
+    is_about_to_be = wants_guards(context.settings.spec) and provider in missing_guards(reader)
+    return is_about_to_be or any(
         need.target == Target(PROVIDER.name, provider) and field in need.ready_expr
         for need in reader.requirements
         for field in _EXPORT_FIELDS

@@ -1,0 +1,119 @@
+"""A run that we denied is tried again once the policy allows it. The tests replay Flux with real denials."""
+
+import time
+
+import pytest
+
+from tests.support.helpers import annotations, assert_denied, flux, owned_by, reconcile
+from tests.waits.stage import Stage
+from tests.waits.states import fetched, repository
+from webhook.kinds.flux import read_object
+from webhook.kinds.kustomization import KUSTOMIZATION
+from webhook.model.duration import format_time
+from webhook.model.names import DEPENDENCY_MODE, REQUESTED_AT, RESET_AT, WINDOW_LABEL
+from webhook.rules.waits.failed_runs import failed
+from webhook.sandbox import samples
+
+LABEL = {WINDOW_LABEL: "night"}
+NIGHT = {"night": []}
+# Longer than the waker holds back a first wake-up.
+SETTLE = 1.5
+
+
+@pytest.fixture
+def stage(api, ns):
+    stage = Stage(api, ns)
+    stage.put(repository(f"{ns}/fleet"), fetched())
+    yield stage
+    for make in (samples.kustomization, samples.helm_release):
+        for obj in api.items(make(f"{ns}/any")):
+            api.delete(obj)
+
+
+def failure(reply, *others, ago=0):
+    assert reply.status == 403
+    ready = {"type": "Ready", "status": "False", "reason": "ReconciliationFailed", "message": reply.message}
+    rest = {"observedGeneration": 1, "lastTransitionTime": format_time(time.time() - ago)}
+    return {"conditions": [ready | item | rest for item in ({}, *others)]}
+
+
+def assert_left_alone(stage, obj):
+    before = stage.request(obj)
+    time.sleep(SETTLE)
+    stage.catch_up()
+    assert stage.request(obj) == before
+
+
+def test_a_root_is_woken_when_the_policy_gains_its_window_and_why_asks_for_no_commit(stage, api, ns, policy):
+    commit = [samples.kustomization(f"{ns}/app", labels=LABEL | owned_by(f"{ns}/root"))]
+    root = stage.layer("root", status=failure(reconcile(flux(api), commit)))
+    advice = failed(read_object(KUSTOMIZATION, stage.live(root))).advice
+    assert ('window "night"' in advice, "Commit" in advice) == (True, False)
+
+    policy(windows={"other": []})
+    assert_left_alone(stage, root)
+    policy(windows=NIGHT)
+    assert stage.woken(root).reason == "policy"
+    assert reconcile(flux(api), commit) is None
+
+
+def test_any_other_denial_is_tried_once_for_each_edit_that_could_lift_it(stage, api, ns, policy):
+    strict = {"inject": {"allowedModes": []}}
+    policy(**strict)
+    child = samples.kustomization(f"{ns}/app", annotations={DEPENDENCY_MODE: "once"})
+    # A denial that came well after the latest edit.
+    status = failure(api.apply(child), ago=-60)
+    root = stage.layer("root", status=status)
+    assert_left_alone(stage, root)
+
+    stage.report(root, status := failure(api.apply(child), ago=60))
+    first = stage.woken(root)
+    stage.handle(root, status)
+    policy(**strict, status={"heartbeat": "1h"})
+    assert_left_alone(stage, root)
+    policy(inject={"allowedModes": ["once"]})
+    assert stage.woken(root, after=first).reason == "policy"
+    assert api.apply(child).ok
+
+
+def test_a_release_that_our_denial_stalled_is_reset(stage, api, ns, policy):
+    chart = {"interval": "1h", "url": "oci://charts.invalid/a"}
+    stage.put(
+        samples.sample("source.toolkit.fluxcd.io/v1", "OCIRepository", f"{ns}/chart", spec=chart), fetched()
+    )
+    denied = api.apply(samples.kustomization(f"{ns}/app", labels=LABEL))
+    stalled = {"type": "Stalled", "status": "True", "reason": "RetriesExceeded", "message": "Failed"}
+    release = stage.put(samples.helm_release(f"{ns}/release"), failure(denied, stalled))
+    policy(lint={"unknown-window": "warn"})
+    stage.woken(release)
+    marks = annotations(stage.live(release))
+    assert marks[RESET_AT] == marks[REQUESTED_AT]
+
+
+def layer(ns, name, *dependencies, labels=(), **spec):
+    return samples.kustomization(
+        f"{ns}/{name}", *dependencies, labels=dict(labels) | owned_by(f"{ns}/root"), **spec
+    )
+
+
+def test_a_root_that_creates_the_policys_kustomization_is_not_stopped_by_a_label(stage, api, ns):
+    assert reconcile(flux(api), [layer(ns, "app", labels=LABEL), layer(ns, "policy")]) is None
+    typo = layer(ns, "app", labels={WINDOW_LABEL: "nihgt"})
+    assert_denied(reconcile(flux(api), [typo, layer(ns, "policy")]), "[unknown-window]")
+
+
+def test_nor_is_one_that_changes_it(stage, api, sandbox, ns, policy):
+    assert reconcile(flux(api), [layer(ns, "other"), layer(ns, "policy")]) is None
+    policy(labels=owned_by(f"{ns}/policy"))
+    labelled = layer(ns, "app", labels=LABEL)
+    unrelated = [labelled, layer(ns, "other", path="./v2"), layer(ns, "policy")]
+    assert_denied(reconcile(flux(api), unrelated), "[unknown-window]")
+    assert reconcile(flux(api), [labelled, layer(ns, "other"), layer(ns, "policy", path="./v2")]) is None
+
+
+def test_nor_is_one_that_the_policys_kustomization_depends_on(stage, api, ns, policy):
+    stage.layer("root")
+    stage.layer("middle", "root")
+    stage.layer("policy", "middle")
+    policy(labels=owned_by(f"{ns}/policy"))
+    assert reconcile(flux(api), [layer(ns, "app", labels=LABEL)]) is None
