@@ -14,7 +14,6 @@ from typing import Any
 from webhook.model.raw import Json, ref_of
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.processes import read_url
 
 # etcd's defaults allow 128 operations and 1.5 MiB in a request.
 _MOST_OPERATIONS, _MOST_BYTES = 128, 1_000_000
@@ -48,7 +47,7 @@ def percentile(values: Sequence[float], share: float) -> float:
 
 
 def etcd_metric(sandbox: Sandbox, name: str) -> float:
-    lines = read_url(f"{sandbox.plane.etcd_url}/metrics").splitlines()
+    lines = sandbox.plane.ask_etcd("/metrics").splitlines()
     return next(float(line.split()[1]) for line in lines if line.startswith(f"{name} "))
 
 
@@ -82,7 +81,7 @@ def _put(obj: Json, value: str) -> Json:
 
 
 def _commit(sandbox: Sandbox, batch: list[Json]) -> None:
-    read_url(f"{sandbox.plane.etcd_url}/v3/kv/txn", json.dumps({"success": batch}).encode())
+    sandbox.plane.ask_etcd("/v3/kv/txn", json.dumps({"success": batch}).encode())
 
 
 def _base64(text: str) -> str:

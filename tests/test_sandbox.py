@@ -68,7 +68,7 @@ def test_a_sandbox_serves_on_loopback_and_leaves_no_process(tmp_path, environmen
             )
             assert "over the limit of 1" in result.stderr
             addresses = listening_addresses(processes_naming(folder))
-            assert len(addresses) >= 8
+            assert len(addresses) >= 6
             assert set(addresses) == {"0100007F"}
             second = subprocess.run(command, env=environment, capture_output=True, text=True)
             assert (second.returncode, "another sandbox is running" in second.stderr) == (2, True)
@@ -76,6 +76,15 @@ def test_a_sandbox_serves_on_loopback_and_leaves_no_process(tmp_path, environmen
             process.send_signal(ending)
     assert process.returncode == code
     eventually(lambda: not processes_naming(folder))
+
+
+@linux_only
+def test_etcd_has_no_port_and_only_its_owner_can_reach_its_sockets(sandbox):
+    etcd = Path(f"/proc/{sandbox.plane.etcd.pid}")
+    assert listening_addresses([etcd]) == []
+    assert sum(path.is_socket() for path in sandbox.state.iterdir()) == 2
+    assert sandbox.state.stat().st_mode & 0o077 == 0
+    assert "revision" in sandbox.plane.ask_etcd("/v3/maintenance/status", b"{}")
 
 
 @pytest.mark.parametrize(

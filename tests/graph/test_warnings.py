@@ -1,6 +1,6 @@
 """What is probably a mistake, but may be a matter of order, is admitted with a warning."""
 
-from tests.support.helpers import chain, eventually, warned
+from tests.support.helpers import chain, events, eventually, warned
 from webhook.sandbox.samples import helm_release, kustomization
 
 
@@ -11,13 +11,18 @@ def test_a_typo_gets_the_near_name(api, ns):
     assert warned(api.apply(shop), "missing-dependency")
 
 
-def test_a_forgotten_namespace_gets_the_other_namespace(api, ns, new_namespace):
+def test_a_forgotten_namespace_is_suggested_only_if_the_object_names_it(api, ns, new_namespace):
     other = new_namespace()
-    api.apply(kustomization(f"{other}/only-{other}")).checked()
-    app = kustomization(f"{ns}/app", f"only-{other}")
+    for name in ("base", f"only-{other}"):
+        api.apply(kustomization(f"{other}/{name}")).checked()
+    app = kustomization(f"{ns}/app", f"{other}/base", f"only-{other}")
     eventually(
         lambda: f"Did you mean {other}/only-{other}?" in "".join(api.apply(app, dry_run=True).warnings)
     )
+    (warning,) = warned(api.apply(kustomization(f"{ns}/stranger", f"only-{other}")), "missing-dependency")
+    assert f"{other}/" not in warning
+    reported = eventually(lambda: [event["message"] for event in events(api, ns)])
+    assert f"{other}/" not in "".join(reported)
 
 
 def test_a_name_that_exists_only_as_the_other_kind(api, ns):

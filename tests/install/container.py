@@ -28,12 +28,13 @@ class Image:
     """The image's own User, Env and Entrypoint."""
 
     def command(self, arguments, *, entrypoint=None, env=None, mounts=None):
-        """Runs as the image's user and as process 1, with no capability, and with nowhere to write."""
+        """Runs as the image's user and as process 1, with no capability, and can write only to /tmp."""
         user, group = self.config["User"].split(":")
         variables = dict(item.split("=", 1) for item in self.config["Env"]) | (env or {})
         return [
             *("setpriv", f"--reuid={user}", f"--regid={group}", "--clear-groups", program("bwrap")),
             *("--ro-bind", self.root, "/", "--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev"),
+            *("--size", str(2**20), "--tmpfs", "/tmp"),
             *(word for inside, outside in (mounts or {}).items() for word in ("--ro-bind", outside, inside)),
             *("--unshare-pid", "--as-pid-1", "--die-with-parent", "--cap-drop", "ALL", "--chdir", "/"),
             "--clearenv",

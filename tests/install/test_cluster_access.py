@@ -7,9 +7,11 @@ import json
 import os
 import pty
 import select
+import signal
 import socket
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -21,7 +23,7 @@ from webhook.errors import FluxwardError
 from webhook.sandbox import tools
 from webhook.sandbox.balancer import Balancer
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.processes import LOOPBACK
+from webhook.sandbox.processes import LOOPBACK, free_port
 from webhook.tls.authority import issue
 
 WHO = "/apis/authentication.k8s.io/v1/selfsubjectreviews"
@@ -223,17 +225,64 @@ def test_what_kubectl_refuses_is_refused_with_a_reason(files, monkeypatch, varia
     assert "hunter2" not in str(caught.value)
 
 
-@pytest.mark.parametrize("kind", ["token", "certificate", "plugin and token", "embedded certificate"])
+def embedded(**files):
+    return {f"{name.replace('_', '-')}-data": base64.b64encode(data).decode() for name, data in files.items()}
+
+
+@pytest.mark.parametrize(
+    "kind", ["token", "certificate", "plugin and token", "embedded certificate", "embedded key"]
+)
 def test_each_kind_of_credential_gives_kubectls_user(box, home, kind):
     pair = {"clientCertificateData": CLIENT.certificate.decode(), "clientKeyData": CLIENT.key.decode()}
     user = plugin(pair if kind == "certificate" else {"token": box.accounts["one"]})
     if kind == "plugin and token":
         user["token"] = box.accounts["two"]
     if kind == "embedded certificate":
-        files = {"client-certificate-data": CLIENT.certificate, "client-key-data": CLIENT.key}
-        user = {name: base64.b64encode(content).decode() for name, content in files.items()}
+        user = embedded(client_certificate=CLIENT.certificate, client_key=CLIENT.key)
+    if kind == "embedded key":
+        Path(".kube/client.crt").write_bytes(CLIENT.certificate)
+        user = embedded(client_key=CLIENT.key) | {"client-certificate": "client.crt"}
     write_user(box, user)
     assert ours() == kubectls()
+
+
+@pytest.mark.parametrize(
+    "trust",
+    [lambda ca: embedded(certificate_authority=ca), lambda _: {"insecure-skip-tls-verify": True}],
+    ids=["embedded CA", "no verification"],
+)
+def test_the_server_is_trusted_as_kubectl_trusts_it(box, home, trust):
+    without_file = {"certificate-authority": ""}
+    write_user(box, {"token": box.plane.token}, **without_file, **trust(box.plane.ca.read_bytes()))
+    assert ours() == kubectls()
+    write_user(box, {"token": box.plane.token}, **without_file, **embedded(certificate_authority=CLIENT.ca))
+    with pytest.raises(ApiError, match="CERTIFICATE_VERIFY_FAILED"):
+        ours()
+
+
+# Runs a command, and sends it a signal at the moment when OpenSSL is about to read the key.
+SIGNALLED = """
+import os, runpy, ssl, sys
+number = int(sys.argv.pop(1))
+ssl.SSLContext.load_cert_chain = lambda *_, **__: os.kill(os.getpid(), number)
+runpy.run_module("webhook", run_name="__main__")
+"""
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+def test_a_command_that_is_ended_leaves_no_key_on_disk(box, home, ending):
+    trust = embedded(certificate_authority=box.plane.ca.read_bytes()) | {"certificate-authority": ""}
+    write_user(box, embedded(client_certificate=CLIENT.certificate, client_key=CLIENT.key), **trust)
+    (temporary := home / "tmp").mkdir()
+    command = [sys.executable, "-c", SIGNALLED, str(ending.value), "doctor"]
+    result = subprocess.run(
+        command,
+        env=os.environ | {"TMPDIR": str(temporary)},
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # the tests may run under nohup
+        timeout=120,
+        check=False,
+    )
+    assert (result.returncode, list(temporary.iterdir())) == (-ending, [])
 
 
 def oidc(token, **config):
@@ -370,3 +419,53 @@ def test_the_environments_proxy_is_used_and_the_kubeconfigs_wins(box, home, monk
         for proxy in proxies:
             proxy.close()
     assert [proxy.asked for proxy in proxies] == [("cluster.invalid:6443",)] * 2
+
+
+class GuardedProxy(Balancer):
+    """Answers 407, and keeps the credentials that it was shown."""
+
+    shown = frozenset()
+
+    async def serve(self, reader, writer):
+        head = (await reader.readuntil(b"\r\n\r\n")).decode().splitlines()
+        lines = (line for line in head if line.lower().startswith("proxy-authorization: basic "))
+        self.shown |= {base64.b64decode(line.split()[-1]).decode() for line in lines}
+        writer.write(b"HTTP/1.1 407 Proxy Authentication Required\r\nContent-Length: 0\r\n\r\n")
+        writer.close()
+
+
+@pytest.mark.parametrize(
+    ("source", "scheme"), [("HTTPS_PROXY", "https"), ("proxy-url", "https"), ("proxy-url", "http")]
+)
+def test_a_proxy_gets_its_password_and_no_message_does(box, home, monkeypatch, source, scheme):
+    with closing(GuardedProxy()) as proxy:
+        url, settings = f"http://ann:hunter2%40@{LOOPBACK}:{proxy.port}", {}
+        if source == "proxy-url":
+            settings[source] = url
+        else:
+            monkeypatch.setenv(source, url)
+        write_user(box, {"token": box.plane.token}, server=f"{scheme}://cluster.invalid", **settings)
+        with pytest.raises(ApiError, match="407") as caught:
+            ours()
+    assert proxy.shown == {"ann:hunter2@"}
+    assert "hunter2" not in str(caught.value)
+
+
+@pytest.mark.parametrize("field", ["proxy-url", "server"])
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://ann:hunter2@{closed}",
+        "https://ann:hunter2/x@{closed}",
+        "https://127.0.0.1:{port}/hunter2@{closed}",
+        "https://ann:[hunter2]@{closed}",
+        "socks5://ann:hunter2@{closed}",
+        "hunter2:x@{closed}",
+    ],
+)
+def test_no_error_quotes_a_password_from_a_url(box, home, field, url):
+    port = free_port()
+    write_user(box, {"token": "any"}, **{field: url.format(closed=f"{LOOPBACK}:{port}", port=port)})
+    with pytest.raises(FluxwardError) as caught:
+        ours()
+    assert "hunter2" not in str(caught.value)

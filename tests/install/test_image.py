@@ -51,16 +51,15 @@ def test_it_holds_the_locked_versions_and_no_tools(image):
     assert run(*image.command(["--version"])) == f"fluxward {__version__}"
 
 
-def test_with_nowhere_to_write_it_loads_a_key_on_a_python_that_lacks_memfd_create(image):
+def test_it_loads_a_key_with_only_the_pods_volume_to_write_to(image):
     script = """
 import os
 writable = [path for path in ("/", "/tmp", "/var/tmp", "/dev/shm") if os.access(path, os.W_OK)]
 print(os.getuid(), os.getpid(), writable)
-vars(os).pop("memfd_create", None)
 from webhook.tls.authority import issue
 issue(["name"], 60).check(["name"])
 """
-    assert python(image, script) == "65532 1 []"
+    assert python(image, script) == "65532 1 ['/tmp']"
 
 
 class Account:

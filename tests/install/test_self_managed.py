@@ -1,6 +1,8 @@
 """The default certificate, with two replicas behind a real API server."""
 
 import base64
+import re
+import shlex
 import time
 from types import SimpleNamespace
 
@@ -8,10 +10,13 @@ import pytest
 
 from tests.install import wire
 from tests.install.load import attempt, load
+from tests.install.variants import ROOT
 from tests.support.helpers import eventually
 from webhook.sandbox.cluster import Sandbox
 from webhook.tls.authority import issue
-from webhook.tls.pair import read_certificates
+from webhook.tls.pair import FILES, Pair, read_certificates
+
+PAGE = "docs/certificates.md"
 
 
 @pytest.fixture(scope="module")
@@ -63,6 +68,26 @@ def test_a_deleted_or_mismatched_secret_heals_with_no_failed_request(box):
         wrong_key = base64.b64encode(issue(wire.HOSTS, 3600).key).decode()
         box.api.patch(wire.SECRET, {"data": {"tls.key": wrong_key}}).checked()
         eventually(lambda: wire.stored(box.api) not in (first, second) and all_serve_the_stored_one(box))
+
+
+def test_the_manuals_step_for_a_leaked_key_ends_its_trust_with_no_moment_without_hooks(box):
+    def hooks():
+        stored = [box.api.get(obj).checked() for obj in wire.CONFIGURATIONS]
+        return [(obj["metadata"]["uid"], [hook.get("rules") for hook in obj["webhooks"]]) for obj in stored]
+
+    def is_distrusted():
+        assert hooks() == armed
+        return all(leaked.refusal(bundle, wire.HOSTS) for bundle in wire.bundles(box.api))
+
+    (step,) = re.findall(r"has leaked.*?```sh\nkubectl (.*?)```", (ROOT / PAGE).read_text(), re.DOTALL)
+    eventually(lambda: all_serve_the_stored_one(box))
+    leaked, armed = Pair(*(wire.stored(box.api, name) for name in FILES)), hooks()
+    assert not is_distrusted()
+    with load(box, writers=1, pause=0.2):
+        assert box.plane.kubectl(*shlex.split(step)).returncode == 0
+        eventually(is_distrusted, 120)
+    for replica in box.live_replicas():
+        wire.connect(replica, box.api).connect()
 
 
 @pytest.fixture

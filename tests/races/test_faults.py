@@ -8,7 +8,6 @@ import pytest
 from tests.races.faults import LEDGER, FaultyProxy, ledger, routed
 from tests.support.helpers import assert_denied, eventually
 from webhook.model.raw import version_of
-from webhook.sandbox.processes import read_url
 from webhook.sandbox.samples import kustomization
 from webhook.testing.direct import Direct, review
 from webhook.testing.racing import Witness, cycle_of, race
@@ -86,7 +85,7 @@ def test_the_api_server_restarts_on_a_compacted_etcd(sandbox, api, ns):
     last = api.apply(kustomization(f"{ns}/a", "b")).checked()
     sandbox.plane.api_server.end()
     compaction = json.dumps({"revision": version_of(last), "physical": True}).encode()
-    read_url(f"{sandbox.plane.etcd_url}/v3/kv/compaction", compaction)
+    sandbox.plane.ask_etcd("/v3/kv/compaction", compaction)
     sandbox.plane.start_api_server()
     eventually(lambda: "dependency cycle" in denial(api.apply(kustomization(f"{ns}/b", "a"))))
     assert_judges_rightly(api, ns)

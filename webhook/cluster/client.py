@@ -10,13 +10,12 @@ import json
 import logging
 import re
 import time
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Any, Self
 from urllib.parse import quote
 
 import aiohttp
-from kubernetes.aio.client.configuration import Configuration
 
 from webhook import __version__
 from webhook.cluster.access.connection import Connection
@@ -56,16 +55,10 @@ class ApiError(FluxwardError):
 class Client:
     """Objects are named by `namespace/name`, and cluster-scoped ones by `/name`."""
 
-    def __init__(
-        self,
-        configuration: Configuration,
-        headers: Mapping[str, str] | None = None,
-        target: ClusterTarget | None = None,
-    ) -> None:
-        self.target = target or ClusterTarget(configuration)
-        self._api = Connection(self.target)
+    def __init__(self, target: ClusterTarget) -> None:
+        self.target = target
+        self._api = Connection(target)
         self._api.user_agent = f"{FIELD_MANAGER}/{__version__}"
-        self._headers = dict(headers or {})
         self._versions: dict[Kind, str] = {}
         self.default_namespace = self.target.namespace
         self.timeout = _TIMEOUT
@@ -80,8 +73,7 @@ class Client:
         identity: Identity | None = None,
     ) -> Self:
         """Reach the cluster that kubectl would. `impersonate` is short for an `identity` with only that."""
-        target = await find_target(kubeconfig, context, identity or Identity(impersonate=impersonate))
-        client = cls(target.configuration, target=target)
+        client = cls(find_target(kubeconfig, context, identity or Identity(impersonate=impersonate)))
         await client._api.authenticate()
         return client
 
@@ -238,8 +230,7 @@ class Client:
             method,
             path,
             query_params=list((query or {}).items()),
-            header_params=headers | self._headers,
-            auth_settings=["BearerToken"],
+            header_params=headers,
         )
         limits = aiohttp.ClientTimeout(total=timeout, sock_connect=5)
         deadline = time.monotonic() + self.timeout

@@ -1,45 +1,53 @@
 """A real etcd and kube-apiserver on loopback, with no nodes."""
 
+import http.client
 import json
 import os
 import re
 import secrets
+import socket
 import subprocess
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from webhook.errors import FluxwardError
 from webhook.sandbox import tools
 from webhook.sandbox.api import Api
 from webhook.sandbox.processes import LOOPBACK, Process, Processes, free_port, wait_for
+
+# etcd asks for no password, so it listens on Unix sockets in the sandbox's folder, which only its owner can
+# enter. It wants names in the form of host and port. They are relative, as a socket's path must be short.
+_ETCD_CLIENTS, _ETCD_PEERS = "etcd-clients:0", "etcd-peers:0"
 
 
 class ControlPlane:
     def __init__(self, folder: Path, processes: Processes, flags: Sequence[str] = ()) -> None:
         """`flags` are added to kube-apiserver's."""
         self.port = free_port()
-        self.etcd_url = f"http://{LOOPBACK}:{free_port()}"
         self.ca = folder / "serving" / "apiserver.crt"
         self.kubeconfig = folder / "kubeconfig"
         self._folder, self._processes, self._flags = folder, processes, flags
         self.token = secrets.token_hex(16)
 
     def start(self) -> None:
-        peer = f"http://{LOOPBACK}:{free_port()}"
+        clients, peer = f"unix://{_ETCD_CLIENTS}", f"unix://{_ETCD_PEERS}"
         self.etcd = self._processes.start(
             "etcd",
             [
                 tools.fetch("etcd"),
                 f"--data-dir={self._folder / 'etcd'}",
-                f"--listen-client-urls={self.etcd_url}",
-                f"--advertise-client-urls={self.etcd_url}",
+                f"--listen-client-urls={clients}",
+                f"--advertise-client-urls={clients}",
                 f"--listen-peer-urls={peer}",
                 f"--initial-advertise-peer-urls={peer}",
                 f"--initial-cluster=default={peer}",
             ],
             env=_tuning() | {"ETCD_UNSUPPORTED_ARCH": "arm64"},
+            cwd=self._folder,
         )
         key = ec.generate_private_key(ec.SECP256R1()).private_bytes(
             serialization.Encoding.PEM,
@@ -57,7 +65,7 @@ class ControlPlane:
             "kube-apiserver",
             [
                 tools.fetch("kube-apiserver"),
-                f"--etcd-servers={self.etcd_url}",
+                f"--etcd-servers=unix://{_ETCD_CLIENTS}",
                 f"--cert-dir={self.ca.parent}",
                 f"--secure-port={self.port}",
                 f"--bind-address={LOOPBACK}",
@@ -78,6 +86,7 @@ class ControlPlane:
                 *self._flags,
             ],
             env=_tuning(),
+            cwd=self._folder,
         )
         # A process that exits ends the wait at once, so the limit is only for a machine that is very busy.
         wait_for("kube-apiserver", self._is_ready, seconds=300, gap=0.1, longest_gap=0.25)
@@ -95,6 +104,23 @@ class ControlPlane:
             env=environment,
             check=False,
         )
+
+    def ask_etcd(self, path: str, body: bytes | None = None) -> str:
+        """Call etcd's HTTP API. Linux only."""
+        folder = os.open(self._folder, os.O_RDONLY)
+        try:
+            with closing(http.client.HTTPConnection("localhost")) as connection:
+                connection.sock = socket.socket(socket.AF_UNIX)
+                connection.sock.settimeout(60)
+                connection.sock.connect(f"/proc/self/fd/{folder}/{_ETCD_CLIENTS}")
+                connection.request("POST" if body else "GET", path, body)
+                response = connection.getresponse()
+                answer = response.read().decode()
+        finally:
+            os.close(folder)
+        if response.status != 200:
+            raise FluxwardError(f"etcd answered {response.status} to {path}: {answer}")
+        return answer
 
     def write_kubeconfig(self, path: Path, token: str, port: int | None = None) -> Path:
         cluster = {"server": f"https://{LOOPBACK}:{port or self.port}", "certificate-authority": str(self.ca)}

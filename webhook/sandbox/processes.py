@@ -52,7 +52,11 @@ class Processes:
         )
 
     def start(
-        self, name: str, command: Sequence[str | Path], env: Mapping[str, str] | None = None
+        self,
+        name: str,
+        command: Sequence[str | Path],
+        env: Mapping[str, str] | None = None,
+        cwd: Path | None = None,
     ) -> Process:
         log = self._logs / f"{name}.log"
         with log.open("ab") as output:
@@ -62,6 +66,7 @@ class Processes:
                 stdout=output,
                 stderr=output,
                 env=env,
+                cwd=cwd,
                 process_group=self._guard.pid,
             )
         child.log = log

@@ -8,7 +8,7 @@ import asyncio
 import logging
 import ssl
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -41,6 +41,7 @@ class Certificates:
         self._next: Pair | None = None
         self._serve_next_at: float | None = None
         self._bundles: defaultdict[str, Bundle] = defaultdict(Bundle)
+        self._replaced: deque[bytes] = deque(maxlen=8)
         self._client_ca, self._client_cas = client_ca, b""
         if client_ca and not self._reload_client_cas():
             raise FluxwardError(f"--client-ca: {client_ca} is missing, or is not a PEM certificate.")
@@ -73,7 +74,7 @@ class Certificates:
         needed = [pair.ca for pair in (self.served, self._next) if pair]
         if not (needed and needed[-1]):
             return stored
-        return self._bundles[hook].wanted(stored, needed, time.time())
+        return self._bundles[hook].wanted(stored, needed, time.time(), self._replaced)
 
     def _consider(self, pair: Pair | None) -> None:
         before, self.problem = self.problem, ""
@@ -86,6 +87,8 @@ class Certificates:
             if self.problem != before:
                 log.error("cannot use the certificate in %s", self.problem)
             return
+        if isinstance(self._source, ManagedSecret) and (last := self._next or self.served):
+            self._replaced.append(last.ca)
         self._next, self._serve_next_at = pair, None
 
     def _is_time(self, pair: Pair) -> bool:

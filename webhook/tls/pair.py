@@ -9,7 +9,7 @@ from functools import cached_property
 from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding
 
-from webhook.memory_file import memory_file
+from webhook.key_loading import load_key
 
 FILES = ("tls.crt", "tls.key", "ca.crt")
 
@@ -68,8 +68,7 @@ class Pair:
         context.num_tickets = 0
         context.options |= ssl.OP_NO_TICKET
         try:
-            with memory_file(b"\n".join([self.certificate, self.key])) as path:
-                context.load_cert_chain(path, password="")  # with None, OpenSSL would prompt for one
+            load_key(context, self.certificate, self.key)
         except ssl.SSLError:
             raise BadPair("tls.key is missing, encrypted, too weak, or not the key of tls.crt") from None
         return context

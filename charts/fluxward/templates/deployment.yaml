@@ -48,11 +48,12 @@
   {{- $args = append $args "--client-ca=/etc/fluxward/client-ca/ca.crt" }}
   {{- $volumes = prepend $volumes (dict "name" "client-ca" "configMap" (dict "name" "fluxward-client-ca")) }}
 {{- end }}
+{{- $mounts := list }}
 {{- range $volumes }}
-  {{- $mount := dict "name" .name "mountPath" (print "/etc/fluxward/" .name) "readOnly" true }}
-  {{- $_ := set $container "volumeMounts" (append ($container.volumeMounts | default list) $mount) }}
-  {{- $_ := set $pod "volumes" $volumes }}
+  {{- $mounts = append $mounts (dict "name" .name "mountPath" (print "/etc/fluxward/" .name) "readOnly" true) }}
 {{- end }}
+{{- $_ := set $container "volumeMounts" (concat $mounts $container.volumeMounts) }}
+{{- $_ := set $pod "volumes" (concat $volumes $pod.volumes) }}
 
 {{- with .Values.image }}
   {{- $version := .digest | empty | ternary (print ":" (.tag | default $.Chart.AppVersion)) (print "@" .digest) }}

@@ -7,7 +7,6 @@ import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import aiohttp
 from kubernetes.aio.client.api_client import ApiClient
@@ -17,8 +16,9 @@ from multidict import CIMultiDict
 from webhook.cluster.access.credentials import REREAD_EVERY, Credential
 from webhook.cluster.access.proxies import proxy_for
 from webhook.cluster.access.target import ClusterTarget
+from webhook.cluster.access.urls import without_password
 from webhook.errors import FluxwardError
-from webhook.memory_file import memory_file
+from webhook.key_loading import load_key
 
 # Connections that were made with an earlier CA or client certificate carry watches, which last minutes.
 _CLOSE_RETIRED_AFTER = 15 * 60.0
@@ -32,9 +32,13 @@ class Connection(ApiClient):
 
     def __init__(self, target: ClusterTarget) -> None:
         configuration = target.configuration
-        configuration.proxy = configuration.proxy or proxy_for(configuration.host, os.environ)
-        if configuration.proxy and (scheme := urlsplit(configuration.proxy).scheme) not in ("http", "https"):
-            raise FluxwardError(f"the proxy for {target} is a {scheme} proxy. Use an http or https one.")
+        self._headers = list(target.impersonation)
+        if proxy := configuration.proxy or proxy_for(configuration.host, os.environ):
+            configuration.proxy, login = without_password(proxy, f"the proxy for {target}")
+            if login and configuration.host.startswith("https:"):
+                configuration.proxy_headers = {"Proxy-Authorization": login}
+            elif login:  # there is no tunnel, so the proxy reads each request
+                self._headers.append(("Proxy-Authorization", login))
         configuration.connection_pool_maxsize = 100
         # Left to itself, aiohttp would look up the proxy in a thread for every request.
         configuration.client_session_kwargs = {"trust_env": False}
@@ -47,12 +51,12 @@ class Connection(ApiClient):
         self._retired: list[tuple[float, RESTClientObject]] = []
         try:
             super().__init__(configuration)
+            self._prepare(self.rest_client, self._credential)
         except OSError as error:
             raise FluxwardError(
                 f"cannot use the CA or the client certificate for {target}: {error.strerror}. "
                 "They must be PEM files."
             ) from None
-        self._prepare(self.rest_client, self._credential)
 
     async def authenticate(self) -> None:
         """Fetch the first credential now, so that a plugin prompts or fails before any request is timed."""
@@ -70,9 +74,11 @@ class Connection(ApiClient):
     ) -> RESTResponse:
         async def send() -> RESTResponse:
             headers = CIMultiDict(header_params or {})
-            headers.extend(self._target.impersonation)
+            headers.extend(self._headers)
             if self._credential.token:
                 headers["Authorization"] = f"Bearer {self._credential.token}"
+            elif self._target.authorization:
+                headers["Authorization"] = self._target.authorization
             return await ApiClient.call_api(self, method, url, headers, body, post_params, _request_timeout)
 
         async def renew(stale: Credential) -> None:
@@ -139,9 +145,8 @@ class Connection(ApiClient):
     def _prepare(self, transport: RESTClientObject, credential: Credential) -> None:
         # As in Go, any certificate in the file ends a chain, even if it is not a root.
         transport.ssl_context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
-        if credential.certificate_and_key:
-            with memory_file(credential.certificate_and_key) as path:
-                transport.ssl_context.load_cert_chain(path, password="")
+        if pair := credential.certificate_and_key or self._target.certificate_and_key:
+            load_key(transport.ssl_context, *pair)
 
     def _read_ca(self) -> bytes:
         path = self._target.configuration.ssl_ca_cert

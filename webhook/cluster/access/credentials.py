@@ -1,8 +1,8 @@
 """Credentials that expire or change while we run: a token file, an OIDC token, and an exec plugin's answer.
 
-`kubernetes.aio` can run a plugin too. But it hides the plugin's prompts, goes on anonymously when the plugin
-fails, and never renews the token. It can also renew an OIDC token, but it does not verify the issuer's
-certificate by default, and does not save the new refresh token.
+The loaders of `kubernetes` can run a plugin too. But they hide its prompts when our output is piped, go on
+anonymously when it fails, and write its key to a file. They can also renew an OIDC token, but by default they
+do not verify the certificate of the issuer that says where to send the refresh token.
 """
 
 import asyncio
@@ -31,7 +31,7 @@ _PASSED_TO_PLUGINS = ("server", "tls-server-name", "insecure-skip-tls-verify", "
 @dataclass(frozen=True)
 class Credential:
     token: str = field(default="", repr=False)
-    certificate_and_key: bytes = field(default=b"", repr=False)
+    certificate_and_key: tuple[bytes, bytes] | None = field(default=None, repr=False)
     expiry: float = field(default=math.inf, compare=False)
 
 
@@ -145,7 +145,7 @@ class ExecPlugin:
         )
         if any(pair) != all(pair) or not (token or all(pair)):
             raise self._failure("gave neither a token nor a client certificate with its key.")
-        return Credential(token, "\n".join(pair).encode() if all(pair) else b"", expiry)
+        return Credential(token, (pair[0].encode(), pair[1].encode()) if all(pair) else None, expiry)
 
     def _failure(self, problem: str) -> FluxwardError:
         return FluxwardError(f"the kubeconfig's credential plugin {self._command} {problem}")

@@ -1,6 +1,7 @@
 """Merging kubeconfig files and choosing a context, by kubectl's rules.
 
-The merger in `kubernetes.aio` takes `current-context` from the last file, where kubectl takes the first.
+The merger in `kubernetes` takes `current-context` from the last file, where kubectl takes the first. It also
+refuses an empty file, and expands a ~ that kubectl leaves alone.
 """
 
 import os

@@ -1,4 +1,7 @@
-"""Choosing a proxy from the environment as Go does. urllib ignores the address ranges in NO_PROXY."""
+"""Choosing a proxy from the environment as Go does.
+
+`requests.utils` ignores IPv6 ranges and `*.` in NO_PROXY, and sends loopback addresses to the proxy.
+"""
 
 import ipaddress
 from collections.abc import Mapping

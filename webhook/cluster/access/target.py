@@ -1,5 +1,6 @@
 """From the flags, the kubeconfig and the environment to one server, and who we are there."""
 
+import base64
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,11 +8,12 @@ from pathlib import Path
 from urllib.parse import quote, urlsplit
 
 from kubernetes.aio.client.configuration import Configuration
-from kubernetes.aio.config import ConfigException, incluster_config, kube_config
+from kubernetes.aio.config import ConfigException, incluster_config
 
 from webhook.cluster.access.credentials import CredentialSource, ExecPlugin, OidcToken, TokenFile
 from webhook.cluster.access.kubeconfig import KubeconfigError, KubeContext, read_kubeconfig
 from webhook.cluster.access.proxies import is_loopback
+from webhook.cluster.access.urls import basic, without_password
 from webhook.errors import FluxwardError
 from webhook.model.raw import Json, mapping, text
 
@@ -37,16 +39,17 @@ class ClusterTarget:
     """Empty for a pod's service account."""
     namespace: str = "default"
     credentials: CredentialSource | None = None
-    """None if the configuration has all that is needed."""
+    authorization: str = field(default="", repr=False)
+    certificate_and_key: tuple[bytes, bytes] | None = field(default=None, repr=False)
+    """These two never change. Each is used unless `credentials` gives its own."""
     impersonation: list[tuple[str, str]] = field(default_factory=list)
 
     def __str__(self) -> str:
-        url = urlsplit(self.configuration.host)
-        server = url._replace(netloc=url.netloc.rpartition("@")[2]).geturl()
+        server = self.configuration.host
         return f"context {self.context}, server {server}" if self.context else f"this pod's cluster, {server}"
 
 
-async def find_target(kubeconfig: str | None, context: str | None, identity: Identity) -> ClusterTarget:
+def find_target(kubeconfig: str | None, context: str | None, identity: Identity) -> ClusterTarget:
     """Like kubectl, use the pod's service account only if no kubeconfig chooses a context."""
     files = read_kubeconfig(kubeconfig)
     chosen = files.choose(context, identity.user)
@@ -58,10 +61,10 @@ async def find_target(kubeconfig: str | None, context: str | None, identity: Ide
         )
         raise KubeconfigError(files.source, advice)
     try:
-        target = await _from_context(chosen) if chosen else _from_service_account()
+        target = _from_context(chosen) if chosen else _from_service_account()
     except FluxwardError:
         raise
-    except Exception as error:  # the loaders let key, encoding and file errors through as they come
+    except Exception as error:  # other errors may quote the value that they are about
         reason = str(error if isinstance(error, ConfigException | OSError) else type(error).__name__)
         if chosen is None:
             raise FluxwardError(f"cannot use the pod's service account: {reason}") from None
@@ -78,28 +81,40 @@ def _from_service_account() -> ClusterTarget:
     return ClusterTarget(configuration, namespace=namespace or "default", credentials=TokenFile(token))
 
 
-async def _from_context(context: KubeContext) -> ClusterTarget:
+def _from_context(context: KubeContext) -> ClusterTarget:
     cluster, user = dict(context.cluster), dict(context.user)
     if "://" not in cluster["server"]:
         settings = ("certificate-authority", "certificate-authority-data", "insecure-skip-tls-verify")
         secure = any(map(cluster.get, settings)) or any(map(user.get, _CLIENT_CERTIFICATE))
         cluster["server"] = f"{'https' if secure else 'http'}://{cluster['server']}"
-    url = urlsplit(cluster["server"])
-    if url.scheme not in ("http", "https") or not url.hostname or url.port == 0:
-        raise ConfigException(f"the server of the context {context.name!r} is not an http or https URL")
-    if url.scheme == "http" and not is_loopback(url.hostname):
-        user = {}  # credentials never cross a network in the clear
+    host, login = without_password(cluster["server"], f"the server of the context {context.name!r}")
+    if host.startswith("http:") and not is_loopback(urlsplit(host).hostname or ""):
+        user, login = {}, ""  # credentials never cross a network in the clear
+    if "token" in user:
+        login = f"Bearer {user['token']}"
+    elif "username" in user:
+        login = basic(text(user, "username"), text(user, "password"))
+    pair = _content(user, "client-certificate"), _content(user, "client-key")
 
+    # The library's loader would write each embedded file to the temporary folder, until a clean exit.
+    configuration = Configuration(host=host)
+    configuration.verify_ssl = cluster.get("insecure-skip-tls-verify") is not True
+    configuration.tls_server_name = cluster.get("tls-server-name")
+    configuration.proxy = text(cluster, "proxy-url") or None
+    if "certificate-authority-data" in cluster:
+        configuration.ca_cert_data = _content(cluster, "certificate-authority").decode("ascii", "ignore")
+    else:
+        configuration.ssl_ca_cert = cluster.get("certificate-authority")
     credentials = _credentials(user, cluster)
-    rest = {key: value for key, value in user.items() if key not in ("auth-provider", "exec", "tokenFile")}
-    document = {
-        "clusters": [{"name": "chosen", "cluster": cluster}],
-        "users": [{"name": "chosen", "user": rest}],
-        "contexts": [{"name": "chosen", "context": {"cluster": "chosen", "user": "chosen"}}],
-    }
-    configuration = Configuration()
-    await kube_config.load_kube_config_from_dict(document, "chosen", configuration)  # type: ignore[no-untyped-call]
-    return ClusterTarget(configuration, context.name, context.namespace, credentials)
+    return ClusterTarget(
+        configuration, context.name, context.namespace, credentials, login, pair if pair[0] else None
+    )
+
+
+def _content(entry: Json, name: str) -> bytes:
+    if data := text(entry, f"{name}-data"):
+        return base64.b64decode(data)
+    return Path(entry[name]).read_bytes() if name in entry else b""
 
 
 def _credentials(user: Json, cluster: Json) -> CredentialSource | None:

@@ -97,6 +97,8 @@ class ClusterIndex(dict[Kind, KindIndex]):
         self.resource_sets = {obj.ref: obj for obj in resource_sets}
         self.providers: dict[str, Json] = {}
         """The ResourceSetInputProviders, by `namespace/name`."""
+        self.has_tenant_readers = False
+        """Whether findings reach people who may not list these objects, as a replica's do."""
         self.dashboards = DashboardIndex()
         self._by_name = {kind.name: index.objects for kind, index in self.items()}
         self._by_name[RESOURCE_SET.name] = self.resource_sets

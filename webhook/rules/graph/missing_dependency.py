@@ -37,23 +37,34 @@ def missing_dependencies(
     world: ClusterIndex, kind: Kind, ref: str, dependencies: Iterable[str]
 ) -> Iterator[Finding]:
     """A finding for each one that is absent: wrong-kind where that fits, and else missing-dependency."""
-    index = world[kind]
-    absent = (dependency for dependency in dependencies if dependency not in index and dependency != ref)
+    index, listed = world[kind], tuple(dependencies)
+    absent = (dependency for dependency in listed if dependency not in index and dependency != ref)
     for count, dependency in enumerate(absent):
         if finding := wrong_kind(world, kind, ref, dependency):
             yield finding
             continue
-        near = _near(index, ref, dependency) if count < _MOST_SUGGESTED else None
+        near = None
+        if count < _MOST_SUGGESTED:
+            near = _near(index, ref, dependency, _namespaces_to_try(world, kind, ref, dependency, listed))
         problem = f"dependsOn names {dependency}, which does not exist, so Flux will wait for it."
         fix = f"Did you mean {near}?" if near else "Create it, or remove the entry."
         yield Finding.of(MISSING_DEPENDENCY, kind, ref, problem, fix, path=(ref, dependency))
 
 
-def _near(index: KindIndex, ref: str, dependency: str) -> str | None:
+def _namespaces_to_try(
+    world: ClusterIndex, kind: Kind, ref: str, dependency: str, listed: tuple[str, ...]
+) -> Iterable[str]:
+    """A tenant is told only of the namespaces that the object itself names."""
+    if world.has_tenant_readers:
+        return map(namespace_of, (ref, *listed, *world[kind].stored(ref)))
+    return world[kind].namespaces_with.get(name_of(dependency), ())
+
+
+def _near(index: KindIndex, ref: str, dependency: str, namespaces: Iterable[str]) -> str | None:
     """The same name in another namespace, or else a name in the same one that is a typo away."""
     namespace, name = namespace_of(dependency), name_of(dependency)
-    for elsewhere in index.namespaces_with.get(name, ()):
-        if f"{elsewhere}/{name}" != ref:
+    for elsewhere in namespaces:
+        if f"{elsewhere}/{name}" != ref and f"{elsewhere}/{name}" in index.objects:
             return f"{elsewhere}/{name}"
     names = list(islice(index.names_in.get(namespace, ()), _MOST_COMPARED))
     typos = min(2, len(name) // 3)

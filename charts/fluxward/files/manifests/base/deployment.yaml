@@ -72,6 +72,8 @@ spec:
             periodSeconds: 10
             timeoutSeconds: 10
             failureThreshold: 6
+          volumeMounts:
+            - {name: tmp, mountPath: /tmp}
           terminationMessagePolicy: FallbackToLogsOnError
           # The user is the image's, 65532, unless the platform assigns one.
           securityContext:
@@ -79,3 +81,7 @@ spec:
             readOnlyRootFilesystem: true
             capabilities:
               drop: [ALL]
+      volumes:
+        # Python's ssl reads a private key only from a file, which must not reach the node's disk.
+        - name: tmp
+          emptyDir: {medium: Memory, sizeLimit: 1Mi}
