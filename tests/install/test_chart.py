@@ -121,6 +121,7 @@ def test_aks_is_told_to_leave_both_configurations_alone(tmp_path):
     ("namespace", "values", "words"),
     [
         ("flux-system", {}, "would go unchecked"),
+        ("default", {}, "would go unchecked"),
         ("fluxward-system", {"auditOnly": True, "nativeStatus": True}, "only one"),
         ("fluxward-system", {"hostNetwork": True, "ports": {"https": 10250}}, "kubelet"),
         ("fluxward-system", {"ports": {"https": 8080}}, "the same"),

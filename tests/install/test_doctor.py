@@ -107,6 +107,13 @@ def test_a_pod_that_cannot_pull_its_image_is_named(box):
     assert "The pod p says ImagePullBackOff. Push the image" in found["replicas"]
 
 
+def test_flux_objects_in_the_namespace_that_the_hooks_skip_are_named(box):
+    with created(box, samples.helm_release("fluxward-system/stray")):
+        found = doctor(box)
+    assert list(found) == ["namespace"]
+    assert "nothing checks writes to HelmRelease stray" in found["namespace"]
+
+
 def test_a_deployment_that_is_scaled_to_zero_is_a_fault(box):
     box.api.patch(DEPLOYMENT, {"spec": {"replicas": 0}}).checked()
     try:
@@ -312,11 +319,14 @@ def test_holds_are_named_and_are_a_fault_once_no_hook_protects_them(tmp_path):
         assert "Check --context" in wire.fluxward(box, "break-glass").stderr
 
 
-def test_a_chart_in_the_default_namespace_is_armed_and_is_tried_from_another(tmp_path):
+def test_a_chart_that_is_already_in_default_upgrades_is_armed_and_is_tried_from_another(tmp_path):
     with Sandbox(tmp_path, installed=False) as box:
         chart = variants.readdressed(variants.ROOT, tmp_path / "copy", box.balancer.port) / "charts/fluxward"
-        result = variants.helm(tmp_path, "install", "fluxward", chart, f"--kubeconfig={box.plane.kubeconfig}")
-        assert result.returncode == 0, result.stderr
+        (earlier := tmp_path / "earlier").mkdir()
+        (earlier / "Chart.yaml").write_text("{apiVersion: v2, name: fluxward, version: 0.0.1}")
+        for verb, folder in (("install", earlier), ("upgrade", chart)):
+            result = variants.helm(tmp_path, verb, "fluxward", folder, f"--kubeconfig={box.plane.kubeconfig}")
+            assert result.returncode == 0, result.stderr
         variants.adopt(box, "default")
         box.start_replica("--namespace=default")
         eventually(lambda: list(doctor(box, "--namespace=default")) == ["replicas"], 90)

@@ -7,9 +7,10 @@ from webhook.cluster.client import ApiError
 from webhook.cluster.hooks import ALWAYS_WANTED
 from webhook.cluster.reachability import OLD_REPLICA, probe
 from webhook.doctor.diagnosis import REAPPLY, Diagnosis, InstallUnderTest, fault, note, ok, unchecked
+from webhook.kinds import FLUX_KINDS
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.break_glass import BREAK_GLASS, is_switched_off
-from webhook.model.findings import plain
+from webhook.model.findings import plain, shorten
 from webhook.model.kinds import MUTATING_HOOKS, POLICY, VALIDATING_HOOKS
 from webhook.model.names import (
     FLUX_STATUS_HOOK,
@@ -83,6 +84,20 @@ async def check_hooks(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
         yield note(
             "The hooks fail open, so a cycle can be stored while no replica answers.",
             "Remove fail-open or audit-only from the install when you are ready.",
+        )
+
+
+async def check_namespace(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
+    found = [
+        f"{kind} {text(obj, 'metadata', 'name')}"
+        for kind in FLUX_KINDS
+        async for obj in install.client.list(kind, install.namespace)
+    ]
+    if found:
+        names = shorten(", ".join(found), 300)
+        yield note(
+            f"The hooks skip {install.namespace}, so nothing checks writes to {names}.",
+            "Keep only what installs fluxward in that namespace.",
         )
 
 

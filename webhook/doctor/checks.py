@@ -18,6 +18,7 @@ CHECKS: dict[str, Check] = {
     "certificate": certificate.check_certificate,
     "connection": admission.check_connection,
     "hooks": admission.check_hooks,
+    "namespace": admission.check_namespace,
     "admission": admission.check_admission,
     "leader": replicas.check_leader,
     "policy": replicas.check_policy,

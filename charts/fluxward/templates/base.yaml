@@ -1,4 +1,5 @@
-{{- if has .Release.Namespace (list "flux-system" "kube-system") }}
+{{- /* Helm chooses `default` unless it is told otherwise. A release that is already there can still be upgraded. */}}
+{{- if or (has .Release.Namespace (list "flux-system" "kube-system")) (and .Release.IsInstall (eq .Release.Namespace "default")) }}
   {{- fail (printf "The hooks skip fluxward's own namespace, so %s would go unchecked. Use --namespace fluxward-system." .Release.Namespace) }}
 {{- end }}
 {{- /* The CRD is a template, so that `helm upgrade` upgrades it. */}}
