@@ -34,7 +34,7 @@ class Image:
         return [
             *("setpriv", f"--reuid={user}", f"--regid={group}", "--clear-groups", program("bwrap")),
             *("--ro-bind", self.root, "/", "--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev"),
-            *("--size", str(2**20), "--tmpfs", "/tmp"),
+            *("--tmpfs", "/tmp"),
             *(word for inside, outside in (mounts or {}).items() for word in ("--ro-bind", outside, inside)),
             *("--unshare-pid", "--as-pid-1", "--die-with-parent", "--cap-drop", "ALL", "--chdir", "/"),
             "--clearenv",
