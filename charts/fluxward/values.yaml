@@ -1,4 +1,5 @@
-# With these values the chart makes what `kubectl apply -k manifests` makes, less the namespace.
+# With these values the chart makes what `kubectl apply -k manifests` makes, less the namespace. It also has
+# a Job that releases every hold when the release is uninstalled.
 
 image:
   repository: fluxward

@@ -13,3 +13,14 @@ resources:
 labels:
   - pairs:
       app.kubernetes.io/name: fluxward
+patches:
+  # Pruning fluxward would leave each held object suspended. `fluxward uninstall` removes it instead.
+  # What a component adds has no such mark, so Flux prunes a component that you switch off.
+  - target: {name: .*}
+    patch: |
+      kind: Any
+      metadata:
+        name: any
+        annotations:
+          kustomize.toolkit.fluxcd.io/prune: disabled
+          fluxcd.controlplane.io/prune: disabled

@@ -19,6 +19,14 @@ def by_name(objects):
     return named
 
 
+def without_prune_marks(obj):
+    """Flux prunes no object of a release. The chart has a Job instead: see test_removal.py."""
+    marks = obj["metadata"].pop("annotations", {})
+    if rest := {key: value for key, value in marks.items() if not key.endswith("/prune")}:
+        obj["metadata"]["annotations"] = rest
+    return obj
+
+
 def test_the_charts_copies_are_fresh():
     copies = [path.relative_to(CHART / "files") for path in (CHART / "files").rglob("*") if path.is_file()]
     stale = [
@@ -37,7 +45,7 @@ def test_every_component_is_a_variant():
 def test_the_chart_equals_the_manifests(name, tmp_path):
     components = variants.VARIANTS[name]
     chart = variants.render_chart(tmp_path, variants.values_of(components))
-    assert by_name(chart) == by_name(variants.render(components))
+    assert by_name(chart) == by_name(map(without_prune_marks, variants.render(components)))
 
 
 def test_the_chart_and_the_image_have_the_packages_version():

@@ -27,7 +27,10 @@ def box(tmp_path, monkeypatch, request):
 
 def test_the_chart_and_the_manifests_install(box, tmp_path):
     cluster = [f"--kubeconfig={box.plane.kubeconfig}", "--namespace=platform"]
-    for step in (["install", "fluxward", CHART, "--create-namespace"], ["uninstall", "fluxward", "--wait"]):
+    for step in (
+        ["install", "fluxward", CHART, "--create-namespace"],
+        ["uninstall", "fluxward", "--wait", "--no-hooks"],
+    ):
         result = variants.helm(tmp_path, *step, *cluster)
         assert result.returncode == 0, result.stderr
     result = box.plane.kubectl("apply", "--warnings-as-errors", "--validate=strict", "-k", ROOT / "manifests")

@@ -43,10 +43,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--keep-windows", action="store_true", help="leave the schedules that windows gave to providers"
     )
+    parser.add_argument(
+        "--pre-delete",
+        action="store_true",
+        help="for the chart's Job: ask nothing, and leave the rest of the install for Helm to delete",
+    )
     add_kube_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    args.yes |= args.pre_delete
     plan = asyncio.run(_plan(args))
     if args.dry_run or not plan.refusals:
         _show(plan)
@@ -67,7 +73,7 @@ def run(args: argparse.Namespace) -> int:
         return 1
     # A window that appears from here on is one that nobody was asked about.
     asyncio.run(_carry_out(args, plan, keep_windows=args.keep_windows or not (windows or args.yes)))
-    print("fluxward is uninstalled.")
+    print("Helm can delete the rest." if args.pre_delete else "fluxward is uninstalled.")
     return 0
 
 
@@ -75,25 +81,33 @@ async def _plan(args: argparse.Namespace) -> Plan:
     async with connect(args) as client:
         print(f"Cluster: {client.target}", flush=True)
         installation = Installation(client, args.namespace)
-        first, last = await installation.running(), await installation.rest()
-        owners = {owner: part for part in reversed(first + last) if (owner := await installation.owner(part))}
-        refusals = [_refusal(owner, part) for owner, part in owners.items() if not owner.suspended]
-        notes = [
-            f"{owner.kind} {owner.ref} is suspended. Take fluxward out of it before you resume it."
-            for owner in owners
-            if owner.suspended
-        ]
-        if any(part.kind == POLICY for part in last):
-            notes.append("To keep a copy of the policy, first run: kubectl get fluxwardpolicies -o yaml")
-        namespace, why_it_stays = await installation.namespace(first + last)
-        if why_it_stays:
-            notes.append(f"{namespace} stays: {why_it_stays}.")
-        elif namespace:
-            last.append(namespace)
-        marked = await Cleanup(client, keep_windows=args.keep_windows).find()
-        return Plan(
-            first, marked, last, notes, refusals, cluster=str(client.target), held=await find_holds(client)
+        plan = (
+            Plan(installation.before_helm(), [], [], [], [])
+            if args.pre_delete
+            else await _parts(installation)
         )
+        plan.cluster, plan.held = str(client.target), await find_holds(client)
+        plan.marked = await Cleanup(client, keep_windows=args.keep_windows).find()
+        return plan
+
+
+async def _parts(installation: Installation) -> Plan:
+    first, last = await installation.running(), await installation.rest()
+    owners = {owner: part for part in reversed(first + last) if (owner := await installation.owner(part))}
+    refusals = [_refusal(owner, part) for owner, part in owners.items() if not owner.suspended]
+    notes = [
+        f"{owner.kind} {owner.ref} is suspended. Take fluxward out of it before you resume it."
+        for owner in owners
+        if owner.suspended
+    ]
+    if any(part.kind == POLICY for part in last):
+        notes.append("To keep a copy of the policy, first run: kubectl get fluxwardpolicies -o yaml")
+    namespace, why_it_stays = await installation.namespace(first + last)
+    if why_it_stays:
+        notes.append(f"{namespace} stays: {why_it_stays}.")
+    elif namespace:
+        last.append(namespace)
+    return Plan(first, [], last, notes, refusals)
 
 
 async def _carry_out(args: argparse.Namespace, plan: Plan, *, keep_windows: bool) -> None:
@@ -101,9 +115,9 @@ async def _carry_out(args: argparse.Namespace, plan: Plan, *, keep_windows: bool
         if str(client.target) != plan.cluster:
             raise FluxwardError(f"the kubeconfig has moved on to {client.target}. Nothing has changed.")
         installation = Installation(client, args.namespace)
+        # The leader then holds nothing more, and the guard protects each object until it is released.
+        await switch_hooks(client, off=True, spare=HOLD_GUARD_HOOK)
         if await find_holds(client):
-            # The leader then holds nothing more, and the guard protects each object until it is released.
-            await switch_hooks(client, off=True, spare=HOLD_GUARD_HOOK)
             await release_holds(client)
         await installation.delete(plan.first)
         await release_holds(client)  # allowances, and any hold that began in the last moment

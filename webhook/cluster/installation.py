@@ -33,9 +33,11 @@ def _kind(group: str, name: str) -> Kind:
 
 
 _BINDING = _kind(_RBAC, "ClusterRoleBinding")
-# `{}` stands for our namespace. The hooks go first, or one that fails closed would be left with no server.
-# Without its bindings, a replica that is still draining can write nothing.
+# `{}` stands for our namespace. Without its bindings, a replica that is still draining can write nothing. The
+# cluster's goes first, as a leader whose switched-off hooks are deleted could begin to hold again. The hooks
+# go before the Deployment, or one that fails closed would be left with no server.
 _RUNNING = (
+    (_BINDING, "/fluxward"),
     (kinds.VALIDATING_HOOKS, "/fluxward"),
     (kinds.MUTATING_HOOKS, "/fluxward"),
     *(
@@ -44,10 +46,23 @@ _RUNNING = (
         for ref in ("/fluxward-status", "/fluxward-status-owners")
     ),
     (_kind("apps", "Deployment"), "{}/fluxward"),
-    (_BINDING, "/fluxward"),
     (_kind(_RBAC, "RoleBinding"), "{}/fluxward"),
 )
+_MADE_BY_REPLICAS = (
+    (kinds.SECRET, "{}/fluxward-tls"),
+    (kinds.CONFIG_MAP, "{}/" + LEDGER_NAME),
+    (kinds.LEASE, "{}/" + LEASE_NAME),
+)
+# Helm leaves these behind if the chart's Job fails.
+_UNINSTALL_JOB = (
+    (_kind("batch", "Job"), "{}/fluxward-uninstall"),
+    (_kind("networking.k8s.io", "NetworkPolicy"), "{}/fluxward-uninstall"),
+    *((_kind(_RBAC, kind), "/fluxward-uninstall") for kind in ("ClusterRoleBinding", "ClusterRole")),
+    *((_kind(_RBAC, kind), "{}/fluxward-uninstall") for kind in ("RoleBinding", "Role")),
+    (_kind("", "ServiceAccount"), "{}/fluxward-uninstall"),
+)
 _REST = (
+    *_UNINSTALL_JOB,
     (_kind("", "Service"), "{}/fluxward"),
     (_kind("policy", "PodDisruptionBudget"), "{}/fluxward"),
     (_kind("networking.k8s.io", "NetworkPolicy"), "{}/fluxward"),
@@ -57,9 +72,7 @@ _REST = (
     (kinds.CONFIG_MAP, "{}/fluxward-dashboard"),
     (_kind("cert-manager.io", "Certificate"), "{}/fluxward"),
     (_kind("cert-manager.io", "Issuer"), "{}/fluxward"),
-    (kinds.SECRET, "{}/fluxward-tls"),
-    (kinds.CONFIG_MAP, "{}/" + LEDGER_NAME),
-    (kinds.LEASE, "{}/" + LEASE_NAME),
+    *_MADE_BY_REPLICAS,
     (_kind(_RBAC, "Role"), "{}/fluxward"),
     (_kind(_RBAC, "ClusterRole"), "/fluxward"),
     (_kind("", "ServiceAccount"), "{}/fluxward"),
@@ -100,6 +113,10 @@ class Installation:
             if subject.get("name") == _NAME and (home := subject.get("namespace")) != self._namespace:
                 raise FluxwardError(f"fluxward runs in the namespace {home}. Add --namespace {home}.")
         return parts
+
+    def before_helm(self) -> list[Part]:
+        """What the chart's Job deletes, in order. It may not read them, so some may not exist."""
+        return [Part(kind, ref.format(self._namespace), {}) for kind, ref in (*_RUNNING, *_MADE_BY_REPLICAS)]
 
     async def rest(self) -> list[Part]:
         mounted = [

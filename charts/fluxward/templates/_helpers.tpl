@@ -1,12 +1,12 @@
 {{/*
-The chart has no manifests of its own. It reads the copies under files/, which `make manifests` refreshes,
-and makes the same edits as the kustomize components.
+But for its uninstall Job, the chart has no manifests of its own. It reads the copies under files/, which
+`make manifests` refreshes, and makes the same edits as the kustomize components.
 */}}
 
 {{/* The objects of one file, moved to the release's namespace, as a JSON list. Takes (list $ PATH). */}}
-{{- define "fluxward.read" -}}
+{{- define "fluxward.parse" -}}
 {{- $root := first . -}}
-{{- $text := $root.Files.Get (print "files/" (last .)) | required (print (last .) " is not in the chart") -}}
+{{- $text := $root.Files.Get (last .) | required (print (last .) " is not in the chart") -}}
 {{- $objects := list -}}
 {{- range regexSplit "(?m)^---\\s*$" $text -1 -}}
   {{- with fromYaml . -}}
@@ -14,6 +14,11 @@ and makes the same edits as the kustomize components.
   {{- end -}}
 {{- end -}}
 {{- toJson $objects | replace "fluxward-system" $root.Release.Namespace -}}
+{{- end -}}
+
+{{/* The same for a copy under files/. */}}
+{{- define "fluxward.read" -}}
+{{- include "fluxward.parse" (list (first .) (print "files/" (last .))) -}}
 {{- end -}}
 
 {{/* One object as a YAML document, with our label. */}}
