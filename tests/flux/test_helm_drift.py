@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.support.helpers import annotations, events
+from tests.support.windows import opening_in
 from webhook.model.names import DEPENDENCY_MODE
 from webhook.sandbox import flux_samples, samples
 
@@ -116,3 +117,15 @@ def test_a_helm_test_that_never_ran_has_not_passed_unless_a_filter_left_it_out(s
     site.reaches(db(**only_sound), "TestSucceeded")
     site.reaches(db("absent", **only_sound), "DependencyNotReady")
     site.reaches(site.apply(site.release("later", "db", mode="once")), "InstallSucceeded")
+
+
+def test_a_resource_sets_guard_comes_and_goes_with_the_window_and_is_no_drift(flux_operator, site, policy):
+    reader = samples.resource_set(f"{site.ns}/set", inputsFrom=[{"name": "versions"}], resources=[{}])
+    site.commit(flux_samples.chart() | {"chart/templates/set.yaml": json.dumps(reader)})
+    umbrella = site.release("umbrella", driftDetection={"mode": "warn"}, install={"disableWait": True})
+    site.reaches(site.apply(umbrella), "InstallSucceeded")
+    for windows in ({"night": opening_in(6)}, {}):
+        policy(windows=windows)
+        site.until(lambda windows=windows: ("dependsOn" in site.live(reader)["spec"]) == bool(windows))
+        site.request(umbrella)
+    assert drift_reports(site) == 0

@@ -60,6 +60,7 @@ def run_job(box):
     token = box.plane.account_token(NAMESPACE, template["spec"]["serviceAccountName"])
     kubeconfig = box.plane.write_kubeconfig(box.state / "job", token)
     (container,) = template["spec"]["containers"]
+    assert [mount["mountPath"] for mount in container["volumeMounts"]] == ["/tmp"]
     command = [sys.executable, "-m", "webhook", *container["args"], f"--kubeconfig={kubeconfig}"]
     result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stderr

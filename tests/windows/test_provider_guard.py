@@ -9,6 +9,7 @@ from webhook.model.names import WINDOW_LABEL
 from webhook.model.raw import entries
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
+from webhook.sandbox.recordings import recorded
 
 WINDOWS = {"night": opening_in(6)}
 LABEL = {WINDOW_LABEL: "night"}
@@ -58,6 +59,26 @@ def test_the_users_own_expression_wins_but_a_plain_entry_is_no_guard(api, ns, po
     stored = api.apply(reader(f"{ns}/s", "a", "b", "c", dependsOn=own)).checked()
     assert stored["spec"]["dependsOn"][:3] == own
     assert guarded(stored) == ["a", "c"]
+
+
+def test_why_names_the_provider_that_a_guard_waits_for_and_no_entry_of_ours(sandbox, api, ns, policy):
+    policy(windows=WINDOWS)
+    obj, provider = reader(f"{ns}/s", "p"), samples.provider(f"{ns}/p")
+    (entry,) = api.apply(obj).checked()["spec"]["dependsOn"]
+    message = (
+        f"Retrying dependency check: dependency {entry['apiVersion']}/{entry['kind']}/{ns}/p "
+        f"not ready: expression '{entry['readyExpr']}'"
+    )
+    ready = {"type": "Ready", "status": "False", "reason": "DependencyNotReady", "observedGeneration": 1}
+    api.patch(obj, {"status": {"conditions": [ready | {"message": message}]}}, subresource="status").checked()
+    missing = wire.fluxward(sandbox, "why", "-n", ns).stdout
+    assert ("spec.inputsFrom[0]" in missing, "dependsOn" in missing) == (True, False), missing
+
+    api.apply(provider).checked()
+    api.patch(provider, {"status": recorded("provider/first-fetch-failed")}, subresource="status").checked()
+    waiting = wire.fluxward(sandbox, "why", "-n", ns).stdout
+    assert f"ResourceSetInputProvider {ns}/p has not exported" in waiting
+    assert "404" in waiting
 
 
 def test_the_commit_that_brings_the_first_window_guards_its_set_before_the_policy_lands(api, ns, policy):

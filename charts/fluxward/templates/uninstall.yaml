@@ -13,7 +13,10 @@ Whatever applies the output of `helm template` would start the Job at once. So i
   {{- $template := (include (print .Template.BasePath "/deployment.yaml") $ | fromYaml).spec.template }}
   {{- $container := pick (first $template.spec.containers) "name" "image" "imagePullPolicy" "env" "resources" "securityContext" "terminationMessagePolicy" }}
   {{- $_ := set $container "args" (list "uninstall" "--pre-delete" (print "--namespace=" .Release.Namespace)) }}
-  {{- $pod := omit $template.spec "volumes" "topologySpreadConstraints" }}
+  {{- $pod := omit $template.spec "topologySpreadConstraints" }}
+  {{- /* Only the last volume, /tmp. The others hold certificates, and a missing one would keep it from starting. */}}
+  {{- $_ := set $pod "volumes" (list (last $pod.volumes)) }}
+  {{- $_ := set $container "volumeMounts" (list (last (first $pod.containers).volumeMounts)) }}
   {{- $_ := mergeOverwrite $pod (dict "serviceAccountName" "fluxward-uninstall" "restartPolicy" "Never" "containers" (list $container)) }}
   {{- $_ := set $template "spec" $pod }}
   {{- /* With the server's label, the Service and the disruption budget would count it as a replica. */}}
