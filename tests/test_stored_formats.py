@@ -4,12 +4,15 @@ import json
 
 import pytest
 
+from tests.support.holds import NIGHT
+from tests.windows.plans import HOLIDAYS, patch_of, plan, stored
 from webhook.kinds.flux import read_object
 from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model import names
 from webhook.model.digests import digest
+from webhook.model.hold import read_allowance, read_hold
 from webhook.model.ledger import LedgerState
 from webhook.rules.inject.expressions import MODE_OF, READY_EXPRS
 from webhook.rules.inject.mutation import mutate
@@ -27,9 +30,9 @@ ONCE = "has(dep.status) && has(dep.status.lastAppliedRevision) && dep.status.las
 
 
 def test_the_ledger_opens_whole_and_keeps_a_later_releases_fields():
-    stored = json.loads(LEDGER) | {"later": [1]}
-    written = LedgerState.model_validate_json(json.dumps(stored)).draft().model_dump(mode="json")
-    assert {key: written[key] for key in stored} == stored
+    ledger = json.loads(LEDGER) | {"later": [1]}
+    written = LedgerState.model_validate_json(json.dumps(ledger)).draft().model_dump(mode="json")
+    assert {key: written[key] for key in ledger} == ledger
 
 
 def test_the_record_on_a_kustomization_still_marks_our_values():
@@ -59,3 +62,16 @@ def test_the_expression_that_the_release_put_on_a_helm_release_is_still_ours(mod
     assert next_step(HELM_RELEASE, obj).patch["spec"] == {"dependsOn": [{"name": "b"}]}, "`uninstall`"
     [entry] = mutate(HELM_RELEASE, obj, obj, Policy()).object["spec"]["dependsOn"]
     assert entry["readyExpr"] == READY_EXPRS[HELM_RELEASE, mode] != released
+
+
+def test_the_records_of_a_hold_and_an_allowance_open_whole_and_are_not_rewritten():
+    held = (
+        '{"window":"night","freeze":"holidays","since":"2026-03-02T03:00:00Z","until":"2026-03-04T16:00:00Z",'
+    )
+    held += '"generation":2,"suspendedBy":["by-hand","kustomize-controller"]}'
+    allowed = '{"until":"2026-03-02T04:00:00Z","reason":"INC-7","by":"ann","alone":true}'
+    marks = {names.HELD: held, names.ALLOWED: allowed}
+    assert (read_hold(marks).encode(), read_allowance(marks).encode()) == (held, allowed)
+
+    app = stored(kustomization("n/app", labels=NIGHT, suspend=True, annotations={names.HELD: held}))
+    assert patch_of(plan(app, freezes=[HOLIDAYS])["app"]) is None

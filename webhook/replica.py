@@ -6,6 +6,7 @@ import logging
 import secrets
 import signal
 import socket
+import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
@@ -16,10 +17,12 @@ from aiohttp import web
 from webhook import metrics
 from webhook.admission.dependencies import DependencyValidator
 from webhook.admission.drain import Drain
+from webhook.admission.fence import FenceHook, UnmarkedFenceHook
 from webhook.admission.graph import GraphHook
 from webhook.admission.hold import HoldHook
 from webhook.admission.hold_guard import HoldGuardHook
 from webhook.admission.hook import AdmissionHook
+from webhook.admission.migration import MigrationHook
 from webhook.admission.mutating import MutateHook
 from webhook.admission.policy import PolicyHook
 from webhook.admission.probes import probes
@@ -27,6 +30,7 @@ from webhook.admission.provider_guard import ProviderGuardHook
 from webhook.admission.reviews import reviewers_by_path
 from webhook.admission.server import READ_BUFFER, ReviewServer
 from webhook.admission.status import StatusHook
+from webhook.admission.suspension import SuspensionHook
 from webhook.admission.watchdog import WatchedServer
 from webhook.admission.window import WindowHook
 from webhook.admission.window_name import WindowNameHook
@@ -34,6 +38,7 @@ from webhook.cluster import hooks
 from webhook.cluster.cache import Cache
 from webhook.cluster.client import Client
 from webhook.cluster.events import Events
+from webhook.cluster.holds.context import LiveHolds
 from webhook.cluster.lease import Election
 from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.cluster.ledger.reservations import Reservations
@@ -48,6 +53,7 @@ from webhook.controllers.delivery import DeliveryReporter
 from webhook.controllers.grafana import GrafanaWatch
 from webhook.controllers.helm_refresh import HelmRefresher
 from webhook.controllers.holds import HoldController
+from webhook.controllers.migrations import MigrationController
 from webhook.controllers.renewal import Renewal
 from webhook.controllers.waker.loop import Waker
 from webhook.controllers.waker.outages import OutageWaker
@@ -115,10 +121,13 @@ class Replica:
         self._registration = hooks.Registration(
             client,
             ca_bundle=self._certificates.ca_bundle,
-            rules=lambda: hooks.wanted_rules(self._policies.current.spec) if self._in_service() else None,
+            rules=self._wanted_rules,
             may_arm=lambda: self._reachability.is_proved(),
         )
         self._registration.on_change.append(self._notice_glass)
+        self._holds = LiveHolds(
+            client, self._cache, self._policies, self._registration, options.watch_secrets
+        )
         self._reachability: Reachability = Reachability(
             client, options.namespace, self._registration.report_unreachable
         )
@@ -202,9 +211,8 @@ class Replica:
                 self._cache, self._policies, self._events, lambda: waker.context
             ).run,
             "audit": audit.run,
-            "holds": HoldController(
-                self._client, self._cache, self._policies, self._events, self._registration.configurations
-            ).run,
+            "holds": HoldController(self._holds, self._events).run,
+            "migrations": MigrationController(self._holds).run,
             "helm-refresh": HelmRefresher(
                 self._client, self._cache, self._policies, self._options.namespace
             ).run,
@@ -227,6 +235,10 @@ class Replica:
             ProviderGuardHook(),
             HoldHook(),
             HoldGuardHook(),
+            SuspensionHook(),
+            FenceHook(self._holds),
+            UnmarkedFenceHook(self._holds),
+            MigrationHook(self._holds),
             PolicyHook(self._dry_runs),
         ]
 
@@ -271,8 +283,10 @@ class Replica:
         }
         return ", ".join(name for name, there in conditions.items() if not there)
 
-    def _in_service(self) -> bool:
-        return self._started and not self._stopping
+    def _wanted_rules(self) -> dict[str, list[Json]] | None:
+        if self._stopping or not self._started:
+            return None
+        return hooks.wanted_rules(self._policies.current.spec) | self._holds.wanted_rules(time.time())
 
     def _adjust(self, spec: PolicySpec) -> PolicySpec:
         """While the glass is broken no hook guards what the leader would write, so it only audits."""

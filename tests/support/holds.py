@@ -1,11 +1,12 @@
 """Windows that are shut now, and the state of a hold on a live object."""
 
 import time
+from contextlib import contextmanager
 
 from tests.support.helpers import annotations, eventually
 from webhook.model.duration import format_time
 from webhook.model.hold import stored_hold
-from webhook.model.names import HELD, WINDOW_LABEL
+from webhook.model.names import FENCE_HOOK, HELD, NAMESPACE, SHUTS_AT, UNMARKED_FENCE_HOOK, WINDOW_LABEL
 from webhook.rules.windows.held_deletion import FLUX_FINALIZER
 from webhook.sandbox import recordings, samples
 
@@ -25,13 +26,18 @@ def freeze(ns, begins=-3600, ends=3600, name="holidays"):
     return {"name": name, **period, "match": {"namespaces": [ns]}}
 
 
-def status_of(obj, state="ready", generation=1):
-    """What Flux really wrote in that state, moved to the object's namespace and to that generation."""
-    name = f"holds/{obj['kind'].lower()}-{state}"
-    status = recordings.recorded(name, {recordings.NAMESPACE: obj["metadata"]["namespace"]})
+def status_of(obj, state="ready", generation=1, at=None):
+    """What Flux wrote in that state, moved to the object's namespace, that generation and that time."""
+    name = state if "/" in state else f"holds/{obj['kind'].lower()}-{state}"
+    swaps = {
+        recordings.NAMESPACE: obj["metadata"]["namespace"],
+        recordings.TIME: format_time(at or time.time()),
+    }
+    status = recordings.recorded(name, swaps)
     shift = generation - recordings.recording(name)["generation"]
     for part in (status, *status["conditions"]):
-        part["observedGeneration"] += shift if part["observedGeneration"] > 0 else 0
+        if part["observedGeneration"] > 0:
+            part["observedGeneration"] = max(0, part["observedGeneration"] + shift)
     return status
 
 
@@ -91,3 +97,44 @@ def wait_released(api, *objects):
 
 def is_suspended(api, obj):
     return api.get(obj).checked()["spec"].get("suspend", False)
+
+
+def wait_marked(api, *objects):
+    for obj in objects:
+        eventually(lambda obj=obj: SHUTS_AT in annotations(api.get(obj).checked()), 90)
+
+
+def wait_fenced(api):
+    """Until both halves of the fence have their rules."""
+    path = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations/fluxward"
+
+    def armed():
+        hooks = api.request("GET", path).checked()["webhooks"]
+        return {hook["name"] for hook in hooks if hook.get("rules")} >= {FENCE_HOOK, UNMARKED_FENCE_HOOK}
+
+    eventually(armed)
+
+
+def start_run(api, obj, at=None):
+    """Send the write with which Flux starts a run, as a dry run. The conditions are from recordings."""
+    live = api.get(obj).checked()
+    generation, conditions = live["metadata"]["generation"], live["status"]["conditions"]
+    if obj["kind"] == "Kustomization":
+        conditions = status_of(obj, "kustomization/fetching", generation, at)["conditions"]
+    else:
+        phase = status_of(obj, "helmrelease/waiting", generation, at)["conditions"][0]
+        conditions = [phase, *(item for item in conditions if item["type"] != "Reconciling")]
+    return api.patch(obj, {"status": {"conditions": conditions}}, subresource="status", dry_run=True)
+
+
+@contextmanager
+def no_leader(sandbox):
+    """The lease is with a leader that does nothing, as if it were hung."""
+    lease = samples.sample("coordination.k8s.io/v1", "Lease", f"{NAMESPACE}/fluxward-leader")
+    eventually(lambda: sandbox.metric("fluxward_leader") == 1)
+    sandbox.api.patch(lease, {"spec": {"holderIdentity": "hung", "leaseDurationSeconds": 3600}}).checked()
+    eventually(lambda: sandbox.metric("fluxward_leader") == 0)
+    try:
+        yield
+    finally:
+        sandbox.api.patch(lease, {"spec": {"holderIdentity": "", "leaseDurationSeconds": 1}}).checked()

@@ -4,8 +4,6 @@ import copy
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from tests.support import causes
 from tests.waits.states import condition, fetched, ready, repository, running, stored, unready, view_of
@@ -19,7 +17,6 @@ from webhook.model.failure_messages import (
     UnansweredWebhook,
     UnhealthyObject,
 )
-from webhook.model.jsontext import parse_without_inventory
 from webhook.model.names import FIELD_MANAGER, REQUESTED_AT, RESET_AT
 from webhook.model.objects import Target
 from webhook.rules.inject.uninject import next_step
@@ -292,28 +289,3 @@ def test_dependents_see_readiness_and_revisions():
         == seen(repository, fetched("r1"), version=2)
         != seen(repository, fetched("r2"))
     )
-
-
-_NAMES = st.text('ab"\\[]{},:', max_size=6) | st.sampled_from(["},{", '"inventory":{"entries":[', "]}"])
-_ENTRIES = st.lists(st.fixed_dictionaries({"id": _NAMES, "v": st.just("v1") | st.lists(_NAMES)}), max_size=4)
-
-
-@given(_ENTRIES, _ENTRIES, _NAMES)
-def test_cutting_an_inventory_changes_nothing_else(inventory, in_values, message):
-    """Names can hold brackets, and Helm values can look like an inventory."""
-    values = {"inventory": {"entries": in_values}} if in_values else {}
-    obj = {
-        "spec": {"values": values, "wait": True},
-        "status": {"a": message, "inventory": {"entries": inventory}, "z": [{}, {}]},
-    }
-    parsed = parse_without_inventory(json.dumps(obj, separators=(",", ":")).encode())
-    for whole, cut in ((obj["status"], parsed["status"]), (values, parsed["spec"]["values"])):
-        if whole:
-            assert bool(cut["inventory"].pop("entries")) == bool(whole["inventory"].pop("entries"))
-    assert parsed == obj
-
-
-def test_only_the_first_inventory_entry_is_parsed():
-    entries = [{"id": f"n_app-{number}__ConfigMap", "v": "v1"} for number in range(3)]
-    text = json.dumps({"status": {"inventory": {"entries": entries}}}, separators=(",", ":")).encode()
-    assert parse_without_inventory(text) == {"status": {"inventory": {"entries": entries[:1]}}}

@@ -16,6 +16,7 @@ from webhook.admission.write import CannotJudge, Write
 from webhook.kinds.flux import read_object
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model import names
+from webhook.model.duration import format_time
 from webhook.model.hold import Allowance, stored_hold
 from webhook.model.names import Action
 from webhook.model.raw import annotations_of, dig
@@ -25,7 +26,10 @@ from webhook.rules.policy import Policy, parse_policy
 from webhook.rules.windows.coverage import Coverage
 from webhook.rules.windows.held_deletion import FLUX_FINALIZER, would_orphan
 from webhook.rules.windows.hold_context import HoldContext
+from webhook.rules.windows.hold_patch import RECORDS
+from webhook.rules.windows.hold_writes import keep_hold
 from webhook.rules.windows.holding import plan_holds
+from webhook.rules.windows.migration import without_migrations
 from webhook.sandbox import samples
 from webhook.testing.direct import review
 
@@ -37,7 +41,7 @@ ARMED = Coverage.of(
         {
             "webhooks": [
                 {"name": name, "rules": [{}], "clientConfig": {"caBundle": "x"}}
-                for name in (names.HOLD_HOOK, names.HOLD_GUARD_HOOK)
+                for name in (names.HOLD_HOOK, names.HOLD_GUARD_HOOK, names.FENCE_HOOK)
             ]
         }
     ]
@@ -91,7 +95,7 @@ class Simulation:
         _set_owners(new, owners)
         if (admitted := self._admit(new, PARENT)) is None:
             return
-        if self.up or not stored_hold(self.stored or {}):
+        if self.up or not stored_hold(self.stored or {}) or self.git:
             self.wants_from_git = self.git is True
         if self.stored is None or (admitted["spec"], annotations_of(admitted)) != (
             self.stored["spec"],
@@ -100,9 +104,12 @@ class Simulation:
             self._store(admitted)
 
     def flux_suspend(self):
-        was_held = stored_hold(self.stored)
-        self._patch({"spec": {"suspend": True}}, "")
-        self.wants_by_hand |= self.up or not was_held
+        self.wants_by_hand |= self._patch({"spec": {"suspend": True}}, "")
+
+    def suspensions_are_confirmed(self):
+        if (hold := stored_hold(self.stored)) and hold.written_by:
+            marks = {names.HELD: without_migrations(hold, 0).encode()}
+            self._store(_merge(self.stored, {"metadata": {"annotations": marks}}))
 
     def flux_resume(self):
         if self.suspended and self._patch({"spec": {"suspend": None}}, ""):
@@ -153,7 +160,10 @@ class Simulation:
         if not self.suspended or self.running:
             self.installed, self.running = True, outcome == "health-checking"
             status = _STATUSES.get(outcome) or _STATUSES.setdefault(outcome, status_of(self.stored, outcome))
-            self._store(self.stored | {"status": status})
+            conditions = [
+                item | {"lastTransitionTime": format_time(self.now)} for item in status["conditions"]
+            ]
+            self._store(self.stored | {"status": status | {"conditions": conditions}})
 
     def leader_plans(self):
         """Returns the write, which may be sent later, when its precondition no longer holds."""
@@ -162,7 +172,7 @@ class Simulation:
         self._decisions = plan_holds(context, self._decisions)
         if self.audit_only:
             self.allowed_until = 0
-        return next((decision.patch() for decision in self._decisions.values()), None)
+        return next((decision.patch(context) for decision in self._decisions.values()), None)
 
     def leader_writes(self, patch):
         if (
@@ -189,6 +199,8 @@ class Simulation:
         """The object as it would be stored, or None if the write is refused."""
         if self.up:
             new = jsonpatch.apply_patch(new, self._review(HoldHook(), new, manager).patch or [])
+        elif not trusted and stored_hold(new) and self._suspension_is_unrecorded(new, manager):
+            return None
         if trusted or not self._guard_matches(new, manager):
             return new
         try:
@@ -197,19 +209,22 @@ class Simulation:
             raise AssertionError("the guard refused what the hold hook made") from error
         return None if rulings is None or any(item.action is Action.ENFORCE for item in rulings) else new
 
+    def _suspension_is_unrecorded(self, new, manager):
+        """Stands for the match conditions of the suspension hook, which fails closed."""
+        kept = stored_hold(keep_hold(KUSTOMIZATION, new, self.stored, manager, "user").object)
+        hold = stored_hold(new)
+        return kept and (not set(kept.suspended_by) <= set(hold.suspended_by))
+
     def _guard_matches(self, new, manager):
         old = self.stored or {}
-        changed = {
-            name
-            for name in (names.HELD, names.ALLOWED)
-            if annotations_of(new).get(name) != annotations_of(old).get(name)
-        }
+        changed = {name for name in RECORDS if annotations_of(new).get(name) != annotations_of(old).get(name)}
         lifts = stored_hold(old) and (names.HELD in changed or dig(new, "spec", "suspend") is not True)
-        return names.ALLOWED in changed or lifts or would_orphan(new, old, manager)
+        forges = names.ALLOWED in changed or (old and names.SHUTS_AT in changed)
+        return forges or lifts or would_orphan(new, old, manager)
 
     def _review(self, hook, new, manager):
         request = AdmissionReview.model_validate(
-            review(new, self.stored, options={"fieldManager": manager})
+            review(new, self.stored, dryRun=False, options={"fieldManager": manager})
         ).request
         policy = _POLICIES[self.audit_only]
         write = Write(request, KUSTOMIZATION, new, self.stored, policy, policy.settings_for(new), 1)

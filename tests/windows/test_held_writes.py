@@ -110,6 +110,37 @@ def test_the_empty_patch_of_flux_operators_migration_is_no_suspension(api, app, 
     assert hold_on(api, app).suspended_by == recorded
 
 
+@pytest.mark.parametrize(
+    ("manager", "annotation", "recorded"),
+    [
+        ("flux-operator-ctl", None, True),
+        ("flux-operator-mcp", None, True),
+        ("", "example.com/suspended-by", True),
+        ("", "example.com/team", False),
+        ("some-controller", None, False),
+    ],
+)
+def test_other_tools_can_suspend_a_held_object(api, app, manager, annotation, recorded):
+    api.patch(
+        app, {"metadata": {"annotations": {annotation: "ann"}}} if annotation else {}, manager=manager
+    ).checked()
+    assert hold_on(api, app).user_suspended == recorded
+
+
+def test_an_owner_that_ignores_suspend_is_shown_that_field_as_its_only_drift(api, ns, night):
+    """With a changed record too, it would apply its `suspend: false` although it ignores the field."""
+    app = samples.kustomization(f"{ns}/app")
+    night(OPEN)
+    replay(api, "apply-suspend-false", app, dry_run=False).checked()
+    api.patch(install(api, app), {"spec": {"suspend": True}}, manager="flux").checked()
+    night(shut())
+    wait_held(api, app)
+    dry_run = replay(api, "apply-suspend-false", app).checked()
+    assert (dry_run["spec"]["suspend"], annotations(dry_run)) == (False, annotations(api.get(app).body))
+    replay(api, "apply-suspend-false", app, dry_run=False).checked()
+    assert hold_on(api, app).suspended_by == ()
+
+
 def test_flux_resume_takes_back_only_the_users_suspension(api, ns, app):
     replay(api, "flux-suspend", app).checked()
     assert "it stays suspended" in warned(replay(api, "flux-resume", app), "held")[0]
@@ -223,10 +254,11 @@ def test_an_unknown_window_is_denied_but_a_stored_label_keeps_working(api, ns, n
     wait_held(api, obj)
 
     policy(windows={})
-    wait_released(api, obj)
-    assert not is_suspended(api, obj)
     eventually(lambda: events(api, ns, "UnknownWindow"), PASS_PATIENCE)
+    assert hold_on(api, obj).until is None
     assert warned(api.apply(make(f"{ns}/stored", labels=NIGHT, interval="5m")), "unknown-window")
+    api.apply(make(f"{ns}/stored")).checked()
+    assert "suspend" not in wait_released(api, obj)["spec"]
 
 
 def test_a_commit_that_adds_a_window_may_use_it_before_the_policy_has_arrived(api, ns, policy):

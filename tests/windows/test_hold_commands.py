@@ -18,11 +18,11 @@ from tests.support.holds import (
     wait_held,
     wait_released,
 )
-from tests.windows.test_hold_decisions import HOLIDAYS, NOON, held, plan, spec_of
+from tests.windows.plans import HOLIDAYS, NOON, context_of, held, spec_of
 from webhook.cli.main import main
 from webhook.model.names import ALLOWED, NAMESPACE
 from webhook.reports.holds import as_text
-from webhook.rules.windows.hold_status import HoldOverview, status_of
+from webhook.rules.windows.hold_status import HoldOverview, hold_statuses
 from webhook.sandbox import samples
 from webhook.sandbox.flux import SOURCE_API
 
@@ -129,8 +129,8 @@ def test_windows_says_what_is_held_and_whether_a_change_waits(api, ns, policy, f
 
 def test_windows_gives_the_opening_in_the_windows_zone_and_the_readers():
     freezes = [HOLIDAYS | {"from": "2026-03-04"}]
-    [decision] = plan(held(samples.kustomization("n/app", labels=NIGHT))).values()
-    overview = HoldOverview(NOON, spec_of(freezes=freezes), [status_of(decision, "", trusted=True)], [])
+    context = context_of(held(samples.kustomization("n/app", labels=NIGHT)))
+    overview = HoldOverview(NOON, spec_of(freezes=freezes), hold_statuses(context, trusted=True), [])
     lines = list(as_text(overview, timezone(timedelta(hours=1))))
     assert "  It opens Tue 2026-03-03 01:00 Asia/Tokyo (Mon 17:00 your time, in 13h)." in lines
     assert 'Window "berlin" is shut until Tue 2026-03-03 01:00 Europe/Berlin (in 21h).' in lines

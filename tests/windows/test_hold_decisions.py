@@ -1,93 +1,39 @@
 """What the leader decides, from objects in memory and an injected clock. Statuses are Flux's own."""
 
-from datetime import datetime
-
 import pytest
 
 from tests.support.helpers import owned_by
-from tests.support.holds import NIGHT, status_of
+from tests.support.holds import NIGHT
+from tests.windows.plans import (
+    HOLIDAYS,
+    NOON,
+    OPENS,
+    SOURCE,
+    WINDOWS,
+    at,
+    child,
+    cluster_of,
+    held,
+    night_in,
+    patch_of,
+    plan,
+    released,
+    source_at,
+    spec_of,
+    states,
+    stored,
+)
 from tests.windows.simulation import ARMED
-from webhook.kinds import kind_of
-from webhook.kinds.flux import read_object
-from webhook.model.hold import BY_HAND, Allowance, Hold
+from webhook.model.hold import BY_HAND, Allowance
 from webhook.model.names import ALLOWED, HELD, WINDOW_LABEL
 from webhook.model.objects import Target
 from webhook.model.policy import PolicyError
 from webhook.rules.graph.index import index_of
-from webhook.rules.policy import parse_policy
 from webhook.rules.windows.coverage import Coverage
 from webhook.rules.windows.hold_context import HoldContext
-from webhook.rules.windows.holding import LONGEST_GRACE, LONGEST_ORDERING, plan_holds
+from webhook.rules.windows.holding import LONGEST_ORDERING
 from webhook.rules.windows.restrictions import next_boundary
 from webhook.sandbox.samples import helm_release, kustomization
-
-
-def at(text):
-    return datetime.fromisoformat(text).timestamp()
-
-
-def night_in(zone):
-    return [{"cron": "0 1 * * 1-5", "timeZone": zone, "window": "3h"}]
-
-
-WINDOWS = {"night": night_in("Asia/Tokyo"), "berlin": night_in("Europe/Berlin"), "any-time": []}
-OPENS = at("2026-03-03T01:00+09:00")
-NOON = OPENS - 13 * 3600
-HOLIDAYS = {"name": "holidays", "from": "2026-03-01", "until": "2026-03-05", "timeZone": "Asia/Tokyo"}
-SOURCE = Target("GitRepository", "n/fleet")
-
-
-def stored(obj, state="ready", *, generation=1, observed=None):
-    metadata = obj["metadata"] | {"generation": generation, "resourceVersion": "7"}
-    return obj | {
-        "metadata": metadata,
-        "status": status_of(obj, state, observed or generation) if state else {},
-    }
-
-
-def held(obj, state="ready", *, generation=2, allowance=None, **record):
-    marks = {
-        HELD: Hold(**{"window": "night", "since": NOON, "until": OPENS, "generation": 2} | record).encode()
-    }
-    marks |= {ALLOWED: allowance.encode()} if allowance else {}
-    obj = obj | {
-        "metadata": obj["metadata"] | {"annotations": marks},
-        "spec": obj["spec"] | {"suspend": True},
-    }
-    return stored(obj, state, generation=generation)
-
-
-def released(obj, state):
-    """In its first run after a hold. Until that ends, only the conditions have the new generation."""
-    obj = stored(obj, state, generation=3)
-    obj["status"]["observedGeneration"] = 2
-    return obj
-
-
-def spec_of(**spec):
-    return parse_policy({"spec": {"windows": WINDOWS} | spec})
-
-
-def cluster_of(objects):
-    return index_of(read_object(kind_of(obj), obj) for obj in objects)
-
-
-def plan(*objects, now=NOON, earlier=None, coverage=ARMED, appliers=(), related=None, **spec):
-    context = HoldContext(cluster_of(objects), spec_of(**spec), now, coverage, appliers, related or {})
-    decisions = plan_holds(context, {item.obj.target: item for item in (earlier or {}).values()})
-    return {target.ref.partition("/")[2]: decision for target, decision in decisions.items()}
-
-
-def states(*objects, **arguments):
-    return {name: str(decision.state) for name, decision in plan(*objects, **arguments).items()}
-
-
-def child(name, owner, *dependencies, make=kustomization, labels=None, **spec):
-    return make(f"n/{name}", *dependencies, labels=owned_by(f"n/{owner}") | (labels or {}), **spec)
-
-
-def source_at(revision):
-    return {SOURCE: {"status": {"artifact": {"revision": revision}}}}
 
 
 @pytest.mark.parametrize("make", [kustomization, helm_release])
@@ -110,13 +56,13 @@ def test_one_manifest_ships_at_night_in_tokyo_at_night_in_berlin_and_at_once_in_
 def test_the_patches_hold_release_and_then_change_nothing():
     app = kustomization("n/app", labels=NIGHT)
     record = '{"window":"night","since":"2026-03-02T03:00:00Z","until":"2026-03-02T16:00:00Z","generation":2}'
-    assert plan(stored(app))["app"].patch() == {
+    assert patch_of(plan(stored(app))["app"]) == {
         "metadata": {"resourceVersion": "7", "annotations": {HELD: record}},
         "spec": {"suspend": True},
     }
-    assert plan(held(app), now=OPENS - 1)["app"].patch() is None
-    assert plan(held(app), now=OPENS)["app"].patch()["spec"] == {"suspend": None}
-    assert "spec" not in plan(held(app, suspended_by=(BY_HAND,)), now=OPENS)["app"].patch()
+    assert patch_of(plan(held(app), now=OPENS - 1)["app"]) is None
+    assert patch_of(plan(held(app), now=OPENS)["app"])["spec"] == {"suspend": None}
+    assert "spec" not in patch_of(plan(held(app, suspended_by=(BY_HAND,)), now=OPENS)["app"])
 
 
 def test_an_override_wins_over_the_label_and_the_label_over_the_owner():
@@ -196,25 +142,23 @@ def test_what_has_installed_nothing_is_not_held_and_a_restored_hold_is_repaired(
     decisions = plan(
         stored(kustomization("n/new", labels=NIGHT), None), held(helm_release("n/copy", labels=NIGHT), None)
     )
-    assert (decisions["new"].state, decisions["new"].patch()) == ("new", None)
-    assert decisions["copy"].patch()["spec"] == {"suspend": None}
+    assert (decisions["new"].state, patch_of(decisions["new"])) == ("new", None)
+    assert patch_of(decisions["copy"])["spec"] == {"suspend": None}
 
 
-@pytest.mark.parametrize(("timeout", "grace"), [("2m", 150), ("24h", LONGEST_GRACE)])
-def test_a_run_may_finish_within_a_bounded_grace(timeout, grace):
-    running, decisions = (
-        stored(kustomization("n/app", labels=NIGHT, timeout=timeout), "health-checking"),
-        None,
-    )
-    for elapsed, state in [(0, "finishing"), (grace - 1, "finishing"), (grace, "held"), (grace + 1, "held")]:
-        decisions = plan(running, now=NOON + elapsed, earlier=decisions)
-        assert decisions["app"].state == state
+@pytest.mark.parametrize(("timeout", "grace"), [("2m", 390), ("24h", 3 * 86400 + 30)])
+def test_a_run_may_finish_for_as_long_as_its_own_timeout_allows(timeout, grace):
+    running = stored(kustomization("n/app", labels=NIGHT, timeout=timeout), "health-checking")
+    freezes = [HOLIDAYS | {"until": "2026-04-01"}]
+    for elapsed, state in [(0, "finishing"), (grace - 1, "finishing"), (grace, "held")]:
+        assert states(running, now=NOON + elapsed, freezes=freezes) == {"app": state}
     assert states(stored(kustomization("n/app", labels=NIGHT), "waiting")) == {"app": "held"}
 
 
 def test_an_owner_is_released_first_and_its_child_once_it_has_applied():
-    parent, web = kustomization("n/parent", labels=NIGHT), held(child("web", "parent", make=helm_release))
-    assert states(held(parent), web, now=OPENS) == {"parent": "open", "web": "waiting"}
+    parent = kustomization("n/parent", "db", labels=NIGHT)
+    web, db = held(child("web", "parent", make=helm_release)), stored(kustomization("n/db"))
+    assert states(held(parent), web, db, now=OPENS) == {"parent": "open", "web": "waiting"}
     for owner, state in [
         (stored(parent, generation=3, observed=2), "waiting"),
         (released(parent, "waiting"), "waiting"),
@@ -222,7 +166,7 @@ def test_an_owner_is_released_first_and_its_child_once_it_has_applied():
         (stored(parent, generation=3), "open"),
         (held(parent, suspended_by=(BY_HAND,)), "open"),
     ]:
-        assert states(owner, web, now=OPENS)["web"] == state
+        assert states(owner, web, db, now=OPENS)["web"] == state
 
 
 def test_a_dependency_is_released_before_its_dependent():
@@ -261,7 +205,8 @@ def test_a_grandchild_goes_first_too_unless_it_depends_on_the_dependent():
 
 
 def test_allow_alone_opens_a_child_whose_owner_cannot_apply():
-    parent, web = released(kustomization("n/parent"), "waiting"), child("web", "parent", labels=NIGHT)
+    parent = stored(kustomization("n/parent"), generation=3, observed=2)
+    web = child("web", "parent", labels=NIGHT)
     for alone, state in [(False, "waiting"), (True, "allowed")]:
         assert states(parent, held(web, allowance=Allowance(NOON + 60, alone=alone)))["web"] == state
 
@@ -291,19 +236,19 @@ def test_an_allowance_ends_by_itself_and_one_that_is_too_long_is_dropped():
     app = kustomization("n/app", labels=NIGHT)
     assert states(held(app, allowance=Allowance(NOON + 1))) == {"app": "allowed"}
     for until in (NOON, NOON + 40 * 86400):
-        assert plan(held(app, allowance=Allowance(until)))["app"].patch()["metadata"]["annotations"] == {
+        assert patch_of(plan(held(app, allowance=Allowance(until)))["app"])["metadata"]["annotations"] == {
             ALLOWED: None
         }
 
 
 def test_audit_only_releases_a_child_even_if_its_owner_never_applies():
     objects = [
-        released(kustomization("n/parent", labels=NIGHT), "waiting"),
+        stored(kustomization("n/parent", labels=NIGHT), generation=3, observed=2),
         held(child("web", "parent")),
     ]
     first = plan(*objects, auditOnly=True)
-    assert first["web"].patch() is None
-    assert plan(*objects, auditOnly=True, earlier=first, now=NOON + LONGEST_ORDERING)["web"].patch()[
+    assert patch_of(first["web"]) is None
+    assert patch_of(plan(*objects, auditOnly=True, earlier=first, now=NOON + LONGEST_ORDERING)["web"])[
         "spec"
     ] == {"suspend": None}
 
@@ -392,7 +337,8 @@ def test_without_the_hooks_no_hold_begins_and_those_that_there_are_stay():
 )
 def test_a_new_chart_counts_as_a_waiting_change(revision, attempted, waiting):
     raw = held(helm_release("n/web"))
-    raw["status"]["lastAttemptedRevision"] = attempted
+    raw["status"]["history"][0]["chartVersion"] = attempted
+    raw["status"]["lastAttemptedRevision"] = revision  # as after an upgrade that the fence refused
     [obj] = cluster_of([raw]).all_objects()
     context = HoldContext(index_of(), spec_of(), NOON, ARMED)
     assert (context.waiting_change(obj), context.unread) == (None, {obj.source})

@@ -1,7 +1,7 @@
 """The warnings about objects that a window or a freeze can hold."""
 
 from tests.support.holds import NIGHT
-from tests.windows.test_hold_decisions import HOLIDAYS, child, cluster_of, spec_of
+from tests.windows.plans import HOLIDAYS, child, cluster_of, spec_of
 from webhook.kinds import kind_of
 from webhook.model.names import WINDOW_LABEL
 from webhook.rules.checks import check_cluster, check_object

@@ -2,12 +2,23 @@
 
 import json
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tests.support.flux_writes import replay
-from tests.support.helpers import annotations, eventually, set_policy
-from tests.support.holds import NIGHT, freeze, hold_on, install, is_suspended, shut, wait_held, wait_released
+from tests.support.helpers import annotations, eventually, flux, set_policy
+from tests.support.holds import (
+    NIGHT,
+    freeze,
+    hold_on,
+    install,
+    is_suspended,
+    play,
+    shut,
+    wait_held,
+    wait_released,
+)
 from webhook.cli.main import main
 from webhook.model.duration import parse_time
 from webhook.model.hold import Hold
@@ -38,8 +49,8 @@ def stop(sandbox):
         replica.process.stop()
 
 
-def assert_refused(reply):
-    assert (reply.status, 'failed calling webhook "hold-guard.fluxward.io"' in reply.message) == (500, True)
+def assert_refused(reply, hook="hold-guard"):
+    assert (reply.status, f'failed calling webhook "{hook}.fluxward.io"' in reply.message) == (500, True)
 
 
 def test_an_outage_keeps_holds_refuses_what_would_lift_one_and_ends_in_the_right_state(
@@ -58,7 +69,12 @@ def test_an_outage_keeps_holds_refuses_what_would_lift_one_and_ends_in_the_right
     api.apply(samples.policy(windows={"night": shut()}, freezes=freezes)).checked()
 
     assert replay(api, "apply", app).ok
-    assert replay(api, "flux-suspend", app).ok
+    for name in ("flux-suspend", "apply-suspend-true"):
+        assert_refused(replay(api, name, app), "suspension")
+    assert_refused(api.patch(app, {}, manager="flux-operator-ctl"), "suspension")
+    assert flux(api, "flux-operator").patch(app, {}, manager="").ok
+    manifest = json.dumps(samples.kustomization(f"{ns}/app", labels=NIGHT, suspend=True))
+    assert "suspension.fluxward.io" in sandbox.plane.kubectl("apply", "-f-", stdin=manifest).stderr
     assert api.apply(samples.kustomization(f"{ns}/labelled", labels={WINDOW_LABEL: "night"})).ok
     for name in ("apply-suspend-false", "flux-resume"):
         assert_refused(replay(api, name, app))
@@ -138,6 +154,28 @@ def test_breaking_the_glass_releases_every_hold_with_no_pod(sandbox, api, ns, fl
     assert_released(api, objects)
     assert is_suspended(api, kept)
     assert "The glass is broken" in fluxward("windows")[1]
+
+
+def test_a_suspension_that_git_gained_during_the_hold_outlasts_the_glass(sandbox, api, ns, fluxward):
+    app = samples.kustomization(f"{ns}/app")
+    replay(api, "apply", app, dry_run=False).checked()
+    wait_held(api, install(api, app))
+    stop(sandbox)
+    parent = install(api, samples.kustomization(f"{ns}/parent"))
+    api.patch(parent, {"spec": {"interval": "2h"}}).checked()  # so it has yet to apply
+
+    def is_asked_to_apply():
+        return any(
+            item["manager"].startswith("kubectl") for item in api.get(app).body["metadata"]["managedFields"]
+        )
+
+    with ThreadPoolExecutor() as pool:
+        command = pool.submit(fluxward, "break-glass")
+        eventually(lambda: is_asked_to_apply() and replay(api, "apply-suspend-true", app, dry_run=False).ok)
+        play(api, parent)
+        assert command.result()[0] == 0
+    assert (is_suspended(api, app), hold_on(api, app)) == (True, None)
+    assert "suspend" not in replay(api, "apply", app, dry_run=False).checked()["spec"]
 
 
 def test_uninstall_asks_and_then_releases_every_hold(api, ns, fluxward, monkeypatch):

@@ -9,7 +9,8 @@ import pytest
 from tests.windows.simulation import DAY, HOUR, MIDNIGHT, Simulation
 from webhook.model.hold import BY_HAND, Allowance, Hold, stored_hold
 from webhook.model.names import ALLOWED, HELD
-from webhook.rules.windows.holding import LONGEST_GRACE
+
+LONGEST_RUN = 900
 
 EVENTS = {
     "time passes": 6,
@@ -22,6 +23,7 @@ EVENTS = {
     "Flux reconciles": 6,
     "Flux reads a stale cache": 6,
     "flux suspend": 1,
+    "suspensions are confirmed": 2,
     "flux resume": 3,
     "an annotation is edited": 2,
     "allow": 1,
@@ -59,6 +61,8 @@ def happen(event, sim, chance, pending):
         sim.flux_finalizes(stale=True)
     elif event == "flux suspend":
         sim.flux_suspend()
+    elif event == "suspensions are confirmed" and sim.up:
+        sim.suspensions_are_confirmed()
     elif event == "flux resume":
         sim.flux_resume()
     elif event == "an annotation is edited" and stored_hold(sim.stored) and not sim.audit_only:
@@ -132,13 +136,14 @@ def settle(sim):
                 sim.flux_reconciles("ready")
         assert sim.stored is None, "a deletion is stuck"
         return
+    sim.suspensions_are_confirmed()
     for moment in (sim.now, MIDNIGHT + 40 * DAY + 12 * HOUR, MIDNIGHT + 41 * DAY + 2 * HOUR):
         sim.parent_reconciles()
         sim.now = moment
         for _ in range(3):
             sim.leader_writes(sim.leader_plans())
-            was_shut, sim.now = sim.shut, sim.now + LONGEST_GRACE
-        sim.now -= LONGEST_GRACE
+            was_shut, sim.now = sim.shut, sim.now + LONGEST_RUN
+        sim.now -= LONGEST_RUN
         if not sim.running:
             assert bool(stored_hold(sim.stored)) == (was_shut and sim.installed)
             assert sim.leader_plans() is None

@@ -7,7 +7,7 @@ from webhook.admission.write import Verdict, Write
 from webhook.kinds import FLUX_KINDS
 from webhook.model.hold import stored_hold
 from webhook.model.names import HOLD_HOOK
-from webhook.model.raw import is_terminating, text
+from webhook.model.raw import is_terminating
 from webhook.rules.windows.hold_writes import keep_hold
 
 
@@ -24,8 +24,9 @@ class HoldHook(AdmissionHook):
         old = write.old or {}
         if write.policy.spec.audit_only and not (stored_hold(old) or is_terminating(old)):
             return Verdict()
-        manager, user = text(write.request.options, "fieldManager"), write.request.user_info.username
-        mutated, findings = keep_hold(write.kind, write.object, write.old, manager, user)
+        mutated, findings = keep_hold(
+            write.kind, write.object, write.old, write.manager, write.user, dry_run=write.dry_run
+        )
         if mutated is not write.object:
             metrics.MUTATIONS.labels(write.kind.name).inc()
         return Verdict([write.rule(finding) for finding in findings], patch_between(write.object, mutated))

@@ -5,6 +5,8 @@ from enum import StrEnum
 from typing import ClassVar
 
 from webhook.admission.write import Verdict, Write
+from webhook.kinds import judged_kind
+from webhook.model.kinds import Kind
 
 MUTATE_PATH = "/mutate"
 STATUS_PATH = "/mutate/status"
@@ -25,6 +27,11 @@ class AdmissionHook(ABC):
     """The routes on which it answers. The manifests name the first."""
     failure_policy: ClassVar[FailurePolicy]
     """As the manifests ship it. If the cluster's configuration has another, that one counts."""
+
+    @staticmethod
+    def kind_of(group: str, name: str) -> Kind | None:
+        """None for a kind that it admits unread. The first hook of a route answers for them all."""
+        return judged_kind(group, name)
 
     @abstractmethod
     def handles(self, write: Write) -> bool:

@@ -12,7 +12,7 @@ from webhook.admission.hook import AdmissionHook, FailurePolicy
 from webhook.admission.write import CannotJudge, Ruling, Verdict, Write
 from webhook.cluster.events import Events
 from webhook.cluster.policy import PolicySource
-from webhook.kinds import KINDS_BY_NAME, judged_kind
+from webhook.kinds import KINDS_BY_NAME
 from webhook.model.findings import Finding, plain, shorten
 from webhook.model.names import IGNORE, Action
 from webhook.model.raw import annotations_of, labels_of, mapping, ref_of, text
@@ -42,7 +42,7 @@ class RouteReviewer:
     """When it last asked a writer to retry, other than for a bug."""
 
     async def answer(self, request: AdmissionRequest, timeout: float) -> AdmissionResponse:
-        kind, obj = judged_kind(request.kind.group, request.kind.kind), request.object
+        kind, obj = self.hooks[0].kind_of(request.kind.group, request.kind.kind), request.object
         if kind is None or obj is None or request.operation not in ("CREATE", "UPDATE"):
             return AdmissionResponse(uid=request.uid, allowed=True)
         if request.namespace:
@@ -92,7 +92,7 @@ class RouteReviewer:
 
     def _report_denial(self, write: Write, finding: Finding) -> None:
         """Nobody sees what an applier is told. A dry run must leave no trace, so the leader reports those."""
-        applier = None if write.dry_run else write.applier
+        applier = None if write.dry_run or write.request.sub_resource else write.applier
         if applier is None:
             return
         kind, ref = (

@@ -48,12 +48,19 @@ class Write:
         return bool(self.request.dry_run)
 
     @property
+    def manager(self) -> str:
+        return text(self.request.options, "fieldManager")
+
+    @property
+    def user(self) -> str:
+        return self.request.user_info.username
+
+    @property
     def applier(self) -> Applier | None:
         return self.applier_among(self.policy.spec.graph.appliers)
 
     def applier_among(self, allowed: Iterable[str]) -> Applier | None:
-        user, manager = self.request.user_info.username, text(self.request.options, "fieldManager")
-        return applier_of(user, manager, labels_of(self.object), allowed)
+        return applier_of(self.user, self.manager, labels_of(self.object), allowed)
 
     @property
     def policy_after_pruning(self) -> Policy | None:

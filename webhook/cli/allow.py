@@ -17,12 +17,15 @@ from webhook.model.duration import format_duration, format_time
 from webhook.model.hold import LONGEST_ALLOWANCE, Allowance, read_allowance
 from webhook.model.kinds import Kind
 from webhook.model.objects import FluxObject, Target
+from webhook.model.policy import PolicySpec
 from webhook.model.raw import annotations_of, namespace_of
 from webhook.reports.terminal import print_text, printable
 from webhook.rules.graph.index import ClusterIndex
+from webhook.rules.windows.coverage import Coverage
 from webhook.rules.windows.held import allow_command
+from webhook.rules.windows.hold_context import HoldContext
 from webhook.rules.windows.hold_status import HoldStatus
-from webhook.rules.windows.release_order import held_predecessors, unfinished_predecessors
+from webhook.rules.windows.release_order import ReleaseOrder, held_predecessors
 
 if TYPE_CHECKING:
     from webhook.cluster.client import Client
@@ -105,8 +108,10 @@ def _what_else(
     own = statuses.get(obj.target)
     if obj.suspended and not (own and own.hold and not own.hold.user_suspended):
         yield "A user has suspended it, and it stays suspended until `flux resume` or a commit ends that."
-    if own and own.hold and not alone and (unfinished := unfinished_predecessors(obj, cluster)):
-        listed = " and ".join(map(str, unfinished))
+    order = ReleaseOrder(HoldContext(cluster, PolicySpec(), time.time(), Coverage([])), lambda _: False)
+    unfinished = [blocker.target for blocker in order.unfinished_predecessors(obj)]
+    if own and own.hold and not alone and (first := dict.fromkeys((*unfinished, *own.blockers))):
+        listed = " and ".join(map(str, first))
         yield f"It stays held until {listed} has gone first. To open it now, add --alone."
     found = [obj]
     for later in found:  # the list grows meanwhile

@@ -7,7 +7,7 @@ from contextlib import suppress
 from webhook.cli.kube_options import add_kube_options, connect
 from webhook.cluster.break_glass import read_configurations, switch_hooks
 from webhook.cluster.client import Client
-from webhook.cluster.holds.release import find_holds, release_holds
+from webhook.cluster.holds.release import ask_owners_to_apply, find_holds, release_holds
 from webhook.cluster.installation import namespace_of_install
 from webhook.cluster.reachability import probe
 from webhook.errors import FluxwardError
@@ -52,6 +52,7 @@ async def _run(args: argparse.Namespace) -> None:
 
 
 async def _break(client: Client, held: list[FluxObject]) -> None:
+    await ask_owners_to_apply(client, held)
     # The guard goes last, so that no object can be deleted and orphaned between the two steps.
     changed = await switch_hooks(client, off=True, spare=HOLD_GUARD_HOOK)
     try:

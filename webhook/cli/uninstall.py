@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from webhook.cli.kube_options import add_kube_options, connect
 from webhook.cluster.break_glass import switch_hooks
 from webhook.cluster.cleanup import Cleanup, Marked
-from webhook.cluster.holds.release import find_holds, release_holds
+from webhook.cluster.holds.release import ask_owners_to_apply, find_holds, release_holds
 from webhook.cluster.installation import Installation, Owner, Part
 from webhook.errors import FluxwardError
 from webhook.kinds import FLUX_KINDS
@@ -115,6 +115,7 @@ async def _carry_out(args: argparse.Namespace, plan: Plan, *, keep_windows: bool
         if str(client.target) != plan.cluster:
             raise FluxwardError(f"the kubeconfig has moved on to {client.target}. Nothing has changed.")
         installation = Installation(client, args.namespace)
+        await ask_owners_to_apply(client, await find_holds(client))
         # The leader then holds nothing more, and the guard protects each object until it is released.
         await switch_hooks(client, off=True, spare=HOLD_GUARD_HOOK)
         if await find_holds(client):

@@ -18,6 +18,7 @@ from webhook.model.kinds import CRD, Kind
 from webhook.model.objects import FluxObject
 from webhook.model.raw import Json
 from webhook.rules.graph.index import index_of
+from webhook.rules.windows.hold_patch import has_record
 
 # Far more deletions than can happen between a create's admission and its entry leaving the ledger.
 _REMEMBERED_DELETIONS = 4096
@@ -34,11 +35,11 @@ class Cache:
         """The same, but not for a write that changed only the status."""
         self.deleted: BoundedDict[str, None] = BoundedDict(_REMEMBERED_DELETIONS)
         """The uids of recently deleted objects."""
+        self.recorded: set[tuple[Kind, str]] = set()
+        """The objects that are held, allowed or marked with a closing time."""
         self.has_ready_expr = dict.fromkeys(FLUX_KINDS, True)
         self.watches = {
-            kind: Watch(
-                client, kind, partial(self._put, kind), partial(self._drop, kind), without_inventory=True
-            )
+            kind: Watch(client, kind, partial(self._put, kind), partial(self._drop, kind))
             for kind in FLUX_KINDS
         }
         self._crds = [
@@ -49,7 +50,7 @@ class Cache:
         ]
         self.set_listeners: list[Callable[[Kind, str], None]] = []
         """The same as `listeners`, for ResourceSets."""
-        self.set_watch = Watch(client, RESOURCE_SET, self._put_set, self._drop_set, without_inventory=True)
+        self.set_watch = Watch(client, RESOURCE_SET, self._put_set, self._drop_set)
         """No denial rests on ResourceSets, so a replica serves without waiting for their list."""
         self.providers = ProviderCache(client, self.world.providers)
         dashboards = self.world.dashboards
@@ -86,11 +87,13 @@ class Cache:
         self._note_deletion(kind, obj.ref, unless=obj.uid)
         old = self.world[kind].objects.get(obj.ref)
         self.world[kind].put(obj)
+        (self.recorded.add if has_record(obj) else self.recorded.discard)((kind, obj.ref))
         self._tell(kind, obj.ref, status_only=old is not None and _intent(old) == _intent(obj))
 
     def _drop(self, kind: Kind, ref: str) -> None:
         self._note_deletion(kind, ref)
         self.world[kind].remove(ref)
+        self.recorded.discard((kind, ref))
         self._tell(kind, ref)
 
     def _put_set(self, raw: Json) -> None:

@@ -10,7 +10,7 @@ import json
 import logging
 import re
 import time
-from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any, Self
 from urllib.parse import quote
@@ -155,7 +155,6 @@ class Client:
         query: Json,
         seconds: int,
         metadata_only: bool = False,
-        parse: Callable[[bytearray], Any] = parse_json,
     ) -> AsyncGenerator[Json, None]:
         """Watch events, until the server ends the watch after `seconds`."""
         query = query | {"watch": "true", "allowWatchBookmarks": "true", "timeoutSeconds": seconds}
@@ -170,7 +169,7 @@ class Client:
                     start = end + 1
                     if len(pending) > _LARGE_EVENT:
                         _read_in_large_pieces(response)
-                    event = parse(pending)
+                    event = parse_json(pending)
                     pending.clear()
                     if event["type"] == "ERROR":
                         raise ApiError(event["object"].get("code", 500), text(event, "object", "message"))

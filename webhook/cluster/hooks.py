@@ -18,17 +18,22 @@ from webhook.cluster.tasks import Signal
 from webhook.cluster.watch import Watch
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
+from webhook.kinds.sources import SOURCE_KINDS
 from webhook.model.break_glass import is_switched_off
-from webhook.model.kinds import CONFIG_MAP, EVENT, MUTATING_HOOKS, VALIDATING_HOOKS, Kind
+from webhook.model.kinds import CONFIG_MAP, CRD, EVENT, MUTATING_HOOKS, VALIDATING_HOOKS, Kind
 from webhook.model.names import (
+    FENCE_HOOK,
     FIELD_MANAGER,
     FLUX_STATUS_HOOK,
     GRAPH_HOOK,
     HOLD_GUARD_HOOK,
     HOLD_HOOK,
+    MIGRATION_HOOK,
     MUTATE_HOOK,
     PROBE_HOOK,
     PROVIDER_GUARD_HOOK,
+    SUSPENSION_HOOK,
+    UNMARKED_FENCE_HOOK,
     WINDOW_HOOK,
 )
 from webhook.model.policy import PolicySpec
@@ -39,9 +44,9 @@ log = logging.getLogger(__name__)
 
 CONFIGURATION_NAME = "fluxward"
 
-ALWAYS_WANTED = (MUTATE_HOOK, GRAPH_HOOK, WINDOW_HOOK, HOLD_HOOK, HOLD_GUARD_HOOK)
-# These can refuse nobody's write, so they get their rules without a proof that a replica can be reached.
-_HARMLESS = (FLUX_STATUS_HOOK, PROBE_HOOK)
+ALWAYS_WANTED = (MUTATE_HOOK, GRAPH_HOOK, WINDOW_HOOK, HOLD_HOOK, HOLD_GUARD_HOOK, SUSPENSION_HOOK)
+# While no replica answers, these refuse nobody's write. So they get their rules with no proof that one does.
+_HARMLESS = (FLUX_STATUS_HOOK, PROBE_HOOK, UNMARKED_FENCE_HOOK, MIGRATION_HOOK)
 # A CA also leaves a bundle with time, and nothing signals that.
 _LOOK_EVERY = 0.2
 _REF = f"/{CONFIGURATION_NAME}"
@@ -55,9 +60,18 @@ def wanted_rules(policy: PolicySpec) -> dict[str, list[Json]]:
         WINDOW_HOOK: _rules([PROVIDER], ["CREATE", "UPDATE"]),
         PROVIDER_GUARD_HOOK: _rules([RESOURCE_SET], ["UPDATE"]) if wants_guards(policy) else [],
         HOLD_GUARD_HOOK: _rules(FLUX_KINDS, ["CREATE", "UPDATE"]),
+        SUSPENSION_HOOK: _rules(FLUX_KINDS, ["UPDATE"]),
         FLUX_STATUS_HOOK: _rules(FLUX_KINDS, ["UPDATE"], "/status") if flux_status else [],
         PROBE_HOOK: _rules([CONFIG_MAP], ["CREATE"]),
     }
+
+
+def rules_for_holds(*, wanted: bool) -> dict[str, list[Json]]:
+    """The hooks that cost nothing while the policy has no window and no freeze."""
+    runs, definitions = _rules(FLUX_KINDS, ["UPDATE"], "/status"), _rules([CRD], ["UPDATE"], "/status")
+    migrated = [*_rules((*FLUX_KINDS, *SOURCE_KINDS), ["UPDATE"]), definitions[0] | {"scope": "Cluster"}]
+    rules = {FENCE_HOOK: runs, UNMARKED_FENCE_HOOK: runs, MIGRATION_HOOK: migrated}
+    return {name: listed if wanted else [] for name, listed in rules.items()}
 
 
 async def is_armed(client: Client) -> bool:

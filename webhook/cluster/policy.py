@@ -1,7 +1,9 @@
 """The policy in force on this replica."""
 
 import logging
+import time
 from collections.abc import Callable
+from typing import NamedTuple
 
 from webhook import metrics
 from webhook.cluster.client import Client
@@ -9,21 +11,36 @@ from webhook.cluster.tasks import Signal
 from webhook.cluster.watch import Watch
 from webhook.model.kinds import POLICY
 from webhook.model.names import POLICY_NAME
+from webhook.model.objects import Target, owners_of
 from webhook.model.policy import PolicyError, PolicySpec
 from webhook.model.policy_status import describe_ignored
-from webhook.model.raw import Json, dig, integer
+from webhook.model.raw import Json, dig, integer, labels_of
 from webhook.model.rule import Field
 from webhook.rules.policy import Policy
 from webhook.rules.stored_policy import parse_stored_policy
+from webhook.rules.windows.hold_context import PolicyStanding
 
 log = logging.getLogger(__name__)
+
+LONGEST_GAP = 60
+"""A policy that moves between Kustomizations is pruned before it is applied. For this long it is not gone."""
+
+
+class HoldPolicy(NamedTuple):
+    spec: PolicySpec
+    appliers: tuple[Target, ...]
+    standing: PolicyStanding
 
 
 class PolicySource:
     """The FluxwardPolicy named "default" if there is one, and else the `--policy` file or the defaults."""
 
     def __init__(
-        self, client: Client, fallback: PolicySpec, adjust: Callable[[PolicySpec], PolicySpec]
+        self,
+        client: Client,
+        fallback: PolicySpec,
+        adjust: Callable[[PolicySpec], PolicySpec],
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.stored: Json | None = None
         self.problem = ""
@@ -37,6 +54,10 @@ class PolicySource:
         self.changed = Signal()
         self.watch = Watch(client, POLICY, self._put, self._drop, name=POLICY_NAME)
         self._fallback, self._adjust = fallback, adjust
+        self._clock = clock
+        self._gone_since: float | None = None
+        self._deleted: tuple[PolicySpec, tuple[Target, ...]] | None = None
+        """The last good policy of a FluxwardPolicy that has been deleted, and what had applied it."""
         metrics.POLICY_VALID.set_function(lambda: not self.problem)
         metrics.POLICY_GENERATION.set_function(lambda: integer(self.stored, "metadata", "generation"))
 
@@ -44,7 +65,28 @@ class PolicySource:
         """Call this when `adjust` would give another result than before."""
         self._enact()
 
+    def for_holds(self) -> HoldPolicy:
+        """The policy that windows and freezes go by. A gap in it must release nothing."""
+        spec, appliers = self.current.spec, owners_of(labels_of(self.stored or {}))
+        if self.last_good:
+            return HoldPolicy(spec, appliers, PolicyStanding.STORED)
+        if spec.audit_only or self._has_long_been_gone():
+            return HoldPolicy(spec, appliers, PolicyStanding.ABSENT)
+        if self._deleted is None:
+            return HoldPolicy(spec, appliers, PolicyStanding.UNKNOWN)
+        return HoldPolicy(self._deleted[0], (*appliers, *self._deleted[1]), PolicyStanding.STORED)
+
+    def _has_long_been_gone(self) -> bool:
+        """A replica that starts with no FluxwardPolicy cannot know since when there has been none."""
+        if self.stored is not None or not self.watch.synced:
+            return False
+        if self._gone_since is None:
+            self._gone_since = self._clock()
+        return self._clock() >= self._gone_since + LONGEST_GAP
+
     def _put(self, obj: Json) -> None:
+        if self._has_long_been_gone():
+            self._deleted = None
         self.stored, before, ignored_before = obj, self.problem, self.ignored
         try:
             (self.last_good, self.ignored), self.problem = parse_stored_policy(obj), ""
@@ -58,6 +100,9 @@ class PolicySource:
         self._enact()
 
     def _drop(self, _: str) -> None:
+        self._gone_since = self._clock()
+        if self.last_good:
+            self._deleted = self._adjust(self.last_good), owners_of(labels_of(self.stored or {}))
         self.stored, self.last_good, self.problem, self.ignored = None, None, "", ()
         self._enact()
 

@@ -11,7 +11,6 @@ from typing import Any
 from webhook import metrics
 from webhook.cluster.client import ApiError, Client
 from webhook.cluster.tasks import Signal, keep_running
-from webhook.model.jsontext import parse_json, parse_without_inventory
 from webhook.model.kinds import Kind
 from webhook.model.raw import Json, entries, ref_of, version_of
 
@@ -35,7 +34,6 @@ class Watch:
     """Calls `put(obj)` for each object that appears or changes, and `drop(ref)` for each that goes.
 
     It keeps no objects itself. A kind that the cluster lacks reads as empty, and is picked up later.
-    With `without_inventory`, an object may come with only the first entry of its `status.inventory`.
     """
 
     def __init__(
@@ -50,7 +48,6 @@ class Watch:
         unless_named: str = "",
         metadata_only: bool = False,
         absent_poll: float = 5.0,
-        without_inventory: bool = False,
     ) -> None:
         self.kind = kind
         self.synced = False
@@ -62,7 +59,6 @@ class Watch:
         self.changed = Signal()
         self._client, self._put, self._drop = client, put, drop
         self._namespace, self._metadata_only, self._absent_poll = namespace, metadata_only, absent_poll
-        self._parse = parse_without_inventory if without_inventory else parse_json
         selector = f"metadata.name={name}" if name else f"metadata.name!={unless_named}"
         self._query = {"fieldSelector": selector} if name or unless_named else {}
         self._label = f"{kind}/{name}" if name else kind.name
@@ -257,7 +253,6 @@ class Watch:
             query=query,
             seconds=seconds,
             metadata_only=self._metadata_only,
-            parse=self._parse,
         )
         async with aclosing(events):
             async for event in events:

@@ -1,41 +1,48 @@
-"""Holds Kustomizations and HelmReleases outside their windows and during freezes, and releases them again."""
+"""Holds Kustomizations and HelmReleases outside their windows and during freezes, and releases them again.
+
+A pass decides only the objects that have changed, and then sends all of its writes. So holding ten times as
+many objects costs ten times as much, and nothing while they wait.
+"""
 
 import asyncio
 import logging
 import math
 import time
 from collections import Counter
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Iterable
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 from webhook import metrics
-from webhook.cluster.cache import Cache
-from webhook.cluster.client import ApiError, Client
+from webhook.cluster.client import ApiError
 from webhook.cluster.events import Events
-from webhook.cluster.holds.reads import HoldReader
-from webhook.cluster.policy import PolicySource
+from webhook.cluster.holds.context import LiveHolds
+from webhook.cluster.holds.release import giving_up_suspend
 from webhook.cluster.tasks import Signal
-from webhook.model.hold import hold_of
+from webhook.model.hold import hold_of, read_allowance
 from webhook.model.kinds import Kind
-from webhook.model.objects import Target, owners_of
-from webhook.model.raw import Json, labels_of
-from webhook.rules.windows.coverage import Coverage
+from webhook.model.objects import Target
+from webhook.model.raw import Json
 from webhook.rules.windows.hold_context import HoldContext
 from webhook.rules.windows.hold_notices import notices_of
-from webhook.rules.windows.holding import HoldDecision, HoldPlan, HoldState, can_hold, has_record
-from webhook.rules.windows.restrictions import Restrictions, next_boundary, restrictions_of
+from webhook.rules.windows.holding import SHUT_STATES, HoldDecision, HoldPlan, HoldState, can_hold
+from webhook.rules.windows.restrictions import next_boundary
 
 log = logging.getLogger(__name__)
 
-# Each write makes Flux reconcile. A hundred go out at once, and the rest at this rate.
+# Each write to a spec makes Flux reconcile. A hundred go out at once, and the rest at this rate.
 _BURST, _PER_SECOND, _AT_ONCE = 100, 25, 16
-# Nothing signals the end of a grace period, or a change to a source or a namespace.
-_BUSY_GAP, _LONGEST_GAP = 1.0, 5.0
-_BUSY_STATES = (HoldState.FINISHING, HoldState.WAITING)
-# Between passes it waits this many times a pass's own length, which holds it to a tenth of a core.
-_REST = 10
+# A write to annotations alone wakes nobody. This many go out in one pass.
+_MOST_ANNOTATED = 200
+# Nothing signals a change to a source or a namespace, or the end of a gap in the policy.
+_LONGEST_GAP = 5.0
+_DECIDED_IN_EVERY_PASS = (HoldState.STALLED, HoldState.UNPROTECTED)
+# Between passes it waits this many times a pass's own length, which holds it to a fortieth of a core.
+_REST, _LONGEST_REST = 40, 3.0
 _OBJECTS_BETWEEN_REVIEWS = 100
 _RETRY_AFTER = 5.0
+
+Item = TypeVar("Item")
 
 
 class _LastWrite(NamedTuple):
@@ -45,133 +52,222 @@ class _LastWrite(NamedTuple):
 
 
 class HoldController:
-    def __init__(
-        self,
-        client: Client,
-        cache: Cache,
-        policies: PolicySource,
-        events: Events,
-        configurations: Callable[[], list[Json]],
-    ) -> None:
-        self._client, self._cache, self._policies, self._events = client, cache, policies, events
-        self._configurations, self._reader = configurations, HoldReader(client)
-        self._decisions: dict[Target, HoldDecision] = {}
+    def __init__(self, holds: LiveHolds, events: Events) -> None:
+        self._holds, self._events, self._reader = holds, events, holds.reader()
+        self._own: dict[Target, HoldDecision] = {}
+        """Each object's decision by itself."""
+        self._waiting: dict[Target, HoldDecision] = {}
+        """Those that the order replaces."""
+        self._changed: set[Target] = set()
+        self._unwritten: dict[Target, Json] = {}
         self._attempts: dict[Target, _LastWrite] = {}
-        self._due, self._enqueued = True, Signal()
+        self._inputs: object = None
+        """All that bears on every decision at once, as the last pass saw it."""
+        self._exceptions: dict[Target, str] = {}
+        self._owners: dict[Target, object] = {}
+        """What each owner's window depends on, as it was last seen."""
+        self._boundary, self._next_pass = math.inf, 0.0
+        self._urgent, self._woken = False, Signal()
         self._tokens, self._tokens_at = float(_BURST), time.monotonic()
         self._turns = asyncio.Semaphore(_AT_ONCE)
-        self._planning_seconds = 0.0
-        self._busy = False
-        """A write is due or has failed, or an object waits for a run or for another object."""
+        self._seconds = 0.0
+        """How long the last pass took, without its waits."""
 
     async def run(self) -> None:
-        self._cache.listeners.append(self._on_change)
+        cache, registration = self._holds.cache, self._holds.registration
+        self._inputs = None
+        cache.listeners.append(self._on_change)
+        registration.on_change.append(self._interrupt)
         try:
             async with asyncio.TaskGroup() as group:
                 group.create_task(self._follow_policy())
-                await self._passes()
+                while True:
+                    await self._pass(time.time())
+                    await self._rest()
         finally:
-            self._cache.listeners.remove(self._on_change)
+            cache.listeners.remove(self._on_change)
+            registration.on_change.remove(self._interrupt)
             metrics.HOLDS.clear()
             metrics.HOLD_DELAY.clear()
 
     def _on_change(self, kind: Kind, ref: str) -> None:
-        """The status writes of objects that are open, or have no window, need no pass."""
-        obj, policy = self._cache.world[kind].objects.get(ref), self._policies.current.spec
-        decision = self._decisions.get(Target(kind.name, ref))
-        if self._busy or (decision and decision.closure) or (obj and has_record(obj)):
-            self._enqueue()
-        elif obj and can_hold(policy):
-            known = decision.restrictions if decision else Restrictions()
-            if restrictions_of(obj, self._cache.world, policy, time.time()) != known:
-                self._enqueue()
+        if not (self._own or self._is_in_use):
+            return
+        target = Target(kind.name, ref)
+        self._changed.add(target)
+        obj, decision = self._holds.cluster.find(target), self._own.get(target)
+        if obj and decision:  # a person is waiting for these two
+            is_allowed = read_allowance(obj.annotations) != read_allowance(decision.obj.annotations)
+            self._urgent |= is_allowed or obj.terminating != decision.obj.terminating
+        self._woken.fire()
 
-    def _enqueue(self) -> None:
-        self._due = True
-        self._enqueued.fire()
+    @property
+    def _is_in_use(self) -> bool:
+        return bool(self._holds.cache.recorded) or can_hold(
+            self._holds.policies.for_holds().spec, time.time()
+        )
+
+    def _interrupt(self) -> None:
+        self._urgent = True
+        self._woken.fire()
 
     async def _follow_policy(self) -> None:
+        policies = self._holds.policies
         while True:
-            seen = self._policies.current
-            await self._policies.changed.until(lambda: self._policies.current is not seen)  # noqa: B023
-            self._enqueue()
+            seen = policies.for_holds()
+            await policies.changed.until(lambda: policies.for_holds() != seen)  # noqa: B023
+            self._interrupt()
 
-    async def _passes(self) -> None:
-        while True:
-            self._due, self._planning_seconds, began = False, 0.0, time.time()
-            # The defaults stand in for a policy that cannot be read, and they would end every freeze.
-            policies = self._policies
-            unknown = policies.problem and not policies.last_good and not policies.current.spec.audit_only
-            self._busy = not unknown and await self._pass(began)
-            moments = [
-                began + (_BUSY_GAP if self._busy else _LONGEST_GAP),
-                next_boundary(policies.current.spec, began),
-            ]
-            moments += [item.allowance.until for item in self._decisions.values() if item.allowance]
-            next_pass = min(moment for moment in moments if moment and moment > began)
-            await asyncio.sleep(min(_REST * self._planning_seconds, next_pass - time.time()))
-            await self._enqueued.until(lambda: self._due, max(0.001, next_pass - time.time()))
-
-    async def _pass(self, now: float) -> bool:
-        """Returns whether something is still under way."""
-        context = HoldContext(
-            self._cache.world,
-            self._policies.current.spec,
-            now,
-            Coverage.of(self._configurations()),
-            owners_of(labels_of(self._policies.stored or {})),
+    async def _rest(self) -> None:
+        rest = min(_REST * self._seconds, _LONGEST_REST, self._boundary - time.time())
+        await self._woken.until(lambda: self._urgent, max(0.001, rest))
+        await self._woken.until(
+            lambda: self._urgent or self._changed, max(0.001, self._next_pass - time.time())
         )
-        decisions = self._decisions = await self._reader.decide(context, lambda: self._plan(context))
-        self._attempts = {
-            target: attempt
-            for target, attempt in self._attempts.items()
-            if target in decisions and decisions[target].obj.version == attempt.version
-        }
-        began = time.process_time()
+
+    async def _pass(self, now: float) -> None:
+        context, changed = self._holds.context(now), self._changed
+        self._changed, self._urgent, self._seconds = set(), False, 0.0
+        try:
+            await self._reader.decide(context, lambda: self._plan(context, changed))
+        except ApiError:
+            self._inputs = None  # some were decided without what could not be read
+            raise
+        await self._run_in_steps(map(partial(self._follow_up, context), changed))
         self._publish(now)
-        writes = [(item, patch) for item in decisions.values() if (patch := self._patch(item, now))]
-        writes.sort(key=lambda write: ("spec" not in write[1], self._depth(write[0])))
-        self._planning_seconds += time.process_time() - began
-        await asyncio.gather(*(self._write(*write) for write in writes[: self._take_tokens(len(writes))]))
-        return bool(writes or self._attempts) or any(
-            item.state in _BUSY_STATES for item in decisions.values()
-        )
+        await self._write_all(now)
+        moments = [now + _LONGEST_GAP, self._boundary, *(item.retry_at for item in self._attempts.values())]
+        moments += (item.expires for item in (*self._own.values(), *self._waiting.values()))
+        has_backlog = not self._unwritten.keys() <= self._attempts.keys()
+        self._next_pass = now if has_backlog else min(moment for moment in moments if moment > now)
 
-    async def _plan(self, context: HoldContext) -> dict[Target, HoldDecision]:
-        plan = HoldPlan(context, self._decisions)
-        objects = [obj for index in context.cluster.values() for obj in index.objects.values()]
-        for start in range(0, len(objects), _OBJECTS_BETWEEN_REVIEWS):
-            began = time.process_time()
-            plan.add(objects[start : start + _OBJECTS_BETWEEN_REVIEWS])
-            self._planning_seconds += time.process_time() - began
-            await asyncio.sleep(0)
+    async def _plan(self, context: HoldContext, changed: set[Target]) -> None:
+        """Brings the decisions up to date, and adds to `changed` each object that this touches."""
+        plan = HoldPlan(context, self._own)
         began = time.process_time()
-        decisions = plan.finish()
-        self._planning_seconds += time.process_time() - began
-        return decisions
+        changed |= self._affected(context, plan, changed)
+        self._seconds += time.process_time() - began
+        if context.unread:
+            return  # it is not known yet what is exempt
+        await self._run_in_steps(map(partial(self._decide, plan), changed))
+        ordered = await self._run_in_steps(HoldPlan(context, self._waiting).order(self._own))
+        if not context.unread:
+            changed.update(self._waiting)
+            self._waiting = {decision.obj.target: decision for decision in ordered if decision}
+            changed.update(self._waiting)
 
-    def _patch(self, decision: HoldDecision, now: float) -> Json | None:
-        attempt = self._attempts.get(decision.obj.target)
-        return None if attempt and now < attempt.retry_at else decision.patch()
+    def _affected(self, context: HoldContext, plan: HoldPlan, changed: set[Target]) -> set[Target]:
+        """What must be decided again although it has not changed itself."""
+        inputs, now = (context.policy, context.standing, context.coverage), context.now
+        before, self._exceptions = self._exceptions, plan.needed | plan.exempt if self._is_in_use else {}
+        if inputs != self._inputs or now >= self._boundary:
+            self._inputs, self._boundary = inputs, next_boundary(context.policy, now) or math.inf
+            objects = (obj for index in context.cluster.values() for obj in index.objects.values())
+            return {*self._own, *(obj.target for obj in objects)}
+        timed = {
+            target
+            for target, decision in self._own.items()
+            if now >= decision.expires or decision.state in _DECIDED_IN_EVERY_PASS
+        }
+        return timed | self._heirs(changed) | (before.keys() ^ self._exceptions.keys())
 
-    def _depth(self, decision: HoldDecision) -> tuple[bool, int]:
-        """Objects with no owner come first, and dependencies before their dependents."""
+    def _heirs(self, changed: set[Target]) -> set[Target]:
+        """What may inherit another window than before."""
+        heirs = set[Target]()
+        owners = [target for target in changed if self._passes_on_something_new(target)]
+        for owner in owners:  # the list grows meanwhile
+            found = {child.target for child in self._holds.cluster.children(owner)} - heirs
+            heirs |= found
+            owners += found
+        return heirs
+
+    def _passes_on_something_new(self, owner: Target) -> bool:
+        cluster, before = self._holds.cluster, self._owners.pop(owner, None)
+        if not any(owner in index.owned for index in cluster.values()):
+            return False
+        obj = cluster.find(owner)
+        if obj:
+            self._owners[owner] = obj.labels, obj.footprint
+        return obj is None or self._owners[owner] != before
+
+    def _decide(self, plan: HoldPlan, target: Target) -> None:
+        obj = self._holds.cluster.find(target)
+        if decision := obj and plan.decide(obj):
+            self._own[target] = decision
+        else:
+            self._own.pop(target, None)
+
+    async def _run_in_steps(self, steps: Iterable[Item]) -> list[Item]:
+        """Reviews are answered in between."""
+        results, began = [], time.process_time()
+        for count, result in enumerate(steps, 1):
+            results.append(result)
+            if count % _OBJECTS_BETWEEN_REVIEWS == 0:
+                self._seconds += time.process_time() - began
+                await asyncio.sleep(0)
+                began = time.process_time()
+        self._seconds += time.process_time() - began
+        return results
+
+    def _decision(self, target: Target) -> HoldDecision | None:
+        return self._waiting.get(target) or self._own.get(target)
+
+    def _follow_up(self, context: HoldContext, target: Target) -> None:
+        """Note the write and send the Events that a new decision calls for."""
+        decision, attempt = self._decision(target), self._attempts.get(target)
+        if attempt and (decision is None or decision.obj.version != attempt.version):
+            del self._attempts[target]
+        if decision and (patch := decision.patch(context)):
+            self._unwritten[target] = patch
+        else:
+            self._unwritten.pop(target, None)
+        if decision is None:
+            return
         obj = decision.obj
-        return bool(obj.owners), self._cache.world[obj.kind].graph.below(obj.ref)
+        for notice in notices_of(decision, context.now):
+            self._events.announce(
+                obj.kind, obj.ref, obj.uid, notice.reason, notice.message, warning=notice.warning
+            )
 
-    def _take_tokens(self, wanted: int) -> int:
+    async def _write_all(self, now: float) -> None:
+        """Specs go first, owners before their children. A boundary or a person's request cuts it short."""
+        to_specs, to_annotations = list[tuple[HoldDecision, Json]](), list[tuple[HoldDecision, Json]]()
+        for target, patch in self._unwritten.items():
+            attempt, decision = self._attempts.get(target), self._decision(target)
+            if decision and not (attempt and now < attempt.retry_at):
+                (to_specs if "spec" in patch else to_annotations).append((decision, patch))
+        to_specs.sort(key=lambda write: self._rank(write[0]))
+        async with asyncio.TaskGroup() as group:
+            for count, (decision, patch) in enumerate(to_specs + to_annotations[:_MOST_ANNOTATED]):
+                if "spec" in patch:
+                    await self._take_token()
+                if count >= _AT_ONCE and (self._urgent or time.time() >= self._boundary):
+                    break
+                await self._turns.acquire()
+                group.create_task(self._write(decision, patch)).add_done_callback(
+                    lambda _: self._turns.release()
+                )
+
+    def _rank(self, decision: HoldDecision) -> tuple[bool, bool, int]:
+        """What a person is waiting for comes first, and dependencies before their dependents."""
+        obj = decision.obj
+        is_routine = not (decision.allowance or obj.terminating)
+        return is_routine, bool(obj.owners), self._holds.cluster[obj.kind].graph.below(obj.ref)
+
+    async def _take_token(self) -> None:
         now = time.monotonic()
-        self._tokens = min(_BURST, self._tokens + (now - self._tokens_at) * _PER_SECOND)
-        taken = min(wanted, int(self._tokens))
-        self._tokens, self._tokens_at = self._tokens - taken, now
-        return taken
+        self._tokens = min(_BURST, self._tokens + (now - self._tokens_at) * _PER_SECOND) - 1
+        self._tokens_at = now
+        if self._tokens < 0:
+            await asyncio.sleep(-self._tokens / _PER_SECOND)
 
     async def _write(self, decision: HoldDecision, patch: Json) -> None:
-        obj, action = decision.obj, _action(decision)
+        obj, action, client = decision.obj, _action(decision), self._holds.client
         self._attempts[obj.target] = _LastWrite(obj.version)
+        if self._holds.cluster.find(obj.target) is not obj:
+            return  # it has changed, so the next pass decides it again
         try:
-            async with self._turns:
-                await self._client.patch(obj.kind, obj.ref, patch)
+            await client.patch(obj.kind, obj.ref, await giving_up_suspend(client, obj, patch))
         except ApiError as error:
             # After a conflict, the change that caused it is on its way to the cache.
             self._attempts[obj.target] = _LastWrite(obj.version, time.time() + _RETRY_AFTER)
@@ -185,21 +281,20 @@ class HoldController:
                 log.info(action, extra={"fields": {"kind": obj.kind.name, "object": obj.ref, "cause": cause}})
 
     def _publish(self, now: float) -> None:
-        counts, delays = Counter[HoldState](), {"hold": 0.0, "release": 0.0}
-        for decision in self._decisions.values():
-            obj = decision.obj
-            counts[decision.state] += 1
-            if (decision.state is HoldState.HELD) != (hold_of(obj) is not None) and not obj.terminating:
+        counts = Counter(item.state for item in (self._own | self._waiting).values())
+        delays = {"hold": 0.0, "release": 0.0}
+        for decision in filter(None, map(self._decision, self._unwritten.keys() | self._waiting.keys())):
+            is_late = (decision.state is HoldState.HELD) != (hold_of(decision.obj) is not None)
+            if is_late and not (decision.obj.terminating or self._waits_for_a_window(decision)):
                 action = "hold" if decision.state is HoldState.HELD else "release"
                 delays[action] = max(delays[action], now - decision.since)
-            for notice in notices_of(decision, now):
-                self._events.announce(
-                    obj.kind, obj.ref, obj.uid, notice.reason, notice.message, warning=notice.warning
-                )
         for state in HoldState:
             metrics.HOLDS.labels(state).set(counts[state])
         for action, seconds in delays.items():
             metrics.HOLD_DELAY.labels(action).set(seconds)
+
+    def _waits_for_a_window(self, decision: HoldDecision) -> bool:
+        return any(item.state in SHUT_STATES for item in filter(None, map(self._own.get, decision.blockers)))
 
 
 def _action(decision: HoldDecision) -> str:

@@ -13,11 +13,13 @@ from webhook.model.break_glass import BREAK_GLASS, is_switched_off
 from webhook.model.findings import plain, shorten
 from webhook.model.kinds import MUTATING_HOOKS, POLICY, VALIDATING_HOOKS
 from webhook.model.names import (
+    FENCE_HOOK,
     FLUX_STATUS_HOOK,
     FROM_A_POD,
     GRAPH_HOOK,
     HOLD_GUARD_HOOK,
     HOLD_HOOK,
+    MIGRATION_HOOK,
     MUTATE_HOOK,
     POLICY_HOOK,
     POLICY_NAME,
@@ -26,6 +28,8 @@ from webhook.model.names import (
     PROVIDER_GUARD_HOOK,
     PROXY_FLAG,
     STATUS_HOOK,
+    SUSPENSION_HOOK,
+    UNMARKED_FENCE_HOOK,
     WINDOW_HOOK,
     WINDOW_NAME_HOOK,
     Action,
@@ -47,6 +51,10 @@ SHIPPED_HOOKS = (
     WINDOW_HOOK,
     PROVIDER_GUARD_HOOK,
     HOLD_GUARD_HOOK,
+    SUSPENSION_HOOK,
+    FENCE_HOOK,
+    UNMARKED_FENCE_HOOK,
+    MIGRATION_HOOK,
     WINDOW_NAME_HOOK,
     PROBE_HOOK,
     POLICY_HOOK,

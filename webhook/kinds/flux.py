@@ -2,13 +2,15 @@
 
 import sys
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from webhook.model.duration import parse_duration, parse_time
 from webhook.model.flux_status import read_flux_status
+from webhook.model.footprint import read_footprint
 from webhook.model.kinds import SECRET, Kind
 from webhook.model.marks import resembles_ours
+from webhook.model.names import HELD
 from webhook.model.objects import FluxObject, Input, Target
 from webhook.model.raw import (
     Json,
@@ -25,14 +27,18 @@ from webhook.model.raw import (
 )
 from webhook.model.sharing import shared
 
-# With one of these, on a label or an annotation, an applier skips the object's dry run or never prunes it.
-_KEPT_BY = {
-    "kustomize.toolkit.fluxcd.io/prune": ("disabled",),
+# With one of these, on a label or an annotation, an applier skips an object that exists.
+_SKIPPED_BY = {
     "kustomize.toolkit.fluxcd.io/reconcile": ("disabled",),
     "kustomize.toolkit.fluxcd.io/ssa": ("ignore", "ifnotpresent"),
-    "fluxcd.controlplane.io/prune": ("disabled",),
     "fluxcd.controlplane.io/reconcile": ("disabled",),
 }
+_NEVER_PRUNED_BY = {
+    "kustomize.toolkit.fluxcd.io/prune": ("disabled",),
+    "fluxcd.controlplane.io/prune": ("disabled",),
+}
+SUSPEND_FIELD = ("f:spec", "f:suspend")
+_RECORD_FIELD = ("f:metadata", "f:annotations", f"f:{HELD}")
 
 _KEPT_ANNOTATIONS = ("fluxward.io/", "reconcile.fluxcd.io/")
 # kubectl's last-applied-configuration is large, and only repeats the rest of the object.
@@ -45,6 +51,9 @@ def read_object(kind: Kind, obj: Json) -> FluxObject:
     decryption = mapping(spec, "decryption")
     local = not spec.get("kubeConfig")
     source = spec.get("sourceRef") or spec.get("chartRef") or dig(spec, "chart", "spec", "sourceRef")
+    status, managers = mapping(obj, "status"), entries(obj, "metadata", "managedFields")
+    suspended, skipped = spec.get("suspend") is True, _is_marked(_SKIPPED_BY, labels, annotations)
+    required, optional = _inputs(spec, namespace)
     return FluxObject(
         kind=kind,
         ref=sys.intern(ref_of(obj)),
@@ -55,18 +64,17 @@ def read_object(kind: Kind, obj: Json) -> FluxObject:
         annotations=_marks(annotations, _is_kept),
         other_annotations=_checksum(annotations),
         terminating=is_terminating(obj),
-        prunable=not any(
-            text(marks, key).lower() in values
-            for marks in (labels, annotations)
-            for key, values in _KEPT_BY.items()
-            if key in marks
-        ),
+        prunable=not (skipped or _is_marked(_NEVER_PRUNED_BY, labels, annotations)),
+        skipped=skipped,
         dependencies=dependencies_of(kind, obj),
         ready_exprs=ready_exprs_of(kind, obj),
         source=_target(source, namespace) if isinstance(source, dict) else None,
         chart_template="chart" in spec and "chartRef" not in spec,
-        inputs=_inputs(spec, namespace),
-        suspended=spec.get("suspend") is True,
+        inputs=required,
+        optional_inputs=optional,
+        suspended=suspended,
+        suspension_applied=suspended and any(map(applies_suspend, managers)),
+        ignores_suspend="ignore" in spec and _ignores_suspend(spec),
         suspend_false=spec.get("suspend") is False,
         prunes=spec.get("prune") is True,
         interval=parse_duration(spec.get("interval")),
@@ -77,7 +85,10 @@ def read_object(kind: Kind, obj: Json) -> FluxObject:
         health_checks=tuple(_target(check, "") for check in entries(spec, "healthChecks") if local),
         ambient_sops=decryption.get("provider") == "sops"
         and not (decryption.get("secretRef") or decryption.get("serviceAccountName")),
-        progress=read_flux_status(mapping(obj, "status"), spec),
+        progress=read_flux_status(status, spec),
+        footprint=read_footprint(spec, status),
+        created=parse_time(dig(obj, "metadata", "creationTimestamp")),
+        reconciled=_last_status_write(managers),
         waited_on=count_waited_on(kind, obj),
         remote=not local,
         suspended_since=suspended_since(obj),
@@ -96,6 +107,18 @@ def suspended_since(obj: Json) -> float | None:
     managers = entries(obj, "metadata", "managedFields")
     times = (item.get("time") for item in managers if "f:suspend" in mapping(item, "fieldsV1", "f:spec"))
     return min(filter(None, map(parse_time, times)), default=None)
+
+
+def applies_suspend(manager: Json) -> bool:
+    """Whether an entry of `managedFields` is of a manifest that has `spec.suspend`.
+
+    A manifest that has our record too was copied from a held object, and that suspension is not the user's.
+    """
+    return (
+        manager.get("operation") == "Apply"
+        and dig(manager, "fieldsV1", *SUSPEND_FIELD) is not None
+        and dig(manager, "fieldsV1", *_RECORD_FIELD) is None
+    )
 
 
 def dependency_ref(kind: Kind, namespace: str, entry: Any) -> str | None:
@@ -149,20 +172,46 @@ def _target(entry: Json, namespace: str) -> Target:
     return shared(Target(text(entry, "kind"), ref))
 
 
-def _inputs(spec: Json, namespace: str) -> tuple[Input, ...]:
-    found = []
+def _inputs(spec: Json, namespace: str) -> tuple[tuple[Input, ...], tuple[Target, ...]]:
+    """Those that are required, and those that are optional."""
+    required, optional = [], []
     if secret := text(spec, "decryption", "secretRef", "name"):
-        found.append(
+        required.append(
             Input(Target(SECRET.name, sys.intern(f"{namespace}/{secret}")), "spec.decryption.secretRef")
         )
     for entry in entries(spec, "postBuild", "substituteFrom"):
-        if entry.get("optional") is not True:
-            found.append(Input(_target(entry, namespace), "spec.postBuild.substituteFrom"))
+        if entry.get("optional") is True:
+            optional.append(_target(entry, namespace))
+        else:
+            required.append(Input(_target(entry, namespace), "spec.postBuild.substituteFrom"))
     for entry in entries(spec, "valuesFrom"):
-        if entry.get("optional") is not True:
+        if entry.get("optional") is True:
+            optional.append(_target(entry, namespace))
+        else:
             key = sys.intern(text(entry, "valuesKey") or "values.yaml")
-            found.append(Input(_target(entry, namespace), "spec.valuesFrom", key))
-    return tuple(found)
+            required.append(Input(_target(entry, namespace), "spec.valuesFrom", key))
+    return tuple(required), tuple(optional)
+
+
+def _is_marked(by: Mapping[str, tuple[str, ...]], labels: Json, annotations: Json) -> bool:
+    return any(
+        text(marks, key).lower() in values
+        for marks in (labels, annotations)
+        for key, values in by.items()
+        if key in marks
+    )
+
+
+def _ignores_suspend(spec: Json) -> bool:
+    lists = (rule.get("paths") for rule in entries(spec, "ignore"))
+    return any(isinstance(paths, list) and ("/spec/suspend" in paths or "/spec" in paths) for paths in lists)
+
+
+def _last_status_write(managers: list[Json]) -> float | None:
+    for entry in managers:
+        if entry.get("subresource") == "status" and text(entry, "manager").endswith("-controller"):
+            return parse_time(entry.get("time"))
+    return None
 
 
 def _checksum(annotations: Json) -> int:

@@ -13,6 +13,7 @@ from webhook.model.sharing import shared
 _KEPT_LETTERS, _SHOWN_LETTERS = 400, 2000
 # Other conditions only repeat these.
 _SAY_WHAT_FAILED = ("Ready", "Released")
+_SUCCEEDED = "ReconciliationSucceeded"
 
 
 class Condition(NamedTuple):
@@ -46,7 +47,11 @@ class FluxStatus:
     failing_since: float | None = None
     """When the latest history entry's failure first happened. Each retry resets the conditions' times."""
     installed: bool = False
-    """It has an inventory or a Helm history, so there may be a workload."""
+    """A Kustomization has been applied and found healthy, or a HelmRelease has a release."""
+    last_success: float | None = None
+    """When the latest run or release that succeeded did so, as far as the history goes back."""
+    chart_version: str = ""
+    """That of a HelmRelease's latest release."""
 
     def condition(self, name: str) -> Condition | None:
         return next((condition for condition in self.conditions if condition.type == name), None)
@@ -63,9 +68,12 @@ def read_flux_status(status: Json, spec: Json) -> FluxStatus:
         return _NONE_YET
     history = entries(status, "history")
     latest = history[0] if history else {}
-    failed = latest.get("lastReconciledStatus") not in (None, "ReconciliationSucceeded")
+    failed = latest.get("lastReconciledStatus") not in (None, _SUCCEEDED)
+    conditions = tuple([_read_condition(entry) for entry in entries(status, "conditions")])
+    release = next((entry for entry in history if _was_released(entry, spec)), None)
+    success = next((entry for entry in history if entry.get("lastReconciledStatus") == _SUCCEEDED), None)
     return FluxStatus(
-        conditions=tuple(_read_condition(entry) for entry in entries(status, "conditions")),
+        conditions=conditions,
         last_run_seconds=parse_duration(latest.get("lastReconciledDuration")),
         installing=status.get("lastAttemptedReleaseAction") == "install",
         observed_generation=integer(status, "observedGeneration"),
@@ -74,8 +82,10 @@ def read_flux_status(status: Json, spec: Json) -> FluxStatus:
         attempted=shared(text(status, "lastAttemptedRevision")),
         last_run_failed=failed,
         failing_since=parse_time(latest.get("firstReconciled")) if failed else None,
-        installed=any(status.get(key) for key in ("inventory", "lastAppliedRevision")) or "status" in latest,
-        released=any(_was_released(entry, spec) for entry in history),
+        installed=bool(status.get("lastAppliedRevision")) or _has_release(latest, conditions),
+        released=release is not None,
+        last_success=parse_time(dig(release, "lastDeployed") or dig(success, "lastReconciled")),
+        chart_version=shared(text(latest, "chartVersion")),
     )
 
 
@@ -92,6 +102,12 @@ def _without_middle(message: str, limit: int) -> str:
     """Its start says what failed, and its end says why."""
     tail = limit * 3 // 10
     return message if len(message) <= limit else f"{message[: limit - tail - 3]}...{message[-tail:]}"
+
+
+def _has_release(latest: Json, conditions: tuple[Condition, ...]) -> bool:
+    """The condition that reports an uninstall is stored a moment before the history."""
+    is_gone = latest.get("status") in (None, "uninstalled")
+    return not (is_gone or any(condition.reason == "UninstallSucceeded" for condition in conditions))
 
 
 def _was_released(release: Json, spec: Json) -> bool:

@@ -1,10 +1,11 @@
-"""The records in the annotations `fluxward.io/held` and `fluxward.io/allowed`.
+"""The records in the annotations `fluxward.io/held`, `fluxward.io/allowed` and `fluxward.io/shuts-at`.
 
-Each is a JSON object on one line. Keys are only ever added, and a key with no value is left out.
+The first two are JSON objects on one line. Keys are only ever added, and a key with no value is left out.
+The third is a time in UTC, which the fence's match condition compares as text.
 """
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from webhook.model import names
@@ -40,6 +41,14 @@ class Hold:
     """The object's generation once it was suspended. A higher one means that a spec change is waiting."""
     suspended_by: tuple[str, ...] = ()
     """Who else has suspended it: BEFORE_HOLD, BY_HAND, or the field managers that apply `suspend: true`."""
+    reconciled: float | None = None
+    """When Flux last looked at it before the hold. Values that have changed since then are waiting."""
+    waiting: bool = False
+    """No window or freeze holds it, but something else has to ship first."""
+    written_by: str = ""
+    """While BY_HAND may yet turn out to be `flux migrate`: the user who sent the empty writes."""
+    empty_writes: int = 0
+    """How many that user has sent."""
 
     @property
     def user_suspended(self) -> bool:
@@ -50,8 +59,14 @@ class Hold:
     def cause(self) -> str:
         return describe_cause(self.window, self.freeze)
 
+    def without_suspension(self) -> "Hold":
+        """What the leader made, which no other write changes."""
+        return replace(self, suspended_by=(), written_by="", empty_writes=0)
+
     def describe(self) -> str:
         """For example: `held by window "night" until 2026-03-02T16:00:00Z`."""
+        if self.waiting:
+            return "held until its owner, or what a dependency applies, has shipped"
         end = ", with no opening in sight" if self.until is None else f" until {format_time(self.until)}"
         return f"held by {self.cause}{end}"
 
@@ -63,6 +78,10 @@ class Hold:
             until=self.until and format_time(self.until),
             generation=self.generation,
             suspendedBy=sorted(self.suspended_by),
+            reconciled=self.reconciled and format_time(self.reconciled),
+            waiting=self.waiting,
+            writtenBy=self.written_by,
+            emptyWrites=self.empty_writes,
         )
 
 
@@ -81,7 +100,9 @@ class Allowance:
 
 
 def describe_cause(window: str, freeze: str) -> str:
-    return f"freeze {quote(freeze)}" if freeze else f"window {quote(window)}"
+    if freeze:
+        return f"freeze {quote(freeze)}"
+    return f"window {quote(window)}" if window else "its last known window or freeze"
 
 
 def read_hold(annotations: Json) -> Hold | None:
@@ -107,6 +128,11 @@ def read_allowance(annotations: Json) -> Allowance | None:
     return Allowance(until, text(record, "reason"), text(record, "by"), record.get("alone") is True)
 
 
+def shuts_at(annotations: Json) -> float | None:
+    """From when on the fence lets no run start without asking a replica."""
+    return _time(annotations, names.SHUTS_AT) if names.SHUTS_AT in annotations else None
+
+
 @lru_cache(maxsize=4096)
 def _decode_hold(value: str) -> Hold:
     record = _decode(value)
@@ -118,6 +144,10 @@ def _decode_hold(value: str) -> Hold:
         until=_time(record, "until"),
         generation=integer(record, "generation"),
         suspended_by=tuple(sorted(map(str, managers))) if isinstance(managers, list) else (),
+        reconciled=_time(record, "reconciled"),
+        waiting=record.get("waiting") is True,
+        written_by=text(record, "writtenBy"),
+        empty_writes=integer(record, "emptyWrites"),
     )
 
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-from contextlib import suppress
 from typing import Any
 
 from pydantic_core import from_json
@@ -15,7 +14,6 @@ _KEPT_NESTING = 200
 _MAX_BRACKETS = 2_000_000
 _SEPARATORS = b"[{,:"
 _SLICE = 256 * 1024
-_INVENTORY = b'"inventory":{"entries":['
 
 _TO_NEXT_BRACKET = re.compile(rb'(?:[^\[\]{}"]++|"(?:[^"\\]++|\\.)*+")*+([\[\]{}])', re.DOTALL)
 
@@ -34,21 +32,6 @@ def parse_json(data: bytes | bytearray) -> Any:
         return json.loads(data)
     except RecursionError:
         return json.loads(_without_depths(data))
-
-
-def parse_without_inventory(data: bytes | bytearray) -> Any:
-    """Like `parse_json`, for text with one Flux object in it, but only its first inventory entry is kept.
-
-    An inventory is most of a large Kustomization, and finding its end is far quicker than parsing it.
-    """
-    start = data.find(_INVENTORY) + len(_INVENTORY)
-    end = data.find(b"]", start) if start >= len(_INVENTORY) else -1
-    second = data.find(b"},{", start, max(end, 0))
-    if second > 0:
-        # A cut that ends inside a name or a nested list leaves it open, and then the text does not parse.
-        with suppress(ValueError):
-            return from_json(data[: second + 1] + data[end:])
-    return parse_json(data)
 
 
 def parse_json_object(value: str) -> dict[str, Any]:

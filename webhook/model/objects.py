@@ -1,12 +1,13 @@
 """Kustomizations, HelmReleases and ResourceSets, cut down to what the rules read.
 
-Helm values, templates and inventories are never kept.
+Helm values and templates are never kept, and of an inventory only its footprint.
 """
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from webhook.model.flux_status import FluxStatus
+from webhook.model.footprint import NO_FOOTPRINT, Footprint
 from webhook.model.kinds import Kind
 from webhook.model.raw import (
     Json,
@@ -97,6 +98,17 @@ class FluxObject:
     """What each step of a ResourceSet applies, as far as no template hides the names."""
     suspend_false: bool = False
     """It says `suspend: false`, and does not just leave the field out."""
+    suspension_applied: bool = False
+    """It is suspended, and a manifest that was applied server-side says so."""
+    ignores_suspend: bool = False
+    """Its `spec.ignore` leaves the `spec.suspend` of what it applies to people."""
+    skipped: bool = False
+    """A label or an annotation makes its owner leave it as it is, and out of its health check."""
+    optional_inputs: tuple[Target, ...] = ()
+    footprint: Footprint = NO_FOOTPRINT
+    created: float | None = None
+    reconciled: float | None = None
+    """When its controller last changed its status, by the API server's clock."""
 
     def owner(self, kind: str) -> str | None:
         return owner_of(self.labels, kind)

@@ -9,8 +9,8 @@ from webhook.model.findings import quote
 from webhook.model.hold import describe_cause
 from webhook.model.policy import Freeze, PolicySpec
 from webhook.model.raw import Json
-from webhook.rules.windows.hold_status import TO_BE_HELD, TO_BE_RELEASED, HoldOverview, HoldStatus
-from webhook.rules.windows.holding import HoldState
+from webhook.rules.windows.hold_status import SHARED, TO_BE_HELD, TO_BE_RELEASED, HoldOverview, HoldStatus
+from webhook.rules.windows.holding import SHUT_STATES, HoldState
 from webhook.rules.windows.restrictions import Closure
 from webhook.rules.windows.schedule import next_opening, restricts
 
@@ -18,10 +18,12 @@ _IS_LEADER_UP = "If this lasts, check that fluxward is running and is not in aud
 _HEADLINES = {
     HoldState.HELD: "is held by {cause}.",
     HoldState.FINISHING: "is finishing a run, and then {cause} holds it.",
+    HoldState.STALLED: "has stalled, and {cause} keeps it from running. It is suspended once a change waits.",
     HoldState.WAITING: "may open, and stays held until {blockers} has gone first.",
     HoldState.ALLOWED: "is allowed to ship.",
     HoldState.OPEN: "is open.",
-    HoldState.NEW: "is not held by {cause}: it has installed nothing yet.",
+    HoldState.NEW: "is not held by {cause}: {reason}.",
+    SHARED: "is not held by {cause}: {reason}.",
     HoldState.EXEMPT: "is not held by {cause}: {reason}.",
     HoldState.UNPROTECTED: "is not held by {cause}: {reason}.",
     HoldState.DELETING: "is being deleted.",
@@ -64,16 +66,20 @@ def as_text(overview: HoldOverview, reader: tzinfo | None = None) -> Iterator[st
 
     for status in overview.objects:
         closure = status.closure
-        cause = describe_cause(closure.window, closure.freeze) if closure else ""
-        blockers = " and ".join(map(str, status.blockers))
+        cause = describe_cause(closure.window, closure.freeze) if closure else "a window"
+        blockers = " and ".join(map(str, status.blockers)) or "its owner or a dependency"
         yield f"{status.obj.target} " + _HEADLINES[status.state].format(
-            cause=cause, reason=status.reason, blockers=blockers
+            cause=cause, reason=status.reason or "it has yet to come up", blockers=blockers
         )
-        if closure and status.state == HoldState.HELD:
-            until = closure.until
-            yield (
-                "  It never opens." if until is None else f"  It opens {when(until, _zone(closure, policy))}."
-            )
+        if closure and status.state in (*SHUT_STATES, TO_BE_HELD):
+            if status.covered_because:
+                yield f"  That is because {status.covered_because}."
+            if status.reason:
+                yield f"  It stays shut, because {status.reason}."
+            elif closure.until is None:
+                yield "  It never opens."
+            else:
+                yield f"  It opens {when(closure.until, _zone(closure, policy))}."
         if allowance := status.allowance:
             who = allowance.by or "Someone"
             yield f"  {who} allowed it until {when(allowance.until, UTC)}: {allowance.reason}"
@@ -112,7 +118,7 @@ def _details(status: HoldStatus) -> Iterator[str]:
     if status.hold.user_suspended:
         yield "A user has suspended it too, so it stays suspended after the hold."
     elif status.stalled:
-        yield "It has stalled, and each opening makes Flux try again. Fix it, or suspend it."
+        yield "It has stalled, and Flux tries it again at the opening."
     elif ready and ready.status != "True":
         yield f"It is not ready ({ready.reason}), and Flux does not retry during the hold."
 
@@ -144,6 +150,7 @@ def _status_json(status: HoldStatus, policy: PolicySpec) -> Json:
         "ready": status.obj.progress.says("Ready", "True"),
         "stalled": status.stalled,
         "reason": status.reason or None,
+        "coveredBecause": status.covered_because or None,
         "waitsFor": [{"kind": target.kind, "object": target.ref} for target in status.blockers],
         "allowed": allowance
         and {"until": _time(allowance.until), "by": allowance.by, "reason": allowance.reason},

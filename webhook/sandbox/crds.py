@@ -1,6 +1,7 @@
 """The CRDs of the sandbox: Flux's own, and small stand-ins for the other projects' kinds."""
 
 import json
+import os
 import subprocess
 from functools import cache
 from pathlib import Path
@@ -11,20 +12,26 @@ from webhook.errors import FluxwardError
 from webhook.kinds import RESYNCING_KINDS
 from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
 from webhook.model.kinds import CRD, Kind
-from webhook.model.raw import Json
+from webhook.model.raw import Json, text
 from webhook.sandbox import tools
 
 _OPEN: Json = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
 _TEXT: Json = {"type": "string"}
 
 
-def load_documents(text: str | bytes) -> list[Json]:
+def load_documents(source: str | bytes) -> list[Json]:
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    return [document for document in yaml.load_all(text, loader) if isinstance(document, dict)]
+    return [document for document in yaml.load_all(source, loader) if isinstance(document, dict)]
 
 
 def default_crds() -> list[Json]:
-    flux = json.loads(_flux_crds(tools.fetch("flux")))
+    """Real controllers may be newer than the flux command, so the CRDs beside them come first."""
+    named = os.environ.get(tools.CONTROLLERS_VARIABLE)
+    given = read_crds(Path(named) / "crds") if named and (Path(named) / "crds").is_dir() else []
+    newer = {text(crd, "metadata", "name"): {"spec": crd["spec"]} for crd in given}
+    flux = [
+        crd | newer.get(crd["metadata"]["name"], {}) for crd in json.loads(_flux_crds(tools.fetch("flux")))
+    ]
     return [*flux, *map(_grafana, RESYNCING_KINDS), _provider(), _stand_in(RESOURCE_SET, "v1", {}, {})]
 
 

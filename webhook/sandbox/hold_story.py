@@ -1,9 +1,11 @@
 """The demo's commit that waits for a window. Without Flux's controllers, their status is replayed."""
 
+import time
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from webhook.model.cron import load_zone
+from webhook.model.duration import format_time
 from webhook.model.hold import stored_hold
 from webhook.model.names import WINDOW_LABEL
 from webhook.model.raw import Json, text
@@ -77,5 +79,6 @@ class HoldStory:
             return
         name = "holds/kustomization-ready"
         revision = text(recordings.recording(name), "status", "lastAppliedRevision")
-        status = recordings.recorded(name, {recordings.NAMESPACE: _NAMESPACE, revision: self._revision})
+        swaps = {recordings.NAMESPACE: _NAMESPACE, revision: self._revision}
+        status = recordings.recorded(name, swaps | {recordings.TIME: format_time(time.time())})
         self.sandbox.api.patch(_OBJECT, {"status": status}, subresource="status").checked()

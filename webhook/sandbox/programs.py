@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from webhook.sandbox import samples
+from webhook.sandbox import samples, tools
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.processes import LOOPBACK, Process, free_port, wait_for
 
-VARIABLE = "FLUXWARD_FLUX_BIN"
+VARIABLE = tools.CONTROLLERS_VARIABLE
 FLUX_NAMESPACE = "flux-system"
 
 _RBAC = "rbac.authorization.k8s.io"

@@ -19,6 +19,8 @@ PACKAGES = {
     "opa": "opa==1.17.0",
 }
 
+CONTROLLERS_VARIABLE = "FLUXWARD_FLUX_BIN"
+
 
 def variable(program: str) -> str:
     """The environment variable that names a copy to use instead, such as FLUXWARD_KUBE_APISERVER."""

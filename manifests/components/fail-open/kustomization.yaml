@@ -12,5 +12,9 @@ patches:
         - {name: window.fluxward.io, failurePolicy: Ignore}
         - {name: provider-guard.fluxward.io, failurePolicy: Ignore}
         - {name: hold-guard.fluxward.io, failurePolicy: Ignore}
+        - {name: suspension.fluxward.io, failurePolicy: Ignore}
+        - {name: fence.fluxward.io, failurePolicy: Ignore}
+        - {name: fence-unmarked.fluxward.io, failurePolicy: Ignore}
+        - {name: migration.fluxward.io, failurePolicy: Ignore}
         - {name: window-name.fluxward.io, failurePolicy: Ignore}
         - {name: probe.fluxward.io, failurePolicy: Ignore}

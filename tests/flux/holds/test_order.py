@@ -1,5 +1,7 @@
 """The order in which held owners, children and dependencies ship."""
 
+import time
+
 import pytest
 
 from tests.flux.holds.steps import chart, family, installed, releases, settle
@@ -92,3 +94,46 @@ def test_a_parent_that_failed_behind_a_held_dependency_recovers_after_the_window
     night(OPEN)
     site.until(lambda: site.delivered("app") == "1")
     site.reaches(parent, "ReconciliationSucceeded")
+
+
+@pytest.mark.parametrize("change", ["spec", "values"])
+def test_the_dependent_of_an_open_owner_waits_for_the_change_to_its_held_child(site, night, change):
+    def values(greeting):
+        return {
+            "parent/values.yaml": config_map(f"{site.ns}/values", {"values.yaml": f"greeting: {greeting}"})
+        }
+
+    site.commit(values("old"))
+    db = site.release("db", labels=NIGHT, valuesFrom=[{"kind": "ConfigMap", "name": "values"}])
+    parent = family(site, db, wait=True)
+    app = site.apply(site.kustomization("app", "parent"))
+    installed(site, app)
+    night(shut())
+    hold = wait_held(site.api, db)
+    site.until(lambda: time.time() > hold.since + 1)  # a write's time is known to the second
+    site.flux.wait_applied(site.commit(site.layers(["app"], 1)), f"{site.ns}/app")
+
+    if change == "spec":
+        db = site.release("db", labels=NIGHT, values={"greeting": "new"})
+    files = {"parent/children.yaml": [db]} | (values("new") if change == "values" else {})
+    site.flux.wait_applied(site.commit(site.layers(["app"], 2) | files), f"{site.ns}/parent")
+    assert wait_held(site.api, app).waiting
+    assert site.delivered("app") == "1"
+
+    night(OPEN)
+    site.until(lambda: site.delivered("app") == "2")
+    assert site.delivered("db-release", "greeting") == "new"
+    installed(site, parent)
+
+
+def test_a_child_opens_although_its_owner_waits_behind_a_broken_build(site, night):
+    site.commit(site.layers(["base"], 0))
+    installed(site, site.apply(site.kustomization("base")))
+    app = site.kustomization("app")
+    parent = family(site, app, labels=NIGHT, dependsOn=[{"name": "base"}])
+    night(shut())
+    wait_held(site.api, parent, app)
+    site.commit(site.layers(["app"], 1) | {"base/config.yaml": "not: [yaml"})
+    site.reaches(site.kustomization("base"), "BuildFailed")
+    night(OPEN)
+    site.until(lambda: site.delivered("app") == "1")

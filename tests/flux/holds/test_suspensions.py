@@ -9,7 +9,6 @@ import yaml
 
 from tests.flux.holds.steps import change, family, installed, settle
 from tests.flux.test_delivery import applies
-from tests.support.helpers import events
 from tests.support.holds import NIGHT, OPEN, hold_on, is_suspended, shut, wait_held, wait_released
 from webhook.cli.main import main
 from webhook.model.names import REQUESTED_AT
@@ -241,17 +240,45 @@ def test_breaking_the_glass_prunes_a_deleted_object_while_fluxs_write_waits_on_h
     assert site.api.items(config_map(f"{site.ns}/")) == []
 
 
-def test_flux_migrate_counts_as_a_suspension_and_an_event_says_so(site, night):
-    """It sends the same request as `flux suspend`, and the flux command shows no warnings."""
-    site.commit(site.layers(["app"], 0))
-    app = site.apply(site.kustomization("app", labels=NIGHT))
-    installed(site, app)
+def test_a_suspension_that_the_owner_ignores_outlasts_a_hold(site, night):
+    app = site.kustomization("app", labels=NIGHT, suspend=False)
+    ignoring = {"ignore": [{"paths": ["/spec/suspend"]}]}
+    parent = family(site, app, **ignoring)
+    assert site.cli("suspend", "kustomization", "app").returncode == 0
     night(shut())
     wait_held(site.api, app)
-    assert site.cli("migrate").returncode == 0
-    assert hold_on(site.api, app).user_suspended
-    [event] = site.until(lambda: events(site.api, site.ns, "Held"))
-    assert "flux resume" in event["message"]
+    change(site, parent, site.kustomization("app", labels=NIGHT, suspend=False, interval="2h"))
+    settle(site, parent)
+    night(OPEN)
+    assert wait_released(site.api, app)["spec"]["suspend"] is True
+    settle(site, parent, app)
+    assert site.delivered("app") == "0"
+
+
+@pytest.mark.parametrize("pods", ["healthy", "dead"])
+def test_a_suspension_that_git_gained_behind_a_held_owner_outlasts_the_glass(site, night, pods):
+    app, web = site.kustomization("app"), site.release("web")
+    parent = family(site, app, web, labels=NIGHT)
+    night(shut())
+    wait_held(site.api, parent, app, web)
+    children = [site.kustomization("app", suspend=True), site.release("web", values={"greeting": "new"})]
+    site.commit(site.layers(["app"], 1) | {"parent/children.yaml": children})
+
+    sandbox = site.flux.sandbox
+    kubeconfig = f"--kubeconfig={sandbox.plane.kubeconfig}"
+    if pods == "dead":
+        sandbox.live_replicas()[0].process.end()
+    try:
+        assert main(["break-glass", kubeconfig]) == 0
+        site.until(lambda: site.delivered("web-release", "greeting") == "new")
+        settle(site, app)
+        assert (site.delivered("app"), is_suspended(site.api, app)) == ("0", True)
+        change(site, parent, app, web)
+        site.until(lambda: site.delivered("app") == "1")
+    finally:
+        if pods == "dead":
+            sandbox.start_replica()
+        site.until(lambda: main(["break-glass", "--undo", kubeconfig]) == 0)
 
 
 def test_a_restored_copy_of_a_held_object_installs_and_is_then_held(site, night):

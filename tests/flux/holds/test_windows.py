@@ -6,9 +6,9 @@ from tests.flux.chart_repository import chart_repository
 from tests.flux.holds.steps import change, chart, family, installed, releases, settle, stays_ready
 from tests.flux.test_delivery import applies
 from tests.support.helpers import annotations, events
-from tests.support.holds import NIGHT, OPEN, freeze, hold_on, shut, wait_held
+from tests.support.holds import NIGHT, OPEN, freeze, hold_on, shut, wait_held, wait_marked
 from tests.support.recording import assert_recorded
-from webhook.model.names import ALLOWED, HELD, WINDOW_LABEL
+from webhook.model.names import ALLOWED, HELD, REQUESTED_AT, WINDOW_LABEL
 from webhook.model.raw import dig, entries
 from webhook.sandbox import flux_samples, samples
 from webhook.sandbox.flux import SOURCE_API, ready_condition
@@ -123,7 +123,7 @@ def test_a_run_that_has_begun_finishes_and_a_failed_one_is_held_and_reported(sit
     assert ready_condition(site.live(app))["reason"] == "ReconciliationSucceeded"
 
 
-def test_each_opening_makes_helm_retry_a_stalled_release_which_windows_flags(site, night, fluxward):
+def test_a_stalled_release_is_not_tried_again_at_an_opening_unless_a_change_waits(site, night, fluxward):
     def failures():
         lines = site.flux.processes["helm-controller"].log.read_text().splitlines()
         return sum(f'"{site.ns}"' in line and "running 'upgrade' action" in line for line in lines)
@@ -136,12 +136,75 @@ def test_each_opening_makes_helm_retry_a_stalled_release_which_windows_flags(sit
         lambda: any(item["type"] == "Stalled" for item in entries(site.live(web), "status", "conditions"))
     )
     night(shut())
-    wait_held(site.api, web)
-    assert "It has stalled, and each opening makes Flux try again." in fluxward("windows")
+    wait_marked(site.api, web)
+    assert "has stalled, and window" in fluxward("windows")
 
     before = failures()
     night(OPEN)
-    site.until(lambda: failures() > before)
+    site.until(lambda: annotations(site.live(web)).get(REQUESTED_AT, "").startswith("fluxward-open-"))
+    site.reaches(web, "UpgradeFailed")
+    assert failures() == before
+
+    night(shut())
+    wait_marked(site.api, web)
+    site.apply(site.release("web", labels=NIGHT, values={"greeting": "mended"}))
+    wait_held(site.api, web)
+    assert site.delivered("web-release", "greeting") == "hello"
+    night(OPEN)
+    site.until(lambda: site.delivered("web-release", "greeting") == "mended")
+
+
+def test_a_freeze_holds_a_teams_kustomization_that_lives_elsewhere(site, night, new_namespace, fluxward):
+    team, other = new_namespace("team"), new_namespace()
+
+    def commit(version):
+        data = {"version": version}
+        shared = [config_map(f"{name}/quota", data) for name in (team, other)]
+        return site.commit({"team/all.yaml": config_map(f"{team}/app", data), "tenants/all.yaml": shared})
+
+    commit("0")
+    app, tenants = site.apply(site.kustomization("team")), site.apply(site.kustomization("tenants"))
+    installed(site, app)
+    installed(site, tenants)
+    night(OPEN, freezes=[freeze(team)])
+    wait_held(site.api, app)
+    site.flux.wait_applied(commit("1"), f"{site.ns}/tenants")
+    assert site.live(config_map(f"{team}/app"))["data"] == {"version": "0"}
+    said = fluxward("windows")
+    assert f"That is because it applies objects in {team}" in said
+    assert f'{site.ns}/tenants is not held by freeze "holidays"' in said
+
+
+def test_a_new_cluster_comes_up_whole_in_a_freeze_although_a_commit_lands_meanwhile(site, night):
+    night(OPEN, freezes=[freeze(site.ns)])
+    site.commit(site.layers(["infra", "db", "apps"], 0))
+    infra = site.apply(site.kustomization("infra"))
+    wait_held(site.api, infra)
+    site.commit({"README.md": "unrelated"})
+    objects = [site.apply(site.kustomization("apps", "db")), site.apply(site.kustomization("db", "infra"))]
+    wait_held(site.api, *objects, infra)
+    assert site.delivered("apps") == "0"
+
+
+def test_a_policy_that_moves_in_a_freeze_releases_nothing(site, night):
+    policy = samples.policy(freezes=[freeze(site.ns) | {"match": {"labels": {"tier": "app"}}}])
+    site.api.delete(policy)
+    site.commit(site.layers(["app", "old", "new"], 0) | {"old/policy.yaml": policy})
+    old, new = site.apply(site.kustomization("old")), site.apply(site.kustomization("new"))
+    installed(site, new)
+    app = site.apply(site.kustomization("app", labels={"tier": "app"}))
+    wait_held(site.api, app)
+    generation = site.live(app)["metadata"]["generation"]
+
+    site.api.patch(new, {"spec": {"suspend": True}}).checked()
+    site.commit(site.layers(["app"], 1) | {"old/policy.yaml": None, "new/policy.yaml": policy})
+    site.until(lambda: site.flux.sandbox.metric("fluxward_policy_generation") == 0)
+    settle(site, old, app)
+    site.api.patch(new, {"spec": {"suspend": None}}).checked()
+    site.until(lambda: site.api.get(policy).ok)
+    assert (site.delivered("app"), site.live(app)["metadata"]["generation"]) == ("0", generation)
+    site.api.delete(new)
+    site.until(lambda: not site.api.get(new).ok)
 
 
 def test_a_resource_that_moves_to_a_held_kustomization_is_gone_until_the_window(site, night):

@@ -10,18 +10,16 @@ from webhook.cluster.holds.release import read_flux_objects
 from webhook.cluster.hooks import CONFIGURATION_NAME
 from webhook.kinds.resourceset import RESOURCE_SET, read_resource_set
 from webhook.model.break_glass import BREAK_GLASS, is_switched_off
-from webhook.model.hold import hold_of
 from webhook.model.kinds import MUTATING_HOOKS, POLICY, VALIDATING_HOOKS, Kind
 from webhook.model.names import POLICY_NAME
-from webhook.model.objects import Target, owners_of
+from webhook.model.objects import owners_of
 from webhook.model.policy import PolicyError, PolicySpec
 from webhook.model.raw import Json, dig, labels_of
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.stored_policy import parse_stored_policy
 from webhook.rules.windows.coverage import Coverage
 from webhook.rules.windows.hold_context import HoldContext
-from webhook.rules.windows.hold_status import HoldOverview, status_of
-from webhook.rules.windows.holding import plan_holds
+from webhook.rules.windows.hold_status import HoldOverview, hold_statuses
 
 
 @dataclass
@@ -82,21 +80,10 @@ async def read_holds(client: Client, namespace: str = "") -> tuple[HoldOverview,
     )
 
     async def overview() -> HoldOverview:
-        decisions = plan_holds(context, {})
-        changes: dict[Target, str | None] = {
-            target: context.waiting_change(item.obj)
-            for target, item in decisions.items()
-            if hold_of(item.obj)
-        }
-        statuses = (
-            status_of(item, changes.get(target), trusted=sees_all)
-            for target, item in sorted(decisions.items())
-        )
-        return HoldOverview(
-            context.now, context.policy, [status for status in statuses if status], reading.notes
-        )
+        statuses = hold_statuses(context, trusted=sees_all)
+        return HoldOverview(context.now, context.policy, statuses, reading.notes)
 
-    return await HoldReader(client).decide(context, overview), cluster
+    return await HoldReader(client, secrets=True).decide(context, overview), cluster
 
 
 def _in_force(stored: Json | None) -> PolicySpec | None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import suppress
 
 from webhook.cluster.client import MERGE_PATCH, ApiError, Client
 from webhook.errors import FluxwardError
@@ -9,27 +10,59 @@ from webhook.kinds import FLUX_KINDS
 from webhook.kinds.flux import read_object
 from webhook.model.hold import hold_of
 from webhook.model.kinds import Kind
-from webhook.model.names import FIELD_MANAGER
+from webhook.model.names import FIELD_MANAGER, HELD, REQUESTED_AT
 from webhook.model.objects import FluxObject, Target
 from webhook.model.policy import PolicySpec
-from webhook.model.raw import Json
+from webhook.model.raw import Json, dig, mapping
 from webhook.rules.graph.index import ClusterIndex, index_of
 from webhook.rules.windows.coverage import Coverage
 from webhook.rules.windows.held_deletion import awaits_pruning, prune_request, pruning_patch
 from webhook.rules.windows.hold_context import HoldContext
-from webhook.rules.windows.holding import LONGEST_ORDERING, has_record, hold_patch
-from webhook.rules.windows.release_order import release_blockers
+from webhook.rules.windows.hold_patch import has_record, hold_patch
+from webhook.rules.windows.hold_writes import disowned
+from webhook.rules.windows.holding import LONGEST_ORDERING
+from webhook.rules.windows.release_order import ReleaseOrder, cycle_breakers, will_resume
 
+# kustomize-controller and Flux Operator apply an object anew if a manager named kubectl* has written to it.
+_TAKEN_OVER_MANAGER = "kubectl-fluxward"
 _AT_ONCE = 8
 _PAUSE = 0.25
 # After the ordering has had its time, these rounds allow for conflicts and for a leader that is slow to stop.
 _LAST_ROUNDS = 20
 
 
-async def patch_as_command(client: Client, kind: Kind, ref: str, patch: Json | None) -> Json:
+async def patch_as_command(
+    client: Client, kind: Kind, ref: str, patch: Json | None, manager: str = FIELD_MANAGER
+) -> Json:
     """With the field manager by which the guard knows our commands. Their user needs the verb `bypass`."""
-    path, query = await client.path(kind, ref), {"fieldManager": FIELD_MANAGER}
+    path, query = await client.path(kind, ref), {"fieldManager": manager}
     return await client.request("PATCH", path, query=query, body=patch, content_type=MERGE_PATCH)
+
+
+async def giving_up_suspend(client: Client, obj: FluxObject, patch: Json) -> Json:
+    """If the patch leaves a manifest's suspension behind, we let go of the field, so that Git can end it."""
+    ends_hold = mapping(patch, "metadata", "annotations").get(HELD, "") is None
+    if not (ends_hold and will_resume(obj) and "spec" not in patch):
+        return patch
+    live = disowned(await client.get(obj.kind, obj.ref, metadata_only=True) or {}, FIELD_MANAGER)
+    return patch | {"metadata": patch["metadata"] | {"managedFields": dig(live, "metadata", "managedFields")}}
+
+
+async def ask_owners_to_apply(client: Client, held: list[FluxObject]) -> None:
+    """Call this before the hooks go off. It makes each owner apply its held children at its next run.
+
+    With no hook, a manifest that has gained `suspend: true` shows no drift on a held object, so Flux would
+    not apply it, and nothing would tell that the object must stay suspended.
+    """
+    turns = asyncio.Semaphore(_AT_ONCE)
+
+    async def ask(obj: FluxObject) -> None:
+        patch = {"metadata": {"annotations": {REQUESTED_AT: f"fluxward-release-{obj.version}"}}}
+        async with turns:
+            with suppress(ApiError):  # the release itself reports an object that cannot be written
+                await patch_as_command(client, obj.kind, obj.ref, patch, _TAKEN_OVER_MANAGER)
+
+    await asyncio.gather(*(ask(obj) for obj in held if obj.owners and will_resume(obj)))
 
 
 async def read_flux_objects(client: Client, namespace: str = "") -> ClusterIndex:
@@ -43,7 +76,7 @@ async def find_holds(client: Client) -> list[FluxObject]:
 
 
 async def release_holds(client: Client) -> int:
-    """Owners go first. It also ends every allowance, and returns how many holds it released."""
+    """Owners go first. It also removes every allowance and mark, and returns how many holds it released."""
     deadline, rounds, turns = time.monotonic() + LONGEST_ORDERING, 0, asyncio.Semaphore(_AT_ONCE)
     released: set[Target] = set()
     failures: dict[Target, str] = {}
@@ -51,7 +84,8 @@ async def release_holds(client: Client) -> int:
     async def release(obj: FluxObject) -> None:
         async with turns:
             try:
-                await patch_as_command(client, obj.kind, obj.ref, _release_patch(obj))
+                patch = await giving_up_suspend(client, obj, _release_patch(obj, cluster))
+                await patch_as_command(client, obj.kind, obj.ref, patch)
             except ApiError as error:
                 if error.status not in (404, 409):
                     failures[obj.target] = str(error)
@@ -80,15 +114,16 @@ async def release_holds(client: Client) -> int:
 
 def _next_in_order(marked: list[FluxObject], cluster: ClusterIndex) -> list[FluxObject]:
     """A deleted object keeps its record until Flux has seen it unsuspended, since the guard goes by that."""
-    due = {obj.target for obj in marked if hold_of(obj) and not obj.terminating}
-    blockers = release_blockers(due, HoldContext(cluster, PolicySpec(), time.time(), Coverage([])))
+    order = ReleaseOrder(HoldContext(cluster, PolicySpec(), time.time(), Coverage([])), will_resume)
+    blockers = {obj.target: order.blockers(obj) for obj in marked if will_resume(obj)}
+    blockers |= {target: [] for target in cycle_breakers(blockers, cluster)}
     return [
         obj for obj in marked if not blockers.get(obj.target) and (obj.suspended or not awaits_pruning(obj))
     ]
 
 
-def _release_patch(obj: FluxObject) -> Json | None:
-    patch = pruning_patch(obj) or hold_patch(obj, None, None)
+def _release_patch(obj: FluxObject, cluster: ClusterIndex) -> Json:
+    patch = pruning_patch(obj) or hold_patch(obj, cluster, time.time()) or {}
     if patch and obj.terminating:
         # The guard may have refused Flux's last try, and Flux backs off for up to 15 minutes.
         patch["metadata"]["annotations"] |= prune_request(obj.version)

@@ -7,8 +7,9 @@ from webhook.kinds.dashboard import read_dashboard
 from webhook.kinds.flux import read_object
 from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.kustomization import KUSTOMIZATION
+from webhook.model.footprint import footprint_of
 from webhook.model.kinds import Kind
-from webhook.model.objects import FluxObject
+from webhook.model.objects import FluxObject, Target
 from webhook.model.policy import PolicySpec
 from webhook.model.raw import name_of, namespace_of
 from webhook.repository.contents import Cluster
@@ -32,7 +33,12 @@ def merge_live(
     """`may_be_unnamed` says whether an object could be one whose name has an unresolved variable."""
     objects = {(obj.kind, obj.ref): obj for obj in live.objects}
     absent = {key for key in objects if key not in cluster.manifests and not may_be_unnamed(*key)}
+    applied: dict[Target, list[str]] = {}
+    for item in cluster.inventory:
+        applied.setdefault(item.owner, []).append(f"{item.ref.replace('/', '_', 1)}_{item.group}_{item.kind}")
     for new in written:
+        if not new.remote:
+            new.footprint = footprint_of(new.footprint.target_namespace, applied.get(new.target, []))
         if stored := objects.get((new.kind, new.ref)):
             new.progress = stored.progress
             if not new.owner(KUSTOMIZATION.name):

@@ -13,6 +13,7 @@ from webhook.model.duration import parse_time, positive_duration
 from webhook.model.kinds import Kind
 from webhook.model.raw import Json, annotations_of, dig, entries, integer, mapping, text
 from webhook.model.settings import Settings
+from webhook.rules.windows.runs import starts_run
 
 
 def says_nothing(kind: Kind, obj: Json, old: Json, settings: Settings) -> bool:
@@ -21,7 +22,8 @@ def says_nothing(kind: Kind, obj: Json, old: Json, settings: Settings) -> bool:
     if not (writes and settings.status.enabled and new_status and old_status) or new_status == old_status:
         return False
     if not writes.stamps_resync:
-        if not settings.status.flux:
+        # After a restart of the controller, only the phase's message shows the fence that a run starts.
+        if not settings.status.flux or starts_run(obj, old):
             return False
     elif not _within_heartbeat(new_status, old_status, _heartbeat(old, settings)):
         return False

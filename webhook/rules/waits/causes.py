@@ -1,6 +1,7 @@
 """A root cause, and the words for those that lie in a Kustomization, HelmRelease or ResourceSet."""
 
 import shlex
+from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from webhook.model.raw import name_of, namespace_of
 from webhook.rules.lint.reconcile_overrun import overrun_seconds, reported_phase, timeout_of
 from webhook.rules.waits.states import lags_source, running_since
 from webhook.rules.waits.waiting import WaitContext, current, reported_wait
-from webhook.rules.windows.hold_context import was_attempted
+from webhook.rules.windows.hold_context import has_new_spec, last_attempt, was_attempted
 
 # Workers that are all busy for less than this are a normal rollout.
 _STARVED_AFTER = 10
@@ -82,7 +83,7 @@ def events_command(target: Target) -> str:
     return shlex.join([program, "events", "--for", f"{target.kind}/{name_of(target.ref)}", *scope])
 
 
-def stopped(obj: FluxObject, context: WaitContext) -> Cause | None:
+def stopped(obj: FluxObject, context: WaitContext, now: float | None) -> Cause | None:
     target, hold = obj.target, hold_of(obj)
     if obj.terminating:
         advice = (
@@ -101,11 +102,15 @@ def stopped(obj: FluxObject, context: WaitContext) -> Cause | None:
         )
     arguments = [f"{target.kind.lower()}/{name_of(obj.ref)}", "-n", namespace_of(obj.ref)]
     advice = f"Wait, or open it for a while: fluxward allow {shlex.join(arguments)} --for 1h --reason TEXT"
-    revision, attempted = context.revision_for(obj), obj.progress.attempted or obj.progress.applied
+    revision, attempted = context.revision_for(obj), last_attempt(obj)
     pending = behind or (
         f"{revision} is waiting." if revision and not was_attempted(revision, attempted) else ""
     )
-    pending = pending or ("A spec change is waiting." if 0 < hold.generation < obj.generation else "")
+    pending = pending or ("A spec change is waiting." if has_new_spec(obj) else "")
+    if now and hold.until and hold.until <= now:
+        hold = replace(hold, waiting=True, until=None)
+    if hold.waiting:
+        advice = f"See what it waits for, and that fluxward is running: fluxward windows -n {arguments[2]}"
     what = f"{target} is {hold.describe()}. {pending}".strip()
     return Cause(what, advice, target, Category.HELD, "Held", hold.since, hold.until, routine=not pending)
 

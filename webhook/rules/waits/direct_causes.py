@@ -96,7 +96,7 @@ class DirectCauses:
 
     def _of_apply(self, goal: Goal, obj: FluxObject) -> Iterator[DirectCause]:
         state = state_of(obj, self._context)
-        if cause := causes.stopped(obj, self._context):
+        if cause := causes.stopped(obj, self._context, self._now):
             yield cause
         elif state is State.READY or is_checking_health(obj):
             return

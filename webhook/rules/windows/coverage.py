@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from webhook.model import names
 from webhook.model.objects import FluxObject, Target, owners_of
 from webhook.model.raw import Json, entries, labels_of, mapping, namespace_of, text
+from webhook.model.selectors import selects
 
 _NAME_LABEL = "kubernetes.io/metadata.name"
 _HOOKS = (names.HOLD_HOOK, names.HOLD_GUARD_HOOK)
@@ -19,13 +20,17 @@ class Coverage:
     """What applies fluxward, by the labels on its webhook configurations."""
     namespace_labels: Mapping[str, Json] = field(default_factory=dict)
     """Needed only if `selects_by_label`."""
+    fenced: bool = False
+    """The fence is registered, so an object need not be suspended to be kept from running."""
 
     @classmethod
     def of(cls, configurations: Iterable[Json]) -> "Coverage":
         listed = list(configurations)
+        hooks = [hook for item in listed for hook in entries(item, "webhooks")]
         return cls(
-            [hook for item in listed for hook in entries(item, "webhooks") if hook.get("name") in _HOOKS],
+            [hook for hook in hooks if hook.get("name") in _HOOKS],
             tuple({owner: None for item in listed for owner in owners_of(labels_of(item))}),
+            fenced=any(hook.get("name") == names.FENCE_HOOK for hook in hooks),
         )
 
     @property
@@ -47,16 +52,7 @@ class Coverage:
         namespace = namespace_of(obj.ref)
         labels = {**self.namespace_labels.get(namespace, {}), _NAME_LABEL: namespace}
         return not all(
-            _selects(mapping(hook, "namespaceSelector"), labels)
-            and _selects(mapping(hook, "objectSelector"), obj.labels)
+            selects(mapping(hook, "namespaceSelector"), labels)
+            and selects(mapping(hook, "objectSelector"), obj.labels)
             for hook in self.hooks
         )
-
-
-def _selects(selector: Json, labels: Json) -> bool:
-    for item in entries(selector, "matchExpressions"):
-        value, operator = labels.get(item["key"]), item["operator"]
-        found = value in item["values"] if operator in ("In", "NotIn") else value is not None
-        if found != (operator in ("In", "Exists")):
-            return False
-    return all(labels.get(key) == value for key, value in mapping(selector, "matchLabels").items())

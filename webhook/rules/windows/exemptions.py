@@ -1,11 +1,13 @@
-"""The objects that are never held, because the commit that ends a freeze must be able to land."""
+"""What is not held although its window is shut: what must come up, and what ends a freeze."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from webhook.kinds import FLUX_KINDS
+from webhook.model import names
 from webhook.model.objects import FluxObject, Target
-from webhook.rules.waits.readiness import is_failing
+from webhook.rules.graph.index import ClusterIndex
+from webhook.rules.waits.readiness import DEPENDENCY_NOT_READY, is_failing
 from webhook.rules.windows.hold_context import HoldContext
 
 
@@ -14,6 +16,61 @@ class _Prerequisite(NamedTuple):
     reason: str
     ready: bool = False
     """It must become ready. Otherwise it only has to apply."""
+
+
+def has_worked(obj: FluxObject) -> bool:
+    """Whether it has come up on this cluster. A status that was restored from a backup does not show that."""
+    status = obj.progress
+    if not status.installed:
+        return False
+    is_ready = status.says("Ready", "True")
+    if status.last_success and obj.created and status.last_success < obj.created:
+        # Helm leaves the history as it is if it finds that the release was restored too.
+        confirmed = is_ready and not status.condition("Reconciling") and (obj.reconciled or 0) >= obj.created
+        return confirmed or _was_marked(obj)
+    return bool(status.applied) or status.released or is_ready or _was_marked(obj)
+
+
+def _was_marked(obj: FluxObject) -> bool:
+    """Only what has worked is marked or held. Retries can push the last good release out of a history."""
+    return names.SHUTS_AT in obj.annotations or names.HELD in obj.annotations
+
+
+def needed_to_come_up(cluster: ClusterIndex, may_open: Callable[[FluxObject], bool]) -> dict[Target, str]:
+    """What first installs are waiting for, as far as `may_open` agrees, with the reasons.
+
+    A Kustomization needs its dependency at the source's latest revision, which a held one never reaches.
+    """
+    waiting = [
+        (obj, obj)
+        for index in cluster.values()
+        for obj in index.objects.values()
+        if (obj.dependencies or obj.waits or obj.health_checks) and not obj.suspended and not has_worked(obj)
+    ]
+    reasons: dict[Target, str] = {}
+    for obj, first in waiting:  # the list grows meanwhile
+        for other in _awaited(obj, cluster):
+            if other.target not in reasons and has_worked(other) and may_open(other):
+                reasons[other.target] = f"it is new too, and {first.target} needs it in order to come up"
+                waiting.append((other, first))
+    return reasons
+
+
+def _awaited(obj: FluxObject, cluster: ClusterIndex) -> Iterator[FluxObject]:
+    ready = obj.progress.condition("Ready")
+    if ready is None or ready.reason == DEPENDENCY_NOT_READY:
+        yield from filter(None, map(cluster[obj.kind].objects.get, obj.dependencies))
+    elif ready.status != "True":
+        yield from (
+            child for child in health_checked(obj, cluster) if not child.progress.says("Ready", "True")
+        )
+
+
+def health_checked(obj: FluxObject, cluster: ClusterIndex) -> list[FluxObject]:
+    """The Kustomizations and HelmReleases in its health check. A former child still has its labels."""
+    targets = map(Target._make, obj.footprint.children) if obj.waits else obj.health_checks
+    found = (cluster.find(target) for target in targets if target != obj.target)
+    return [item for item in found if item and item.kind in FLUX_KINDS and not (obj.waits and item.skipped)]
 
 
 def exempt_objects(context: HoldContext) -> dict[Target, str]:

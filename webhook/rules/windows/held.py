@@ -6,6 +6,7 @@ from webhook.model.findings import Finding
 from webhook.model.hold import Hold
 from webhook.model.kinds import Kind
 from webhook.model.names import Action
+from webhook.model.objects import FluxObject
 from webhook.model.raw import name_of, namespace_of
 from webhook.model.rule import Rule
 from webhook.rules.registry import declare
@@ -31,6 +32,12 @@ def resume_denied(kind: Kind, ref: str, hold: Hold) -> Finding:
     return Finding.of(HELD, kind, ref, problem, f"To ship now, run: {allow_command(kind, ref)}")
 
 
+def run_refused(obj: FluxObject, reason: str) -> Finding:
+    problem = f"no run may start, as {reason}."
+    fix = f"Flux will run it when that ends. To ship now, run: {allow_command(obj.kind, obj.ref)}"
+    return Finding.of(HELD, obj.kind, obj.ref, problem, fix)
+
+
 def bypass_needed(kind: Kind, ref: str) -> Finding:
     problem = "opening it outside its window needs the RBAC verb bypass on the FluxwardPolicy named default."
     return Finding.of(HELD, kind, ref, problem, "Ask someone who has that right.")
@@ -44,7 +51,8 @@ def still_held(kind: Kind, ref: str, hold: Hold) -> Finding:
 
 def suspension_recorded(kind: Kind, ref: str) -> Finding:
     problem = "this empty write looks like flux suspend, so the object will stay suspended after the hold."
-    return Finding.of(HELD, kind, ref, problem, "To undo that, run flux resume.", advisory=True)
+    fix = "To undo that, run flux resume. If it was flux migrate, fluxward undoes it by itself."
+    return Finding.of(HELD, kind, ref, problem, fix, advisory=True)
 
 
 def annotation_ignored(kind: Kind, ref: str, name: str) -> Finding:

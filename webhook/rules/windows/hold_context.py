@@ -1,18 +1,30 @@
 """All that a decision about holds depends on."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
-from webhook.kinds import KINDS_BY_NAME
+from webhook.kinds import KINDS_BY_NAME, flux_kind
 from webhook.kinds.sources import SOURCE_KINDS
+from webhook.model.duration import parse_time
 from webhook.model.hold import hold_of
 from webhook.model.objects import FluxObject, Target, owners_of
 from webhook.model.policy import PolicySpec
-from webhook.model.raw import Json, labels_of, text
+from webhook.model.raw import Json, entries, labels_of, mapping, text
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.windows.coverage import Coverage
 
 # helm-controller adds this much of an OCI artifact's digest to the chart's version.
 _SHORT_DIGEST = 12
+
+
+class PolicyStanding(Enum):
+    STORED = auto()
+    """It is the FluxwardPolicy, or the last good one while that is invalid or has only just gone."""
+    ABSENT = auto()
+    """There is none, so the defaults or the `--policy` file are in force."""
+    UNKNOWN = auto()
+    """The same, but only because this replica has seen no good one yet. That ends no hold."""
 
 
 @dataclass
@@ -26,6 +38,7 @@ class HoldContext:
     """The few sources and ConfigMaps that bear on a decision. None for one that is missing or hidden."""
     unread: set[Target] = field(default_factory=set)
     """What was asked for and is not in `related`. Whoever decides reads these, and decides again."""
+    standing: PolicyStanding = PolicyStanding.STORED
 
     def look_up(self, target: Target) -> Json | None:
         if target not in self.related:
@@ -36,19 +49,44 @@ class HoldContext:
         return owners_of(labels_of(self.look_up(target) or {}))
 
     def waiting_change(self, obj: FluxObject) -> str | None:
-        """What a held object would take if it were released, or None if its source could not be read.
-
-        A change to a ConfigMap or Secret that it takes values from does not show.
-        """
-        hold, source = hold_of(obj), obj.artifact_source
-        changes = ["a spec change"] if hold and 0 < hold.generation < obj.generation else []
+        """What the object would take if it ran now, or None if its source could not be read."""
+        source = obj.artifact_source
         is_source = source is not None and KINDS_BY_NAME.get(source.kind) in SOURCE_KINDS
         revision = (
             text(self.look_up(source), "status", "artifact", "revision") if source and is_source else ""
         )
-        if revision and not was_attempted(revision, obj.progress.attempted or obj.progress.applied):
+        changes = ["a spec change"] if has_new_spec(obj) else []
+        if revision and not was_attempted(revision, last_attempt(obj)):
             changes.append(f"revision {revision}")
+        changes += (f"a change to {target}" for target in self._changed_inputs(obj))
         return " and ".join(changes) if changes or revision else None
+
+    def _changed_inputs(self, obj: FluxObject) -> Iterator[Target]:
+        hold = hold_of(obj)
+        last_run = (hold.reconciled or hold.since) if hold else obj.reconciled
+        if last_run is None:
+            return
+        for target in dict.fromkeys((*(item.target for item in obj.inputs), *obj.optional_inputs)):
+            writes = entries(self.look_up(target), "metadata", "managedFields")
+            times = (parse_time(item.get("time")) for item in writes if "f:data" in mapping(item, "fieldsV1"))
+            if any(time and time > last_run for time in times):
+                yield target
+
+
+def has_new_spec(obj: FluxObject) -> bool:
+    if hold := hold_of(obj):
+        return 0 < hold.generation < obj.generation
+    # After a run Flux stores Ready's generation a moment before the status's own.
+    ready = obj.progress.condition("Ready")
+    return ready is not None and obj.generation not in (ready.generation, obj.progress.observed_generation)
+
+
+def last_attempt(obj: FluxObject) -> str:
+    """helm-controller notes a chart as attempted even if the fence has kept it from upgrading."""
+    status = obj.progress
+    if status.chart_version and not flux_kind(obj.kind).last_run_failed(obj):
+        return status.chart_version
+    return status.attempted or status.applied
 
 
 def was_attempted(revision: str, attempted: str) -> bool:

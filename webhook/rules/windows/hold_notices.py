@@ -34,6 +34,8 @@ def notices_of(decision: HoldDecision, now: float) -> Iterator[HoldNotice]:
             f"meanwhile. To let it go on, run: {allow_command(obj.kind, obj.ref)}"
         )
         yield HoldNotice("HeldNotReady", plain(message), True)
+    if state is HoldState.HELD and hold and decision.reason and hold.until is None:
+        yield HoldNotice("HeldWithoutWindow", plain(f"It stays held, because {decision.reason}."), True)
     unprotected = state is HoldState.UNPROTECTED and now > decision.since + _UNPROTECTED_FOR
     if closure and (unprotected or state is HoldState.EXEMPT):
         message = f"The {describe_cause(closure.window, closure.freeze)} does not hold it: {decision.reason}."

@@ -7,10 +7,11 @@ apart, and this keeps that record true whoever writes.
 import re
 from dataclasses import replace
 
+from webhook.kinds.flux import SUSPEND_FIELD, applies_suspend
 from webhook.model import names
 from webhook.model.findings import Finding
 from webhook.model.hold import BEFORE_HOLD, BY_HAND, Hold, read_allowance, read_hold, stored_hold
-from webhook.model.jsontext import parse_json
+from webhook.model.jsontext import parse_json_object
 from webhook.model.kinds import Kind
 from webhook.model.raw import (
     Json,
@@ -18,7 +19,6 @@ from webhook.model.raw import (
     dig,
     entries,
     is_terminating,
-    mapping,
     ref_of,
     text,
     version_of,
@@ -26,21 +26,23 @@ from webhook.model.raw import (
 from webhook.rules.inject.mutation import Mutation
 from webhook.rules.windows.held import annotation_ignored, still_held, suspension_recorded
 from webhook.rules.windows.held_deletion import FLUX_FINALIZER, finalizers_of, prune_request, would_orphan
+from webhook.rules.windows.hold_patch import RECORDS
 
 FLUX_APPLIERS = ("kustomize-controller", "helm-controller", "flux-operator")
-# `flux suspend` names no field manager.
-_SUSPENDING_MANAGERS = ("", "kubectl-patch")
+# `flux suspend` names no field manager, and nor do most dashboards. The suspension hook's match conditions
+# repeat these and the next.
+_SUSPENDING_MANAGERS = ("", "kubectl-patch", "flux-operator-ctl", "flux-operator-mcp")
 # These send every object the same empty patch, to store it in the newest API version. Flux Operator does so
 # on each minor upgrade of Flux, and a storage version migrator runs in kube-system.
 _MIGRATORS = re.compile(r"system:serviceaccount:(kube-system:.*|.*:.*flux-operator)")
 
 _CLIENT_SIDE_APPLY = "kubectl-client-side-apply"
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
-_SUSPEND = ("f:spec", "f:suspend")
-_RECORD = ("f:metadata", "f:annotations", f"f:{names.HELD}")
 
 
-def keep_hold(kind: Kind, obj: Json, old: Json | None, manager: str, user: str) -> Mutation:
+def keep_hold(
+    kind: Kind, obj: Json, old: Json | None, manager: str, user: str, *, dry_run: bool = False
+) -> Mutation:
     """A plain attempt to resume is left in, for the guard to deny."""
     if not (isinstance(obj.get("metadata"), dict) and isinstance(obj.get("spec"), dict)):
         return Mutation(obj, [])
@@ -50,10 +52,11 @@ def keep_hold(kind: Kind, obj: Json, old: Json | None, manager: str, user: str) 
     stored, hold = annotations_of(old or {}), stored_hold(old or {})
     findings = [
         annotation_ignored(kind, ref_of(obj), name)
-        for name in (names.HELD, names.ALLOWED)
+        for name in RECORDS
         if old is not None and annotations_of(obj).get(name) != stored.get(name)
     ]
     mutated = _annotated(obj, names.ALLOWED, stored.get(names.ALLOWED))
+    mutated = _annotated(mutated, names.SHUTS_AT, stored.get(names.SHUTS_AT))
     if old is not None and would_orphan(obj, old, manager):
         return Mutation(_kept_for_pruning(mutated, old), [])
     if old is not None and is_terminating(old) and hold is None and not _is_suspended(obj):
@@ -65,27 +68,54 @@ def keep_hold(kind: Kind, obj: Json, old: Json | None, manager: str, user: str) 
     lifts, declarative = not _is_suspended(obj), _is_declarative(obj, manager)
     if lifts and not (declarative or hold.user_suspended):
         return Mutation(mutated, [])
-    kept = replace(hold, suspended_by=_suspended_by(obj, old, hold, manager, user))
+    if dry_run and takes_back_suspension(obj, old, manager):
+        return Mutation(_annotated(mutated, names.HELD, stored[names.HELD]), findings)
+    kept = _with_suspensions(obj, old, hold, manager, user)
     mutated = _annotated(mutated, names.HELD, stored[names.HELD] if kept == hold else kept.encode())
     if lifts:
         # A manager that sent `false` must not own our `true`, or it would seem to have sent that.
-        mutated = _disowned(_suspended(mutated, True))
+        mutated = disowned(_suspended(mutated, True))
     elif kept.suspended_by != hold.suspended_by and kept.user_suspended:
         # While we share the field, Git could not take its own `suspend: true` back.
-        mutated = _disowned(mutated, names.FIELD_MANAGER)
+        mutated = disowned(mutated, names.FIELD_MANAGER)
     return Mutation(mutated, findings + _explain(kind, obj, hold, kept, manager))
 
 
-def _suspended_by(obj: Json, old: Json, hold: Hold, manager: str, user: str) -> tuple[str, ...]:
-    others = set(hold.suspended_by)
+def takes_back_suspension(obj: Json, old: Json, manager: str) -> bool:
+    """Whether kustomize-controller's manifest would end a suspension that is recorded beside the hold.
+
+    Its dry run of that is left as it was sent. It then sees the field itself differ, and so its
+    `spec.ignore` decides, as on stock Flux, whether the suspension ends.
+    """
+    hold = stored_hold(old)
+    if hold is None or manager != "kustomize-controller" or _is_suspended(obj) or is_terminating(old):
+        return False
+    return not {manager, BEFORE_HOLD}.isdisjoint(hold.suspended_by)
+
+
+def _with_suspensions(obj: Json, old: Json, hold: Hold, manager: str, user: str) -> Hold:
+    others, written_by, count = set(hold.suspended_by), hold.written_by, hold.empty_writes
     if not _is_suspended(obj):
         # A manifest speaks for its own manager. `flux resume` takes back every suspension, as it always does.
         others = others - {manager, BEFORE_HOLD} if _is_declarative(obj, manager) else set()
     elif (applies := _applies_suspend(obj, manager)) is not None:
         others = others | {manager} if applies and BEFORE_HOLD not in others else others - {manager}
-    elif manager in _SUSPENDING_MANAGERS and obj == old and not _MIGRATORS.fullmatch(user):
-        others.add(BY_HAND)
-    return tuple(sorted(others))
+    elif manager in _SUSPENDING_MANAGERS and not _MIGRATORS.fullmatch(user):
+        if obj == old and not manager and (BY_HAND not in others or written_by == user):
+            written_by, count = user, count + 1  # it may be `flux migrate`: see migration.py
+            others.add(BY_HAND)
+        elif obj == old or _says_who_suspends(obj, old):
+            written_by = ""
+            others.add(BY_HAND)
+    if not (written_by and BY_HAND in others):
+        written_by, count = "", 0
+    return replace(hold, suspended_by=tuple(sorted(others)), written_by=written_by, empty_writes=count)
+
+
+def _says_who_suspends(obj: Json, old: Json) -> bool:
+    """Some dashboards add an annotation such as `suspended-by` in the same write."""
+    added = annotations_of(obj).keys() - annotations_of(old).keys()
+    return obj["spec"] == old["spec"] and any("suspended" in key for key in added)
 
 
 def _explain(kind: Kind, obj: Json, before: Hold, after: Hold, manager: str) -> list[Finding]:
@@ -103,20 +133,14 @@ def _is_declarative(obj: Json, manager: str) -> bool:
 
 
 def _applies_suspend(obj: Json, manager: str) -> bool | None:
-    """Whether the manager's manifest has `spec.suspend`, or None if the write shows no manifest.
-
-    A manifest that has our record too was copied from a held object, and that suspension is not the user's.
-    """
+    """Whether the manager's manifest has `spec.suspend`, or None if the write shows no manifest."""
     if manager == _CLIENT_SIDE_APPLY:
-        try:
-            applied = mapping(parse_json(text(annotations_of(obj), _LAST_APPLIED).encode(errors="replace")))
-        except ValueError:
-            return None
-        return _is_suspended(applied) and names.HELD not in annotations_of(applied)
+        applied = parse_json_object(text(annotations_of(obj), _LAST_APPLIED))
+        return _is_suspended(applied) and names.HELD not in annotations_of(applied) if applied else None
     for entry in entries(obj, "metadata", "managedFields"):
         is_apply = entry.get("operation") == "Apply" and "subresource" not in entry
         if is_apply and entry.get("manager") == manager:
-            return dig(entry, "fieldsV1", *_SUSPEND) is not None and dig(entry, "fieldsV1", *_RECORD) is None
+            return applies_suspend(entry)
     return None
 
 
@@ -163,11 +187,11 @@ def _annotated(obj: Json, name: str, value: str | None) -> Json:
     }
 
 
-def _disowned(obj: Json, manager: str | None = None) -> Json:
+def disowned(obj: Json, manager: str | None = None) -> Json:
     """Without that manager's claim on `spec.suspend`, or with None without anybody's."""
     stored, kept = entries(obj, "metadata", "managedFields"), []
     for entry in stored:
-        if manager not in (None, entry.get("manager")) or dig(entry, "fieldsV1", *_SUSPEND) is None:
+        if manager not in (None, entry.get("manager")) or dig(entry, "fieldsV1", *SUSPEND_FIELD) is None:
             kept.append(entry)
             continue
         spec = {key: value for key, value in entry["fieldsV1"]["f:spec"].items() if key != "f:suspend"}

@@ -1,15 +1,16 @@
 """The state machine of a hold: from an object, the policy and the time, to the state that it should be in.
 
-All that it needs is stored on the objects, so a new leader carries on where the last one stopped. Only the
-start of a grace period is remembered from one plan to the next.
+The leader brings each object to that state, and the fence refuses a run by it. All that it needs is stored
+on the objects, so a new leader carries on where the last one stopped.
 """
 
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cache, cached_property
 
 from webhook.kinds import flux_kind
-from webhook.model import names
 from webhook.model.hold import (
     BEFORE_HOLD,
     LONGEST_ALLOWANCE,
@@ -17,20 +18,32 @@ from webhook.model.hold import (
     Hold,
     hold_of,
     read_allowance,
+    shuts_at,
 )
 from webhook.model.objects import FluxObject, Target
 from webhook.model.policy import PolicySpec
 from webhook.model.raw import Json
-from webhook.rules.windows.exemptions import exempt_objects
+from webhook.rules.windows.exemptions import exempt_objects, has_worked, needed_to_come_up
 from webhook.rules.windows.held_deletion import pruning_patch
-from webhook.rules.windows.hold_context import HoldContext
-from webhook.rules.windows.release_order import release_blockers
-from webhook.rules.windows.restrictions import Closure, Restrictions, closure_at, restrictions_of
+from webhook.rules.windows.hold_context import HoldContext, PolicyStanding, has_new_spec
+from webhook.rules.windows.hold_patch import has_record, hold_patch
+from webhook.rules.windows.release_order import Blocker, ReleaseOrder, cycle_breakers, will_resume
+from webhook.rules.windows.restrictions import (
+    Closure,
+    Restrictions,
+    closure_at,
+    next_closing,
+    restrictions_of,
+    window_name,
+)
+from webhook.rules.windows.runs import is_under_way, run_deadline
 
-# A run gets its own timeout and this much more to finish, but a long timeout must not defeat a window.
-_GRACE_MARGIN, LONGEST_GRACE = 30, 15 * 60
 LONGEST_ORDERING = 30
 """When every hold must go, a child waits this many seconds for its owner to apply."""
+LONGEST_IDLE_WAIT = 5 * 60
+"""A child waits this long for an owner that neither runs, nor waits for anything that does."""
+# Most waits are over by then, and need no write to say so.
+_WAIT_WORTH_RECORDING = 5
 # The clock of whoever ran `fluxward allow` may be ahead of ours.
 _CLOCK_SKEW = 3600
 
@@ -40,15 +53,21 @@ class HoldState(StrEnum):
     HELD = "held"
     FINISHING = "finishing"
     """It is shut, and will be held when its run ends."""
+    STALLED = "stalled"
+    """It is shut, and only fenced: the new generation of a suspension would make Helm try it again."""
     WAITING = "waiting"
     """It is open, and stays held until its owner or a dependency has gone first."""
     ALLOWED = "allowed"
     NEW = "new"
-    """It is shut, but has installed nothing yet."""
+    """It is shut, but has yet to come up, or is as new as something that needs it in order to."""
     EXEMPT = "exempt"
     UNPROTECTED = "unprotected"
     """It is shut, but the hooks would not protect a hold on it."""
     DELETING = "deleting"
+
+
+SHUT_STATES = (HoldState.HELD, HoldState.FINISHING, HoldState.STALLED)
+_OPEN_STATES = (HoldState.OPEN, HoldState.ALLOWED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,97 +76,181 @@ class HoldDecision:
     state: HoldState
     since: float
     """When this leader first found it in that state."""
-    restrictions: Restrictions
     closure: Closure | None
     hold: Hold | None = None
     """The hold that it should be under."""
     allowance: Allowance | None = None
     """The allowance that it should keep."""
+    mark: float | None = None
+    """The time that it should have in `fluxward.io/shuts-at`."""
     reason: str = ""
-    """Why it is exempt or unprotected."""
+    """Why it is exempt, unprotected or new, or why it is held with no window that the policy has."""
     blockers: tuple[Target, ...] = ()
+    idle_since: float | None = None
+    """Since when nothing that it waits for has been moving."""
+    expires: float = math.inf
+    """When it must be decided again, even if no object changes and no window opens or shuts."""
 
-    def patch(self) -> Json | None:
-        """The merge patch that brings the object there. It fails if the object has changed meanwhile."""
+    @property
+    def is_due(self) -> bool:
+        return self.hold is None and will_resume(self.obj)
+
+    def patch(self, context: HoldContext) -> Json | None:
         if self.state is HoldState.DELETING:
             return pruning_patch(self.obj)
-        return hold_patch(self.obj, self.hold, self.allowance)
+        return hold_patch(self.obj, context.cluster, context.now, self.hold, self.allowance, self.mark)
 
 
-def hold_patch(obj: FluxObject, hold: Hold | None, allowance: Allowance | None) -> Json | None:
-    stored, annotations, spec = hold_of(obj), dict[str, str | None](), dict[str, bool | None]()
-    if hold != stored or (hold is None and names.HELD in obj.annotations):
-        annotations[names.HELD] = hold.encode() if hold else None
-    if allowance != read_allowance(obj.annotations) or (not allowance and names.ALLOWED in obj.annotations):
-        annotations[names.ALLOWED] = allowance.encode() if allowance else None
-    if hold and not obj.suspended:
-        spec["suspend"] = True
-    elif stored and not hold and not stored.user_suspended:
-        spec["suspend"] = None
-    metadata = {"resourceVersion": str(obj.version), "annotations": annotations}
-    return {"metadata": metadata, **({"spec": spec} if spec else {})} if annotations else None
-
-
-def can_hold(policy: PolicySpec) -> bool:
-    return not policy.audit_only and bool(policy.freezes or any(policy.windows.values()))
-
-
-def has_record(obj: FluxObject) -> bool:
-    return names.HELD in obj.annotations or names.ALLOWED in obj.annotations
+def can_hold(policy: PolicySpec, now: float) -> bool:
+    has_freeze = any(now < freeze.ends for freeze in policy.freezes)
+    return not policy.audit_only and (has_freeze or any(policy.windows.values()))
 
 
 class HoldPlan:
-    """`add` every object, and then `finish`. In between, the caller may let other work run."""
+    """The decisions at one moment: `decide` for each object by itself, and then `order` among them."""
 
     def __init__(self, context: HoldContext, earlier: Mapping[Target, HoldDecision]) -> None:
-        self._context, self._earlier = context, earlier
-        self._can_hold = can_hold(context.policy)
-        self._closures: dict[Restrictions, Closure | None] = {}
-        self._exempt: dict[Target, str] | None = None
-        self._decisions: dict[Target, HoldDecision] = {}
+        self._context, self._earlier, self._now = context, earlier, context.now
+        self._can_hold = can_hold(context.policy, context.now)
+        self._closure_at = cache(lambda restrictions, at: closure_at(restrictions, context.policy, at))
+        self._next_closing = cache(lambda restrictions, at: next_closing(restrictions, context.policy, at))
 
-    def add(self, objects: Iterable[FluxObject]) -> None:
-        context = self._context
-        for obj in objects:
-            restrictions = Restrictions()
-            if self._can_hold:
-                restrictions = restrictions_of(obj, context.cluster, context.policy, context.now)
-            if restrictions or has_record(obj):
-                self._decisions[obj.target] = self._decide(obj, restrictions)
+    @cached_property
+    def exempt(self) -> dict[Target, str]:
+        return exempt_objects(self._context)
 
-    def finish(self) -> dict[Target, HoldDecision]:
-        """A decision for each object that has a window, a freeze or a record of ours."""
-        decisions = self._decisions
-        due = {
-            target
-            for target, decision in decisions.items()
-            if (hold := hold_of(decision.obj)) and not hold.user_suspended and decision.hold is None
-        }
-        for target, blockers in release_blockers(due, self._context).items():
-            decision = decisions[target]
-            alone = decision.allowance is not None and decision.allowance.alone
-            if blockers and not alone and decision.state in (HoldState.OPEN, HoldState.ALLOWED):
-                decisions[target] = replace(
-                    decision,
-                    state=HoldState.WAITING,
-                    since=self._since(decision.obj, HoldState.WAITING),
-                    hold=hold_of(decision.obj),
-                    blockers=tuple(blockers),
-                )
-        if self._context.policy.audit_only:
-            self._end_long_waits()
-        return decisions
+    @cached_property
+    def needed(self) -> dict[Target, str]:
+        return needed_to_come_up(self._context.cluster, self._has_never_been_open) if self._can_hold else {}
 
-    def _decide(self, obj: FluxObject, restrictions: Restrictions) -> HoldDecision:
-        context = self._context
-        if restrictions not in self._closures:
-            self._closures[restrictions] = closure_at(restrictions, context.policy, context.now)
-        closure, allowance = self._closures[restrictions], self._allowance(obj)
+    def decide(self, obj: FluxObject) -> HoldDecision | None:
+        """None for an object that has no window, no freeze and no record of ours."""
+        restrictions = self._restrictions(obj)
+        if not (restrictions or has_record(obj)):
+            return None
+        closure, gap = self._closure_at(restrictions, self._now), self._gap(obj, restrictions)
+        stored, mark, allowance = hold_of(obj), shuts_at(obj.annotations), self._allowance(obj)
+        if gap:
+            closure = self._recorded_closure(obj, closure)
         state, reason = self._state(obj, closure, allowance)
-        hold = _hold_for(obj, closure, context.now) if closure and state is HoldState.HELD else None
+        hold = None
+        if closure and state is HoldState.HELD:
+            until = None if closure.until is None else int(closure.until)
+            hold = replace(self._hold(obj), window=closure.window, freeze=closure.freeze, until=until)
+            mark = None
+        elif state in SHUT_STATES:
+            mark = min(mark or math.inf, int(self._now))
+        elif state in _OPEN_STATES and self._why_never_held(obj) is None:
+            # With a gap in the policy, the last closing that was known still counts.
+            start = max(self._now, allowance.until if allowance else 0)
+            known = [self._next_closing(restrictions, start), max(start, mark or 0) if gap else None]
+            mark = min(filter(None, known), default=None)
+        else:
+            mark = None
+        if stored and stored.written_by and not hold and not self._context.policy.audit_only:
+            hold, mark = stored, None  # for the few seconds until it is known whose suspension that is
+        ends = (mark, allowance and allowance.until, run_deadline(obj) if closure else None)
+        expires = min((end for end in ends if end and end > self._now), default=math.inf)
+        since = self._since(obj, state)
+        return HoldDecision(obj, state, since, closure, hold, allowance, mark, reason or gap, expires=expires)
+
+    def order(self, decisions: Mapping[Target, HoldDecision]) -> Iterator[HoldDecision | None]:
+        """The decisions that waiting for another object changes. At each None, other work may run."""
+        cluster = self._context.cluster
+
+        def is_due(obj: FluxObject) -> bool:
+            return (decision := decisions.get(obj.target)) is not None and decision.is_due
+
+        order = ReleaseOrder(self._context, is_due, lambda obj: _is_shut(decisions.get(obj.target)))
+        blockers: dict[Target, list[Blocker]] = {}
+        for decision in [item for item in decisions.values() if item.is_due and _keeps_order(item)]:
+            is_exempt = decision.obj.target in self.exempt and not self._context.policy.audit_only
+            if not is_exempt and (found := order.blockers(decision.obj)):
+                blockers[decision.obj.target] = found
+            yield None
+        for target in cycle_breakers(blockers, cluster):
+            blockers.pop(target, None)
+        for obj in self._dependents_of_health_checks() if self._can_hold else ():
+            if not obj.suspended and (child := self._overtaken(obj, decisions.get(obj.target), order)):
+                blockers[obj.target] = [Blocker(child)]
+            yield None
+        for target, found in blockers.items():
+            if (waiter := cluster.find(target)) is not None:
+                yield self._waiting(waiter, decisions.get(target), found)
+
+    def overtaken_by(self, obj: FluxObject, decision: HoldDecision | None) -> Target | None:
+        """For the fence, which decides on one object: what a run of it would overtake."""
+        order = ReleaseOrder(self._context, lambda _: False, lambda other: _is_shut(self.decide(other)))
+        return self._overtaken(obj, decision, order) if self._can_hold else None
+
+    def _overtaken(self, obj: FluxObject, own: HoldDecision | None, order: ReleaseOrder) -> Target | None:
+        if (own and not _keeps_order(own)) or obj.terminating or not self._context.coverage.armed:
+            return None
+        child = order.would_overtake(obj)
+        return child if child and self._why_never_held(obj) is None else None
+
+    def _dependents_of_health_checks(self) -> Iterable[FluxObject]:
+        for index in self._context.cluster.values():
+            checks = [obj for obj in index.objects.values() if obj.health_checks or obj.footprint.children]
+            refs = {ref: None for obj in checks for ref in index.graph.dependents(obj.ref)}
+            yield from filter(None, map(index.objects.get, refs))
+
+    def _waiting(
+        self, obj: FluxObject, own: HoldDecision | None, found: list[Blocker]
+    ) -> HoldDecision | None:
+        now, earlier, since = self._now, self._earlier.get(obj.target), self._since(obj, HoldState.WAITING)
+        idle_since = None
+        if all(blocker.idle for blocker in found):
+            idle_since = (earlier and earlier.idle_since) or now
+        # Audit-only must release everything, even behind an owner that never applies.
+        limit = since + LONGEST_ORDERING if self._context.policy.audit_only else math.inf
+        limit = min(limit, (idle_since or math.inf) + LONGEST_IDLE_WAIT)
+        hold, mark = hold_of(obj), own.mark if own else None
+        if now >= limit or (hold is None and (is_under_way(obj, now) or self._is_stalled(obj))):
+            hold = None
+        elif hold is None or (now >= since + _WAIT_WORTH_RECORDING and (hold.until or math.inf) > now):
+            hold = replace(self._hold(obj), window="", freeze="", until=None, waiting=True)
+        ends = (limit, since + _WAIT_WORTH_RECORDING, run_deadline(obj) or 0)
         return HoldDecision(
-            obj, state, self._since(obj, state), restrictions, closure, hold, allowance, reason
+            obj,
+            HoldState.WAITING,
+            since,
+            own.closure if own else None,
+            hold,
+            own.allowance if own else None,
+            None if hold else mark,
+            blockers=tuple(blocker.target for blocker in found),
+            idle_since=idle_since,
+            expires=min((end for end in ends if end > now), default=math.inf),
         )
+
+    def _restrictions(self, obj: FluxObject) -> Restrictions:
+        if not self._can_hold:
+            return Restrictions()
+        return restrictions_of(obj, self._context.cluster, self._context.policy, self._now)
+
+    def _gap(self, obj: FluxObject, restrictions: Restrictions) -> str:
+        """Why the policy no longer says when a held or marked object opens, or nothing if it does."""
+        context, hold = self._context, hold_of(obj)
+        if context.policy.audit_only or not ((hold and not hold.waiting) or shuts_at(obj.annotations)):
+            return ""
+        if context.standing is PolicyStanding.UNKNOWN and not restrictions:
+            return "the FluxwardPolicy is invalid, or has been gone for less than a minute"
+        if restrictions.window or not (context.standing is PolicyStanding.STORED or context.policy.windows):
+            return ""
+        name = window_name(obj, context.cluster, context.policy)
+        if not name or name in context.policy.windows:
+            return ""
+        return "the policy no longer has its window. Add that again, or change the label"
+
+    def _recorded_closure(self, obj: FluxObject, closure: Closure | None) -> Closure | None:
+        context, hold = self._context, hold_of(obj)
+        if not (closure or hold or (shuts_at(obj.annotations) or math.inf) <= self._now):
+            return None
+        if hold and context.standing is PolicyStanding.UNKNOWN:
+            return Closure(hold.window, hold.freeze, hold.until)
+        name = window_name(obj, context.cluster, context.policy)
+        return Closure(name, closure.freeze if closure else "", None)
 
     def _state(
         self, obj: FluxObject, closure: Closure | None, allowance: Allowance | None
@@ -155,75 +258,82 @@ class HoldPlan:
         coverage, held = self._context.coverage, hold_of(obj) is not None
         if obj.terminating:
             return HoldState.DELETING, ""
-        if not obj.progress.installed:
-            return HoldState.NEW if closure or held else HoldState.OPEN, ""
         if closure is None:
-            return HoldState.OPEN, ""
-        if reason := self._exemptions().get(obj.target):
-            return HoldState.EXEMPT, reason
-        if coverage.skips(obj):
-            return HoldState.UNPROTECTED, "fluxward's hooks skip it"
+            return HoldState.NEW if held and not has_worked(obj) else HoldState.OPEN, ""
+        if never := self._why_never_held(obj):
+            return never
         if allowance:
             return HoldState.ALLOWED, ""
         if not held and not coverage.armed:
             return HoldState.UNPROTECTED, "the hooks that protect a hold are not registered"
-        in_grace = self._context.now < self._since(obj, HoldState.FINISHING) + grace_of(obj)
-        return HoldState.FINISHING if _is_running(obj) and in_grace else HoldState.HELD, ""
+        if self._has_never_been_open(obj) and (reason := self.needed.get(obj.target)):
+            return HoldState.NEW, reason
+        if is_under_way(obj, self._now):
+            return HoldState.FINISHING, ""
+        return HoldState.STALLED if self._is_stalled(obj) else HoldState.HELD, ""
+
+    def _why_never_held(self, obj: FluxObject) -> tuple[HoldState, str] | None:
+        if not has_worked(obj):
+            return HoldState.NEW, "it has yet to come up"
+        if reason := self.exempt.get(obj.target):
+            return HoldState.EXEMPT, reason
+        if self._context.coverage.skips(obj):
+            return HoldState.UNPROTECTED, "fluxward's hooks skip it"
+        return None
+
+    def _is_stalled(self, obj: FluxObject) -> bool:
+        """Once a change is waiting, Helm will start afresh whether we suspend it or not."""
+        stalled = obj.progress.condition("Stalled")
+        if not (stalled and flux_kind(obj.kind).gives_up and stalled.generation == obj.generation):
+            return False
+        return self._context.coverage.fenced and not obj.suspended and not self._context.waiting_change(obj)
+
+    def _has_never_been_open(self, obj: FluxObject) -> bool:
+        """It was created while it was shut, and has been shut ever since."""
+        restrictions = self._restrictions(obj)
+        closure = self._closure_at(restrictions, self._now)
+        at_first = self._closure_at(restrictions, obj.created) if closure and obj.created else None
+        return closure is not None and at_first is not None and at_first.until == closure.until
+
+    def _hold(self, obj: FluxObject) -> Hold:
+        if stored := hold_of(obj):
+            return replace(stored, waiting=False)
+        # Suspending raises the generation. Flux then calls a ready object up to date, even if it was not.
+        return Hold(
+            since=int(self._now),
+            generation=obj.generation if obj.suspended or has_new_spec(obj) else obj.generation + 1,
+            suspended_by=(BEFORE_HOLD,) if obj.suspended else (),
+            reconciled=obj.reconciled if obj.inputs or obj.optional_inputs else None,
+        )
 
     def _allowance(self, obj: FluxObject) -> Allowance | None:
         """Audit-only ends them all: while nothing is denied, anybody could write one."""
-        allowance, now = read_allowance(obj.annotations), self._context.now
+        allowance, now = read_allowance(obj.annotations), self._now
         if allowance is None or self._context.policy.audit_only:
             return None
         return allowance if now < allowance.until <= now + LONGEST_ALLOWANCE + _CLOCK_SKEW else None
 
-    def _end_long_waits(self) -> None:
-        """Audit-only must release everything, even behind an owner that never applies."""
-        for target, decision in self._decisions.items():
-            if decision.state is HoldState.WAITING and self._context.now >= decision.since + LONGEST_ORDERING:
-                self._decisions[target] = replace(decision, hold=None)
-
-    def _exemptions(self) -> dict[Target, str]:
-        if self._exempt is None:
-            self._exempt = exempt_objects(self._context)
-        return self._exempt
-
     def _since(self, obj: FluxObject, state: HoldState) -> float:
         earlier = self._earlier.get(obj.target)
-        if earlier is None or earlier.obj.uid != obj.uid:
-            return self._context.now
-        # If the write that holds it fails, its grace does not begin again.
-        closing = {earlier.state, state} == {HoldState.FINISHING, HoldState.HELD}
-        in_one_grace = closing and not earlier.obj.suspended
-        return earlier.since if earlier.state is state or in_one_grace else self._context.now
+        return (
+            earlier.since if earlier and earlier.obj.uid == obj.uid and earlier.state is state else self._now
+        )
 
 
 def plan_holds(context: HoldContext, earlier: Mapping[Target, HoldDecision]) -> dict[Target, HoldDecision]:
+    """A decision for each object that has a window, a freeze or a record of ours, or that has to wait."""
     plan = HoldPlan(context, earlier)
-    plan.add(obj for index in context.cluster.values() for obj in index.objects.values())
-    return plan.finish()
+    objects = (obj for index in context.cluster.values() for obj in index.objects.values())
+    own = {decision.obj.target: decision for decision in filter(None, map(plan.decide, objects))}
+    return own | {decision.obj.target: decision for decision in filter(None, plan.order(own))}
 
 
-def grace_of(obj: FluxObject) -> float:
-    """How long a run may go on after closing time."""
-    return min(flux_kind(obj.kind).timeout(obj) + _GRACE_MARGIN, LONGEST_GRACE)
+def _is_shut(decision: HoldDecision | None) -> bool:
+    """What a user has suspended keeps nothing back on stock Flux."""
+    if decision is None or decision.state not in SHUT_STATES:
+        return False
+    return not decision.obj.suspended or will_resume(decision.obj)
 
 
-def _is_running(obj: FluxObject) -> bool:
-    """Ready is Unknown during a run. It is False while the object waits, and between failed tries."""
-    return not obj.suspended and obj.progress.says("Ready", "Unknown")
-
-
-def _hold_for(obj: FluxObject, closure: Closure, now: float) -> Hold:
-    if (stored := hold_of(obj)) is None:
-        # Suspending raises the generation. Flux then calls a ready object up to date, even if it was not.
-        # After a run it stores Ready's generation a moment before the status's own.
-        ready, observed = obj.progress.condition("Ready"), obj.progress.observed_generation
-        behind = ready and ready.status == "True" and obj.generation not in (ready.generation, observed)
-        stored = Hold(
-            since=int(now),
-            generation=obj.generation if obj.suspended or behind else obj.generation + 1,
-            suspended_by=(BEFORE_HOLD,) if obj.suspended else (),
-        )
-    until = None if closure.until is None else int(closure.until)
-    return replace(stored, window=closure.window, freeze=closure.freeze, until=until)
+def _keeps_order(decision: HoldDecision) -> bool:
+    return decision.state in _OPEN_STATES and not (decision.allowance and decision.allowance.alone)

@@ -1,7 +1,12 @@
-"""The order in which holds end. Before its owner, a child could run a new chart with old values."""
+"""The order in which held objects ship. Before its owner, a child could run a new chart with old values.
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
-from functools import cache, partial
+Flux calls a held object up to date. So an owner passes its health check before its held children have
+shipped, and Flux would let the owner's dependents overtake them.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from enum import IntEnum
+from typing import NamedTuple
 
 from webhook.kinds import FLUX_KINDS
 from webhook.model.hold import hold_of
@@ -9,92 +14,191 @@ from webhook.model.names import Mode
 from webhook.model.objects import FluxObject, Target
 from webhook.rules.graph.dependency_graph import Graph
 from webhook.rules.graph.index import ClusterIndex
-from webhook.rules.waits.readiness import DEPENDENCY_NOT_READY, edge_modes
+from webhook.rules.waits.readiness import DEPENDENCY_NOT_READY, edge_modes, passes
+from webhook.rules.windows.exemptions import health_checked
 from webhook.rules.windows.hold_context import HoldContext
+from webhook.rules.windows.runs import is_under_way
 
-# With these reasons Ready is False although nothing has failed: the run has yet to begin.
-_NOT_BEGUN = (DEPENDENCY_NOT_READY, "SourceNotReady")
+# helm-controller's words for a source that has yet to be built. For one that has failed it gives the error.
+_SOURCE_IS_COMING = ("has not been reconciled", "does not have an artifact")
+# Of the children that one dependency has yet to ship. The next are named when these are through.
+_MOST_NAMED = 4
+_DEEPEST = 100
 
-_Children = Callable[[Target], list[Target]]
+
+class _Prospect(IntEnum):
+    """Whether an object will get to apply. The worst among its dependencies counts."""
+
+    IDLE = 0
+    """Nothing shows what it waits for: a worker, a retry or a source."""
+    MOVING = 1
+    STUCK = 2
 
 
-def release_blockers(due: Set[Target], context: HoldContext) -> dict[Target, list[Target]]:
-    """For each held object that is due to open, what it must wait for."""
-    children_of = cache(partial(_unfinished_children, due=due, cluster=context.cluster))
-    blockers = {
-        target: list(dict.fromkeys(_blockers(obj, due, context, children_of)))
-        for target in due
-        if (obj := context.cluster.find(target)) is not None
-    }
-    for target in _cycle_breakers(blockers, context.cluster):
-        blockers[target] = []
-    return blockers
+class Blocker(NamedTuple):
+    target: Target
+    idle: bool = False
+    """Nothing shows that it will ever go, so the wait for it needs a limit."""
+
+
+class ReleaseOrder:
+    """For one state of the cluster. It looks at each object once, however many others wait for it."""
+
+    def __init__(
+        self,
+        context: HoldContext,
+        is_due: Callable[[FluxObject], bool],
+        is_shut: Callable[[FluxObject], bool] = lambda _: False,
+    ) -> None:
+        """`is_due`: it is held, and may open. `is_shut`: only its own window or freeze keeps it back."""
+        self._context, self._cluster = context, context.cluster
+        self._is_due, self._is_shut = is_due, is_shut
+        self._unshipped: dict[Target, list[Target]] = {}
+        self._kept_back: dict[Target, Target | None] = {}
+        self._prospects: dict[Target, _Prospect] = {}
+
+    def blockers(self, obj: FluxObject) -> list[Blocker]:
+        """What a held object that is due to open must wait for."""
+        found = self.unfinished_predecessors(obj)
+        # A released dependency has a new generation, so from then on Flux itself makes its dependents wait.
+        dependencies = (Target(obj.kind.name, ref) for ref in obj.dependencies)
+        for other in _others((*obj.owners, *dependencies), obj, self._cluster):
+            if self._is_due(other):
+                found.append(Blocker(other.target))
+        for other in held_predecessors(obj, self._cluster):
+            if not self._is_due(other) and self._context.waiting_change(other):
+                found.append(Blocker(other.target))
+        if overtaken := self.would_overtake(obj):
+            found.append(Blocker(overtaken))
+        return list(dict.fromkeys(found))
+
+    def unfinished_predecessors(self, obj: FluxObject) -> list[Blocker]:
+        """An owner that has yet to apply, and what its dependencies health-check and has yet to ship."""
+        found = []
+        for owner in _others(obj.owners, obj, self._cluster):
+            is_pending = _is_yet_to_apply(owner) and not _fix_has_arrived(obj, owner)
+            if is_pending and (prospect := self._prospect(owner)) is not _Prospect.STUCK:
+                found.append(Blocker(owner.target, prospect is _Prospect.IDLE))
+        for dependency in _strict_dependencies(obj, self._cluster):
+            children = self._unshipped_children(dependency)[:_MOST_NAMED]
+            found += (Blocker(child) for child in children if child != obj.target)
+        return found
+
+    def would_overtake(self, obj: FluxObject, depth: int = 0) -> Target | None:
+        """A shut object with a change waiting, which a strict dependency of this one health-checks."""
+        for dependency in _strict_dependencies(obj, self._cluster) if depth < _DEEPEST else ():
+            if dependency.target not in self._kept_back:
+                self._kept_back[dependency.target] = None  # in case of a cycle
+                found = (self._holds_back(child, depth) for child in self._checked(dependency))
+                self._kept_back[dependency.target] = next(filter(None, found), None)
+            if (child := self._kept_back[dependency.target]) and child != obj.target:
+                return child
+        return None
+
+    def _holds_back(self, child: FluxObject, depth: int) -> Target | None:
+        if self._is_shut(child):
+            return child.target if self._context.waiting_change(child) else None
+        earlier = self.would_overtake(child, depth + 1)
+        return earlier if earlier and self._context.waiting_change(child) else None
+
+    def _checked(self, dependency: FluxObject) -> Iterator[FluxObject]:
+        """What it health-checks, at any depth. What a user has suspended checks nothing."""
+        seen, parents = {dependency.target}, [dependency]
+        for parent in parents:  # the list grows meanwhile
+            if parent.suspended and not will_resume(parent):
+                continue
+            for child in health_checked(parent, self._cluster):
+                if child.target not in seen:
+                    seen.add(child.target)
+                    parents.append(child)
+                    yield child
+
+    def _unshipped_children(self, dependency: FluxObject) -> list[Target]:
+        if dependency.target not in self._unshipped:
+            self._unshipped[dependency.target] = [
+                child.target
+                for child in self._checked(dependency)
+                if self._is_due(child) or not _has_had_its_turn(child, dependency)
+            ]
+        return self._unshipped[dependency.target]
+
+    def _prospect(self, obj: FluxObject, depth: int = 0) -> _Prospect:
+        if obj.target not in self._prospects:
+            self._prospects[obj.target] = _Prospect.STUCK  # in case of a cycle
+            self._prospects[obj.target] = self._own_prospect(obj, depth)
+        return self._prospects[obj.target]
+
+    def _own_prospect(self, obj: FluxObject, depth: int) -> _Prospect:
+        if will_resume(obj) or is_under_way(obj, self._context.now):
+            return _Prospect.MOVING
+        if obj.suspended or obj.terminating:
+            return _Prospect.STUCK
+        ready = obj.progress.condition("Ready")
+        if not ready or ready.status != "False" or ready.generation != obj.generation or depth == _DEEPEST:
+            return _Prospect.IDLE
+        if ready.reason != DEPENDENCY_NOT_READY:
+            is_coming = ready.reason == "SourceNotReady" and ready.message.endswith(_SOURCE_IS_COMING)
+            return _Prospect.IDLE if is_coming else _Prospect.STUCK
+        prospects = [_Prospect.IDLE]
+        for ref, mode in edge_modes(obj).items():
+            dependency = self._cluster[obj.kind].objects.get(ref)
+            if dependency is None:
+                return _Prospect.STUCK
+            # Only Flux's message tells that a ready dependency is a revision behind.
+            if f"'{ref}'" in ready.message or (mode and not passes(mode, dependency)):
+                prospects.append(self._prospect(dependency, depth + 1))
+        return max(prospects)
+
+
+def cycle_breakers(blockers: Mapping[Target, Iterable[Blocker]], cluster: ClusterIndex) -> list[Target]:
+    """One held object in each cycle of waits, as when an owner depends on its own child."""
+    awaited = {blocker.target for found in blockers.values() for blocker in found}
+    pending, waits = list(awaited), dict[Target, list[Target]]()
+    while pending:
+        if (target := pending.pop()) in waits:
+            continue
+        obj = cluster.find(target)
+        ready = obj.progress.condition("Ready") if obj and not obj.suspended else None
+        if obj and ready and ready.reason == DEPENDENCY_NOT_READY:
+            waits[target] = [Target(obj.kind.name, ref) for ref in obj.dependencies]
+        else:
+            waits[target] = [blocker.target for blocker in blockers.get(target, ())]
+        pending += waits[target]
+    by_name = {str(target): target for target in waits if target in blockers}
+    graph = Graph({str(target): tuple(map(str, others)) for target, others in waits.items() if others})
+    held = ([by_name[name] for name in cycle if name in by_name] for cycle in graph.cycles())
+    return [min(members) for members in held if members]
 
 
 def held_predecessors(obj: FluxObject, cluster: ClusterIndex) -> list[FluxObject]:
     """Its owners and strict dependencies that are held. A change that waits for one must ship first."""
-    earlier = _others((*obj.owners, *_strict_dependencies(obj)), obj, cluster)
-    return [other for other in earlier if _will_resume(other)]
+    earlier = (*_others(obj.owners, obj, cluster), *_strict_dependencies(obj, cluster))
+    return [other for other in earlier if will_resume(other)]
 
 
-def unfinished_predecessors(obj: FluxObject, cluster: ClusterIndex) -> list[Target]:
-    """What is not held, and would keep the object held if it were due to open now."""
-    return list(_unfinished(obj, cluster, partial(_unfinished_children, due=set(), cluster=cluster)))
+def will_resume(obj: FluxObject) -> bool:
+    hold = hold_of(obj)
+    return hold is not None and not hold.user_suspended and not obj.terminating
 
 
-def _unfinished(obj: FluxObject, cluster: ClusterIndex, children_of: _Children) -> Iterator[Target]:
-    for owner in _others(obj.owners, obj, cluster):
-        if _is_yet_to_apply(owner) and not _fix_has_arrived(obj, owner):
-            yield owner.target
-    for dependency in _strict_dependencies(obj):
-        yield from (child for child in children_of(dependency) if child != obj.target)
+def _has_had_its_turn(child: FluxObject, dependency: FluxObject) -> bool:
+    """It has shipped, or the dependency has since given its own verdict, on which Flux then goes."""
+    own, verdict = child.progress.condition("Ready"), dependency.progress.condition("Ready")
+    if child.suspended or child.terminating or (verdict and verdict.status == "False"):
+        return True
+    if own is None or own.status == "Unknown":
+        return False
+    if own.status == "True":
+        return child.progress.observed_generation == child.generation
+    passed_since = verdict and verdict.status == "True" and (verdict.since or 0) > (own.since or 0)
+    return own.generation == child.generation and bool(passed_since)
 
 
-def _blockers(
-    obj: FluxObject, due: Set[Target], context: HoldContext, children_of: _Children
-) -> Iterator[Target]:
-    cluster = context.cluster
-    yield from _unfinished(obj, cluster, children_of)
-    # A released dependency has a new generation, so from then on Flux itself makes its dependents wait.
-    dependencies = (Target(obj.kind.name, ref) for ref in obj.dependencies)
-    for other in _others((*obj.owners, *dependencies), obj, cluster):
-        if other.target in due and _will_resume(other):
-            yield other.target
-    for other in held_predecessors(obj, cluster):
-        if other.target not in due and context.waiting_change(other):
-            yield other.target
-
-
-def _unfinished_children(dependency: Target, due: Set[Target], cluster: ClusterIndex) -> list[Target]:
-    """What a dependency health-checks, at any depth, and has yet to ship.
-
-    Flux calls a held object up to date. So an owner passes its health check before its children are released,
-    and Flux would let the owner's dependents overtake them.
-    """
-    obj = cluster.find(dependency)
-    if obj is None:
+def _strict_dependencies(obj: FluxObject, cluster: ClusterIndex) -> list[FluxObject]:
+    if not obj.dependencies:
         return []
-    # A dependency that has failed stops its dependents by itself.
-    failed = obj.progress.says("Ready", "False")
-    seen, parents, found = {dependency}, [obj], []
-    for parent in parents:  # the list grows meanwhile
-        checked = [child.target for child in cluster.children(parent.target)] if parent.waits else []
-        for child in _others(checked or parent.health_checks, parent, cluster):
-            if child.target not in seen:
-                seen.add(child.target)
-                parents.append(child)
-                if (child.target in due and _will_resume(child)) or not (failed or _has_shipped(child)):
-                    found.append(child.target)
-    return found
-
-
-def _has_shipped(obj: FluxObject) -> bool:
-    is_ready = obj.progress.says("Ready", "True") and obj.progress.observed_generation == obj.generation
-    return is_ready or obj.suspended or obj.terminating
-
-
-def _strict_dependencies(obj: FluxObject) -> list[Target]:
-    return [Target(obj.kind.name, ref) for ref, mode in edge_modes(obj).items() if mode is Mode.STRICT]
+    strict = (ref for ref, mode in edge_modes(obj).items() if mode is Mode.STRICT and ref != obj.ref)
+    return list(filter(None, map(cluster[obj.kind].objects.get, strict)))
 
 
 def _others(targets: Iterable[Target], obj: FluxObject, cluster: ClusterIndex) -> list[FluxObject]:
@@ -103,21 +207,15 @@ def _others(targets: Iterable[Target], obj: FluxObject, cluster: ClusterIndex) -
     return [other for other in found if other and other.kind in FLUX_KINDS]
 
 
-def _will_resume(obj: FluxObject) -> bool:
-    hold = hold_of(obj)
-    return hold is not None and not hold.user_suspended and not obj.terminating
-
-
 def _is_yet_to_apply(owner: FluxObject) -> bool:
-    """Releasing it raised its generation, and it has neither applied nor failed at that generation."""
+    """Releasing it raised its generation, and it has not applied at that generation."""
     status = owner.progress
     if owner.suspended or owner.terminating or status.observed_generation == owner.generation:
         return False
-    ready, healthy = status.condition("Ready"), status.condition("Healthy")
-    if healthy and healthy.generation == owner.generation:
-        return False  # health checks come after the apply, and they may be waiting for this very child
-    ended = ready and ready.generation == owner.generation and ready.status != "Unknown"
-    return not (ready and ended and ready.reason not in _NOT_BEGUN)
+    # Health checks come after the apply, and they may be waiting for this very child.
+    healthy, ready = status.condition("Healthy"), status.condition("Ready")
+    has_applied = ready and ready.status == "True" and ready.generation == owner.generation
+    return not (has_applied or (healthy and healthy.generation == owner.generation))
 
 
 def _fix_has_arrived(child: FluxObject, owner: FluxObject) -> bool:
@@ -125,19 +223,3 @@ def _fix_has_arrived(child: FluxObject, owner: FluxObject) -> bool:
     hold = hold_of(child)
     rewritten = hold is not None and child.generation > hold.generation
     return rewritten and not child.progress.says("Ready", "True") and owner.progress.says("Ready", "Unknown")
-
-
-def _cycle_breakers(blockers: Mapping[Target, list[Target]], cluster: ClusterIndex) -> list[Target]:
-    """One held object in each cycle of waits, as when an owner depends on its own child."""
-    waits = {target: others for target, others in blockers.items() if others}
-    pending = [other for others in waits.values() for other in others]
-    while pending:
-        obj = cluster.find(target := pending.pop())
-        ready = obj.progress.condition("Ready") if obj and not obj.suspended else None
-        if obj and ready and ready.reason == DEPENDENCY_NOT_READY and target not in waits:
-            waits[target] = [Target(obj.kind.name, ref) for ref in obj.dependencies]
-            pending += waits[target]
-    by_name = {str(target): target for target in blockers}
-    graph = Graph({str(target): tuple(map(str, others)) for target, others in waits.items()})
-    held = ([by_name[name] for name in cycle if name in by_name] for cycle in graph.cycles())
-    return [min(members) for members in held if members]

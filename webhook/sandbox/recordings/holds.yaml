@@ -40,6 +40,141 @@ helmrelease-ready:
     lastAttemptedRevision: 1.0.0
     observedGeneration: 1
     storageNamespace: recorded-namespace
+helmrelease-uninstalled:
+  generation: 2
+  status:
+    conditions:
+    - lastTransitionTime: '2026-01-01T00:00:00Z'
+      message: Running 'install' action with timeout of 1s
+      observedGeneration: 2
+      reason: Progressing
+      status: 'True'
+      type: Reconciling
+    - lastTransitionTime: '2026-01-01T00:00:00Z'
+      message: Running 'install' action with timeout of 1s
+      observedGeneration: 2
+      reason: Progressing
+      status: Unknown
+      type: Ready
+    - lastTransitionTime: '2026-01-01T00:00:00Z'
+      message: 'Helm upgrade failed for release recorded-namespace/web with chart sample@1.0.0: timeout waiting
+        for: [Job/recorded-namespace/job status: ''InProgress'']'
+      observedGeneration: 2
+      reason: UpgradeFailed
+      status: 'False'
+      type: Released
+    - lastTransitionTime: '2026-01-01T00:00:00Z'
+      message: Helm uninstall remediation for release recorded-namespace/web.v2 with chart sample@1.0.0 succeeded
+      observedGeneration: 2
+      reason: UninstallSucceeded
+      status: 'True'
+      type: Remediated
+    failures: 1
+    helmChart: recorded-namespace/recorded-namespace-web
+    history:
+    - action: uninstall-remediation
+      apiVersion: v2
+      chartName: sample
+      chartVersion: 1.0.0
+      configDigest: sha256:aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa1
+      deleted: '2026-01-01T00:00:00Z'
+      digest: sha256:aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa2
+      firstDeployed: '2026-01-01T00:00:00Z'
+      lastDeployed: '2026-01-01T00:00:00Z'
+      name: web
+      namespace: recorded-namespace
+      status: uninstalling
+      version: 2
+    - action: uninstall-remediation
+      apiVersion: v2
+      chartName: sample
+      chartVersion: 1.0.0
+      configDigest: sha256:aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa3
+      digest: sha256:aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa4
+      firstDeployed: '2026-01-01T00:00:00Z'
+      lastDeployed: '2026-01-01T00:00:00Z'
+      name: web
+      namespace: recorded-namespace
+      status: deployed
+      version: 1
+    inventory:
+      entries:
+      - id: recorded-namespace_web-release__ConfigMap
+        v: v1
+      - id: recorded-namespace_job_batch_Job
+        v: v1
+    lastAttemptedConfigDigest: sha256:aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa1
+    lastAttemptedGeneration: 2
+    lastAttemptedReleaseAction: upgrade
+    lastAttemptedReleaseActionDuration: 1s
+    lastAttemptedRevision: 1.0.0
+    observedGeneration: 1
+    storageNamespace: recorded-namespace
+    upgradeFailures: 1
+helmrelease-uninstalling:
+  generation: 2
+  status:
+    conditions:
+    - lastTransitionTime: '2026-01-01T00:00:00Z'
+      message: Running 'uninstall' action with timeout of 1m0s
+      observedGeneration: 2
+      reason: Progressing
+      status: 'True'
+      type: Reconciling
+    - lastTransitionTime: '2026-01-01T00:00:00Z'
+      message: 'Helm upgrade failed for release recorded-namespace/web with chart sample@1.0.0: timeout waiting
+        for: [Job/recorded-namespace/job status: ''InProgress'']'
+      observedGeneration: 2
+      reason: UpgradeFailed
+      status: 'False'
+      type: Ready
+    - lastTransitionTime: '2026-01-01T00:00:00Z'
+      message: 'Helm upgrade failed for release recorded-namespace/web with chart sample@1.0.0: timeout waiting
+        for: [Job/recorded-namespace/job status: ''InProgress'']'
+      observedGeneration: 2
+      reason: UpgradeFailed
+      status: 'False'
+      type: Released
+    failures: 1
+    helmChart: recorded-namespace/recorded-namespace-web
+    history:
+    - action: upgrade
+      apiVersion: v2
+      chartName: sample
+      chartVersion: 1.0.0
+      configDigest: sha256:aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa1
+      digest: sha256:aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa2
+      firstDeployed: '2026-01-01T00:00:00Z'
+      lastDeployed: '2026-01-01T00:00:00Z'
+      name: web
+      namespace: recorded-namespace
+      status: failed
+      version: 2
+    - apiVersion: v2
+      chartName: sample
+      chartVersion: 1.0.0
+      configDigest: sha256:aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa3
+      digest: sha256:aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa4
+      firstDeployed: '2026-01-01T00:00:00Z'
+      lastDeployed: '2026-01-01T00:00:00Z'
+      name: web
+      namespace: recorded-namespace
+      status: deployed
+      version: 1
+    inventory:
+      entries:
+      - id: recorded-namespace_web-release__ConfigMap
+        v: v1
+      - id: recorded-namespace_job_batch_Job
+        v: v1
+    lastAttemptedConfigDigest: sha256:aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa1
+    lastAttemptedGeneration: 2
+    lastAttemptedReleaseAction: upgrade
+    lastAttemptedReleaseActionDuration: 1s
+    lastAttemptedRevision: 1.0.0
+    observedGeneration: 1
+    storageNamespace: recorded-namespace
+    upgradeFailures: 1
 kustomization-health-checking:
   generation: 2
   status:

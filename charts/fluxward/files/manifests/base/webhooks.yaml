@@ -32,10 +32,13 @@ webhooks:
     matchConditions:
       - name: not-the-leader
         expression: request.userInfo.username != 'system:serviceaccount:fluxward-system:fluxward'
-      - name: held-or-allowed
+      - name: held-or-allowed-or-changes-the-mark
         expression: >-
           [object, oldObject].exists(o, o != null && has(o.metadata.annotations)
           && ('fluxward.io/held' in o.metadata.annotations || 'fluxward.io/allowed' in o.metadata.annotations))
+          || [[oldObject, object].map(o, o != null && has(o.metadata.annotations)
+          && 'fluxward.io/shuts-at' in o.metadata.annotations ? o.metadata.annotations['fluxward.io/shuts-at'] : '')]
+          .exists(marks, marks[0] != marks[1])
       # Flux dry-runs each child on every reconcile. Unless `suspend` is involved, there is nothing to do.
       - name: not-a-routine-apply
         expression: >-
@@ -44,7 +47,7 @@ webhooks:
           && !has(oldObject.metadata.deletionTimestamp)
           && [object, oldObject].map(o, has(o.spec) && has(o.spec.suspend) && o.spec.suspend == true) == [true, true]
           && [object, oldObject].all(o, has(o.metadata.annotations) && 'fluxward.io/held' in o.metadata.annotations
-          && !('fluxward.io/allowed' in o.metadata.annotations))
+          && !('fluxward.io/allowed' in o.metadata.annotations) && !('fluxward.io/shuts-at' in o.metadata.annotations))
           && object.metadata.annotations['fluxward.io/held'] == oldObject.metadata.annotations['fluxward.io/held']
           && !object.metadata.annotations['fluxward.io/held'].contains('"suspendedBy":')
           && has(object.metadata.managedFields) && !object.metadata.managedFields.exists(entry,
@@ -262,11 +265,11 @@ webhooks:
       - name: not-the-leader
         expression: request.userInfo.username != 'system:serviceaccount:fluxward-system:fluxward'
       # The last part is `would_orphan`, which webhook/rules/windows/held_deletion.py explains.
-      - name: changes-an-allowance-or-a-hold-or-orphans
+      - name: changes-a-record-or-lifts-a-hold-or-orphans
         expression: >-
+          (oldObject == null ? ['fluxward.io/allowed'] : ['fluxward.io/allowed', 'fluxward.io/shuts-at']).exists(name,
           [[oldObject, object].map(o, o != null && has(o.metadata.annotations)
-          && 'fluxward.io/allowed' in o.metadata.annotations ? o.metadata.annotations['fluxward.io/allowed'] : '')]
-          .exists(allowances, allowances[0] != allowances[1])
+          && name in o.metadata.annotations ? o.metadata.annotations[name] : '')].exists(values, values[0] != values[1]))
           || [[oldObject, object].map(o, o != null && has(o.spec) && has(o.spec.suspend) && o.spec.suspend
           && has(o.metadata.annotations) && 'fluxward.io/held' in o.metadata.annotations
           ? o.metadata.annotations['fluxward.io/held'] : 'none')]
@@ -286,6 +289,151 @@ webhooks:
         expression: >-
           !(has(request.options.fieldManager) && request.options.fieldManager == 'fluxward'
           && authorizer.group('fluxward.io').resource('fluxwardpolicies').name('default').check('bypass').allowed())
+
+  # Fails closed and is armed like the graph hook. The hold hook records each of these writes, and what it
+  # has recorded does not match. So this is called only if that hook was skipped.
+  - name: suspension.fluxward.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: fluxward, namespace: fluxward-system, path: /validate/suspension}
+    failurePolicy: Fail
+    sideEffects: None
+    timeoutSeconds: 5
+    namespaceSelector:
+      matchExpressions:
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [fluxward-system]}
+    matchConditions:
+      - name: held
+        expression: >-
+          [oldObject, object].all(o, has(o.spec) && has(o.spec.suspend) && o.spec.suspend
+          && has(o.metadata.annotations) && 'fluxward.io/held' in o.metadata.annotations)
+          && object.metadata.annotations['fluxward.io/held'] == oldObject.metadata.annotations['fluxward.io/held']
+      # By a command, or by a manifest. `keep_hold` in webhook/rules/windows/hold_writes.py explains it.
+      - name: suspends-unrecorded
+        expression: >-
+          has(object.metadata.annotations) && 'fluxward.io/held' in object.metadata.annotations
+          && [object.metadata.annotations['fluxward.io/held']].exists(record,
+          [has(request.options.fieldManager) ? request.options.fieldManager : ''].exists(manager,
+          manager in ['', 'kubectl-patch', 'flux-operator-ctl', 'flux-operator-mcp']
+          && (!record.contains('"by-hand"') || record.contains('"writtenBy":')) && object.spec == oldObject.spec
+          && !request.userInfo.username.matches('^system:serviceaccount:(kube-system:.*|.*:.*flux-operator|fluxward-system:fluxward)$')
+          && (object.metadata == oldObject.metadata || object.metadata.annotations.exists(key,
+          key.contains('suspended') && !(key in oldObject.metadata.annotations)))
+          || !record.contains('"before-hold"') && !record.contains('"' + manager + '"')
+          && (manager == 'kubectl-client-side-apply'
+          ? object.metadata.annotations.exists(key, key == 'kubectl.kubernetes.io/last-applied-configuration'
+          && object.metadata.annotations[key].contains('"suspend":true')
+          && !object.metadata.annotations[key].contains('fluxward.io/held'))
+          : has(object.metadata.managedFields) && object.metadata.managedFields.exists(entry,
+          entry.manager == manager && entry.operation == 'Apply'
+          && 'f:spec' in entry.fieldsV1 && 'f:suspend' in entry.fieldsV1['f:spec']
+          && !('f:metadata' in entry.fieldsV1 && 'f:annotations' in entry.fieldsV1['f:metadata']
+          && 'f:fluxward.io/held' in entry.fieldsV1['f:metadata']['f:annotations'])))))
+
+  # The next three have rules only while there is a window or a freeze. webhook/rules/windows/runs.py explains
+  # the conditions of the fence. This half fails closed, and is armed like the graph hook.
+  - name: fence.fluxward.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: fluxward, namespace: fluxward-system, path: /validate/fence}
+    failurePolicy: Fail
+    sideEffects: None
+    timeoutSeconds: 5
+    namespaceSelector:
+      matchExpressions:
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [fluxward-system]}
+    matchConditions:
+      # CEL has no clock, but the write has the controller's time and the API server's.
+      - name: marked-as-shut
+        expression: >-
+          (has(oldObject.metadata.annotations) && ('fluxward.io/held' in oldObject.metadata.annotations
+          || 'fluxward.io/shuts-at' in oldObject.metadata.annotations
+          && [oldObject.metadata.annotations['fluxward.io/shuts-at']].exists(mark,
+          has(object.status) && has(object.status.conditions)
+          && object.status.conditions.exists(c, c.lastTransitionTime >= mark)
+          || has(object.metadata.managedFields)
+          && object.metadata.managedFields.exists(entry, has(entry.time) && entry.time >= mark))))
+      - name: starts-a-run
+        expression: >-
+          has(oldObject.status) && has(oldObject.status.conditions)
+          && has(object.status) && has(object.status.conditions) && !has(object.metadata.deletionTimestamp)
+          && object.status.conditions.exists(phase, phase.type == 'Reconciling' && phase.reason == 'Progressing'
+          && [[oldObject, object].map(o, o.status.conditions.filter(c, c.type == 'Ready').map(c, c.status).join())]
+          .exists(ready, phase.message.startsWith('Fulfilling prerequisites') ? !(phase in oldObject.status.conditions)
+          : phase.message.startsWith("Running 'upgrade'") ? ready == ['False', 'Unknown']
+          : phase.message.startsWith('Fetching manifests') && ready[1] == 'Unknown'
+          && (ready[0] != 'Unknown' || !oldObject.status.conditions.exists(c, c.message == phase.message))))
+      # Stopping a release that is being remediated, or has been uninstalled, would leave no workload.
+      - name: has-a-workload
+        expression: >-
+          has(oldObject.status) && has(oldObject.status.conditions) && (has(oldObject.status.lastAppliedRevision)
+          || has(oldObject.status.history) && size(oldObject.status.history) > 0
+          && has(oldObject.status.history[0].status) && oldObject.status.history[0].status != 'uninstalled')
+          && !oldObject.status.conditions.exists(c, c.reason == 'UninstallSucceeded'
+          || c.type == 'Reconciling' && c.message.matches("^Running '(uninstall|rollback)'"))
+
+  # The other half, for what the leader has yet to mark.
+  - name: fence-unmarked.fluxward.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: fluxward, namespace: fluxward-system, path: /validate/fence-unmarked}
+    failurePolicy: Ignore
+    sideEffects: None
+    timeoutSeconds: 2
+    namespaceSelector:
+      matchExpressions:
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [fluxward-system]}
+    matchConditions:
+      - name: not-marked-as-shut
+        expression: >-
+          !(has(oldObject.metadata.annotations) && ('fluxward.io/held' in oldObject.metadata.annotations
+          || 'fluxward.io/shuts-at' in oldObject.metadata.annotations
+          && [oldObject.metadata.annotations['fluxward.io/shuts-at']].exists(mark,
+          has(object.status) && has(object.status.conditions)
+          && object.status.conditions.exists(c, c.lastTransitionTime >= mark)
+          || has(object.metadata.managedFields)
+          && object.metadata.managedFields.exists(entry, has(entry.time) && entry.time >= mark))))
+      - name: starts-a-run
+        expression: >-
+          has(oldObject.status) && has(oldObject.status.conditions)
+          && has(object.status) && has(object.status.conditions) && !has(object.metadata.deletionTimestamp)
+          && object.status.conditions.exists(phase, phase.type == 'Reconciling' && phase.reason == 'Progressing'
+          && [[oldObject, object].map(o, o.status.conditions.filter(c, c.type == 'Ready').map(c, c.status).join())]
+          .exists(ready, phase.message.startsWith('Fulfilling prerequisites') ? !(phase in oldObject.status.conditions)
+          : phase.message.startsWith("Running 'upgrade'") ? ready == ['False', 'Unknown']
+          : phase.message.startsWith('Fetching manifests') && ready[1] == 'Unknown'
+          && (ready[0] != 'Unknown' || !oldObject.status.conditions.exists(c, c.message == phase.message))))
+      # Stopping a release that is being remediated, or has been uninstalled, would leave no workload.
+      - name: has-a-workload
+        expression: >-
+          has(oldObject.status) && has(oldObject.status.conditions) && (has(oldObject.status.lastAppliedRevision)
+          || has(oldObject.status.history) && size(oldObject.status.history) > 0
+          && has(oldObject.status.history[0].status) && oldObject.status.history[0].status != 'uninstalled')
+          && !oldObject.status.conditions.exists(c, c.reason == 'UninstallSucceeded'
+          || c.type == 'Reconciling' && c.message.matches("^Running '(uninstall|rollback)'"))
+
+  # Never denies. It notes the writes by which `flux migrate` differs from `flux suspend`.
+  - name: migration.fluxward.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: fluxward, namespace: fluxward-system, path: /validate/migration}
+    failurePolicy: Ignore
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 2
+    namespaceSelector:
+      matchExpressions:
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [fluxward-system]}
+    matchConditions:
+      - name: by-the-flux-command
+        expression: >-
+          !has(request.options.fieldManager) && !request.dryRun
+          && request.userInfo.username != 'system:serviceaccount:fluxward-system:fluxward'
+      - name: changes-nothing-or-stored-versions
+        expression: >-
+          request.kind.kind == 'CustomResourceDefinition'
+          ? request.name.endsWith('.toolkit.fluxcd.io') && has(oldObject.status.storedVersions)
+          && size(object.status.storedVersions) < size(oldObject.status.storedVersions)
+          : object == oldObject && !(has(object.spec) && has(object.spec.suspend) && object.spec.suspend)
 
   - name: window-name.fluxward.io
     admissionReviewVersions: [v1]

@@ -1,0 +1,61 @@
+"""The write that brings an object to the state that a decision has chosen for it."""
+
+from webhook.model import names
+from webhook.model.duration import format_time
+from webhook.model.hold import Allowance, Hold, hold_of, read_allowance, shuts_at
+from webhook.model.objects import FluxObject
+from webhook.model.raw import Json
+from webhook.rules.graph.index import ClusterIndex
+from webhook.rules.windows.runs import is_under_way
+
+RECORDS = (names.HELD, names.ALLOWED, names.SHUTS_AT)
+_REQUEST = "fluxward-open-"
+
+
+def has_record(obj: FluxObject) -> bool:
+    return not obj.annotations.keys().isdisjoint(RECORDS)
+
+
+def stays_suspended(obj: FluxObject, cluster: ClusterIndex) -> bool:
+    """Whether a held object's suspension is somebody's besides ours.
+
+    While no hook records it, only `managedFields` show that a manifest has gained `suspend: true`. An owner
+    that ignores the field applies whatever value it finds there, which may be ours.
+    """
+    if (hold := hold_of(obj)) and hold.user_suspended:
+        return True
+    owners = filter(None, map(cluster.find, obj.owners))
+    return obj.suspension_applied and not any(owner.ignores_suspend for owner in owners)
+
+
+def hold_patch(
+    obj: FluxObject,
+    cluster: ClusterIndex,
+    now: float,
+    hold: Hold | None = None,
+    allowance: Allowance | None = None,
+    mark: float | None = None,
+) -> Json | None:
+    """A merge patch, which fails if the object has changed meanwhile. None if it is in that state."""
+    stored, annotations, spec = hold_of(obj), dict[str, str | None](), dict[str, bool | None]()
+    if hold != stored or (hold is None and names.HELD in obj.annotations):
+        annotations[names.HELD] = hold.encode() if hold else None
+    if allowance != read_allowance(obj.annotations) or (not allowance and names.ALLOWED in obj.annotations):
+        annotations[names.ALLOWED] = allowance.encode() if allowance else None
+    if (wanted := None if mark is None else format_time(mark)) != obj.annotations.get(names.SHUTS_AT):
+        annotations[names.SHUTS_AT] = wanted
+        if not hold and (mark is None or mark > now) and _may_have_been_fenced(obj, now):
+            annotations[names.REQUESTED_AT] = f"{_REQUEST}{obj.version}"
+    if hold and not obj.suspended:
+        spec["suspend"] = True
+    elif stored and not hold and not stays_suspended(obj, cluster):
+        spec["suspend"] = None
+    metadata = {"resourceVersion": str(obj.version), "annotations": annotations}
+    return {"metadata": metadata, **({"spec": spec} if spec else {})} if annotations else None
+
+
+def _may_have_been_fenced(obj: FluxObject, now: float) -> bool:
+    """A refused run leaves no trace, and Flux backs off for up to 15 minutes."""
+    mark, request = shuts_at(obj.annotations), obj.annotations.get(names.REQUESTED_AT, "")
+    is_idle = not (obj.suspended or is_under_way(obj, now)) and request in ("", obj.progress.handled_request)
+    return mark is not None and mark <= now and is_idle
