@@ -105,7 +105,7 @@ class Replica:
         self._glass_broken = False
 
         self._cache = Cache(client)
-        self._cache.world.has_tenant_readers = True
+        self._cache.cluster.has_tenant_readers = True
         self._policies = PolicySource(client, options.policy, self._adjust)
         self._events, self._resyncs = Events(client), Resyncs()
         self._ledger = Ledger(client, options.namespace, partial(hooks.is_armed, client))

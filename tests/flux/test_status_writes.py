@@ -72,7 +72,7 @@ class Resyncing:
 
 
 @pytest.fixture
-def world(grafana_operator, ns):
+def cluster(grafana_operator, ns):
     made = Resyncing(grafana_operator, ns)
     yield made
     for obj in made.objects:
@@ -88,143 +88,147 @@ def of_kind(kind, ref, **marks):
     return samples.sample(f"{GRAFANA_GROUP}/v1beta1", kind, ref, spec=spec, **marks)
 
 
-def test_no_resync_of_any_kind_is_stored_and_the_metric_has_the_true_time(world):
-    world.grafana.folders["alerts"] = {"uid": "alerts", "title": "Alerts"}
-    added = [world.add(of_kind(kind.name, f"{world.ns}/a")) for kind in RESYNCING_KINDS if kind.name in SPECS]
+def test_no_resync_of_any_kind_is_stored_and_the_metric_has_the_true_time(cluster):
+    cluster.grafana.folders["alerts"] = {"uid": "alerts", "title": "Alerts"}
+    added = [
+        cluster.add(of_kind(kind.name, f"{cluster.ns}/a")) for kind in RESYNCING_KINDS if kind.name in SPECS
+    ]
     for obj in added:
-        before = world.resyncs(obj, 1)
+        before = cluster.resyncs(obj, 1)
         assert condition(before)["reason"] == "ApplySuccessful", condition(before)["message"]
-        assert world.resyncs(before) == before
-        assert world.last_resync(before) > parse_time(before["status"]["lastResync"])
+        assert cluster.resyncs(before) == before
+        assert cluster.last_resync(before) > parse_time(before["status"]["lastResync"])
         assert_recorded(f"grafana/{obj['kind']}", before)
     for obj in added:
-        world.api.delete(obj)
-    eventually(lambda: not any(world.api.get(obj).ok for obj in added), what="the operator's clean-up")
+        cluster.api.delete(obj)
+    eventually(lambda: not any(cluster.api.get(obj).ok for obj in added), what="the operator's clean-up")
 
 
-def test_the_retries_of_a_failure_are_not_stored(world):
-    rules = of_kind("GrafanaAlertRuleGroup", f"{world.ns}/a")
+def test_the_retries_of_a_failure_are_not_stored(cluster):
+    rules = of_kind("GrafanaAlertRuleGroup", f"{cluster.ns}/a")
     rules["spec"]["folderUID"] = "absent"
     # A failure is retried at growing gaps, so watch it while they are short.
-    before = world.resyncs(world.add(rules), 1)
+    before = cluster.resyncs(cluster.add(rules), 1)
     assert condition(before)["reason"] == "ApplyFailed"
-    assert world.resyncs(before, 1) == before
+    assert cluster.resyncs(before, 1) == before
 
 
-def test_a_time_that_goes_backwards_is_stored(world):
+def test_a_time_that_goes_backwards_is_stored(cluster):
     """The stored time is from an operator whose clock was ahead."""
-    obj, future = world.add(samples.dashboard(f"{world.ns}/d", **FAST)), "2999-01-01T00:00:00Z"
-    stored = world.api.patch(obj, {"status": {"lastResync": future}}, subresource="status").checked()
+    obj, future = cluster.add(samples.dashboard(f"{cluster.ns}/d", **FAST)), "2999-01-01T00:00:00Z"
+    stored = cluster.api.patch(obj, {"status": {"lastResync": future}}, subresource="status").checked()
     assert stored["status"]["lastResync"] == future
-    eventually(lambda: world.live(obj)["status"]["lastResync"] < future)
+    eventually(lambda: cluster.live(obj)["status"]["lastResync"] < future)
 
 
-def test_at_least_95_percent_of_the_resyncs_of_ten_datasources_are_dropped(world):
-    sources = [samples.datasource(f"{world.ns}/d{number}", **FAST) for number in range(10)]
+def test_at_least_95_percent_of_the_resyncs_of_ten_datasources_are_dropped(cluster):
+    sources = [samples.datasource(f"{cluster.ns}/d{number}", **FAST) for number in range(10)]
     for source in sources:
-        world.add(source)
+        cluster.add(source)
 
     def dropped():
-        return world.sandbox.metric(
+        return cluster.sandbox.metric(
             "fluxward_status_writes_total", kind="GrafanaDatasource", result="dropped"
         )
 
-    history, before = History(world.api, sources[0]), dropped()
+    history, before = History(cluster.api, sources[0]), dropped()
     eventually(lambda: dropped() - before + len(history.seen) >= 143, 120)
     print(f"{len(history.seen)} stored, {dropped() - before:.0f} dropped")
     assert len(history.seen) <= 7
 
 
-def test_each_edit_of_a_datasource_is_stored_and_reaches_grafana_also_when_it_is_taken_back(world):
-    ref, hashes = f"{world.ns}/metrics", []
-    uid = world.add(samples.datasource(ref, **FAST))["metadata"]["uid"]
+def test_each_edit_of_a_datasource_is_stored_and_reaches_grafana_also_when_it_is_taken_back(cluster):
+    ref, hashes = f"{cluster.ns}/metrics", []
+    uid = cluster.add(samples.datasource(ref, **FAST))["metadata"]["uid"]
     for url in ("http://a.invalid", "http://b.invalid", "http://a.invalid"):
         edited = samples.datasource(ref, **FAST)
         edited["spec"]["datasource"]["url"] = url
-        wanted = world.api.apply(edited).checked()["metadata"]["generation"]
-        eventually(lambda: condition(world.live(edited))["observedGeneration"] == wanted)  # noqa: B023
-        assert world.grafana.datasources[uid]["url"] == url
-        hashes.append(world.resyncs(edited)["status"]["hash"])
+        wanted = cluster.api.apply(edited).checked()["metadata"]["generation"]
+        eventually(lambda: condition(cluster.live(edited))["observedGeneration"] == wanted)  # noqa: B023
+        assert cluster.grafana.datasources[uid]["url"] == url
+        hashes.append(cluster.resyncs(edited)["status"]["hash"])
     assert all(earlier != later for earlier, later in pairwise(hashes))
 
 
-def test_a_datasource_that_was_deleted_in_grafana_still_comes_back(world):
-    uid = world.add(samples.datasource(f"{world.ns}/metrics", **FAST))["metadata"]["uid"]
-    del world.grafana.datasources[uid]
-    eventually(lambda: uid in world.grafana.datasources)
+def test_a_datasource_that_was_deleted_in_grafana_still_comes_back(cluster):
+    uid = cluster.add(samples.datasource(f"{cluster.ns}/metrics", **FAST))["metadata"]["uid"]
+    del cluster.grafana.datasources[uid]
+    eventually(lambda: uid in cluster.grafana.datasources)
 
 
-def test_a_changed_secret_is_never_hidden(world):
+def test_a_changed_secret_is_never_hidden(cluster):
     def set_password(value):
-        world.api.apply(samples.sample("v1", "Secret", f"{world.ns}/db", stringData={"P": value})).checked()
+        cluster.api.apply(
+            samples.sample("v1", "Secret", f"{cluster.ns}/db", stringData={"P": value})
+        ).checked()
 
     source = {"secretKeyRef": {"name": "db", "key": "P"}}
-    obj = samples.datasource(f"{world.ns}/db", **FAST)
+    obj = samples.datasource(f"{cluster.ns}/db", **FAST)
     obj["spec"]["valuesFrom"] = [{"targetPath": "secureJsonData.password", "valueFrom": source}]
     obj["spec"]["datasource"]["secureJsonData"] = {"password": "${P}"}
     set_password("first")
-    uid = world.add(obj)["metadata"]["uid"]
+    uid = cluster.add(obj)["metadata"]["uid"]
     for password in ("second", "first"):
-        before = world.live(obj)["status"]["hash"]
+        before = cluster.live(obj)["status"]["hash"]
         set_password(password)
-        eventually(lambda: world.grafana.datasources[uid]["secureJsonData"] == {"password": password})  # noqa: B023
-        assert world.resyncs(obj)["status"]["hash"] != before
+        eventually(lambda: cluster.grafana.datasources[uid]["secureJsonData"] == {"password": password})  # noqa: B023
+        assert cluster.resyncs(obj)["status"]["hash"] != before
 
 
-def test_a_changed_dashboard_and_a_failure_are_stored(world):
-    before = world.add(samples.dashboard(f"{world.ns}/d", **FAST))
-    world.api.apply(samples.dashboard(f"{world.ns}/d", 2000, **FAST)).checked()
-    eventually(lambda: world.live(before)["status"]["hash"] != before["status"]["hash"])
-    world.api.delete(samples.sample(before["apiVersion"], "Grafana", f"{world.ns}/grafana")).checked()
-    eventually(lambda: "NoMatchingInstance" in json.dumps(world.live(before)["status"]["conditions"]))
+def test_a_changed_dashboard_and_a_failure_are_stored(cluster):
+    before = cluster.add(samples.dashboard(f"{cluster.ns}/d", **FAST))
+    cluster.api.apply(samples.dashboard(f"{cluster.ns}/d", 2000, **FAST)).checked()
+    eventually(lambda: cluster.live(before)["status"]["hash"] != before["status"]["hash"])
+    cluster.api.delete(samples.sample(before["apiVersion"], "Grafana", f"{cluster.ns}/grafana")).checked()
+    eventually(lambda: "NoMatchingInstance" in json.dumps(cluster.live(before)["status"]["conditions"]))
 
 
-def test_a_new_content_timestamp_is_stored(world):
+def test_a_new_content_timestamp_is_stored(cluster):
     """The stand-in serves the dashboard's JSON too."""
-    world.grafana.folders["served"] = {"uid": "served", "title": "Served"}
+    cluster.grafana.folders["served"] = {"uid": "served", "title": "Served"}
     spec = {
         "instanceSelector": {},
-        "url": f"{world.grafana.url}/api/folders/served",
+        "url": f"{cluster.grafana.url}/api/folders/served",
         "contentCacheDuration": "2s",
     }
-    before = world.add(samples.dashboard(f"{world.ns}/d") | {"spec": spec | FAST})
+    before = cluster.add(samples.dashboard(f"{cluster.ns}/d") | {"spec": spec | FAST})
     first = before["status"]["contentTimestamp"]
-    eventually(lambda: world.live(before)["status"]["contentTimestamp"] > first)
+    eventually(lambda: cluster.live(before)["status"]["contentTimestamp"] > first)
 
 
-def test_one_write_is_stored_in_each_heartbeat(world):
-    obj = samples.dashboard(f"{world.ns}/d", annotations={STATUS_HEARTBEAT: "4s"}, **FAST)
-    world.add(obj)
-    history = History(world.api, obj)
+def test_one_write_is_stored_in_each_heartbeat(cluster):
+    obj = samples.dashboard(f"{cluster.ns}/d", annotations={STATUS_HEARTBEAT: "4s"}, **FAST)
+    cluster.add(obj)
+    history = History(cluster.api, obj)
     eventually(lambda: len(history.seen) >= 3, 90)
     times = [parse_time(seen.obj["status"]["lastResync"]) for seen in history.seen]
     assert all(later - earlier >= 4 for earlier, later in pairwise(times))
 
 
-def test_the_policy_turns_it_off(world, policy):
-    before = world.add(samples.dashboard(f"{world.ns}/d", **FAST))
+def test_the_policy_turns_it_off(cluster, policy):
+    before = cluster.add(samples.dashboard(f"{cluster.ns}/d", **FAST))
     policy(status={"enabled": False})
-    eventually(lambda: world.live(before)["status"]["lastResync"] > before["status"]["lastResync"])
+    eventually(lambda: cluster.live(before)["status"]["lastResync"] > before["status"]["lastResync"])
 
 
-def test_a_floor_slows_the_operator_and_flux_sees_no_drift(world, site, policy):
+def test_a_floor_slows_the_operator_and_flux_sees_no_drift(cluster, site, policy):
     policy(dashboards={"minResyncPeriod": "4s"})
-    obj = samples.dashboard(f"{world.ns}/d", annotations={STATUS_HEARTBEAT: "off"}, **FAST)
+    obj = samples.dashboard(f"{cluster.ns}/d", annotations={STATUS_HEARTBEAT: "off"}, **FAST)
     site.commit({"dashboards/d.yaml": obj})
     root = site.apply(site.kustomization("dashboards"))
-    world.objects.append(obj)
+    cluster.objects.append(obj)
     site.until(lambda: dig(site.live(obj), "metadata", "finalizers"))
-    history = History(world.api, obj)
+    history = History(cluster.api, obj)
     site.request(root)
     eventually(lambda: len(history.seen) >= 2, 90)
     assert {seen.obj["metadata"]["generation"] for seen in history.seen} == {1}
-    assert 4 <= parse_duration(world.live(obj)["spec"]["resyncPeriod"]) <= 5
+    assert 4 <= parse_duration(cluster.live(obj)["spec"]["resyncPeriod"]) <= 5
     first, second = (parse_time(seen.obj["status"]["lastResync"]) for seen in history.seen[:2])
     assert second - first >= 4
 
     policy()
     site.request(root)
-    assert parse_duration(world.live(obj)["spec"]["resyncPeriod"]) == 1
+    assert parse_duration(cluster.live(obj)["spec"]["resyncPeriod"]) == 1
 
 
 @pytest.mark.parametrize("dropping", [False, True])
@@ -262,46 +266,46 @@ def install_native_policies(api):
             api.apply(obj).checked()
 
 
-def during_four_resyncs(world, clock, read):
+def during_four_resyncs(cluster, clock, read):
     """What `read` gives before and after. `clock` is an object whose every resync is stored."""
     before = read()
     for _ in range(4):
-        last = world.live(clock)
-        eventually(lambda last=last: world.live(clock) != last, 90)
+        last = cluster.live(clock)
+        eventually(lambda last=last: cluster.live(clock) != last, 90)
     return before, read()
 
 
 def test_with_no_replica_a_resync_is_stored_unless_the_native_policies_drop_it(own_world):
-    world = own_world
-    dashboard = world.add(samples.dashboard("default/d", **FAST))
+    cluster = own_world
+    dashboard = cluster.add(samples.dashboard("default/d", **FAST))
     # It has no heartbeat annotation, so the native policies do not cover it.
-    folder = world.add(of_kind("GrafanaFolder", "default/f"))
-    world.sandbox.replicas[0].process.end()
-    eventually(lambda: world.live(dashboard) != dashboard)
+    folder = cluster.add(of_kind("GrafanaFolder", "default/f"))
+    cluster.sandbox.replicas[0].process.end()
+    eventually(lambda: cluster.live(dashboard) != dashboard)
 
-    install_native_policies(world.api)
-    eventually(lambda: eq(*during_four_resyncs(world, folder, lambda: world.live(dashboard))), 90)
-    del world.grafana.dashboards[dashboard["status"]["uid"]]
-    eventually(lambda: world.grafana.dashboards, what="the operator, which still resyncs")
+    install_native_policies(cluster.api)
+    eventually(lambda: eq(*during_four_resyncs(cluster, folder, lambda: cluster.live(dashboard))), 90)
+    del cluster.grafana.dashboards[dashboard["status"]["uid"]]
+    eventually(lambda: cluster.grafana.dashboards, what="the operator, which still resyncs")
 
 
 def test_beside_the_native_policies_the_webhook_handles_what_they_do_not(own_world):
-    world, hourly = own_world, {"annotations": {STATUS_HEARTBEAT: "1h"}}
-    install_native_policies(world.api)
-    clock = world.add(of_kind("GrafanaFolder", "default/clock", annotations={STATUS_HEARTBEAT: "off"}))
+    cluster, hourly = own_world, {"annotations": {STATUS_HEARTBEAT: "1h"}}
+    install_native_policies(cluster.api)
+    clock = cluster.add(of_kind("GrafanaFolder", "default/clock", annotations={STATUS_HEARTBEAT: "off"}))
     in_git = samples.dashboard("default/d", **FAST)
-    dashboard = world.add(in_git)
-    eventually(lambda: eq(*during_four_resyncs(world, clock, lambda: world.last_resync(dashboard))), 90)
+    dashboard = cluster.add(in_git)
+    eventually(lambda: eq(*during_four_resyncs(cluster, clock, lambda: cluster.last_resync(dashboard))), 90)
 
     for obj in (
         of_kind("GrafanaFolder", "default/no-annotation"),
         of_kind("GrafanaDatasource", "default/new-hash", **hourly),
         of_kind("GrafanaServiceAccount", "default/new-transition-time", **hourly),
     ):
-        before = world.resyncs(world.add(obj), 1)
-        assert world.resyncs(before) == before
+        before = cluster.resyncs(cluster.add(obj), 1)
+        assert cluster.resyncs(before) == before
 
-    set_policy(world.sandbox, {"status": {"enabled": False}})
-    assert eq(*during_four_resyncs(world, clock, lambda: world.live(dashboard)))
-    stored = world.api.apply(in_git).checked()
-    eventually(lambda: world.live(dashboard)["status"]["lastResync"] > stored["status"]["lastResync"])
+    set_policy(cluster.sandbox, {"status": {"enabled": False}})
+    assert eq(*during_four_resyncs(cluster, clock, lambda: cluster.live(dashboard)))
+    stored = cluster.api.apply(in_git).checked()
+    eventually(lambda: cluster.live(dashboard)["status"]["lastResync"] > stored["status"]["lastResync"])

@@ -17,8 +17,10 @@ from webhook.sandbox.samples import dashboard, helm_release, kustomization
 
 
 def found(rule, *objects):
-    world = index_of(read_object(kind_of(obj), obj) for obj in objects)
-    return {finding.ref: finding.detail for finding in check_cluster(world, Policy()) if finding.rule == rule}
+    cluster = index_of(read_object(kind_of(obj), obj) for obj in objects)
+    return {
+        finding.ref: finding.detail for finding in check_cluster(cluster, Policy()) if finding.rule == rule
+    }
 
 
 def child(name, *below, of="parent", **spec):

@@ -150,14 +150,14 @@ def holder(kind, ref, *keys, version=1, **marks):
 
 
 def view_of(*objects, hidden=()):
-    """Returns the first object and a view of them all."""
+    """Returns the first object and a context of them all."""
     flux = [read_object(kind, obj) for obj in objects if (kind := kind_of(obj))]
-    view = WaitContext(index_of(flux), hidden=set(hidden))
+    context = WaitContext(index_of(flux), hidden=set(hidden))
     sources = {kind.name: kind for kind in SOURCE_KINDS}
     for obj in objects:
         target = Target(obj["kind"], ref_of(obj))
         if target.kind in sources:
-            view.sources[target] = read_source(sources[target.kind], obj)
+            context.sources[target] = read_source(sources[target.kind], obj)
         elif target.kind in (CONFIG_MAP.name, SECRET.name):
-            view.configs[target] = read_config(obj)
-    return flux[0], view
+            context.configs[target] = read_config(obj)
+    return flux[0], context

@@ -69,9 +69,11 @@ def all_there():
 
 def request(*objects, known=None, reset_stalled=True):
     known = known or all_there()
-    obj, view = view_of(*objects, hidden=["GitRepository", "OCIRepository"])
+    obj, context = view_of(*objects, hidden=["GitRepository", "OCIRepository"])
     failure = recoverable_failure(obj, known, reset_stalled=reset_stalled)
-    return recovery_request(obj, failure, view) if failure and outlook(failure, view, known).gone else None
+    return (
+        recovery_request(obj, failure, context) if failure and outlook(failure, context, known).gone else None
+    )
 
 
 CHILD = stored(helm_release("n/child"), ready())
@@ -259,8 +261,8 @@ def test_uninstalling_takes_off_our_reset_and_no_one_elses(manager, removed):
 
 
 def states_of(obj):
-    target, view = Target(obj["kind"], "n/db"), view_of(stored(kustomization("n/any")), obj)[1]
-    return [visible_state(key, view) for key in (target, HealthInput(target), ExpressionInput(target))]
+    target, context = Target(obj["kind"], "n/db"), view_of(stored(kustomization("n/any")), obj)[1]
+    return [visible_state(key, context) for key in (target, HealthInput(target), ExpressionInput(target))]
 
 
 def test_dependents_do_not_see_a_change_of_phase_but_a_users_expression_may():

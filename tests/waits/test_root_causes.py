@@ -32,8 +32,8 @@ LATE = "timeout waiting for: [HelmRelease/n/app status: 'InProgress']"
 
 
 def diagnose(*objects):
-    view = view_of(*objects, FLEET, CHART)[1]
-    return WaitDiagnosis(view, view.world.all_objects(), NOW).run()
+    context = view_of(*objects, FLEET, CHART)[1]
+    return WaitDiagnosis(context, context.cluster.all_objects(), NOW).run()
 
 
 def causes(*objects):
@@ -224,9 +224,9 @@ def test_a_held_release_says_that_a_new_chart_waits():
 
 
 def causes_under(controller, status, *objects):
-    view = view_of(*objects, FLEET, CHART)[1]
-    view.controllers[name_of(ref_of(controller))] = read_controller(stored(controller, status))
-    roots = WaitDiagnosis(view, view.world.all_objects(), NOW).run().causes
+    context = view_of(*objects, FLEET, CHART)[1]
+    context.controllers[name_of(ref_of(controller))] = read_controller(stored(controller, status))
+    roots = WaitDiagnosis(context, context.cluster.all_objects(), NOW).run().causes
     return [(root.cause.target.ref, root.cause.reason, root.count) for root in roots]
 
 
@@ -277,10 +277,10 @@ def test_the_leader_keeps_blaming_a_workload_while_a_retry_hides_it():
     retrying = running(history=[{"lastReconciledStatus": "HealthCheckFailed"}])
     blamed, seen = {}, []
     for status in (late("Deployment/n/web"), retrying, retrying, ready("r2"), retrying):
-        view = view_of(layer("web", status, wait=True), FLEET)[1]
-        view.blamed_before = blamed
-        view.blamed_before = blamed = still_blamed(view)
-        roots = WaitDiagnosis(view, view.world.all_objects(), NOW).run().causes
+        context = view_of(layer("web", status, wait=True), FLEET)[1]
+        context.blamed_before = blamed
+        context.blamed_before = blamed = still_blamed(context)
+        roots = WaitDiagnosis(context, context.cluster.all_objects(), NOW).run().causes
         seen += [(root.cause.target.kind, root.cause.category) for root in roots]
     assert seen == [("Deployment", "unhealthy")] * 3 + [("Kustomization", "failed")]
 
@@ -290,7 +290,7 @@ def test_a_retry_brings_no_second_event():
     told = []
     for status in (unready("ReconciliationFailed"), retrying):
         diagnosis = diagnose(layer("app", waiting(), "db"), layer("db", status))
-        told.append(notice(diagnosis.context.world.all_objects()[0], diagnosis.causes[0].cause))
+        told.append(notice(diagnosis.context.cluster.all_objects()[0], diagnosis.causes[0].cause))
     assert [bool(words) for words in told] == [True, False]
 
 

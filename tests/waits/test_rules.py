@@ -148,12 +148,12 @@ def test_a_dependency_with_a_run_coming_gets_a_moment_to_start_it():
 
 def test_settled_is_not_woken_while_a_failed_build_is_retried():
     retrying = stored(kustomization("n/db"), running(lastAppliedRevision="r1"))
-    app, view = view_of(stored(in_mode(Mode.SETTLED), waiting()), retrying, FLEET)
+    app, context = view_of(stored(in_mode(Mode.SETTLED), waiting()), retrying, FLEET)
     outcomes = []
     for status in (unready("BuildFailed"), running(), ready(), running()):
         db = read_object(KUSTOMIZATION, stored(kustomization("n/db"), status))
-        view.note_outcome(db.target, db)
-        outcomes.append(bool(list(wake_requests(app, view))))
+        context.note_outcome(db.target, db)
+        outcomes.append(bool(list(wake_requests(app, context))))
     assert outcomes == [False, False, True, True]
 
 

@@ -34,9 +34,9 @@ ZERO = parse_time(SOURCE["status"]["artifact"]["lastUpdateTime"])
 
 
 def timeline(*objects, now=ZERO + 600):
-    _, view = view_of(*objects)
+    _, context = view_of(*objects)
     histories = {Target(obj["kind"], ref_of(obj)): read_run_history(obj) for obj in objects}
-    return timeline_of(Target("GitRepository", "n/fleet"), view, histories, now)
+    return timeline_of(Target("GitRepository", "n/fleet"), context, histories, now)
 
 
 def entry(end, seconds, *, first=None, total=1, status="ReconciliationSucceeded"):

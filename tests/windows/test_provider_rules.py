@@ -34,9 +34,9 @@ def in_state(obj, state, **metadata):
 
 
 def found(rule, obj, *others, policy=POLICY, **where):
-    world = index_of(read_resource_set(other) for other in others if kind_of(other) != PROVIDER)
-    world.providers.update((ref_of(other), other) for other in others if kind_of(other) == PROVIDER)
-    return [item for item in check_object(kind_of(obj), obj, world, policy, **where) if item.rule == rule]
+    cluster = index_of(read_resource_set(other) for other in others if kind_of(other) != PROVIDER)
+    cluster.providers.update((ref_of(other), other) for other in others if kind_of(other) == PROVIDER)
+    return [item for item in check_object(kind_of(obj), obj, cluster, policy, **where) if item.rule == rule]
 
 
 def held(**metadata):

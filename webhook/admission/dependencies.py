@@ -36,7 +36,7 @@ class DependencyValidator:
     cache: Cache
     ledger: Ledger
     reservations: Reservations
-    notebook: DryRunStore
+    dry_runs: DryRunStore
 
     async def judge(self, write: Write) -> list[Ruling]:
         change = change_of(write.kind, write.object, write.old)
@@ -50,7 +50,7 @@ class DependencyValidator:
                 return decision.rulings
         try:
             async with asyncio.timeout(write.timeout):
-                await notes.note_added_edges(self.notebook, write, change)
+                await notes.note_added_edges(self.dry_runs, write, change)
                 return await self._drive(write, asked)
         except (TimeoutError, ApiError, CannotJudge) as error:
             if Action.ENFORCE in (write.settings.actions[CYCLE], write.settings.actions[DEPTH]):
@@ -107,17 +107,17 @@ class DependencyValidator:
                 await self.reservations.confirm(kind, list(refs))
                 evidence.confirmed.update(refs)
             case question.AwaitStored(finding):
-                reserved = partial(GraphSnapshot(self.cache.world).rests_on_reserved_edge, finding)
+                reserved = partial(GraphSnapshot(self.cache.cluster).rests_on_reserved_edge, finding)
                 await self.cache.watches[kind].changed.until(lambda: not reserved(), _STORE_PATIENCE)
                 evidence.waited = True
             case question.ReadAttempt(applier):
-                evidence.attempt = await notes.current_attempt(self.notebook, applier)
+                evidence.attempt = await notes.current_attempt(self.dry_runs, applier)
             case question.CollectDryRuns(applier, attempt):
-                answers = await self.notebook.gather(applier.scope(kind))
+                answers = await self.dry_runs.gather(applier.scope(kind))
                 evidence.commit = None if answers is None else merge_notes(answers, attempt.id, change.ref)
                 evidence.collected = True
             case question.CollectPolicyDryRuns(applier):
-                commit = await notes.policy_dry_runs(self.notebook, applier, evidence.attempt or Attempt())
+                commit = await notes.policy_dry_runs(self.dry_runs, applier, evidence.attempt or Attempt())
                 evidence.policy_left_git = commit is not None and not commit.has(notes.POLICY_REF)
             case _:
                 assert_never(inquiry)
@@ -125,13 +125,13 @@ class DependencyValidator:
     def _record_denial(self, asked: EdgeWrite, evidence: Evidence) -> None:
         """A denial ends the applier's attempt, so the notes that were collected are of no further use."""
         if asked.applier and evidence.collected:
-            self.notebook.refuse(asked.applier.scope(asked.change.kind))
+            self.dry_runs.refuse(asked.applier.scope(asked.change.kind))
         if asked.applier and evidence.policy_left_git is not None:
-            self.notebook.refuse(asked.applier.scope(POLICY))
+            self.dry_runs.refuse(asked.applier.scope(POLICY))
 
     def _snapshot(self, kind: Kind, state: LedgerState | None) -> GraphSnapshot:
         behind = self.reservations.is_behind(kind, state)
-        return GraphSnapshot(self.cache.world, behind, recovering=bool(state and state.recovering))
+        return GraphSnapshot(self.cache.cluster, behind, recovering=bool(state and state.recovering))
 
 
 def _edge_write(write: Write, change: Change) -> EdgeWrite:

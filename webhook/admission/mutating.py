@@ -50,8 +50,8 @@ class MutateHook(AdmissionHook):
         mutated, findings = mutate(
             write.kind, write.object, write.old, write.policy, ready_expr=ready_expr, window_coming=coming
         )
-        note_policy_applier(self.dry_runs, write, mutated, self.cache.world)
-        findings += check_object(write.kind, mutated, self.cache.world, write.policy)
+        note_policy_applier(self.dry_runs, write, mutated, self.cache.cluster)
+        findings += check_object(write.kind, mutated, self.cache.cluster, write.policy)
         if window_of(mutated) != window_of(write.old or {}):
             # The window hook, which fails closed, judges a new label.
             findings = [finding for finding in findings if finding.rule != UNKNOWN_WINDOW]
@@ -80,7 +80,9 @@ class MutateHook(AdmissionHook):
         # A finding is old if the stored object has it, or would have it once today's policy is injected.
         before = (old, mutate(kind, old, old, policy).object)
         older = {
-            _identity(found) for obj in before for found in check_object(kind, obj, self.cache.world, policy)
+            _identity(found)
+            for obj in before
+            for found in check_object(kind, obj, self.cache.cluster, policy)
         }
         return [write.rule(finding, new=_identity(finding) not in older) for finding in findings]
 

@@ -55,7 +55,7 @@ class WindowHook(AdmissionHook):
                 await refresh(self.dry_runs.ledger.client, RESOURCE_SET, reader.ref)
 
     def _unguarded_readers(self, write: Write) -> list[FluxObject]:
-        ref, readers = ref_of(write.object), self.cache.world.resource_sets.values()
+        ref, readers = ref_of(write.object), self.cache.cluster.resource_sets.values()
         return [reader for reader in readers if ref in missing_guards(reader)]
 
     async def judge_label(self, write: Write) -> list[Ruling]:
@@ -80,7 +80,7 @@ class WindowHook(AdmissionHook):
 
     async def _would_stop_the_policy(self, write: Write, applier: Applier) -> bool:
         """Whether a denial could keep the policy that has this window from ever arriving."""
-        cluster = self.cache.world
+        cluster = self.cache.cluster
         route = policy_route(cluster, write.policies.stored if write.policies else None)
         stops = route.get(Target(applier.owner_kind, applier.owner), False) or (
             not applier.is_helm and await has_policy_applier_to_write(self.dry_runs, applier, cluster)

@@ -48,7 +48,7 @@ class _Subject:
     def state(self, target: Target) -> State:
         """What `why` says of an object that the cluster has."""
         diagnosis, obj = self.diagnosis, self.needs.find(target)
-        if diagnosis and obj and (stored := diagnosis.context.world.find(target)):
+        if diagnosis and obj and (stored := diagnosis.context.cluster.find(target)):
             return diagnosis.state(stored)
         if diagnosis and not obj and not diagnosis.context.sees(target):
             return State.UNREADABLE
@@ -119,7 +119,7 @@ def _cluster(args: argparse.Namespace) -> _Subject:
         hint = "To draw the files in this folder instead, run `fluxward graph .`"
         raise FluxwardError(f"{str(error).rstrip('.')}. {hint}") from None
     sys.stderr.writelines(f"unchecked: could not read {printable(item)}.\n" for item in unseen)
-    cluster = diagnosis.context.world
+    cluster = diagnosis.context.cluster
 
     def dependencies(target: Target) -> list[Target]:
         obj = cluster.find(target)
@@ -145,8 +145,8 @@ def _files(args: argparse.Namespace) -> list[_Subject]:
         notes = [f"{fault.place}: error: {fault.message}" for fault in faults]
         notes += [f"{gap.place}: unchecked: {gap.message}." for gap in report.gaps]
         sys.stderr.writelines(f"{printable(note)}\n" for note in notes)
-        needs = NeedsGraph(report.world, rendered_contents(report.cluster.inventory))
-        subjects.append(_Subject(report.cluster.entry, report.world.all_objects(), needs, diagnosis))
+        needs = NeedsGraph(report.index, rendered_contents(report.cluster.inventory))
+        subjects.append(_Subject(report.cluster.entry, report.index.all_objects(), needs, diagnosis))
     return subjects
 
 

@@ -63,10 +63,10 @@ async def _read(args: argparse.Namespace) -> Timeline:
         context, histories = WaitContext(index_of()), {}
         listing = VisibleObjects(client, APPLIER_KINDS, args.namespace or client.default_namespace)
         async for kind, raw in listing:
-            context.world.add(obj := read_applier(kind, raw))
+            context.cluster.add(obj := read_applier(kind, raw))
             histories[obj.target] = read_run_history(raw)
         sys.stderr.writelines(f"unchecked: could not read {item}.\n" for item in listing.unseen)
-        source = _choose(context.world.all_objects(), args.source, args.namespace)
+        source = _choose(context.cluster.all_objects(), args.source, args.namespace)
         kind = KINDS_BY_NAME[source.kind]
         stored = await client.get(kind, source.ref)
     if stored is None or not (artifact := read_source(kind, stored)).revision:

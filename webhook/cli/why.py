@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> int:
     diagnosis, namespace, unseen = asyncio.run(_read_one(args, *chosen) if chosen else _read_all(args))
     if args.output == "json":
         print_text([json.dumps(causes_json(diagnosis, unseen, one_object=bool(chosen)), indent=2)])
-    elif chosen and (obj := diagnosis.context.world.find(diagnosis.asked[0])):
+    elif chosen and (obj := diagnosis.context.cluster.find(diagnosis.asked[0])):
         print_lines(object_report(diagnosis, obj, time.time(), unseen))
     else:
         scope = f"namespace {namespace}" if namespace else "the cluster"
@@ -59,9 +59,9 @@ def run(args: argparse.Namespace) -> int:
     return int(args.exit_code and is_blocked(diagnosis))
 
 
-def explain(obj: FluxObject, view: WaitContext) -> list[str]:
+def explain(obj: FluxObject, context: WaitContext) -> list[str]:
     """The report on one object, with no clock and no colour."""
-    lines = object_report(WaitDiagnosis(view, [obj]).run(), obj, None)
+    lines = object_report(WaitDiagnosis(context, [obj]).run(), obj, None)
     return ["".join(text for text, _ in line) for line in lines]
 
 

@@ -28,7 +28,7 @@ _ABSENT_POLL = 60.0
 
 class Cache:
     def __init__(self, client: Client) -> None:
-        self.world = index_of()
+        self.cluster = index_of()
         self.listeners: list[Callable[[Kind, str], None]] = []
         """Each is called with the kind and `namespace/name` of an object that changed or went."""
         self.spec_listeners: list[Callable[[Kind, str], None]] = []
@@ -52,8 +52,8 @@ class Cache:
         """The same as `listeners`, for ResourceSets."""
         self.set_watch = Watch(client, RESOURCE_SET, self._put_set, self._drop_set)
         """No denial rests on ResourceSets, so a replica serves without waiting for their list."""
-        self.providers = ProviderCache(client, self.world.providers)
-        dashboards = self.world.dashboards
+        self.providers = ProviderCache(client, self.cluster.providers)
+        dashboards = self.cluster.dashboards
         self._dashboard_watch = Watch(
             client,
             DASHBOARD,
@@ -61,7 +61,7 @@ class Cache:
             dashboards.remove,
             absent_poll=_ABSENT_POLL,
         )
-        for kind, index in self.world.items():
+        for kind, index in self.cluster.items():
             metrics.OBJECTS.labels(kind.name).set_function(index.objects.__len__)
 
     @property
@@ -85,33 +85,33 @@ class Cache:
     def _put(self, kind: Kind, raw: Json) -> None:
         obj = read_object(kind, raw)
         self._note_deletion(kind, obj.ref, unless=obj.uid)
-        old = self.world[kind].objects.get(obj.ref)
-        self.world[kind].put(obj)
+        old = self.cluster[kind].objects.get(obj.ref)
+        self.cluster[kind].put(obj)
         (self.recorded.add if has_record(obj) else self.recorded.discard)((kind, obj.ref))
         self._tell(kind, obj.ref, status_only=old is not None and _intent(old) == _intent(obj))
 
     def _drop(self, kind: Kind, ref: str) -> None:
         self._note_deletion(kind, ref)
-        self.world[kind].remove(ref)
+        self.cluster[kind].remove(ref)
         self.recorded.discard((kind, ref))
         self._tell(kind, ref)
 
     def _put_set(self, raw: Json) -> None:
         obj = read_resource_set(raw)
-        self.world.add(obj)
+        self.cluster.add(obj)
         self._tell(RESOURCE_SET, obj.ref)
 
     def _drop_set(self, ref: str) -> None:
-        self.world.resource_sets.pop(ref, None)
+        self.cluster.resource_sets.pop(ref, None)
         self._tell(RESOURCE_SET, ref)
 
     def _note_deletion(self, kind: Kind, ref: str, unless: str = "") -> None:
-        old = self.world[kind].objects.get(ref)
+        old = self.cluster[kind].objects.get(ref)
         if old and old.uid != unless:
             self.deleted[old.uid] = None
 
     def _tell(self, kind: Kind, ref: str, *, status_only: bool = False) -> None:
-        for listener in self.listeners if kind in self.world else self.set_listeners:
+        for listener in self.listeners if kind in self.cluster else self.set_listeners:
             listener(kind, ref)
         for listener in () if status_only else self.spec_listeners:
             listener(kind, ref)

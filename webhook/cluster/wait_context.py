@@ -55,12 +55,12 @@ class WaitReader:
     async def read_namespace(self, namespace: str) -> list[FluxObject]:
         """Its Kustomizations, HelmReleases and ResourceSets. The empty name stands for all namespaces."""
         await asyncio.gather(*(self._list(kind, namespace) for kind in _LISTED))
-        return [obj for obj in self.context.world.all_objects() if namespace in ("", namespace_of(obj.ref))]
+        return [obj for obj in self.context.cluster.all_objects() if namespace in ("", namespace_of(obj.ref))]
 
     async def read_object(self, kind: Kind, ref: str) -> FluxObject | None:
         if raw := await self._client.get(kind, ref):
             self._put(kind, raw)
-        return self.context.world.find(Target(kind.name, ref))
+        return self.context.cluster.find(Target(kind.name, ref))
 
     async def diagnose(self, objects: list[FluxObject], now: float | None) -> WaitDiagnosis:
         """Read what the objects wait for, and find their root causes."""
@@ -91,7 +91,7 @@ class WaitReader:
         while wanted := [item for item in self._wanted(reached.values()) if item not in self._asked]:
             self._asked.update(wanted)
             await self._read_all(wanted)
-            reached |= {item: obj for item in wanted if (obj := self.context.world.find(item))}
+            reached |= {item: obj for item in wanted if (obj := self.context.cluster.find(item))}
         releasing = [target for target in self._releasing if target in reached]
         await asyncio.gather(*map(self._read_release, releasing[:_MOST_RELEASES]))
 
@@ -187,14 +187,14 @@ class WaitReader:
             self.context.sources.setdefault(target, read_source(kind, raw))
         elif kind not in APPLIER_KINDS:
             self.context.configs[target] = read_config(raw)
-        elif not self.context.world.find(target):  # a newer copy might wait for something that was not read
+        elif not self.context.cluster.find(target):  # a newer copy might wait for something that was not read
             obj = read_applier(kind, raw)
             releasing = is_running(obj) or obj.progress.says("Released", "False")
             if releasing and kind == HELM_RELEASE and not obj.remote:
                 self._releasing[target] = text(raw, "spec", "targetNamespace") or namespace_of(obj.ref)
             if obj.progress.says("Ready", "False") or obj.progress.says("Released", "False"):
                 obj.progress = with_long_messages(obj.progress, mapping(raw, "status"))
-            self.context.world.add(obj)
+            self.context.cluster.add(obj)
             self._api_versions |= {item.target: item.api_version for item in obj.requirements}
             self._note_checked(obj, raw)
 

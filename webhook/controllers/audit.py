@@ -103,7 +103,7 @@ class Audit:
             if (action := settings.action(finding)) is not Action.OFF:
                 found[finding] = (action, uid)
         others = [(kind, raw) for (kind, _), raw in self.others.items()]
-        for count, batch in enumerate(audit_cluster(self._cache.world, others, policy, time.time())):
+        for count, batch in enumerate(audit_cluster(self._cache.cluster, others, policy, time.time())):
             found.update({item.finding: (item.action, item.uid) for item in batch})
             if count % _OBJECTS_BETWEEN_REVIEWS == 0:
                 await asyncio.sleep(0)

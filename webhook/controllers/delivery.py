@@ -60,7 +60,7 @@ class DeliveryReporter:
     def _one_pass(self, context: WaitContext) -> Iterator[None]:
         """It yields after each small step."""
         now, context.blamed_before = time.time(), still_blamed(context)
-        diagnosis = WaitDiagnosis(context, context.world.all_objects(), now)
+        diagnosis = WaitDiagnosis(context, context.cluster.all_objects(), now)
         yield from diagnosis.steps()
         lasting = self._lasting(diagnosis, now)
         self._count(lasting)
@@ -69,7 +69,7 @@ class DeliveryReporter:
             for group in root.groups:  # the objects of one group have the same causes
                 told[id(group)] += 1
                 for target in group if told[id(group)] <= _MOST_EVENTS else ():
-                    if obj := self._cache.world.find(target):
+                    if obj := self._cache.cluster.find(target):
                         self._tell(obj, root.cause, context)
                     yield
 
@@ -118,7 +118,7 @@ class DeliveryReporter:
 
     def _count_avoidable(self, context: WaitContext, seconds: float) -> None:
         """Each object that the waker would wake just now stands for the time since the last sample."""
-        for kind, index in context.world.items():
+        for kind, index in context.cluster.items():
             waiting = filter(reported_wait, index.objects.values())
             count = sum(any(request.certain for request in wake_requests(obj, context)) for obj in waiting)
             metrics.AVOIDABLE_WAIT.labels(kind.name).inc(count * seconds)

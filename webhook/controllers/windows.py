@@ -69,7 +69,7 @@ class WindowUpdater:
             policy = self._policies.current
             for ref in self._providers.objects:
                 self._provider_changed(ref)
-            for ref in self._cache.world.resource_sets:
+            for ref in self._cache.cluster.resource_sets:
                 self._enqueue(RESOURCE_SET, ref)
             await self._policies.changed.until(lambda: self._policies.current is not policy)  # noqa: B023
 
@@ -104,7 +104,7 @@ class WindowUpdater:
 
     def _lacks_a_guard(self, ref: str) -> bool:
         """It never takes one away: the commit that added it may be about to bring the first window."""
-        reader = self._cache.world.resource_sets.get(ref)
+        reader = self._cache.cluster.resource_sets.get(ref)
         if reader is None or reader.terminating or namespace_of(ref) == self._own_namespace:
             return False
         return wants_guards(self._policies.current.spec) and bool(missing_guards(reader))

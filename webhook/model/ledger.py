@@ -13,7 +13,7 @@ NOTE_LIFETIME = 300.0
 
 class _Stored(BaseModel):
     # Replicas of two releases share the ledger during an upgrade, and keep each other's fields.
-    model_config = ConfigDict(extra="allow")
+    model_config = ConfigDict(extra="allow", validate_by_name=True, serialize_by_alias=True)
 
 
 class Reservation(_Stored):
@@ -51,7 +51,7 @@ class Notes(_Stored):
     objects: dict[str, Note] = Field(default_factory=dict)
     unchanged: dict[str, tuple[int, float]] = Field(default_factory=dict)
     """Stamp and age, by a digest of the name. Most of a commit's objects keep their dependencies."""
-    doomed: int = 0
+    will_be_denied: int = Field(default=0, alias="doomed")
     """The stamp of the last dry run that was only warned of something that will deny its real write."""
     refused: int = 0
     """The stamp at which it last denied one of the commit's real writes, which ended that reconcile."""
@@ -71,7 +71,7 @@ class Ask(_Stored):
 class LedgerState(_Stored):
     version: int
     entries: dict[str, Reservation]
-    floors: dict[str, int]
+    required_versions: dict[str, int] = Field(alias="floors")
     """By kind, the resourceVersion that a replica's watch must reach before the replica may judge.
 
     A watch that is further behind may not have shown the edges whose entries have been removed.
@@ -85,9 +85,9 @@ class LedgerState(_Stored):
 
     @classmethod
     def empty(cls) -> "LedgerState":
-        return cls(version=1, entries={}, floors={})
+        return cls(version=1, entries={}, required_versions={})
 
     def draft(self) -> "LedgerState":
         """A copy to edit. Entries and asks are replaced, never changed, so they are shared."""
-        shallow = ("entries", "floors", "replicas", "asks")
+        shallow = ("entries", "required_versions", "replicas", "asks")
         return self.model_copy(update={field: getattr(self, field).copy() for field in shallow})

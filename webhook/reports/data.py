@@ -11,15 +11,15 @@ from webhook.repository.yaml.places import Place, shown
 
 
 def json_report(
-    verdicts: Sequence[ClusterReport],
+    reports: Sequence[ClusterReport],
     skipped: dict[str, Skip],
     *,
     mutations: bool,
     unreached: Sequence[Unreached] = (),
 ) -> Json:
     data: Json = {
-        "clusters": [_cluster(report) for report in verdicts],
-        "findings": [_finding(result, report) for report in verdicts for result in report.results],
+        "clusters": [_cluster(report) for report in reports],
+        "findings": [_finding(result, report) for report in reports for result in report.results],
         "unchecked": [
             {
                 "cluster": report.cluster.entry,
@@ -27,13 +27,13 @@ def json_report(
                 **_place(gap.place),
                 "message": gap.message,
             }
-            for report in verdicts
+            for report in reports
             for gap in report.gaps
         ],
         "skipped": [{"file": file, "reason": reason} for file, reason in sorted(skipped.items())],
         "unreached": [{"kind": item.kind, "object": item.ref, **_place(item.place)} for item in unreached],
     }
-    if compared := [(report, report.change) for report in verdicts if report.change]:
+    if compared := [(report, report.change) for report in reports if report.change]:
         data["base"] = {
             "revision": compared[0][1].base,
             "commit": compared[0][1].commit,
@@ -48,14 +48,14 @@ def json_report(
                 **_place(manifest.place()),
                 "changes": [change._asdict() for change in changes(manifest.object, mutated)],
             }
-            for report in verdicts
+            for report in reports
             for manifest, mutated in report.mutations
         ]
     return data
 
 
 def _cluster(report: ClusterReport) -> Json:
-    indexes = {kind.name: report.world[kind] for kind in FLUX_KINDS}
+    indexes = {kind.name: report.index[kind] for kind in FLUX_KINDS}
     change = report.change
     return {
         "entry": report.cluster.entry,

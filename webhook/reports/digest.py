@@ -81,8 +81,8 @@ def folded(results: Sequence[Result], *, verbose: bool) -> Iterator[tuple[Result
 def contents_of(report: ClusterReport) -> str:
     parts = []
     for kind in FLUX_KINDS:
-        if objects := report.world[kind].objects:
-            depth = max(map(report.world[kind].graph.below, objects))
+        if objects := report.index[kind].objects:
+            depth = max(map(report.index[kind].graph.below, objects))
             parts.append(f"{counted(len(objects), kind.name)} (depth {depth})")
     if others := sum(kind not in FLUX_KINDS for kind, _ in report.cluster.manifests):
         parts.append(counted(others, "other object"))

@@ -97,7 +97,7 @@ class Picture:
 
 def picture_of(
     kind: Kind,
-    topology: KindIndex,
+    index: KindIndex,
     cluster: str,
     focus: Callable[[str], bool] | None,
     state: Callable[[Target], State] | None = None,
@@ -106,13 +106,13 @@ def picture_of(
 
     Without `state`, each object's state is what its own status says.
     """
-    kept, nothing = focused(topology.graph, topology.objects, focus), WaitContext(index_of())
+    kept, nothing = focused(index.graph, index.objects, focus), WaitContext(index_of())
     states = {
-        ref: state(Target(kind.name, ref)) if state else state_of(topology.objects.get(ref), nothing)
+        ref: state(Target(kind.name, ref)) if state else state_of(index.objects.get(ref), nothing)
         for ref in kept
     }
     labels = {
-        (obj.ref, ref): label for obj in topology.objects.values() for ref, label in mode_labels(obj).items()
+        (obj.ref, ref): label for obj in index.objects.values() for ref, label in mode_labels(obj).items()
     }
     return Picture(kind, cluster, Graph(kept), states, labels)
 

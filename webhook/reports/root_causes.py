@@ -56,7 +56,7 @@ def scope_report(
     diagnosis: WaitDiagnosis, scope: str, now: float, unseen: Sequence[str] = ()
 ) -> Iterator[Line]:
     """`scope` is `the cluster` or `namespace NAME`."""
-    roots, cluster = shown_causes(diagnosis, one_object=False), diagnosis.context.world
+    roots, cluster = shown_causes(diagnosis, one_object=False), diagnosis.context.cluster
     states = Counter(diagnosis.state(obj) for target in diagnosis.asked if (obj := cluster.find(target)))
     each = ", ".join(f"{states[state]} {state}" for state in State if states[state])
     if not states:

@@ -20,10 +20,10 @@ _FILE_RULES = {
 }
 
 
-def sarif_report(verdicts: Sequence[ClusterReport], unreached: Sequence[Unreached] = ()) -> Json:
+def sarif_report(reports: Sequence[ClusterReport], unreached: Sequence[Unreached] = ()) -> Json:
     """A finding that several clusters share is one result."""
     clusters: dict[Result, list[ClusterReport]] = {}
-    for report in verdicts:
+    for report in reports:
         for result in report.results:
             clusters.setdefault(result, []).append(report)
     rules = [
@@ -35,7 +35,7 @@ def sarif_report(verdicts: Sequence[ClusterReport], unreached: Sequence[Unreache
         }
         for rule in sorted({result.rule for result in clusters})
     ]
-    notes = [(str(item.reason), item.message, item.place) for report in verdicts for item in report.gaps]
+    notes = [(str(item.reason), item.message, item.place) for report in reports for item in report.gaps]
     notes += (
         ("not-reached", f"no cluster applies {item.kind or 'this'} {item.ref}", item.place)
         for item in unreached

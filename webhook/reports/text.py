@@ -24,7 +24,7 @@ _OBJECTS_NAMED = 3
 
 
 def text_report(
-    verdicts: Sequence[ClusterReport],
+    reports: Sequence[ClusterReport],
     skipped: dict[str, Skip],
     *,
     mutations: bool,
@@ -32,7 +32,7 @@ def text_report(
     unreached: Sequence[Unreached] = (),
 ) -> Iterator[Line]:
     yield from _unreached(unreached)
-    for section in sections_of(verdicts):
+    for section in sections_of(reports):
         alone = section.reports[0] if len(section.reports) == 1 else None
         yield [(section.title, "bold"), (f": {contents_of(alone)}" if alone else ":", "")]
         for edge in section.edges:
@@ -47,9 +47,9 @@ def text_report(
         yield []
     if verbose:
         yield from ([(f"{file}: skipped: {_SKIPS[why]}", "dim")] for file, why in sorted(skipped.items()))
-    if comparison := comparison_of(verdicts):
+    if comparison := comparison_of(reports):
         yield [(comparison, "")]
-    yield _summary(verdicts, skipped, unreached)
+    yield _summary(reports, skipped, unreached)
 
 
 def _unreached(unreached: Sequence[Unreached]) -> Iterator[Line]:
@@ -94,13 +94,13 @@ def _mutations(report: ClusterReport) -> Iterator[Line]:
 
 
 def _summary(
-    verdicts: Sequence[ClusterReport], skipped: dict[str, Skip], unreached: Sequence[Unreached]
+    reports: Sequence[ClusterReport], skipped: dict[str, Skip], unreached: Sequence[Unreached]
 ) -> Line:
-    errors, *rest = totals_of(verdicts)
+    errors, *rest = totals_of(reports)
     if unreached:
         rest.append(f"{counted(len(unreached), 'Flux object')} not reached")
     if reasons := Counter(skipped.values()):
         each = ", ".join(f"{reasons[why]} {words}" for why, words in _SKIPS.items() if reasons[why])
         rest.append(f"{counted(len(skipped), 'file')} skipped ({each})")
-    failed = any(result.severity is Severity.ERROR for report in verdicts for result in report.results)
+    failed = any(result.severity is Severity.ERROR for report in reports for result in report.results)
     return [(errors, "bold red" if failed else "bold green"), (f", {', '.join(rest)}", "")]

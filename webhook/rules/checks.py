@@ -25,6 +25,7 @@ from webhook.rules.registry import Context, run_flux_checks, run_manifest_checks
 from webhook.rules.waits.needs import RenderedContents
 
 
+# The manual offers these two with their arguments, so there a cluster keeps the name `world`.
 def check_object(
     kind: Kind,
     obj: Json,
@@ -54,21 +55,21 @@ def check_cluster(
             yield from check_stored_object(obj, world, settings, whole_cluster=True)
 
 
-def check_cycles(world: ClusterIndex) -> Iterator[Finding]:
-    for kind, index in world.items():
+def check_cycles(cluster: ClusterIndex) -> Iterator[Finding]:
+    for kind, index in cluster.items():
         yield from (cycle_finding(kind, cycle) for cycle in index.graph.cycles())
 
 
 def check_stored_object(
     obj: FluxObject,
-    world: ClusterIndex,
+    cluster: ClusterIndex,
     settings: Settings,
     *,
     now: float | None = None,
     whole_cluster: bool = False,
 ) -> Iterator[Finding]:
     """A chain that is too deep is reported once, on the object at its top."""
-    graph, limits = world[obj.kind].graph, settings.graph
+    graph, limits = cluster[obj.kind].graph, settings.graph
     if graph.above(obj.ref) == 1:
         depth = graph.below(obj.ref)
         if depth > limits.max_depth:
@@ -77,5 +78,5 @@ def check_stored_object(
             yield long_chain_finding(obj.kind, obj.ref, depth, limits.warn_depth)
     if crowded := too_many(obj.kind, obj.ref, len(obj.dependencies)):
         yield crowded
-    yield from missing_dependencies(world, obj.kind, obj.ref, obj.dependencies)
-    yield from run_flux_checks(obj, Context(world, settings, now, whole_cluster=whole_cluster))
+    yield from missing_dependencies(cluster, obj.kind, obj.ref, obj.dependencies)
+    yield from run_flux_checks(obj, Context(cluster, settings, now, whole_cluster=whole_cluster))

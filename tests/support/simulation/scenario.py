@@ -186,7 +186,7 @@ class Scenario:
                 and replica.dry_runs.registered
                 and str(replica.ledger.version) == ledger["metadata"]["resourceVersion"]
                 and not replica.ledger.state.recovering
-                and not replica.cache.world[KUSTOMIZATION].reserved
+                and not replica.cache.cluster[KUSTOMIZATION].reserved
             )
 
         if cluster.tally["lagging watches"] or cluster.tally["cut connections"]:

@@ -26,7 +26,7 @@ class LiveHolds:
 
     @property
     def cluster(self) -> ClusterIndex:
-        return self.cache.world
+        return self.cache.cluster
 
     def context(self, now: float) -> HoldContext:
         policy, coverage = self.policies.for_holds(), Coverage.of(self.registration.configurations())

@@ -88,7 +88,7 @@ class NoteCache:
         refused, will_be_denied = (
             stamp if stamp <= version else 0 for stamp in (history.refused, history.will_be_denied)
         )
-        answer = Notes(refused=refused, doomed=will_be_denied)
+        answer = Notes(refused=refused, will_be_denied=will_be_denied)
         evictions = (self._evictions.get(scope, _Eviction()), self._unattributed)
         evicted = min(version, max(eviction.stamp if _is_fresh(eviction.at) else 0 for eviction in evictions))
         if evicted > refused:

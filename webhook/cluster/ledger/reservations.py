@@ -63,12 +63,14 @@ class Reservations:
 
     def is_behind(self, kind: Kind, state: LedgerState | None) -> bool:
         watch = self._cache.watches[kind]
-        return not watch.served or (state is not None and watch.version < state.floors.get(kind.name, 0))
+        return not watch.served or (
+            state is not None and watch.version < state.required_versions.get(kind.name, 0)
+        )
 
     async def catch_up(self, kind: Kind) -> None:
         """Wait for the watch to reach the resourceVersion that the ledger requires."""
         watch, state = self._cache.watches[kind], self._ledger.state
-        required = state.floors.get(kind.name, 0) if state else 0
+        required = state.required_versions.get(kind.name, 0) if state else 0
         await (watch.reach(required) if watch.served else watch.refresh())
         if not watch.served:
             await asyncio.sleep(0.1)  # a new CRD takes a moment to show in discovery
@@ -79,14 +81,14 @@ class Reservations:
             )
 
             def reset(draft: LedgerState) -> None:
-                if draft.floors.get(kind.name) == required:
-                    draft.floors[kind.name] = self._newest(kind)
+                if draft.required_versions.get(kind.name) == required:
+                    draft.required_versions[kind.name] = self._newest(kind)
 
             await self._ledger.update(reset)
 
     async def confirm(self, kind: Kind, refs: list[str]) -> None:
         """Read objects live, and wait for the cache to be as new. It may have an edge that was removed."""
-        index, watch = self._cache.world[kind], self._cache.watches[kind]
+        index, watch = self._cache.cluster[kind], self._cache.watches[kind]
         cached = {ref: index.objects.get(ref) for ref in refs if ref in index}
         live = await asyncio.gather(*(self._client.get(kind, ref, metadata_only=True) for ref in cached))
 
@@ -141,7 +143,7 @@ class Reservations:
                 draft.recovering = ""
                 # The lost ledger also listed the replicas, so one may have gone unnoticed with its notes.
                 draft.notes_lost = self._ledger.version
-                draft.floors = {kind.name: self._newest(kind) for kind in FLUX_KINDS}
+                draft.required_versions = {kind.name: self._newest(kind) for kind in FLUX_KINDS}
 
         await self._ledger.update(finish)
 
@@ -149,7 +151,7 @@ class Reservations:
         for key, entry in list(draft.entries.items()):
             if entry.kind in KINDS_BY_NAME and self._is_settled(entry):
                 del draft.entries[key]
-                if obj := self._cache.world[KINDS_BY_NAME[entry.kind]].objects.get(entry.ref):
+                if obj := self._cache.cluster[KINDS_BY_NAME[entry.kind]].objects.get(entry.ref):
                     _require(draft, entry.kind, obj.version)
         self._mirror(draft)
         self._sizes_by_sender = {
@@ -161,7 +163,7 @@ class Reservations:
     def _is_settled(self, entry: Reservation) -> bool:
         """Whether the object has changed, so that the write is in the cache or can no longer be stored."""
         kind = KINDS_BY_NAME[entry.kind]
-        obj = self._cache.world[kind].objects.get(entry.ref)
+        obj = self._cache.cluster[kind].objects.get(entry.ref)
         if entry.uid in self._cache.deleted:
             return True
         if obj is not None and obj.uid == entry.uid:
@@ -186,15 +188,15 @@ class Reservations:
 
     def _link(self, key: Key) -> None:
         pending = (entry for entry in self._entries.get(key, ()) if not self._is_settled(entry))
-        self._cache.world[key[0]].reserve(key[1], tuple(ref for entry in pending for ref in entry.added))
+        self._cache.cluster[key[0]].reserve(key[1], tuple(ref for entry in pending for ref in entry.added))
 
     def _newest(self, kind: Kind) -> int:
         """Only an object's own version may be required, as a watch is not sure to reach any other."""
-        return max((obj.version for obj in self._cache.world[kind].objects.values()), default=0)
+        return max((obj.version for obj in self._cache.cluster[kind].objects.values()), default=0)
 
 
 def _require(draft: LedgerState, kind: str, version: int) -> None:
-    draft.floors[kind] = max(draft.floors.get(kind, 0), version)
+    draft.required_versions[kind] = max(draft.required_versions.get(kind, 0), version)
 
 
 def _size(entry: Reservation) -> int:

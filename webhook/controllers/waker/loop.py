@@ -77,9 +77,9 @@ class Waker:
         self._sender = Sender(self._client)
         self._poller = Poller(self._client, self._known.answers, self._notify, self._is_serving)
         self._sources = SourceWatcher(
-            self._client, self._cache.world, self._source_changed, secrets=self._secrets
+            self._client, self._cache.cluster, self._source_changed, secrets=self._secrets
         )
-        self.context = self._context = self._sources.view
+        self.context = self._context = self._sources.context
         self._waiters = WaiterIndex(self._context, self._poller, self._enqueue)
         self._wakeups = PacedQueue(_RATE, _BURST, partial(self._wake, guess=False))
         self._guesses = PacedQueue(_GUESS_RATE, _GUESS_BURST, partial(self._wake, guess=True))
@@ -90,7 +90,7 @@ class Waker:
                 for loop in (self._poller.run, self._wakeups.run, self._guesses.run, self._follow_policy):
                     group.create_task(loop())
                 await self._start_watches(group.create_task)
-                for kind, index in self._cache.world.items():
+                for kind, index in self._cache.cluster.items():
                     for ref in index.objects:
                         self._object_changed(kind, ref)
                 await self._plan_forever()
@@ -110,7 +110,7 @@ class Waker:
         return bool(reported_wait(obj)) or failure_reason(obj) not in (None, Recovery.OUTAGE)
 
     def _object_changed(self, kind: Kind, ref: str) -> None:
-        target, obj = Target(kind.name, ref), self._cache.world[kind].objects.get(ref)
+        target, obj = Target(kind.name, ref), self._cache.cluster[kind].objects.get(ref)
         self._context.note_outcome(target, obj)
         if obj and self._takes(obj):
             self._enqueue(target)
@@ -170,7 +170,7 @@ class Waker:
 
     def _plan(self, target: Target) -> list[WakeRequest]:
         """The wake-ups that are due for an object. A timer brings it back for those that are not yet."""
-        obj = self._cache.world.find(target)
+        obj = self._cache.cluster.find(target)
         if obj is None or not self._takes(obj):
             return []
         settings = self._policies.current.settings(namespace_of(obj.ref), obj.labels)

@@ -24,13 +24,18 @@ _SYNC_PATIENCE = 5.0
 
 
 class SourceWatcher:
-    """Keeps `view` up to date. `changed` is called with each object that changes, or None for any."""
+    """Keeps `context` up to date. `changed` is called with each object that changes, or None for any."""
 
     def __init__(
-        self, client: Client, world: ClusterIndex, changed: Callable[[Target | None], None], *, secrets: bool
+        self,
+        client: Client,
+        cluster: ClusterIndex,
+        changed: Callable[[Target | None], None],
+        *,
+        secrets: bool,
     ) -> None:
         kinds = (*SOURCE_KINDS, CONFIG_MAP, *([SECRET] if secrets else []))
-        self.view = WaitContext(world, hidden={SECRET.name, *(kind.name for kind in kinds)})
+        self.context = WaitContext(cluster, hidden={SECRET.name, *(kind.name for kind in kinds)})
         self._changed = changed
         self._watches = {
             kind.name: Watch(
@@ -70,21 +75,21 @@ class SourceWatcher:
 
     async def _reveal(self, watch: Watch) -> None:
         await watch.changed.until(partial(_is_synced, watch))
-        self.view.hidden.discard(watch.kind.name)
+        self.context.hidden.discard(watch.kind.name)
         self._changed(None)
 
     def _put(self, kind: Kind, raw: Json) -> None:
         target = Target(kind.name, ref_of(raw))
         if kind in SOURCE_KINDS:
-            self.view.sources[target] = read_source(kind, raw)
+            self.context.sources[target] = read_source(kind, raw)
         else:
-            self.view.configs[target] = read_config(raw)
+            self.context.configs[target] = read_config(raw)
         self._changed(target)
 
     def _drop(self, kind: Kind, ref: str) -> None:
         target = Target(kind.name, ref)
-        self.view.sources.pop(target, None)
-        self.view.configs.pop(target, None)
+        self.context.sources.pop(target, None)
+        self.context.configs.pop(target, None)
         self._changed(target)
 
 

@@ -80,7 +80,7 @@ class ClusterChange(NamedTuple):
 @dataclass
 class ClusterReport:
     cluster: Cluster
-    world: ClusterIndex
+    index: ClusterIndex
     results: list[Result]
     gaps: list[Unchecked]
     policy_from: str
@@ -147,9 +147,9 @@ class _Judge:
                 cluster_index, self._before, self._cluster.manifests, self._policy, self._findings
             )
         if base := self._base:
-            self._findings += list(new_cycles(cluster_index, base.world, self._findings))
+            self._findings += list(new_cycles(cluster_index, base.index, self._findings))
             self._findings += check_moves(
-                base.cluster, base.world, self._cluster, cluster_index, self._policy.spec
+                base.cluster, base.index, self._cluster, cluster_index, self._policy.spec
             )
         for manifest, obj in mutated.items():
             if manifest.kind not in FLUX_KINDS:
@@ -200,7 +200,7 @@ class _Judge:
         places = {
             edge: held.edge_place(edge[1]) for edge in edges if (held := manifests.get((kind, edge[0])))
         }
-        new = [edge for edge in added if self._base and edge[1] not in self._base.world[kind].stored(edge[0])]
+        new = [edge for edge in added if self._base and edge[1] not in self._base.index[kind].stored(edge[0])]
         suspects = {edge: places[edge] for edge in new or added or edges if edge in places}
         blamed = newest_edge(suspects, cluster_index[kind].graph) if suspects else None
         if not blamed and (kind, finding.ref) not in manifests and _identity(finding) in self._stored:

@@ -58,7 +58,7 @@ def _compare(
 
 
 def _edges(report: ClusterReport) -> dict[str, set[Edge]]:
-    return {kind.name: set(report.world[kind].graph.edges()) for kind in FLUX_KINDS}
+    return {kind.name: set(report.index[kind].graph.edges()) for kind in FLUX_KINDS}
 
 
 def _identity(result: Result) -> object:

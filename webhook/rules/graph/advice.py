@@ -70,7 +70,7 @@ def _for_commit(evidence: Evidence, finding: Finding, others: set[str]) -> str:
     commit = evidence.commit
     if commit is None:
         return _NOTES_LOST
-    if commit.doomed:
+    if commit.will_be_denied:
         return _WILL_BE_DENIED
     if evidence.attempt and evidence.attempt.has_later_steps:
         return _LATER_STEP

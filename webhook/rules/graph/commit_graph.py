@@ -16,7 +16,7 @@ Edges = dict[str, tuple[str, ...]]
 
 
 def commit_violation(
-    world: ClusterIndex,
+    cluster: ClusterIndex,
     change: Change,
     commit: Commit,
     applier: Applier,
@@ -32,7 +32,7 @@ def commit_violation(
 
     With `later_steps`, an object of the owner that has had no dry run yet is assumed to lose its entries.
     """
-    kind, index = change.kind, world[change.kind]
+    kind, index = change.kind, cluster[change.kind]
     edges = {
         ref: _final(ref, note, index, proven=ref not in commit.unproven)
         for ref, note in commit.changes.items()
@@ -42,7 +42,7 @@ def commit_violation(
             ref: kept for ref, kept in _without_stored_edges(index, applier).items() if not commit.has(ref)
         }
     edges[change.ref] = change.new
-    if commit.exact and _prunes(world, applier):
+    if commit.exact and _prunes(cluster, applier):
         edges |= dict.fromkeys(_pruned(index, commit, applier, edges), ())
     with index.graph.assuming(edges):
         for ref, names in edges.items():
@@ -54,15 +54,15 @@ def commit_violation(
                 added = Change.between(kind, ref, index.stored(ref), names).added
             unknown = () if later_steps else (name for name in added if not commit.has(name))
             found = violation(index.graph, Change.between(kind, ref, (), added), own.graph.max_depth)
-            for finding in (found, *missing_dependencies(world, kind, ref, unknown)):
+            for finding in (found, *missing_dependencies(cluster, kind, ref, unknown)):
                 if finding and own.action(finding) is Action.ENFORCE:
                     return finding
     return None
 
 
-def helm_may_reverse(world: ClusterIndex, change: Change, applier: Applier, settings: Settings) -> bool:
+def helm_may_reverse(cluster: ClusterIndex, change: Change, applier: Applier, settings: Settings) -> bool:
     """Whether the write is valid once the release's other stored edges go. Helm makes no dry runs."""
-    index = world[change.kind]
+    index = cluster[change.kind]
     with index.graph.assuming(_without_stored_edges(index, applier)):
         finding = violation(index.graph, change, settings.graph.max_depth)
     return finding is None or settings.action(finding) is not Action.ENFORCE

@@ -63,7 +63,7 @@ class Commit(NamedTuple):
     """Digests of the names of all its objects."""
     exact: bool
     """The notes begin with an attempt's first dry run, so an object that has none is no longer in Git."""
-    doomed: bool
+    will_be_denied: bool
     """One of its writes will be denied by another rule."""
     unproven: frozenset[str] = frozenset()
     """Objects whose notes may be from an earlier attempt, so that what they remove does not count."""
@@ -147,13 +147,13 @@ def merge_notes(answers: list[Notes], attempt: str = "", writing: str = "") -> C
         changes,
         seen=frozenset((*unchanged, *map(digest, changed))),
         exact=refused > 0,
-        doomed=any(answer.doomed > refused for answer in answers),
+        will_be_denied=any(answer.will_be_denied > refused for answer in answers),
         unproven=frozenset(unproven),
     )
 
 
-def runs_through_owner(finding: Finding, topology: KindIndex, applier: Applier) -> bool:
-    return any(ref != finding.ref and applier.owns(topology.objects.get(ref)) for ref in finding.path)
+def runs_through_owner(finding: Finding, index: KindIndex, applier: Applier) -> bool:
+    return any(ref != finding.ref and applier.owns(index.objects.get(ref)) for ref in finding.path)
 
 
 def runs_through_unowned(finding: Finding, index: KindIndex) -> bool:

@@ -23,8 +23,8 @@ CYCLE = declare(
 )
 
 
-def cycle_finding(kind: Kind, ring: Sequence[str]) -> Finding:
-    problem = f"dependency cycle: {arrows(list(ring))}."
+def cycle_finding(kind: Kind, cycle: Sequence[str]) -> Finding:
+    problem = f"dependency cycle: {arrows(list(cycle))}."
     return Finding.of(
-        CYCLE, kind, ring[0], problem, "Remove one of these dependsOn entries.", path=tuple(ring)
+        CYCLE, kind, cycle[0], problem, "Remove one of these dependsOn entries.", path=tuple(cycle)
     )

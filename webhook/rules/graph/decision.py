@@ -163,7 +163,7 @@ def _judge_commit(
     if inquiry := _learn_commit(applier, evidence):
         return inquiry
     commit, attempt, action = evidence.commit, evidence.attempt, write.settings.graph.helm_upgrades
-    if commit is None or commit.doomed or not commit.announces(write.change):
+    if commit is None or commit.will_be_denied or not commit.announces(write.change):
         return _denied(finding, advice.for_denial(write, snapshot, evidence, finding))
     given = (snapshot.index, write.change, commit, applier, write.policy, write.settings)
     left = commit_violation(*given)

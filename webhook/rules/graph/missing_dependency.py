@@ -34,30 +34,30 @@ _MOST_SUGGESTED = 10
 
 
 def missing_dependencies(
-    world: ClusterIndex, kind: Kind, ref: str, dependencies: Iterable[str]
+    cluster: ClusterIndex, kind: Kind, ref: str, dependencies: Iterable[str]
 ) -> Iterator[Finding]:
     """A finding for each one that is absent: wrong-kind where that fits, and else missing-dependency."""
-    index, listed = world[kind], tuple(dependencies)
+    index, listed = cluster[kind], tuple(dependencies)
     absent = (dependency for dependency in listed if dependency not in index and dependency != ref)
     for count, dependency in enumerate(absent):
-        if finding := wrong_kind(world, kind, ref, dependency):
+        if finding := wrong_kind(cluster, kind, ref, dependency):
             yield finding
             continue
         near = None
         if count < _MOST_SUGGESTED:
-            near = _near(index, ref, dependency, _namespaces_to_try(world, kind, ref, dependency, listed))
+            near = _near(index, ref, dependency, _namespaces_to_try(cluster, kind, ref, dependency, listed))
         problem = f"dependsOn names {dependency}, which does not exist, so Flux will wait for it."
         fix = f"Did you mean {near}?" if near else "Create it, or remove the entry."
         yield Finding.of(MISSING_DEPENDENCY, kind, ref, problem, fix, path=(ref, dependency))
 
 
 def _namespaces_to_try(
-    world: ClusterIndex, kind: Kind, ref: str, dependency: str, listed: tuple[str, ...]
+    cluster: ClusterIndex, kind: Kind, ref: str, dependency: str, listed: tuple[str, ...]
 ) -> Iterable[str]:
     """A tenant is told only of the namespaces that the object itself names."""
-    if world.has_tenant_readers:
-        return map(namespace_of, (ref, *listed, *world[kind].stored(ref)))
-    return world[kind].namespaces_with.get(name_of(dependency), ())
+    if cluster.has_tenant_readers:
+        return map(namespace_of, (ref, *listed, *cluster[kind].stored(ref)))
+    return cluster[kind].namespaces_with.get(name_of(dependency), ())
 
 
 def _near(index: KindIndex, ref: str, dependency: str, namespaces: Iterable[str]) -> str | None:

@@ -79,10 +79,10 @@ def _between_steps(obj: FluxObject, raw: Json) -> Iterator[Finding]:
             )
 
 
-def check(obj: FluxObject, world: ClusterIndex, limit: int = _SEARCHED) -> Iterator[Finding]:
+def check(obj: FluxObject, cluster: ClusterIndex, limit: int = _SEARCHED) -> Iterator[Finding]:
     """The deadlocks that this object would be in if it were stored."""
-    if obj.owners or obj.health_checks or obj.steps or world.has_other_needs:
-        found = deadlocks_through(obj.target, NeedsGraph(world, written=obj), limit)
+    if obj.owners or obj.health_checks or obj.steps or cluster.has_other_needs:
+        found = deadlocks_through(obj.target, NeedsGraph(cluster, written=obj), limit)
         yield from map(deadlock_finding, islice(found, _MOST_A_WRITE))
 
 

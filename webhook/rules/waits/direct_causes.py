@@ -46,11 +46,11 @@ class DirectCauses:
     """`now` is None where no clock is at hand. Nothing is then called overdue."""
 
     def __init__(self, context: WaitContext, now: float | None = None) -> None:
-        self._context, self._now, self._graph = context, now, NeedsGraph(context.world)
+        self._context, self._now, self._graph = context, now, NeedsGraph(context.cluster)
 
     def of(self, goal: Goal) -> list[DirectCause]:
         """Empty if the goal is met."""
-        obj = self._context.world.find(goal.target)
+        obj = self._context.cluster.find(goal.target)
         if obj is None:
             return list(self._of_absent(goal))
         if goal.milestone is Milestone.EXISTS:
@@ -78,7 +78,7 @@ class DirectCauses:
         # With the labels of two kinds of owner, either may be the one that has the change.
         owners = [self._graph.owner(obj.target)] if len(obj.owners) < 2 else list(obj.owners)
         for owner in filter(
-            None, (self._context.world.find(item) for item in owners if item and item != obj.target)
+            None, (self._context.cluster.find(item) for item in owners if item and item != obj.target)
         ):
             yield Need(goal, Via.OWNER, Goal(owner.target, Milestone.EXISTS))
             if self._withholds_changes(owner):
@@ -137,7 +137,7 @@ class DirectCauses:
             [] if obstacles else custom
         )
         for ref in blamed[:1] if reported_wait(obj) is Wait.DEPENDENCY else ():
-            if dependency := self._context.world[obj.kind].objects.get(ref):
+            if dependency := self._context.cluster[obj.kind].objects.get(ref):
                 yield input_causes.own_expression(obj, dependency.target, dict(obj.ready_exprs)[ref])
                 if not passes(Mode.STRICT, dependency):
                     yield Need(goal, Via.DEPENDENCY, Goal(dependency.target, Milestone.READY))
@@ -165,12 +165,12 @@ class DirectCauses:
             yield input_causes.unreadable(obj, target)
             return
         need = Need(goal, Via.DEPENDENCY, Goal(target, Milestone.EXISTS))
-        owner = self._context.world.find(above) if (above := self._graph.owner(target)) else None
+        owner = self._context.cluster.find(above) if (above := self._graph.owner(target)) else None
         if owner and state_of(owner, self._context) is not State.READY:
             yield need
             return
         # An apply stops at the first object that is refused, and names it.
-        for parent in filter(None, map(self._context.world.find, obj.owners)):
+        for parent in filter(None, map(self._context.cluster.find, obj.owners)):
             if causes.flux_says(parent).startswith(f"{target.kind}/{target.ref} "):
                 yield Need(goal, Via.OWNER, Goal(parent.target, Milestone.APPLIED))
                 return
@@ -178,7 +178,7 @@ class DirectCauses:
 
     def probable_applier(self, target: Target) -> Target | None:
         """A cluster does not say who would apply a missing object. A Kustomization of its name often does."""
-        index, name = self._context.world[KUSTOMIZATION], name_of(target.ref)
+        index, name = self._context.cluster[KUSTOMIZATION], name_of(target.ref)
         for ref in (
             target.ref,
             *(f"{namespace}/{name}" for namespace in index.namespaces_with.get(name, ())),
@@ -247,7 +247,7 @@ class DirectCauses:
 
     def _until_ready(self, need: Need) -> Iterator[DirectCause]:
         context, target = self._context, need.goal.target
-        if obj := context.world.find(target):
+        if obj := context.cluster.find(target):
             if not reconciler_of(obj.kind).is_ready(obj):
                 yield need
         elif (health := context.health.get(target)) and not health.ready:
@@ -258,7 +258,7 @@ class DirectCauses:
     def _exists(self, target: Target) -> bool:
         context = self._context
         return (
-            bool(context.world.find(target) or context.health.get(target))
+            bool(context.cluster.find(target) or context.health.get(target))
             or target in context.sources
             or target in context.configs
         )
@@ -269,7 +269,7 @@ class DirectCauses:
 
     def _running(self, obj: FluxObject) -> Cause:
         cause = self._controller_down(obj) or causes.running(obj, self._now)
-        retrying = is_failing(obj) if obj.kind in self._context.world else obj.progress.last_run_failed
+        retrying = is_failing(obj) if obj.kind in self._context.cluster else obj.progress.last_run_failed
         return (
             failed_runs.failed(obj)
             if retrying and cause.category is Category.RUNNING and current(obj, "Ready")
@@ -318,7 +318,7 @@ class DirectCauses:
     def _busy(self) -> dict[tuple[Kind, str | None], list[FluxObject]]:
         """The running objects of each controller."""
         found: dict[tuple[Kind, str | None], list[FluxObject]] = {}
-        for obj in filter(is_running, self._context.world.all_objects()):
+        for obj in filter(is_running, self._context.cluster.all_objects()):
             since = running_since(obj)
             if not (self._now and since and self._now - since > _LEFT_BEHIND):
                 found.setdefault((obj.kind, obj.labels.get(_SHARD)), []).append(obj)

@@ -50,9 +50,9 @@ def unreadable(obj: FluxObject, target: Target) -> Cause:
 
 
 def missing_dependency(obj: FluxObject, target: Target, context: WaitContext) -> Cause:
-    if target.kind != obj.kind.name or obj.kind not in context.world:
+    if target.kind != obj.kind.name or obj.kind not in context.cluster:
         return missing(obj, target, "spec.dependsOn")
-    finding = next(missing_dependencies(context.world, obj.kind, obj.ref, [target.ref]), None)
+    finding = next(missing_dependencies(context.cluster, obj.kind, obj.ref, [target.ref]), None)
     if finding is None:  # it was admitted a moment ago, and is not stored yet
         return missing(obj, target, "spec.dependsOn")
     what = f"A dependency of {obj.target} is missing: {finding.problem}"

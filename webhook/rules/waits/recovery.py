@@ -204,7 +204,7 @@ def _has_come(target: Target, context: WaitContext, known: CauseIndex) -> bool |
         return True if target.ref in known.namespaces else (False if known.has_all_namespaces else None)
     if source := context.sources.get(target):
         return _is_healthy_source(source)
-    child = context.world.find(target)
+    child = context.cluster.find(target)
     return child is not None and is_healthy(child)
 
 

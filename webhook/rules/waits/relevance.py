@@ -39,12 +39,12 @@ def expression_inputs(obj: FluxObject) -> Iterator[ExpressionInput]:
 def visible_state(awaited: Watched, context: WaitContext) -> object:
     """All that waking.py and recovery.py read of something that another object waits for."""
     if isinstance(awaited, ExpressionInput):
-        obj = context.world.find(awaited.target)
+        obj = context.cluster.find(awaited.target)
         return obj and appearance(obj)
     if isinstance(awaited, HealthInput):
-        obj = context.world.find(awaited.target)
+        obj = context.cluster.find(awaited.target)
         return obj and is_healthy(obj)
-    if obj := context.world.find(awaited):
+    if obj := context.cluster.find(awaited):
         modes = [passes(mode, obj) for mode in Mode] if obj.kind in FLUX_KINDS else []
         run = (obj.progress.applied, is_requested(obj), awaited in context.retrying)
         return obj.uid, obj.generation, modes, run

@@ -17,7 +17,7 @@ class Rollouts:
     def finished(self, context: WaitContext, now: float) -> Iterator[tuple[Target, float]]:
         """Each source whose revision has been rolled out since the last call, and how long it took."""
         readers: dict[Target, list[FluxObject]] = {}
-        for obj in context.world[KUSTOMIZATION].objects.values():
+        for obj in context.cluster[KUSTOMIZATION].objects.values():
             if obj.source and not obj.suspended:
                 readers.setdefault(obj.source, []).append(obj)
         before, self._done = self._done, {}

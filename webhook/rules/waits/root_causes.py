@@ -71,7 +71,7 @@ class WaitDiagnosis:
         counted = {goal.target for goal in self._needs} if len(self.asked) == 1 else self.asked
         groups: dict[int, list[Target]] = {}
         for target in counted:
-            if bits := self._bits_of(target) if self.context.world.find(target) else 0:
+            if bits := self._bits_of(target) if self.context.cluster.find(target) else 0:
                 self._object_bits[target] = bits
                 groups.setdefault(bits, []).append(target)
         for bits, group in groups.items():
@@ -205,7 +205,9 @@ class WaitDiagnosis:
     def _deadlock_cause(self, deadlock: Deadlock) -> Cause:
         objects = deadlock.objects
         conditions = (
-            obj.progress.condition("Ready") for target in objects if (obj := self.context.world.find(target))
+            obj.progress.condition("Ready")
+            for target in objects
+            if (obj := self.context.cluster.find(target))
         )
         since = min((item.since for item in conditions if item and item.since), default=None)
         if deadlock.is_dependency_cycle:
@@ -225,13 +227,13 @@ class WaitDiagnosis:
         said = (
             obj.progress.condition("Ready")
             for goal in waiters
-            if (obj := self.context.world.find(goal.target))
+            if (obj := self.context.cluster.find(goal.target))
         )
         times = [ready.since for ready in said if ready and f"'{cause.target.ref}'" in ready.message]
         return min(filter(None, (cause.since, *times)), default=None)
 
     def _has_never_applied(self, group: list[Target]) -> bool:
-        found = (self.context.world.find(target) for target in group if target.kind == KUSTOMIZATION.name)
+        found = (self.context.cluster.find(target) for target in group if target.kind == KUSTOMIZATION.name)
         return any(obj and not obj.progress.applied for obj in found)
 
     def _bits_of(self, target: Target) -> int:

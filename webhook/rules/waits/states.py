@@ -86,7 +86,7 @@ def unhealthy(obj: FluxObject) -> dict[Target, str]:
 def still_blamed(context: WaitContext) -> dict[Target, dict[Target, str]]:
     """The next `blamed_before`. It keeps a root cause the same from one retry to the next."""
     found = {}
-    for obj in context.world.all_objects():
+    for obj in context.cluster.all_objects():
         if obj.progress.last_run_failed:
             before = context.blamed_before.get(obj.target) if is_running(obj) else None
             if blamed := before or unhealthy(obj):

@@ -97,15 +97,15 @@ class _TimelineBuilder:
         self, timeline: Timeline, context: WaitContext, histories: Mapping[Target, RunHistory]
     ) -> None:
         self._timeline, self._context, self._histories = timeline, context, histories
-        self._graph, self._zero = NeedsGraph(context.world), timeline.fetched_at
+        self._graph, self._zero = NeedsGraph(context.cluster), timeline.fetched_at
         self._rows: dict[Target, TimelineRow] = {}
 
     def build(self) -> None:
-        queue = [obj for obj in self._context.world.all_objects() if obj.source == self._timeline.source]
+        queue = [obj for obj in self._context.cluster.all_objects() if obj.source == self._timeline.source]
         for obj in queue:
             if obj.target not in self._rows and (row := self._row(obj)):
                 self._rows[obj.target] = row
-                queue += self._context.world.children(obj.target)
+                queue += self._context.cluster.children(obj.target)
         for row in self._rows.values():
             self._forget_if_overwritten(row)
         order = strong_components(self._rows, lambda target: list(self._waits_for(self._rows[target])))

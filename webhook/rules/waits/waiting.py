@@ -39,7 +39,7 @@ class Obstacle(NamedTuple):
 class WaitContext:
     """The part of a cluster that bears on waiting."""
 
-    world: ClusterIndex
+    cluster: ClusterIndex
     sources: dict[Target, Source] = field(default_factory=dict)
     configs: dict[Target, Config] = field(default_factory=dict)
     hidden: set[str | Target] = field(default_factory=set)
@@ -116,9 +116,9 @@ def _names(message: str, target: Target) -> bool:
     return any(phrase in message for phrase in phrases)
 
 
-def dependency_obstacles(obj: FluxObject, view: WaitContext) -> Iterator[Obstacle]:
+def dependency_obstacles(obj: FluxObject, context: WaitContext) -> Iterator[Obstacle]:
     """A user's own readyExpr cannot be judged here, so such a dependency need only exist."""
-    objects, revision = view.world[obj.kind].objects, view.revision_for(obj)
+    objects, revision = context.cluster[obj.kind].objects, context.revision_for(obj)
     for ref, mode in edge_modes(obj).items():
         dependency = objects.get(ref)
         if dependency is None:
@@ -129,9 +129,9 @@ def dependency_obstacles(obj: FluxObject, view: WaitContext) -> Iterator[Obstacl
             yield Obstacle(dependency.target, Lack.OLD_REVISION)
 
 
-def source_obstacle(obj: FluxObject, view: WaitContext) -> Obstacle | None:
-    target, source = obj.artifact_source, view.source_of(obj)
-    if target is None or not view.sees(target):
+def source_obstacle(obj: FluxObject, context: WaitContext) -> Obstacle | None:
+    target, source = obj.artifact_source, context.source_of(obj)
+    if target is None or not context.sees(target):
         return None
     if source is None:
         return Obstacle(target, Lack.MISSING)
@@ -139,9 +139,9 @@ def source_obstacle(obj: FluxObject, view: WaitContext) -> Obstacle | None:
     return None if usable else Obstacle(target, Lack.NOT_READY)
 
 
-def repository_obstacle(repository: Target, view: WaitContext) -> Obstacle | None:
+def repository_obstacle(repository: Target, context: WaitContext) -> Obstacle | None:
     """Whether a HelmChart can be built from this source."""
-    source = view.sources.get(repository)
+    source = context.sources.get(repository)
     if source is None:
         return Obstacle(repository, Lack.MISSING)
     return None if source.revision or source.static else Obstacle(repository, Lack.NOT_READY)
@@ -154,22 +154,22 @@ def waits_for_repository(chart: Source) -> bool:
     return trouble.reason in ("SourceUnavailable", "NoSourceArtifact")
 
 
-def input_obstacles(obj: FluxObject, view: WaitContext) -> Iterator[tuple[Input, Lack]]:
+def input_obstacles(obj: FluxObject, context: WaitContext) -> Iterator[tuple[Input, Lack]]:
     # A key that a mutating webhook added has no manager, so a key counts as missing only once Flux agrees.
     blamed = (reported_inputs(obj) or obj.inputs) if reported_wait(obj) is Wait.VALUES else ()
     for item in obj.inputs:
-        if not view.sees(item.target):
+        if not context.sees(item.target):
             continue
-        config = view.configs.get(item.target)
+        config = context.configs.get(item.target)
         if config is None:
             yield item, Lack.MISSING
         elif item.key and item in blamed and config.keys is not None and item.key not in config.keys:
             yield item, Lack.MISSING_KEY
 
 
-def awaited(obj: FluxObject, view: WaitContext) -> Iterator[Target]:
+def awaited(obj: FluxObject, context: WaitContext) -> Iterator[Target]:
     """Everything whose change could end the object's wait."""
     yield from (Target(obj.kind.name, ref) for ref in obj.dependencies)
-    source = view.source_of(obj)
+    source = context.source_of(obj)
     yield from filter(None, (obj.source, obj.artifact_source, source.repository if source else None))
     yield from (item.target for item in obj.inputs)

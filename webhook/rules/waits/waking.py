@@ -79,19 +79,19 @@ def least_gap(obj: FluxObject, settings: Settings) -> float | None:
     return tuned_seconds(obj.waited_on)
 
 
-def wake_requests(obj: FluxObject, view: WaitContext) -> Iterator[WakeRequest]:
+def wake_requests(obj: FluxObject, context: WaitContext) -> Iterator[WakeRequest]:
     """For the object itself, and for the HelmChart that it installs from."""
     wait = reported_wait(obj)
     if wait is None or obj.suspended or obj.terminating:
         return
-    yield from _chart_requests(obj, view)
-    if _has_failed(obj) or not is_clear_to_run(obj, view):
+    yield from _chart_requests(obj, context)
+    if _has_failed(obj) or not is_clear_to_run(obj, context):
         return
     if wait is Wait.DEPENDENCY:
-        yield _dependency_request(obj, view)
+        yield _dependency_request(obj, context)
     elif wait is Wait.VALUES:
-        yield _values_request(obj, view)
-    elif (source := view.source_of(obj)) and not source_obstacle(obj, view):
+        yield _values_request(obj, context)
+    elif (source := context.source_of(obj)) and not source_obstacle(obj, context):
         # Flux's own watch sees a first artifact. It misses a source that comes back with the same revision.
         yield request_for(obj, wait, [source.generation, source.revision])._replace(grace=_FLUX_GOES_FIRST)
 
@@ -135,7 +135,7 @@ def request_for(obj: FluxObject, reason: str, evidence: list[object]) -> WakeReq
 
 
 def _dependency_request(obj: FluxObject, context: WaitContext) -> WakeRequest:
-    objects, modes = context.world[obj.kind].objects, edge_modes(obj)
+    objects, modes = context.cluster[obj.kind].objects, edge_modes(obj)
     custom = [objects[ref] for ref, mode in modes.items() if mode is None]
     ruled = [objects[ref] for ref, mode in modes.items() if mode]
     # Strict readiness counts in every mode: Flux's gate AdditiveCELDependencyCheck demands it as well.
