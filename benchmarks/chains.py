@@ -21,7 +21,7 @@ from benchmarks.report import Row
 from webhook.kinds import kind_of
 from webhook.kinds.flux import dependencies_of
 from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.model.raw import name_of, ref_of
+from webhook.model.kube.raw import name_of, ref_of
 from webhook.rules.inject.flux import tuned_seconds
 from webhook.sandbox.crds import load_documents
 from webhook.sandbox.flux import VARIABLE, flux_folder

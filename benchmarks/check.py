@@ -16,7 +16,7 @@ import yaml
 
 from benchmarks.report import Row
 from webhook.cli.input_options import find_kustomize
-from webhook.model.raw import Json
+from webhook.model.kube.raw import Json
 from webhook.sandbox import samples, tools
 
 KUSTOMIZATIONS = 100

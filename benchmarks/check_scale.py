@@ -20,7 +20,7 @@ from benchmarks.check import KUSTOMIZATIONS, write_repository
 from benchmarks.report import Row
 from webhook.cli.input_options import find_kustomize
 from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.model.raw import text
+from webhook.model.kube.raw import text
 from webhook.repository.contents import Reason
 from webhook.repository.inputs import gather
 from webhook.repository.render.builds import Builder, spec_in_build

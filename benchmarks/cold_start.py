@@ -18,7 +18,7 @@ from benchmarks.machine import progress
 from benchmarks.report import Row
 from tests.support import causes
 from webhook.errors import FluxwardError
-from webhook.model.raw import Json, name_of, ref_of, text
+from webhook.model.kube.raw import Json, name_of, ref_of, text
 from webhook.sandbox import flux_samples, samples
 from webhook.sandbox.flux import VARIABLE, flux_folder, ready_condition
 from webhook.sandbox.flux_git import Files

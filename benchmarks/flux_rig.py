@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from webhook.model.duration import parse_duration
-from webhook.model.raw import text
+from webhook.model.kube.duration import parse_duration
+from webhook.model.kube.raw import text
 from webhook.sandbox import flux_samples, samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import SOURCE_API, Flux, ready_condition

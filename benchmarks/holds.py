@@ -9,10 +9,10 @@ from typing import NamedTuple
 from benchmarks.machine import cpu_seconds, fresh_sandbox, megabytes, percentile, progress, seed
 from benchmarks.report import Row
 from benchmarks.reviews import adding_edge, send
-from webhook.model.duration import format_time
-from webhook.model.hold import Hold, stored_hold
+from webhook.model.kube.duration import format_time
+from webhook.model.kube.raw import Json, integer, ref_of, text
 from webhook.model.names import HELD, NAMESPACE
-from webhook.model.raw import Json, integer, ref_of, text
+from webhook.model.stored.hold import Hold, stored_hold
 from webhook.sandbox import recordings, samples
 from webhook.sandbox.api import collection_of
 from webhook.sandbox.cluster import Sandbox

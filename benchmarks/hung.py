@@ -5,8 +5,8 @@ import time
 
 from benchmarks.machine import fresh_sandbox, progress
 from benchmarks.report import Row
+from webhook.model.kube.raw import Json, text
 from webhook.model.names import REQUESTED_AT
-from webhook.model.raw import Json, text
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import VARIABLE, Flux, flux_folder, ready_condition
 from webhook.sandbox.processes import wait_for

@@ -9,7 +9,7 @@ from statistics import median
 from benchmarks.decisions import layered
 from benchmarks.machine import cpu_seconds, fresh_sandbox, progress
 from benchmarks.report import Row
-from webhook.model.raw import Json
+from webhook.model.kube.raw import Json
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.samples import kustomization, namespace
 

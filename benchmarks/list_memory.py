@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from benchmarks.machine import fresh_sandbox, megabytes, progress, seed
 from benchmarks.report import Row
-from webhook.model.raw import Json
+from webhook.model.kube.raw import Json
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.processes import wait_for
 from webhook.sandbox.samples import helm_release, kustomization

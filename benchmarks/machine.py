@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from webhook.model.raw import Json, ref_of
+from webhook.model.kube.raw import Json, ref_of
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 

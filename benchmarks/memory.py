@@ -7,7 +7,7 @@ from benchmarks.machine import fresh_sandbox, megabytes, progress, seed
 from benchmarks.report import Row
 from benchmarks.reviews import as_stored
 from webhook.kinds.helmrelease import HELM_RELEASE
-from webhook.model.raw import annotations_of
+from webhook.model.kube.raw import annotations_of
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.policy import Policy
 from webhook.sandbox.processes import wait_for

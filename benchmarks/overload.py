@@ -14,7 +14,7 @@ from pathlib import Path
 from benchmarks.machine import fresh_sandbox, megabytes, percentile, progress
 from benchmarks.report import Row
 from benchmarks.reviews import HEADERS, adding_edge, send
-from webhook.model.raw import Json
+from webhook.model.kube.raw import Json
 from webhook.sandbox.api import Api
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.grafana import resync, status_at, synced

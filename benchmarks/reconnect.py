@@ -10,7 +10,7 @@ from contextlib import closing
 from benchmarks.list_memory import with_inventory
 from benchmarks.machine import fresh_sandbox, progress, seed
 from benchmarks.report import Row
-from webhook.model.raw import text
+from webhook.model.kube.raw import text
 from webhook.sandbox.balancer import Balancer
 from webhook.sandbox.cluster import Sandbox, ServeProcess
 from webhook.sandbox.processes import LOOPBACK, wait_for

@@ -17,8 +17,8 @@ from benchmarks.flux_rig import rig
 from benchmarks.machine import progress
 from benchmarks.report import Row
 from tests.support import causes
+from webhook.model.kube.raw import Json, text
 from webhook.model.names import OFF, REQUESTED_AT, REQUEUE_AFTER
-from webhook.model.raw import Json, text
 from webhook.sandbox import flux_samples, samples
 from webhook.sandbox.flux import VARIABLE, Flux, flux_folder, ready_condition
 from webhook.sandbox.processes import LOOPBACK, wait_for

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from http.client import HTTPResponse, HTTPSConnection
 
-from webhook.model.raw import Json, ref_of
+from webhook.model.kube.raw import Json, ref_of
 from webhook.sandbox import samples
 from webhook.testing.direct import review
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.machine import progress
 from benchmarks.report import Row
-from webhook.model.raw import Json
+from webhook.model.kube.raw import Json
 
 _RUNS, _BATCH = 100_000, 5_000
 _FAULTS = ("lagging watches", "lost replies", "cut connections", "crashes", "restarts", "lost ledgers")

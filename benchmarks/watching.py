@@ -14,7 +14,7 @@ from benchmarks.machine import cpu_seconds, fresh_sandbox, overwrite, progress, 
 from benchmarks.report import Row
 from benchmarks.reviews import as_stored
 from tests.support.release import try_unpack_release
-from webhook.model.raw import Json
+from webhook.model.kube.raw import Json
 from webhook.sandbox.api import path_of
 from webhook.sandbox.cluster import Sandbox, ServeProcess
 from webhook.sandbox.processes import wait_for

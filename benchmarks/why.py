@@ -13,7 +13,7 @@ from benchmarks.machine import fresh_sandbox, seed
 from benchmarks.report import Row
 from benchmarks.reviews import as_stored
 from webhook.errors import FluxwardError
-from webhook.model.raw import Json
+from webhook.model.kube.raw import Json
 from webhook.sandbox import tools
 from webhook.sandbox.flux import SOURCE_API
 from webhook.sandbox.recordings import recorded

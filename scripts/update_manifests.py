@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
+from scripts.policy_crd import crd_yaml
 from webhook.kinds import RESYNCING_KINDS
-from webhook.model.policy_crd import crd_yaml
 
 ROOT = Path(__file__).resolve().parents[1]
 # A chart can read only its own folder, so it has copies of the files that it shares with the manifests.

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from benchmarks.__main__ import NAMES
 from tests.support.incidents import fluxward
 from webhook.cli.main import COMMANDS, build_parser
-from webhook.model.policy import PolicySpec
+from webhook.model.stored.policy import PolicySpec
 from webhook.rules.registry import all_rules
 from webhook.sandbox import samples
 from webhook.sandbox.incidents import replay

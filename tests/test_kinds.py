@@ -7,7 +7,7 @@ from scripts.update_manifests import ROOT, wanted_files
 from webhook.cluster.hooks import wanted_rules
 from webhook.kinds import APPLIER_KINDS, KINDS_BY_NAME, SPECS
 from webhook.model.objects import OWNER_LABELS
-from webhook.model.policy import PolicySpec
+from webhook.model.stored.policy import PolicySpec
 
 
 def documents(name):

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from webhook.model.cron import check_cron
-from webhook.model.duration import format_duration, parse_duration
-from webhook.model.jsontext import parse_json
+from webhook.model.kube.duration import format_duration, parse_duration
+from webhook.model.kube.jsontext import parse_json
 from webhook.model.names import Mode
 from webhook.rules.inject.modes import parse_modes
 

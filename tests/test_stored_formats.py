@@ -12,8 +12,8 @@ from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model import names
 from webhook.model.digests import digest
-from webhook.model.hold import read_allowance, read_hold
-from webhook.model.ledger import LedgerState
+from webhook.model.stored.hold import read_allowance, read_hold
+from webhook.model.stored.ledger import LedgerState
 from webhook.rules.inject.expressions import MODE_OF, READY_EXPRS
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.inject.uninject import next_step

@@ -59,9 +59,9 @@ from webhook.controllers.waker.loop import Waker
 from webhook.controllers.waker.outages import OutageWaker
 from webhook.controllers.windows import WindowUpdater
 from webhook.errors import FluxwardError
-from webhook.model.break_glass import BREAK_GLASS
-from webhook.model.policy import PolicySpec
-from webhook.model.raw import Json
+from webhook.model.kube.raw import Json
+from webhook.model.stored.break_glass import BREAK_GLASS
+from webhook.model.stored.policy import PolicySpec
 from webhook.tls.certificates import Certificates
 from webhook.tls.sources import Folder, ManagedSecret
 

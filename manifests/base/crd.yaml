@@ -1,4 +1,4 @@
-# Generated from webhook/model/policy.py by `make manifests`. Do not edit.
+# Generated from webhook/model/stored/policy.py by `make manifests`. Do not edit.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:

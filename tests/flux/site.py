@@ -4,8 +4,8 @@ import subprocess
 import time
 
 from tests.support.helpers import annotations, eventually
+from webhook.model.kube.raw import dig, text
 from webhook.model.names import DEPENDENCY_MODE, REQUESTED_AT
-from webhook.model.raw import dig, text
 from webhook.rules.waits.pacing import read_wakeup
 from webhook.sandbox import flux_samples, samples, tools
 from webhook.sandbox.flux import ready_condition

@@ -8,7 +8,7 @@ import yaml
 from tests.check import conftest as check_fixtures
 from tests.support import resource_sets
 from tests.support.builds import CASES, errors_of, generated_case, objects_of, write_case
-from webhook.model.raw import dig
+from webhook.model.kube.raw import dig
 from webhook.sandbox import samples
 from webhook.sandbox.flux import ready_condition
 

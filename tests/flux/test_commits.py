@@ -12,7 +12,7 @@ import pytest
 
 from tests.support.helpers import events
 from tests.support.recording import assert_recorded
-from webhook.model.raw import entries, text, version_of
+from webhook.model.kube.raw import entries, text, version_of
 from webhook.sandbox import flux_samples, samples
 from webhook.sandbox.flux import ready_condition
 

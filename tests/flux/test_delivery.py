@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.helpers import annotations, owned_by
-from webhook.model.raw import entries
+from webhook.model.kube.raw import entries
 from webhook.sandbox import flux_samples
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from webhook.model.kube.raw import labels_of
 from webhook.model.names import WINDOW_LABEL
-from webhook.model.raw import labels_of
 from webhook.sandbox import samples
 
 

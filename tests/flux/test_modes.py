@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from webhook.model.raw import text
+from webhook.model.kube.raw import text
 from webhook.sandbox import flux_samples, samples
 from webhook.sandbox.flux import ready_condition
 

@@ -1,6 +1,6 @@
 """The sandbox runs Flux Operator and grafana-operator."""
 
-from webhook.model.raw import text
+from webhook.model.kube.raw import text
 from webhook.sandbox import flux_samples, samples
 
 

@@ -4,8 +4,8 @@ import time
 from collections import Counter
 
 from tests.support.helpers import annotations
+from webhook.model.kube.raw import text
 from webhook.model.names import REQUESTED_AT
-from webhook.model.raw import text
 from webhook.sandbox.flux_samples import CHAIN, install_graph
 from webhook.testing.flux_history import History
 

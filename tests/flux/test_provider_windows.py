@@ -11,8 +11,8 @@ from tests.install import wire
 from tests.support.helpers import annotations, assert_denied, events, set_policy, warned
 from tests.support.recording import Recorder, assert_recorded
 from tests.support.windows import guard, opening_in
+from webhook.model.kube.raw import dig, entries, text
 from webhook.model.names import FORCE_AT, INJECTED, REQUESTED_AT, WINDOW_LABEL
-from webhook.model.raw import dig, entries, text
 from webhook.rules.windows.providers import schedule_digest
 from webhook.sandbox import flux_samples, samples
 from webhook.sandbox.cluster import Sandbox

@@ -10,9 +10,9 @@ from tests.support.helpers import eventually, set_policy
 from tests.support.recording import assert_recorded
 from webhook.kinds import RESYNCING_KINDS
 from webhook.kinds.grafana import GRAFANA_GROUP
-from webhook.model.duration import parse_duration, parse_time
+from webhook.model.kube.duration import parse_duration, parse_time
+from webhook.model.kube.raw import dig, entries, text
 from webhook.model.names import STATUS_HEARTBEAT
-from webhook.model.raw import dig, entries, text
 from webhook.sandbox import manifests, samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.grafana_provisioning import PLAYLIST_API

@@ -5,9 +5,9 @@ import pytest
 from tests.support.helpers import owned_by
 from webhook.kinds.flux import read_object
 from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.model.ledger import Note, Notes
 from webhook.model.names import Action
-from webhook.model.policy import GraphPolicy, PolicySpec
+from webhook.model.stored.ledger import Note, Notes
+from webhook.model.stored.policy import GraphPolicy, PolicySpec
 from webhook.rules.graph import question
 from webhook.rules.graph.attempts import Attempt, read_attempt
 from webhook.rules.graph.commits import Applier, are_complete, merge_notes

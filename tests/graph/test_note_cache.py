@@ -3,7 +3,7 @@
 import time
 
 from webhook.cluster.ledger.note_cache import NoteCache
-from webhook.model.ledger import Note
+from webhook.model.stored.ledger import Note
 
 
 def put(cache, scope, ref, stamp=5):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.helpers import annotations, assert_denied, warned
-from webhook.model.duration import parse_duration
+from webhook.model.kube.duration import parse_duration
 from webhook.model.names import DEPENDENCY_MODE, REQUEUE_AFTER, STATUS_HEARTBEAT
 from webhook.sandbox.samples import dashboard, helm_release, kustomization
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from webhook.model.injected import InjectedRecord, RaisedPeriod
 from webhook.model.names import INJECTED
+from webhook.model.stored.injected import InjectedRecord, RaisedPeriod
 
 RELEASED = {
     "blankSchedule": True,

@@ -11,7 +11,7 @@ from tests.install import wire
 from tests.install.load import attempt
 from tests.install.variants import ROOT
 from tests.support.helpers import eventually
-from webhook.model.break_glass import is_switched_off
+from webhook.model.stored.break_glass import is_switched_off
 from webhook.sandbox import samples, tools
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import VARIABLE, Flux, flux_folder

@@ -10,9 +10,9 @@ from tests.install import variants, wire
 from tests.install.load import attempt
 from tests.support import holds
 from tests.support.helpers import annotations, eventually, set_policy
-from webhook.model.duration import format_time
+from webhook.model.kube.duration import format_time
+from webhook.model.kube.raw import entries
 from webhook.model.names import NAMESPACE
-from webhook.model.raw import entries
 from webhook.sandbox import flux_samples, samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import VARIABLE, Flux, flux_folder, ready_condition

@@ -13,7 +13,7 @@ from tests.support.helpers import annotations, eventually, set_policy
 from tests.support.release import unpack_release
 from tests.support.windows import apply_and_export
 from webhook.model import names
-from webhook.model.raw import ref_of
+from webhook.model.kube.raw import ref_of
 from webhook.sandbox import manifests, samples
 from webhook.sandbox.balancer import Balancer
 from webhook.sandbox.cluster import Sandbox

@@ -14,8 +14,8 @@ from tests.support import holds
 from tests.support.helpers import assert_denied, eventually, set_policy
 from tests.support.release import unpack_release
 from webhook.cluster.reachability import OLD_REPLICA
-from webhook.model.break_glass import is_switched_off
 from webhook.model.names import HOLD_GUARD_HOOK, NAMESPACE
+from webhook.model.stored.break_glass import is_switched_off
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 

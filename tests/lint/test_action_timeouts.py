@@ -5,7 +5,7 @@ import pytest
 from webhook.kinds.flux import read_object
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.resourceset import read_resource_set
-from webhook.model.duration import parse_time
+from webhook.model.kube.duration import parse_time
 from webhook.rules.lint import reconcile_overrun
 from webhook.rules.waits.causes import running
 from webhook.sandbox.grafana import at

@@ -6,7 +6,7 @@ from tests.support.helpers import chain, owned_by, warned
 from webhook.kinds import kind_of
 from webhook.kinds.flux import read_object
 from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.model.duration import parse_time
+from webhook.model.kube.duration import parse_time
 from webhook.rules.checks import check_cluster
 from webhook.rules.graph.index import index_of
 from webhook.rules.lint import reconcile_overrun

@@ -7,10 +7,10 @@ import pytest
 from tests.support.helpers import eventually, store_anyway
 from tests.support.incidents import fluxward
 from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.model.duration import parse_time
 from webhook.model.findings import Finding
+from webhook.model.kube.duration import parse_time
 from webhook.model.names import IGNORE, Action
-from webhook.model.policy_status import policy_status
+from webhook.model.stored.policy_status import policy_status
 from webhook.rules.registry import all_rules
 from webhook.sandbox.samples import dashboard, kustomization, sample
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from webhook.model.duration import parse_duration
+from webhook.model.kube.duration import parse_duration
 from webhook.sandbox.samples import dashboard
 
 

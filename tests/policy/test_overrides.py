@@ -3,7 +3,7 @@
 import pytest
 
 from webhook.model.names import Action, Mode
-from webhook.model.policy import PolicyError
+from webhook.model.stored.policy import PolicyError
 from webhook.rules.policy import Policy, parse_policy
 
 LOOSE = {

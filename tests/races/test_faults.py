@@ -7,7 +7,7 @@ import pytest
 
 from tests.races.faults import LEDGER, FaultyProxy, ledger, routed
 from tests.support.helpers import assert_denied, eventually
-from webhook.model.raw import version_of
+from webhook.model.kube.raw import version_of
 from webhook.sandbox.samples import kustomization
 from webhook.testing.direct import Direct, review
 from webhook.testing.racing import Witness, cycle_of, race

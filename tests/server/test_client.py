@@ -13,7 +13,7 @@ from webhook.cluster.client import ApiError, Client
 from webhook.cluster.watch import Watch
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.model.raw import version_of
+from webhook.model.kube.raw import version_of
 from webhook.sandbox.balancer import Balancer
 from webhook.sandbox.processes import LOOPBACK
 from webhook.sandbox.samples import helm_release, kustomization

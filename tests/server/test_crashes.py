@@ -21,7 +21,7 @@ from webhook.admission.window import WindowHook
 from webhook.admission.window_name import WindowNameHook
 from webhook.cluster.client import ApiError
 from webhook.cluster.tasks import keep_running
-from webhook.model.review import AdmissionReview
+from webhook.model.kube.review import AdmissionReview
 from webhook.rules.policy import Policy, parse_policy
 from webhook.sandbox import samples
 from webhook.testing.direct import review

@@ -2,7 +2,7 @@
 
 import yaml
 
-from webhook.model.raw import Json
+from webhook.model.kube.raw import Json
 from webhook.sandbox import samples
 
 RBAC = "rbac.authorization.k8s.io"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import yaml
 
 from webhook.cli.main import main
-from webhook.model.duration import format_time
+from webhook.model.kube.duration import format_time
 from webhook.sandbox import incidents, recordings, samples
 from webhook.sandbox.flux import SOURCE_API
 

@@ -14,7 +14,7 @@ import yaml
 
 from tests.support.helpers import eventually
 from webhook.errors import FluxwardError
-from webhook.model.raw import dig, entries
+from webhook.model.kube.raw import dig, entries
 from webhook.sandbox import recordings
 from webhook.sandbox.flux import ready_condition
 from webhook.testing.flux_history import History

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from webhook.model.raw import name_of, namespace_of
+from webhook.model.kube.raw import name_of, namespace_of
 from webhook.sandbox.recordings import recorded
 
 

@@ -4,8 +4,8 @@ from webhook.kinds import kind_of
 from webhook.kinds.flux import read_object
 from webhook.kinds.sources import SOURCE_KINDS, read_config, read_source
 from webhook.model.kinds import CONFIG_MAP, SECRET
+from webhook.model.kube.raw import name_of, ref_of, text
 from webhook.model.objects import Target
-from webhook.model.raw import name_of, ref_of, text
 from webhook.rules.graph.index import index_of
 from webhook.rules.waits.waiting import WaitContext
 from webhook.sandbox.flux import SOURCE_API, ready_condition

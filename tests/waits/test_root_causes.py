@@ -12,10 +12,10 @@ from tests.waits.states import TIME, fetched, ready, repository, running, stored
 from webhook.kinds.health import read_controller
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.model.duration import format_time, parse_time
-from webhook.model.hold import Hold
+from webhook.model.kube.duration import format_time, parse_time
+from webhook.model.kube.raw import name_of, ref_of
 from webhook.model.names import HELD
-from webhook.model.raw import name_of, ref_of
+from webhook.model.stored.hold import Hold
 from webhook.reports.root_causes import is_blocked
 from webhook.rules.waits.notices import notice
 from webhook.rules.waits.root_causes import WaitDiagnosis

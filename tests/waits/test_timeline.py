@@ -17,14 +17,14 @@ from tests.waits.states import (
     view_of,
     waiting,
 )
-from webhook.model.duration import format_time, parse_time
-from webhook.model.hold import Hold
+from webhook.model.kube.duration import format_time, parse_time
+from webhook.model.kube.raw import ref_of
 from webhook.model.names import HELD
 from webhook.model.objects import Target
-from webhook.model.raw import ref_of
-from webhook.model.runs import read_run_history
+from webhook.model.stored.hold import Hold
 from webhook.reports.timeline import timeline_json, timeline_text
 from webhook.reports.waterfall import draw_waterfall
+from webhook.rules.waits.run_history import read_run_history
 from webhook.rules.waits.timeline import timeline_of
 from webhook.sandbox.incidents import recorded_incident, replay
 from webhook.sandbox.samples import kustomization

@@ -16,8 +16,8 @@ from tests.waits.states import (
     unready,
     waiting,
 )
+from webhook.model.kube.raw import text
 from webhook.model.names import DEPENDENCY_MODE, REQUESTED_AT, REQUEUE_AFTER
-from webhook.model.raw import text
 from webhook.sandbox.flux_samples import CHAIN, config_map
 from webhook.sandbox.samples import helm_release, kustomization, sample
 from webhook.testing.flux_history import History

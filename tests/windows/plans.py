@@ -7,10 +7,10 @@ from tests.support.holds import status_of
 from tests.windows.simulation import ARMED
 from webhook.kinds import kind_of
 from webhook.kinds.flux import read_object
-from webhook.model.hold import Hold
+from webhook.model.kube.raw import dig, labels_of, ref_of
 from webhook.model.names import ALLOWED, HELD
 from webhook.model.objects import Target
-from webhook.model.raw import dig, labels_of, ref_of
+from webhook.model.stored.hold import Hold
 from webhook.rules.graph.index import index_of
 from webhook.rules.policy import parse_policy
 from webhook.rules.windows.hold_context import HoldContext, PolicyStanding

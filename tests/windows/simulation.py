@@ -16,11 +16,11 @@ from webhook.admission.write import CannotJudge, Write
 from webhook.kinds.flux import read_object
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model import names
-from webhook.model.duration import format_time
-from webhook.model.hold import Allowance, stored_hold
+from webhook.model.kube.duration import format_time
+from webhook.model.kube.raw import annotations_of, dig
+from webhook.model.kube.review import AdmissionReview
 from webhook.model.names import Action
-from webhook.model.raw import annotations_of, dig
-from webhook.model.review import AdmissionReview
+from webhook.model.stored.hold import Allowance, stored_hold
 from webhook.rules.graph.index import index_of
 from webhook.rules.policy import Policy, parse_policy
 from webhook.rules.windows.coverage import Coverage

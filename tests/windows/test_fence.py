@@ -22,7 +22,7 @@ from tests.support.holds import (
     wait_released,
 )
 from webhook.cli.main import main
-from webhook.model.duration import parse_time
+from webhook.model.kube.duration import parse_time
 from webhook.model.names import REQUESTED_AT, SHUTS_AT
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox

@@ -24,10 +24,10 @@ from tests.windows.plans import (
     stored,
 )
 from tests.windows.simulation import ARMED
-from webhook.model.hold import BY_HAND, Allowance
 from webhook.model.names import ALLOWED, HELD, WINDOW_LABEL
 from webhook.model.objects import Target
-from webhook.model.policy import PolicyError
+from webhook.model.stored.hold import BY_HAND, Allowance
+from webhook.model.stored.policy import PolicyError
 from webhook.rules.graph.index import index_of
 from webhook.rules.windows.coverage import Coverage
 from webhook.rules.windows.hold_context import HoldContext

@@ -20,9 +20,9 @@ from tests.support.holds import (
     wait_released,
 )
 from webhook.cli.main import main
-from webhook.model.duration import parse_time
-from webhook.model.hold import Hold
+from webhook.model.kube.duration import parse_time
 from webhook.model.names import ALLOWED, FIELD_MANAGER, HELD, REQUESTED_AT, WINDOW_LABEL
+from webhook.model.stored.hold import Hold
 from webhook.rules.windows.held_deletion import prune_request
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox

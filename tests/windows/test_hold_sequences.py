@@ -7,8 +7,8 @@ from collections import Counter
 import pytest
 
 from tests.windows.simulation import DAY, HOUR, MIDNIGHT, Simulation
-from webhook.model.hold import BY_HAND, Allowance, Hold, stored_hold
 from webhook.model.names import ALLOWED, HELD
+from webhook.model.stored.hold import BY_HAND, Allowance, Hold, stored_hold
 
 LONGEST_RUN = 900
 

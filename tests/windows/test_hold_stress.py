@@ -18,10 +18,10 @@ from tests.windows.plans import (
     states,
     stored,
 )
-from webhook.model.duration import format_time
-from webhook.model.hold import BY_HAND, Allowance
+from webhook.model.kube.duration import format_time
 from webhook.model.names import HELD, REQUESTED_AT, SHUTS_AT, WINDOW_LABEL
 from webhook.model.objects import Target
+from webhook.model.stored.hold import BY_HAND, Allowance
 from webhook.rules.windows.fence import refuse_run
 from webhook.rules.windows.hold_context import PolicyStanding
 from webhook.rules.windows.hold_status import hold_statuses

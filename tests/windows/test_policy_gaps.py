@@ -4,7 +4,7 @@ from tests.support.helpers import events, eventually, owned_by, set_policy
 from tests.support.holds import NIGHT, freeze, hold_on, install, shut, start_run, wait_held, wait_released
 from webhook.cluster.policy import LONGEST_GAP, PolicySource
 from webhook.model.objects import Target
-from webhook.model.policy import PolicySpec
+from webhook.model.stored.policy import PolicySpec
 from webhook.rules.windows.hold_context import PolicyStanding
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox

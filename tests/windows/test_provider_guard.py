@@ -5,8 +5,8 @@ import pytest
 from tests.install import wire
 from tests.support.helpers import eventually, flux, owned_by, reconcile, set_policy, warned
 from tests.support.windows import guard, opening_in
+from webhook.model.kube.raw import entries
 from webhook.model.names import WINDOW_LABEL
-from webhook.model.raw import entries
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.recordings import recorded

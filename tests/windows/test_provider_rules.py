@@ -6,9 +6,9 @@ from tests.support.windows import guard
 from webhook.kinds import kind_of
 from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET, read_resource_set
 from webhook.model.findings import WARNING_LIMIT
+from webhook.model.kube.raw import annotations_of, ref_of
+from webhook.model.kube.selectors import selects
 from webhook.model.names import FORCE_AT, REQUESTED_AT, WINDOW_LABEL
-from webhook.model.raw import annotations_of, ref_of
-from webhook.model.selectors import selects
 from webhook.rules.checks import check_object
 from webhook.rules.graph.index import index_of
 from webhook.rules.inject.mutation import mutate

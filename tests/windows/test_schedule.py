@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 
 from webhook.model.cron import load_zone, parse_cron
-from webhook.model.policy import ScheduleEntry
+from webhook.model.stored.policy import ScheduleEntry
 from webhook.rules.windows.schedule import never_fires, next_opening, restricts
 from webhook.rules.windows.triggers import next_trigger
 

@@ -13,10 +13,10 @@ from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.cluster.ledger.reservations import Reservations
 from webhook.cluster.ledger.store import Ledger
 from webhook.model.kinds import POLICY, Kind
-from webhook.model.ledger import LedgerState, Reservation
+from webhook.model.kube.raw import entries, labels_of, text, version_of
 from webhook.model.names import Action
-from webhook.model.raw import entries, labels_of, text, version_of
-from webhook.model.ruling import Ruling
+from webhook.model.settings import Ruling
+from webhook.model.stored.ledger import LedgerState, Reservation
 from webhook.rules.graph import question
 from webhook.rules.graph.attempts import Attempt
 from webhook.rules.graph.commits import merge_notes

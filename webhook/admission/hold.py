@@ -5,9 +5,9 @@ from webhook.admission.hook import AdmissionHook, FailurePolicy
 from webhook.admission.patches import patch_between
 from webhook.admission.write import Verdict, Write
 from webhook.kinds import FLUX_KINDS
-from webhook.model.hold import stored_hold
+from webhook.model.kube.raw import is_terminating
 from webhook.model.names import HOLD_HOOK
-from webhook.model.raw import is_terminating
+from webhook.model.stored.hold import stored_hold
 from webhook.rules.windows.hold_writes import keep_hold
 
 

@@ -8,8 +8,8 @@ from webhook.admission.hook import AdmissionHook, FailurePolicy
 from webhook.admission.write import CannotJudge, Verdict, Write
 from webhook.kinds import FLUX_KINDS
 from webhook.model import names
-from webhook.model.hold import stored_hold
-from webhook.model.raw import annotations_of, dig, is_terminating, ref_of
+from webhook.model.kube.raw import annotations_of, dig, is_terminating, ref_of
+from webhook.model.stored.hold import stored_hold
 from webhook.rules.windows.held import bypass_needed, resume_denied
 from webhook.rules.windows.held_deletion import would_orphan
 from webhook.rules.windows.hold_writes import keep_hold, takes_back_suspension

@@ -12,8 +12,8 @@ from webhook.cluster.client import ApiError
 from webhook.cluster.holds.context import LiveHolds
 from webhook.model.bounded import BoundedDict
 from webhook.model.kinds import Kind
+from webhook.model.kube.raw import ref_of
 from webhook.model.names import MIGRATION_HOOK
-from webhook.model.raw import ref_of
 from webhook.rules.windows.migration import IdleWrite
 
 log = logging.getLogger(__name__)

@@ -15,8 +15,8 @@ from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.resourceset import RESOURCE_SET
 from webhook.model.findings import Finding
+from webhook.model.kube.raw import is_terminating
 from webhook.model.names import MUTATE_HOOK, Action
-from webhook.model.raw import is_terminating
 from webhook.model.rule import Rule
 from webhook.rules.checks import check_object
 from webhook.rules.inject.mutation import mutate

@@ -9,10 +9,10 @@ from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.kinds import APPLIER_KINDS
 from webhook.model.digests import digest
 from webhook.model.kinds import POLICY
-from webhook.model.ledger import Note
+from webhook.model.kube.raw import Json, integer, ref_of, text
 from webhook.model.names import POLICY_NAME
 from webhook.model.objects import Target
-from webhook.model.raw import Json, integer, ref_of, text
+from webhook.model.stored.ledger import Note
 from webhook.rules.graph.attempts import Attempt, read_attempt
 from webhook.rules.graph.commits import Applier, Commit, merge_notes, note_of
 from webhook.rules.graph.edges import Change, change_of

@@ -4,7 +4,7 @@ from typing import Any
 
 import jsonpatch
 
-from webhook.model.raw import Json
+from webhook.model.kube.raw import Json
 
 
 def patch_between(before: Json, after: Json) -> list[Any] | None:

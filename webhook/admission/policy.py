@@ -7,9 +7,9 @@ from webhook.admission.notes import POLICY_REF, note_policy
 from webhook.admission.write import Verdict, Write
 from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.model.kinds import POLICY
+from webhook.model.kube.raw import entries, ref_of, text
 from webhook.model.names import POLICY_HOOK
-from webhook.model.policy import PolicyError
-from webhook.model.raw import entries, ref_of, text
+from webhook.model.stored.policy import PolicyError
 from webhook.rules.lint.invalid_policy import (
     ambiguous_time_findings,
     ignored_field_finding,

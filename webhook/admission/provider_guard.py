@@ -3,8 +3,8 @@
 from webhook.admission.hook import VALIDATE_PATH, AdmissionHook, FailurePolicy
 from webhook.admission.write import CannotJudge, Verdict, Write
 from webhook.kinds.resourceset import RESOURCE_SET
+from webhook.model.kube.raw import entries
 from webhook.model.names import PROVIDER_GUARD_HOOK
-from webhook.model.raw import entries
 from webhook.rules.inject.mutation import mutate
 
 

@@ -1,7 +1,7 @@
 """The hook `probe.fluxward.io`, which answers the dry run of cluster/reachability.py."""
 
+from webhook.model.kube.review import AdmissionRequest, AdmissionResponse, Denial
 from webhook.model.names import PROBE_ANSWER
-from webhook.model.review import AdmissionRequest, AdmissionResponse, Denial
 
 PROBE_PATH = "/probe"
 

@@ -14,9 +14,9 @@ from webhook.cluster.events import Events
 from webhook.cluster.policy import PolicySource
 from webhook.kinds import KINDS_BY_NAME
 from webhook.model.findings import Finding, plain, shorten
+from webhook.model.kube.raw import annotations_of, labels_of, mapping, ref_of, text
+from webhook.model.kube.review import AdmissionRequest, AdmissionResponse, Denial
 from webhook.model.names import IGNORE, Action
-from webhook.model.raw import annotations_of, labels_of, mapping, ref_of, text
-from webhook.model.review import AdmissionRequest, AdmissionResponse, Denial
 from webhook.rules.waits.notices import WRITE_DENIED
 
 log = logging.getLogger(__name__)

@@ -14,10 +14,10 @@ from webhook.admission.hook import STATUS_PATH
 from webhook.admission.reachability import PROBE_PATH, answer_probe
 from webhook.admission.reviews import RouteReviewer
 from webhook.cluster.peers import Peers
-from webhook.model.duration import positive_duration
-from webhook.model.jsontext import has_more_values, parse_json
-from webhook.model.policy import describe
-from webhook.model.review import AdmissionRequest, AdmissionReview
+from webhook.model.kube.duration import positive_duration
+from webhook.model.kube.jsontext import has_more_values, parse_json
+from webhook.model.kube.review import AdmissionRequest, AdmissionReview
+from webhook.model.stored.policy import describe
 
 # A review holds the object twice, and Go's JSON can make each character six: 1.5 MiB becomes 18 MiB.
 MAX_REVIEW = 32 * 1024 * 1024

@@ -7,8 +7,8 @@ from webhook.admission.hold_guard import NOT_MUTATED
 from webhook.admission.hook import AdmissionHook, FailurePolicy
 from webhook.admission.write import CannotJudge, Verdict, Write
 from webhook.kinds import FLUX_KINDS
-from webhook.model.hold import stored_hold
 from webhook.model.names import SUSPENSION_HOOK
+from webhook.model.stored.hold import stored_hold
 from webhook.rules.windows.hold_writes import keep_hold
 
 

@@ -13,9 +13,9 @@ from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.cluster.refresh import refresh
 from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
 from webhook.model.kinds import POLICY
+from webhook.model.kube.raw import dig, ref_of
 from webhook.model.names import WINDOW_HOOK, Action
 from webhook.model.objects import FluxObject, Target
-from webhook.model.raw import dig, ref_of
 from webhook.rules.graph.commits import Applier
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.waits.policy_route import policy_route

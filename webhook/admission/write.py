@@ -7,13 +7,12 @@ from typing import Any
 from webhook.cluster.policy import PolicySource
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
+from webhook.model.kube.raw import Json, labels_of, text
+from webhook.model.kube.review import AdmissionRequest
 from webhook.model.names import Action
 from webhook.model.objects import owner_of
-from webhook.model.raw import Json, labels_of, text
-from webhook.model.review import AdmissionRequest
-from webhook.model.ruling import Ruling as Ruling
-from webhook.model.ruling import rule_on
-from webhook.model.settings import Settings
+from webhook.model.settings import Ruling as Ruling
+from webhook.model.settings import Settings, rule_on
 from webhook.rules.graph.advice import DELETE_POLICY_FIRST
 from webhook.rules.graph.commits import Applier, applier_of
 from webhook.rules.policy import Policy

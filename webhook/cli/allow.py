@@ -12,13 +12,13 @@ from webhook.cli.object_name import parse_object_name
 from webhook.errors import FluxwardError
 from webhook.kinds import FLUX_KINDS
 from webhook.model import names
-from webhook.model.break_glass import BREAK_GLASS
-from webhook.model.duration import format_duration, format_time
-from webhook.model.hold import LONGEST_ALLOWANCE, Allowance, read_allowance
 from webhook.model.kinds import Kind
+from webhook.model.kube.duration import format_duration, format_time
+from webhook.model.kube.raw import annotations_of, namespace_of
 from webhook.model.objects import FluxObject, Target
-from webhook.model.policy import PolicySpec
-from webhook.model.raw import annotations_of, namespace_of
+from webhook.model.stored.break_glass import BREAK_GLASS
+from webhook.model.stored.hold import LONGEST_ALLOWANCE, Allowance, read_allowance
+from webhook.model.stored.policy import PolicySpec
 from webhook.reports.terminal import print_text, printable
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.windows.coverage import Coverage

@@ -17,8 +17,8 @@ from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.resourceset import PROVIDER
 from webhook.model.findings import Finding, quote
 from webhook.model.kinds import Kind
-from webhook.model.policy import PolicySpec
-from webhook.model.raw import Json, namespace_of, ref_of
+from webhook.model.kube.raw import Json, namespace_of, ref_of
+from webhook.model.stored.policy import PolicySpec
 from webhook.reports.audit import audit_report
 from webhook.reports.data import json_report
 from webhook.reports.markdown import markdown_report

@@ -11,9 +11,9 @@ from webhook.cluster.holds.release import ask_owners_to_apply, find_holds, relea
 from webhook.cluster.installation import namespace_of_install
 from webhook.cluster.reachability import probe
 from webhook.errors import FluxwardError
-from webhook.model.break_glass import BREAK_GLASS
 from webhook.model.names import HOLD_GUARD_HOOK
 from webhook.model.objects import FluxObject
+from webhook.model.stored.break_glass import BREAK_GLASS
 from webhook.reports.terminal import counted
 
 

@@ -13,8 +13,8 @@ from webhook.cli.live_waits import LiveWaits, read_waits
 from webhook.cli.output_option import add_output_option
 from webhook.errors import FluxwardError
 from webhook.kinds import FLUX_KINDS, spec_of
+from webhook.model.kube.raw import name_of
 from webhook.model.objects import OWNER_LABELS, FluxObject, Target
-from webhook.model.raw import name_of
 from webhook.reports.markup import draw_dot, draw_mermaid
 from webhook.reports.picture import Picture, picture_of
 from webhook.reports.svg import draw_svg

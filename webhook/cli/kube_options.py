@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
 
-from webhook.model.duration import parse_duration
+from webhook.model.kube.duration import parse_duration
 
 if TYPE_CHECKING:
     from webhook.cluster.client import Client

@@ -10,8 +10,8 @@ from webhook.kinds import FLUX_KINDS
 from webhook.kinds.flux import read_object, supports_ready_expr
 from webhook.model.kinds import CRD, POLICY
 from webhook.model.names import POLICY_NAME
-from webhook.model.policy import PolicyError, PolicySpec
-from webhook.model.policy_status import describe_ignored
+from webhook.model.stored.policy import PolicyError, PolicySpec
+from webhook.model.stored.policy_status import describe_ignored
 from webhook.repository.findings.live_merge import Live
 from webhook.rules.stored_policy import parse_stored_policy
 

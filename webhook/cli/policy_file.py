@@ -4,9 +4,9 @@ import argparse
 from pathlib import Path
 
 from webhook.model.kinds import POLICY
+from webhook.model.kube.raw import text
 from webhook.model.names import POLICY_NAME
-from webhook.model.policy import PolicyError, PolicySpec
-from webhook.model.raw import text
+from webhook.model.stored.policy import PolicyError, PolicySpec
 from webhook.repository.yaml.documents import Broken, Document, decode, read_bytes, read_documents
 from webhook.rules.policy import parse_policy
 

@@ -14,13 +14,13 @@ from webhook.kinds import APPLIER_KINDS, KINDS_BY_NAME, read_applier
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.kinds.sources import SOURCE_KINDS, read_source
 from webhook.model.findings import quote
+from webhook.model.kube.raw import name_of, namespace_of
 from webhook.model.objects import FluxObject, Target
-from webhook.model.raw import name_of, namespace_of
-from webhook.model.runs import read_run_history
 from webhook.reports.terminal import counted, print_lines, print_text, printable
 from webhook.reports.timeline import timeline_json, timeline_text
 from webhook.reports.waterfall import draw_waterfall
 from webhook.rules.graph.index import index_of
+from webhook.rules.waits.run_history import read_run_history
 from webhook.rules.waits.timeline import Timeline, timeline_of
 from webhook.rules.waits.waiting import WaitContext
 

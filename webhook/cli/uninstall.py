@@ -11,11 +11,11 @@ from webhook.cluster.holds.release import ask_owners_to_apply, find_holds, relea
 from webhook.cluster.installation import Installation, Owner, Part
 from webhook.errors import FluxwardError
 from webhook.kinds import FLUX_KINDS
-from webhook.model.hold import hold_of
 from webhook.model.kinds import POLICY
+from webhook.model.kube.raw import name_of, namespace_of
 from webhook.model.names import HOLD_GUARD_HOOK, NAMESPACE
 from webhook.model.objects import FluxObject
-from webhook.model.raw import name_of, namespace_of
+from webhook.model.stored.hold import hold_of
 from webhook.reports.terminal import counted
 
 

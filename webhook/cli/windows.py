@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from webhook.cli.kube_options import add_kube_options, connect
 from webhook.cli.output_option import add_output_option
-from webhook.model.raw import namespace_of
+from webhook.model.kube.raw import namespace_of
 from webhook.reports.holds import as_json, as_text
 from webhook.reports.terminal import print_text, printable
 from webhook.rules.windows.hold_status import HoldOverview

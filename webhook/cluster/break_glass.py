@@ -1,11 +1,11 @@
-"""Switching the stored hooks off, and on again. model/break_glass.py says why it is done this way."""
+"""Switching the stored hooks off, and on again. model/stored/break_glass.py says why it is done this way."""
 
 from webhook.cluster.client import STRATEGIC_PATCH, ApiError, Client
 from webhook.cluster.hooks import CONFIGURATION_NAME
-from webhook.model.break_glass import CONDITION, is_switched_off
 from webhook.model.kinds import MUTATING_HOOKS, VALIDATING_HOOKS, Kind
+from webhook.model.kube.raw import Json, entries
 from webhook.model.names import PROBE_HOOK
-from webhook.model.raw import Json, entries
+from webhook.model.stored.break_glass import CONDITION, is_switched_off
 
 
 async def read_configurations(client: Client) -> dict[Kind, Json]:

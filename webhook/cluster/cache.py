@@ -15,8 +15,8 @@ from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.resourceset import RESOURCE_SET, read_resource_set
 from webhook.model.bounded import BoundedDict
 from webhook.model.kinds import CRD, Kind
+from webhook.model.kube.raw import Json
 from webhook.model.objects import FluxObject
-from webhook.model.raw import Json
 from webhook.rules.graph.index import index_of
 from webhook.rules.windows.hold_patch import has_record
 

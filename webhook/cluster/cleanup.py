@@ -7,7 +7,7 @@ from webhook.cluster.client import ApiError, Client
 from webhook.errors import FluxwardError
 from webhook.kinds import SPECS
 from webhook.model.kinds import Kind
-from webhook.model.raw import ref_of
+from webhook.model.kube.raw import ref_of
 from webhook.rules.inject.uninject import UninjectStep, next_step
 
 _KINDS = tuple(kind for kind, spec in SPECS.items() if spec.injections or spec.woken)

@@ -22,10 +22,10 @@ from webhook.cluster.access.connection import Connection
 from webhook.cluster.access.target import ClusterTarget, Identity, find_target
 from webhook.cluster.paging import FIRST_LIMIT, next_limit, read_page
 from webhook.errors import FluxwardError
-from webhook.model.jsontext import parse_json
 from webhook.model.kinds import Kind
+from webhook.model.kube.jsontext import parse_json
+from webhook.model.kube.raw import Json, entries, name_of, namespace_of, text, version_of
 from webhook.model.names import FIELD_MANAGER
-from webhook.model.raw import Json, entries, name_of, namespace_of, text, version_of
 
 log = logging.getLogger(__name__)
 

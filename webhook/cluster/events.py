@@ -11,8 +11,8 @@ from webhook.model.bounded import BoundedDict
 from webhook.model.digests import digest
 from webhook.model.findings import Finding, plain, shorten
 from webhook.model.kinds import EVENT, Kind
+from webhook.model.kube.raw import is_terminating, name_of, namespace_of, text
 from webhook.model.names import FIELD_MANAGER
-from webhook.model.raw import is_terminating, name_of, namespace_of, text
 
 _MOST_QUEUED = 2_000
 _MOST_REMEMBERED = 20_000

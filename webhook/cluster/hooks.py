@@ -19,8 +19,8 @@ from webhook.cluster.watch import Watch
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
 from webhook.kinds.sources import SOURCE_KINDS
-from webhook.model.break_glass import is_switched_off
 from webhook.model.kinds import CONFIG_MAP, CRD, EVENT, MUTATING_HOOKS, VALIDATING_HOOKS, Kind
+from webhook.model.kube.raw import Json, entries, text
 from webhook.model.names import (
     FENCE_HOOK,
     FIELD_MANAGER,
@@ -36,8 +36,8 @@ from webhook.model.names import (
     UNMARKED_FENCE_HOOK,
     WINDOW_HOOK,
 )
-from webhook.model.policy import PolicySpec
-from webhook.model.raw import Json, entries, text
+from webhook.model.stored.break_glass import is_switched_off
+from webhook.model.stored.policy import PolicySpec
 from webhook.rules.windows.provider_guard import wants_guards
 
 log = logging.getLogger(__name__)

@@ -10,9 +10,7 @@ from webhook.errors import FluxwardError
 from webhook.kinds import APPLIER_KINDS, read_applier
 from webhook.model import kinds
 from webhook.model.kinds import Kind
-from webhook.model.names import NAMESPACE
-from webhook.model.objects import owner_of
-from webhook.model.raw import (
+from webhook.model.kube.raw import (
     Json,
     dig,
     entries,
@@ -22,6 +20,8 @@ from webhook.model.raw import (
     ref_of,
     text,
 )
+from webhook.model.names import NAMESPACE
+from webhook.model.objects import owner_of
 
 _NAME = "fluxward"
 _ADMISSION, _RBAC = kinds.MUTATING_HOOKS.group, "rbac.authorization.k8s.io"

@@ -17,7 +17,7 @@ from webhook.cluster.client import ApiError, Client
 from webhook.cluster.tasks import keep_running
 from webhook.cluster.watch import Watch
 from webhook.model.kinds import LEASE
-from webhook.model.raw import Json, integer, mapping, text, version_of
+from webhook.model.kube.raw import Json, integer, mapping, text, version_of
 
 log = logging.getLogger(__name__)
 

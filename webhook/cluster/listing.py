@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from webhook.cluster.client import ApiError, Client
 from webhook.model.kinds import Kind
-from webhook.model.raw import Json
+from webhook.model.kube.raw import Json
 
 
 @dataclass

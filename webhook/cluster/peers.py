@@ -13,8 +13,8 @@ from dataclasses import dataclass
 from webhook.cluster.client import METADATA_LIST, ApiError, Client
 from webhook.model.bounded import BoundedDict
 from webhook.model.kinds import POD, SERVICE
+from webhook.model.kube.raw import entries, mapping, text
 from webhook.model.names import FROM_A_POD, PROXY_FLAG
-from webhook.model.raw import entries, mapping, text
 
 log = logging.getLogger(__name__)
 

@@ -10,12 +10,12 @@ from webhook.cluster.client import Client
 from webhook.cluster.tasks import Signal
 from webhook.cluster.watch import Watch
 from webhook.model.kinds import POLICY
+from webhook.model.kube.raw import Json, dig, integer, labels_of
 from webhook.model.names import POLICY_NAME
 from webhook.model.objects import Target, owners_of
-from webhook.model.policy import PolicyError, PolicySpec
-from webhook.model.policy_status import describe_ignored
-from webhook.model.raw import Json, dig, integer, labels_of
 from webhook.model.rule import Field
+from webhook.model.stored.policy import PolicyError, PolicySpec
+from webhook.model.stored.policy_status import describe_ignored
 from webhook.rules.policy import Policy
 from webhook.rules.stored_policy import parse_stored_policy
 from webhook.rules.windows.hold_context import PolicyStanding

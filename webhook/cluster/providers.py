@@ -5,7 +5,7 @@ from collections.abc import Callable
 from webhook.cluster.client import Client
 from webhook.cluster.watch import Watch
 from webhook.kinds.resourceset import PROVIDER
-from webhook.model.raw import Json, mapping, ref_of
+from webhook.model.kube.raw import Json, mapping, ref_of
 
 
 class ProviderCache:

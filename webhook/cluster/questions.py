@@ -3,7 +3,7 @@
 from webhook.cluster.client import ApiError, Client
 from webhook.kinds.workloads import WORKLOAD_KINDS, is_healthy_workload
 from webhook.model.failure_messages import MissingKind, MissingRight, UnhealthyObject
-from webhook.model.raw import dig, entries, text
+from webhook.model.kube.raw import dig, entries, text
 
 _ACCESS_REVIEWS = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
 # An aggregated API that is registered and not yet running answers 503.

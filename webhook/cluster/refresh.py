@@ -5,7 +5,7 @@ Writing a field ourselves would make fluxward its owner, and a later commit coul
 
 from webhook.cluster.client import MERGE_PATCH, Client
 from webhook.model.kinds import Kind
-from webhook.model.raw import Json
+from webhook.model.kube.raw import Json
 
 # The mutate hook skips our own writes, except those under this name. See manifests/base/webhooks.yaml.
 REFRESH_MANAGER = "fluxward-refresh"

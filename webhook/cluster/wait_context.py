@@ -14,8 +14,8 @@ from webhook.kinds.sources import SOURCE_CONTROLLER, SOURCE_KINDS, read_config, 
 from webhook.kinds.workloads import WORKLOAD_KINDS
 from webhook.model.flux_status import with_long_messages
 from webhook.model.kinds import CONFIG_MAP, SECRET, Kind
+from webhook.model.kube.raw import Json, mapping, name_of, namespace_of, ref_of, text
 from webhook.model.objects import OWNER_LABELS, FluxObject, Target
-from webhook.model.raw import Json, mapping, name_of, namespace_of, ref_of, text
 from webhook.rules.graph.index import index_of
 from webhook.rules.waits.causes import Category, controller_deployment
 from webhook.rules.waits.root_causes import WaitDiagnosis

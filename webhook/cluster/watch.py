@@ -12,7 +12,7 @@ from webhook import metrics
 from webhook.cluster.client import ApiError, Client
 from webhook.cluster.tasks import Signal, keep_running
 from webhook.model.kinds import Kind
-from webhook.model.raw import Json, entries, ref_of, version_of
+from webhook.model.kube.raw import Json, entries, ref_of, version_of
 
 log = logging.getLogger(__name__)
 

@@ -14,9 +14,9 @@ from webhook.cluster.tasks import Signal
 from webhook.cluster.watch import Watch
 from webhook.model.findings import Finding
 from webhook.model.kinds import POLICY, Kind
+from webhook.model.kube.raw import Json, dig, text
 from webhook.model.names import POLICY_NAME, Action
-from webhook.model.policy_status import policy_status
-from webhook.model.raw import Json, dig, text
+from webhook.model.stored.policy_status import policy_status
 from webhook.rules.audit import audit_cluster
 from webhook.rules.lint.invalid_policy import ignored_field_finding
 from webhook.rules.registry import all_rules

@@ -9,8 +9,8 @@ from webhook import metrics
 from webhook.cluster.cache import Cache
 from webhook.cluster.events import Events
 from webhook.cluster.policy import PolicySource
+from webhook.model.kube.raw import name_of, namespace_of
 from webhook.model.objects import FluxObject, Target
-from webhook.model.raw import name_of, namespace_of
 from webhook.rules.waits.causes import Category, Cause
 from webhook.rules.waits.notices import notice
 from webhook.rules.waits.rollouts import Rollouts

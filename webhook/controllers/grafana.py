@@ -12,7 +12,7 @@ from webhook.kinds import RESYNCING_KINDS
 from webhook.kinds.grafana import DASHBOARD
 from webhook.model import names
 from webhook.model.kinds import Kind
-from webhook.model.raw import Json, annotations_of, dig, mapping, ref_of, text
+from webhook.model.kube.raw import Json, annotations_of, dig, mapping, ref_of, text
 
 # Most clusters that lack these kinds lack them for good, and nothing urgent hangs on this watch.
 _ABSENT_POLL = 60.0

@@ -17,8 +17,8 @@ from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.resourceset import RESOURCE_SET
 from webhook.model.kinds import Kind
+from webhook.model.kube.raw import Json, ref_of, text
 from webhook.model.objects import OWNER_LABELS
-from webhook.model.raw import Json, ref_of, text
 from webhook.rules.inject.mutation import mutate
 
 log = logging.getLogger(__name__)

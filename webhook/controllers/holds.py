@@ -19,10 +19,10 @@ from webhook.cluster.events import Events
 from webhook.cluster.holds.context import LiveHolds
 from webhook.cluster.holds.release import giving_up_suspend
 from webhook.cluster.tasks import Signal
-from webhook.model.hold import hold_of, read_allowance
 from webhook.model.kinds import Kind
+from webhook.model.kube.raw import Json
 from webhook.model.objects import Target
-from webhook.model.raw import Json
+from webhook.model.stored.hold import hold_of, read_allowance
 from webhook.rules.windows.hold_context import HoldContext
 from webhook.rules.windows.hold_notices import notices_of
 from webhook.rules.windows.holding import SHUT_STATES, HoldDecision, HoldPlan, HoldState, can_hold

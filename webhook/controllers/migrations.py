@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from webhook.cluster.client import ApiError
 from webhook.cluster.holds.context import LiveHolds
 from webhook.model import names
-from webhook.model.hold import hold_of
 from webhook.model.kinds import Kind
 from webhook.model.objects import FluxObject
+from webhook.model.stored.hold import hold_of
 from webhook.rules.windows.migration import migrations_by, without_migrations
 
 log = logging.getLogger(__name__)

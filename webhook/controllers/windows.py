@@ -14,7 +14,7 @@ from webhook.cluster.tasks import Signal
 from webhook.controllers.audit import Audit
 from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
 from webhook.model.kinds import Kind
-from webhook.model.raw import namespace_of
+from webhook.model.kube.raw import namespace_of
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.windows.label import window_of
 from webhook.rules.windows.provider_guard import missing_guards, wants_guards

@@ -9,9 +9,9 @@ from webhook.cluster.reachability import OLD_REPLICA, probe
 from webhook.doctor.diagnosis import REAPPLY, Diagnosis, InstallUnderTest, fault, note, ok, unchecked
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.model.break_glass import BREAK_GLASS, is_switched_off
 from webhook.model.findings import plain, shorten
 from webhook.model.kinds import MUTATING_HOOKS, POLICY, VALIDATING_HOOKS
+from webhook.model.kube.raw import Json, annotations_of, entries, text
 from webhook.model.names import (
     FENCE_HOOK,
     FLUX_STATUS_HOOK,
@@ -34,8 +34,8 @@ from webhook.model.names import (
     WINDOW_NAME_HOOK,
     Action,
 )
-from webhook.model.policy import PolicyError, PolicySpec
-from webhook.model.raw import Json, annotations_of, entries, text
+from webhook.model.stored.break_glass import BREAK_GLASS, is_switched_off
+from webhook.model.stored.policy import PolicyError, PolicySpec
 from webhook.rules.graph.cycle import CYCLE
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.policy import Policy

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 
 from webhook.doctor.diagnosis import Diagnosis, InstallUnderTest, fault, ok, unchecked
 from webhook.model.kinds import SECRET
-from webhook.model.raw import entries, text
+from webhook.model.kube.raw import entries, text
 from webhook.tls.pair import FILES, BadPair, Pair
 from webhook.tls.sources import SECRET_NAME
 

@@ -8,10 +8,10 @@ from datetime import datetime
 from webhook.cluster.lease import LEASE_NAME
 from webhook.doctor.diagnosis import REAPPLY, Diagnosis, InstallUnderTest, fault, note, ok
 from webhook.model.kinds import CRD, LEASE, POD, POLICY
+from webhook.model.kube.raw import Json, entries, integer, name_of, ref_of, text
 from webhook.model.names import POLICY_NAME
-from webhook.model.policy import PolicyError
-from webhook.model.policy_status import describe_ignored
-from webhook.model.raw import Json, entries, integer, name_of, ref_of, text
+from webhook.model.stored.policy import PolicyError
+from webhook.model.stored.policy_status import describe_ignored
 from webhook.rules.stored_policy import parse_stored_policy
 
 # A leader renews every four seconds.

@@ -10,7 +10,7 @@ from webhook.kinds.flux import supports_ready_expr
 from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.resourceset import PROVIDER
 from webhook.model.kinds import CRD, Kind
-from webhook.model.raw import Json, dig, entries, ref_of, text
+from webhook.model.kube.raw import Json, dig, entries, ref_of, text
 
 _OLDEST_KUBERNETES = (1, 28)
 NATIVE_STATUS_API = "admissionregistration.k8s.io/v1beta1"

@@ -7,8 +7,8 @@ from webhook.kinds import grafana, helmrelease, kustomization, resourceset, sour
 from webhook.kinds.flux import read_object
 from webhook.kinds.spec import FluxKind, KindSpec, Reconciler, Rendering
 from webhook.model.kinds import CONFIG_MAP, POLICY, SECRET, Kind
+from webhook.model.kube.raw import Json, text
 from webhook.model.objects import FluxObject
-from webhook.model.raw import Json, text
 
 SPECS = {
     spec.kind: spec

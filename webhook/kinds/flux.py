@@ -5,14 +5,11 @@ import zlib
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from webhook.model.duration import parse_duration, parse_time
 from webhook.model.flux_status import read_flux_status
 from webhook.model.footprint import read_footprint
 from webhook.model.kinds import SECRET, Kind
-from webhook.model.marks import resembles_ours
-from webhook.model.names import HELD
-from webhook.model.objects import FluxObject, Input, Target
-from webhook.model.raw import (
+from webhook.model.kube.duration import parse_duration, parse_time
+from webhook.model.kube.raw import (
     Json,
     annotations_of,
     dig,
@@ -25,6 +22,9 @@ from webhook.model.raw import (
     text,
     version_of,
 )
+from webhook.model.marks import resembles_ours
+from webhook.model.names import HELD
+from webhook.model.objects import FluxObject, Input, Target
 from webhook.model.sharing import shared
 
 # With one of these, on a label or an annotation, an applier skips an object that exists.

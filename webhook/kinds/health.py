@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterable
 
 from webhook.kinds import KINDS_BY_NAME
+from webhook.kinds.sources import ControllerStatus, ObjectHealth
 from webhook.kinds.workloads import WORKLOAD_KINDS, is_healthy_workload
 from webhook.model.flux_status import Condition, read_flux_status
 from webhook.model.kinds import POLICY
+from webhook.model.kube.raw import Json, dig, entries, integer, is_terminating, mapping, text
 from webhook.model.objects import Target
-from webhook.model.raw import Json, dig, entries, integer, is_terminating, mapping, text
-from webhook.model.sources import ControllerStatus, ObjectHealth
 
 # They have no status to wait for, so `why` does not read them.
 READY_AT_ONCE = frozenset(

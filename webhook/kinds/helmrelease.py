@@ -6,8 +6,8 @@ from types import MappingProxyType
 from webhook.kinds.cel import FAILED, any_condition, ready_expr
 from webhook.kinds.flux import is_ready
 from webhook.kinds.spec import FluxKind, Injection, KindSpec, Reconciler, Rendering, StatusWrites
-from webhook.model.duration import positive_duration
 from webhook.model.kinds import Kind
+from webhook.model.kube.duration import positive_duration
 from webhook.model.names import Mode
 from webhook.model.objects import FluxObject
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from webhook.kinds.flux import read_object
 from webhook.kinds.spec import Injection, KindSpec, Reconciler, Rendering
-from webhook.model.duration import parse_duration
 from webhook.model.kinds import Kind
+from webhook.model.kube.duration import parse_duration
+from webhook.model.kube.raw import Json, annotations_of, entries, mapping, ref_of, text
 from webhook.model.objects import FluxObject, Requirement, Target
-from webhook.model.raw import Json, annotations_of, entries, mapping, ref_of, text
 
 RESOURCE_SET = Kind("fluxcd.controlplane.io", "ResourceSet", "resourcesets")
 PROVIDER = Kind("fluxcd.controlplane.io", "ResourceSetInputProvider", "resourcesetinputproviders")

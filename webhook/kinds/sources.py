@@ -1,15 +1,15 @@
 """source-controller's kinds, and the ConfigMaps and Secrets that Flux objects take values from."""
 
 import sys
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from webhook.kinds.flux import suspended_since
 from webhook.kinds.spec import KindSpec, Rendering
-from webhook.model.duration import parse_time
-from webhook.model.flux_status import read_flux_status
+from webhook.model.flux_status import Condition, read_flux_status
 from webhook.model.kinds import Kind
-from webhook.model.names import REQUESTED_AT
-from webhook.model.objects import Target
-from webhook.model.raw import (
+from webhook.model.kube.duration import parse_time
+from webhook.model.kube.raw import (
     Json,
     annotations_of,
     dig,
@@ -21,8 +21,65 @@ from webhook.model.raw import (
     text,
     version_of,
 )
+from webhook.model.names import REQUESTED_AT
+from webhook.model.objects import Target
 from webhook.model.sharing import shared
-from webhook.model.sources import Config, Source
+
+
+@dataclass(slots=True)
+class Source:
+    version: int
+    generation: int
+    revision: str
+    """Of its artifact. Empty while it has none."""
+    static: bool
+    """An OCI HelmRepository, which is only an address and never has an artifact."""
+    current: bool
+    """Its latest spec has been reconciled and it has not stalled, which helm-controller insists on."""
+    suspended: bool
+    terminating: bool
+    request: str
+    handled_request: str
+    trouble: Condition | None
+    """Its Ready condition, if that is False."""
+    repository: Target | None
+    """What a HelmChart is built from."""
+    fetched_at: float | None = None
+    """When it got its artifact."""
+    suspended_since: float | None = None
+    failing_since: float | None = None
+    """From FetchFailed, which a retry does not reset as it does Ready."""
+    stalled: bool = False
+
+
+class Config(NamedTuple):
+    """A ConfigMap or Secret, as far as its metadata tells."""
+
+    version: int
+    keys: tuple[str, ...] | None
+    """From managedFields, which name the keys and hold no values. None if it has no managedFields."""
+    watched_by_flux: bool
+
+
+class ObjectHealth(NamedTuple):
+    """Any other object that something waits for, such as a Deployment."""
+
+    ready: bool
+    reason: str = ""
+    message: str = ""
+    since: float | None = None
+    failed: bool = False
+    """It reports an error, and is not merely still rolling out."""
+
+
+class ControllerStatus(NamedTuple):
+    """What the Deployment of one of Flux's controllers says of it."""
+
+    workers: int | None
+    """Its `--concurrent`, if that is set."""
+    down: ObjectHealth | None
+    """Why it has no ready pod. None if it has one."""
+
 
 SOURCE_GROUP = "source.toolkit.fluxcd.io"
 SOURCE_CONTROLLER = "source-controller"

@@ -6,7 +6,7 @@ The rules are those of kstatus, in fluxcd/cli-utils, and of Flux's own reader fo
 from collections.abc import Callable
 
 from webhook.model.kinds import Kind
-from webhook.model.raw import Json, dig, entries, integer, is_terminating, mapping, text
+from webhook.model.kube.raw import Json, dig, entries, integer, is_terminating, mapping, text
 
 _NO_DEADLINE = 2**31 - 1
 

@@ -9,7 +9,7 @@ from importlib import resources
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from webhook.model.duration import parse_duration
+from webhook.model.kube.duration import parse_duration
 
 _DESCRIPTORS = {
     "@yearly": "0 0 1 1 *",

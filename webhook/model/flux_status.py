@@ -4,9 +4,9 @@ import sys
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from webhook.model.duration import parse_duration, parse_time
 from webhook.model.failure_messages import FailureCause, read_failure_causes
-from webhook.model.raw import Json, dig, entries, integer, mapping, text
+from webhook.model.kube.duration import parse_duration, parse_time
+from webhook.model.kube.raw import Json, dig, entries, integer, mapping, text
 from webhook.model.sharing import shared
 
 # A failed apply can put a whole manifest in a message. The server keeps every object's, and a command few.

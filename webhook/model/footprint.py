@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from webhook.model.raw import Json, dig, text
+from webhook.model.kube.raw import Json, dig, text
 
 # An inventory names an object as `namespace_name_group_kind`.
 _WITH_POD_TEMPLATE = (

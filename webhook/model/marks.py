@@ -5,7 +5,7 @@ from functools import lru_cache
 from rapidfuzz.distance import OSA
 
 from webhook.model import names
-from webhook.model.raw import Json, text
+from webhook.model.kube.raw import Json, text
 
 
 def ignored_rules(annotations: Json) -> frozenset[str]:

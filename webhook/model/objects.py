@@ -9,7 +9,7 @@ from typing import NamedTuple
 from webhook.model.flux_status import FluxStatus
 from webhook.model.footprint import NO_FOOTPRINT, Footprint
 from webhook.model.kinds import Kind
-from webhook.model.raw import (
+from webhook.model.kube.raw import (
     Json,
     namespace_of,
 )

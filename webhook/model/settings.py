@@ -1,11 +1,13 @@
-"""The policy as it applies to one object: the cluster's settings with the matching overrides laid over."""
+"""The policy as it applies to one object, and what it then does about a finding."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from webhook.model.findings import Finding
+from webhook.model.kube.raw import Json
 from webhook.model.marks import ignored_rules
 from webhook.model.names import IGNORE, Action, Mode
-from webhook.model.policy import (
+from webhook.model.stored.policy import (
     DashboardPolicy,
     GraphPolicy,
     InjectPolicy,
@@ -14,7 +16,6 @@ from webhook.model.policy import (
     Switch,
     WakePolicy,
 )
-from webhook.model.raw import Json
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,3 +41,23 @@ class Settings:
         # Audit-only is there to show what would be denied.
         would_deny = self.spec.audit_only and finding.rule.action is Action.ENFORCE and not finding.advisory
         return action if action is Action.ENFORCE or would_deny else Action.OFF
+
+
+class Ruling(NamedTuple):
+    finding: Finding
+    action: Action
+    excused: bool = False
+    """It is a violation, but one that the rest of the commit or upgrade should undo."""
+    deferred: bool = False
+    """An applier's dry run is warned, and its real write will be denied if nothing changes."""
+
+
+def rule_on(
+    finding: Finding, settings: Settings, *, new: bool = True, applier_dry_run: bool = False
+) -> Ruling:
+    """A finding that is not `new`, because the stored object has it too, never denies."""
+    action = settings.action(finding)
+    if action is not Action.ENFORCE:
+        return Ruling(finding, action)
+    deferred = new and applier_dry_run and not finding.rule.same_in_any_commit
+    return Ruling(finding, Action.WARN if deferred or not new else action, deferred=deferred)

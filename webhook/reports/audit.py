@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from webhook.model.raw import namespace_of
+from webhook.model.kube.raw import namespace_of
 from webhook.reports.terminal import Line, counted
 from webhook.repository.findings.cluster_report import ClusterReport, Result, Severity
 from webhook.rules.registry import all_rules

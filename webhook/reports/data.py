@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from webhook.kinds import FLUX_KINDS
-from webhook.model.raw import Json
+from webhook.model.kube.raw import Json
 from webhook.reports.mutations import changes
 from webhook.repository.contents import Skip, Unreached
 from webhook.repository.findings.cluster_report import ClusterReport, Result

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from xml.sax.saxutils import escape
 
 from webhook.model.findings import shorten
-from webhook.model.raw import name_of, namespace_of
+from webhook.model.kube.raw import name_of, namespace_of
 from webhook.reports.layout import lay_out
 from webhook.reports.picture import CYCLE, FILLS, LINE, LONGEST, Picture
 from webhook.reports.terminal import printable

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, tzinfo
 
 from webhook.model.cron import load_zone
-from webhook.model.duration import format_duration, format_time
 from webhook.model.findings import quote
-from webhook.model.hold import describe_cause
-from webhook.model.policy import Freeze, PolicySpec
-from webhook.model.raw import Json
+from webhook.model.kube.duration import format_duration, format_time
+from webhook.model.kube.raw import Json
+from webhook.model.stored.hold import describe_cause
+from webhook.model.stored.policy import Freeze, PolicySpec
 from webhook.rules.windows.hold_status import SHARED, TO_BE_HELD, TO_BE_RELEASED, HoldOverview, HoldStatus
 from webhook.rules.windows.holding import SHUT_STATES, HoldState
 from webhook.rules.windows.restrictions import Closure

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
-from webhook.model.duration import format_duration
 from webhook.model.findings import arrows
 from webhook.model.kinds import Kind
+from webhook.model.kube.duration import format_duration
 from webhook.model.names import Mode
 from webhook.model.objects import FluxObject, Target
 from webhook.reports.terminal import counted

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from webhook.model.duration import format_duration, format_time
+from webhook.model.kube.duration import format_duration, format_time
+from webhook.model.kube.raw import Json
 from webhook.model.objects import FluxObject, Target
-from webhook.model.raw import Json
 from webhook.reports.terminal import Line, counted
 from webhook.rules.waits.causes import Category, Cause, flux_says
 from webhook.rules.waits.deadlocks import named

@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from webhook import __version__
-from webhook.model.raw import Json
+from webhook.model.kube.raw import Json
 from webhook.model.rule import Rule
 from webhook.repository.contents import Unreached
 from webhook.repository.findings.cluster_report import ClusterReport, Result

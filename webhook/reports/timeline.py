@@ -5,9 +5,9 @@ from enum import Enum
 from typing import NamedTuple
 
 from webhook.kinds import spec_of
-from webhook.model.duration import format_time
-from webhook.model.hold import hold_of
-from webhook.model.raw import Json
+from webhook.model.kube.duration import format_time
+from webhook.model.kube.raw import Json
+from webhook.model.stored.hold import hold_of
 from webhook.reports.terminal import Line, counted
 from webhook.rules.waits.savings import savings, seconds_text
 from webhook.rules.waits.states import State

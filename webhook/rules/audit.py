@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
+from webhook.model.kube.raw import Json, annotations_of, namespace_of, text
 from webhook.model.names import Action
 from webhook.model.objects import FluxObject, Target
-from webhook.model.raw import Json, annotations_of, namespace_of, text
 from webhook.model.settings import Settings
 from webhook.rules.checks import check_cycles, check_object, check_stored_object
 from webhook.rules.graph.index import ClusterIndex

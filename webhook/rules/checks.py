@@ -11,8 +11,8 @@ from webhook.kinds import FLUX_KINDS
 from webhook.kinds.flux import read_object
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
+from webhook.model.kube.raw import Json, namespace_of
 from webhook.model.objects import FluxObject
-from webhook.model.raw import Json, namespace_of
 from webhook.model.settings import Settings
 from webhook.rules.graph.cycle import cycle_finding
 from webhook.rules.graph.dependency_limit import too_many

@@ -7,10 +7,13 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from webhook.model.bounded import BoundedDict
-from webhook.model.duration import parse_duration
 from webhook.model.findings import quote
+from webhook.model.kube.duration import parse_duration
+from webhook.model.kube.raw import Json, labels_of, text
 from webhook.model.names import Action, Mode
-from webhook.model.policy import (
+from webhook.model.rule import Field, field_name
+from webhook.model.settings import Settings
+from webhook.model.stored.policy import (
     DashboardPolicy,
     FluxwardPolicy,
     Override,
@@ -18,9 +21,6 @@ from webhook.model.policy import (
     PolicySpec,
     describe,
 )
-from webhook.model.raw import Json, labels_of, text
-from webhook.model.rule import Field, field_name
-from webhook.model.settings import Settings
 from webhook.rules.graph.depth import DEPTH
 from webhook.rules.registry import all_rules
 

@@ -10,8 +10,8 @@ import webhook.rules
 from webhook.kinds import FLUX_KINDS
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
+from webhook.model.kube.raw import Json
 from webhook.model.objects import FluxObject
-from webhook.model.raw import Json
 from webhook.model.rule import Rule
 from webhook.model.settings import Settings
 from webhook.rules.graph.index import ClusterIndex

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from webhook.model.policy import FluxwardPolicy, PolicySpec
-from webhook.model.raw import Json, dig, mapping
+from webhook.model.kube.raw import Json, dig, mapping
 from webhook.model.rule import Field
+from webhook.model.stored.policy import FluxwardPolicy, PolicySpec
 from webhook.rules.policy import parse_policy
 from webhook.rules.registry import all_rules
 

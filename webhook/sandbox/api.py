@@ -11,7 +11,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from webhook.errors import FluxwardError
-from webhook.model.raw import Json, text
+from webhook.model.kube.raw import Json, text
 from webhook.sandbox.processes import LOOPBACK
 
 MERGE = "application/merge-patch+json"

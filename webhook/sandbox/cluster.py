@@ -16,8 +16,8 @@ from prometheus_client.parser import text_string_to_metric_families
 from webhook.errors import FluxwardError
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.kinds import CRD
+from webhook.model.kube.raw import Json, entries, text
 from webhook.model.names import GRAPH_HOOK, NAMESPACE
-from webhook.model.raw import Json, entries, text
 from webhook.sandbox import manifests, samples
 from webhook.sandbox.api import Api
 from webhook.sandbox.balancer import Balancer

@@ -12,7 +12,7 @@ from webhook.errors import FluxwardError
 from webhook.kinds import RESYNCING_KINDS
 from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
 from webhook.model.kinds import CRD, Kind
-from webhook.model.raw import Json, text
+from webhook.model.kube.raw import Json, text
 from webhook.sandbox import tools
 
 _OPEN: Json = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}

@@ -17,8 +17,8 @@ from pathlib import Path
 from typing import Self
 
 from webhook.errors import FluxwardError
+from webhook.model.kube.raw import Json, entries, text
 from webhook.model.names import REQUESTED_AT
-from webhook.model.raw import Json, entries, text
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux_git import BRANCH, Files, GitServer

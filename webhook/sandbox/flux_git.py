@@ -14,7 +14,7 @@ from typing import Any
 import yaml
 
 from webhook.errors import FluxwardError
-from webhook.model.raw import Json
+from webhook.model.kube.raw import Json
 from webhook.sandbox.processes import LOOPBACK
 
 BRANCH = "main"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from graphlib import TopologicalSorter
 from typing import Any
 
-from webhook.model.raw import Json
+from webhook.model.kube.raw import Json
 from webhook.sandbox import samples
 from webhook.sandbox.flux import Flux
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from webhook.kinds.grafana import DASHBOARD
 from webhook.model.kinds import Kind
-from webhook.model.raw import Json
+from webhook.model.kube.raw import Json
 from webhook.sandbox.api import Api
 from webhook.sandbox.recordings import recorded
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from webhook.model.raw import Json
+from webhook.model.kube.raw import Json
 
 NOT_FOUND = 404, {"message": "Not found"}
 

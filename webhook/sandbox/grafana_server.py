@@ -7,7 +7,7 @@ import threading
 from collections import Counter
 from typing import Any
 
-from webhook.model.raw import Json
+from webhook.model.kube.raw import Json
 from webhook.sandbox.grafana_provisioning import NOT_FOUND, ProvisionedObjects
 from webhook.sandbox.json_server import JsonServer
 

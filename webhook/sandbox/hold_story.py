@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from webhook.model.cron import load_zone
-from webhook.model.duration import format_time
-from webhook.model.hold import stored_hold
+from webhook.model.kube.duration import format_time
+from webhook.model.kube.raw import Json, text
 from webhook.model.names import WINDOW_LABEL
-from webhook.model.raw import Json, text
+from webhook.model.stored.hold import stored_hold
 from webhook.sandbox import recordings, samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import SOURCE_API, Flux

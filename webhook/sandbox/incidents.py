@@ -10,8 +10,8 @@ import time
 
 import yaml
 
-from webhook.model.duration import format_time, parse_time
-from webhook.model.raw import Json, entries, integer, mapping
+from webhook.model.kube.duration import format_time, parse_time
+from webhook.model.kube.raw import Json, entries, integer, mapping
 from webhook.sandbox import recordings
 from webhook.sandbox.api import Api
 

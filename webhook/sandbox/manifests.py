@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from webhook.errors import FluxwardError
-from webhook.model.raw import Json
+from webhook.model.kube.raw import Json
 from webhook.sandbox import tools
 from webhook.sandbox.crds import load_documents
 

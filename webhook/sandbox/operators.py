@@ -16,7 +16,7 @@ from typing import Any, Self
 from webhook.errors import FluxwardError
 from webhook.kinds.grafana import GRAFANA_GROUP
 from webhook.kinds.resourceset import PROVIDER
-from webhook.model.raw import Json, name_of, text
+from webhook.model.kube.raw import Json, name_of, text
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.crds import read_crds

@@ -9,7 +9,7 @@ from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
 from webhook.model.kinds import POLICY, Kind
-from webhook.model.raw import Json, name_of, namespace_of
+from webhook.model.kube.raw import Json, name_of, namespace_of
 
 
 def sample(api_version: str, kind: str, ref: str, **fields: Any) -> Json:

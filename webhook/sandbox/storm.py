@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 
-from webhook.model.raw import Json, text, version_of
+from webhook.model.kube.raw import Json, text, version_of
 from webhook.sandbox import samples
 from webhook.sandbox.api import Api
 from webhook.sandbox.grafana import resync, status_at, synced

@@ -11,7 +11,7 @@ from rich.table import Table
 
 from webhook.errors import FluxwardError
 from webhook.model import names
-from webhook.model.raw import Json, dig
+from webhook.model.kube.raw import Json, dig
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import VARIABLE, Flux, ready_condition

@@ -8,8 +8,8 @@ from contextlib import closing
 from typing import Any
 
 from webhook.errors import FluxwardError
+from webhook.model.kube.raw import Json, text
 from webhook.model.names import NAMESPACE
-from webhook.model.raw import Json, text
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.processes import LOOPBACK
 from webhook.sandbox.samples import sample

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from webhook.errors import FluxwardError
-from webhook.model.raw import Json, text
+from webhook.model.kube.raw import Json, text
 from webhook.sandbox.api import Api, collection_of
 
 

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import Executor
 
-from webhook.model.raw import Json, entries, ref_of, text, version_of
+from webhook.model.kube.raw import Json, entries, ref_of, text, version_of
 from webhook.sandbox import samples
 from webhook.sandbox.api import Api, Reply, collection_of
 from webhook.sandbox.processes import wait_for

@@ -6,7 +6,7 @@ from pathlib import Path
 from webhook.cluster.client import Client
 from webhook.cluster.watch import Watch
 from webhook.model.kinds import SECRET
-from webhook.model.raw import Json, text
+from webhook.model.kube.raw import Json, text
 from webhook.tls.pair import FILES, Pair
 
 SECRET_NAME = "fluxward-tls"

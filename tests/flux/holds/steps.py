@@ -3,7 +3,7 @@
 import json
 from contextlib import contextmanager
 
-from webhook.model.raw import version_of
+from webhook.model.kube.raw import version_of
 from webhook.sandbox import flux_samples
 from webhook.sandbox.flux import ready_condition
 

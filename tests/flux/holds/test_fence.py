@@ -20,9 +20,9 @@ from tests.support.holds import (
     wait_marked,
 )
 from tests.support.recording import assert_recorded
-from webhook.model.duration import parse_time
+from webhook.model.kube.duration import parse_time
+from webhook.model.kube.raw import entries
 from webhook.model.names import SHUTS_AT
-from webhook.model.raw import entries
 from webhook.sandbox import flux_samples
 from webhook.sandbox.flux import ready_condition
 from webhook.sandbox.flux_samples import config_map

@@ -15,9 +15,9 @@ import pytest
 from tests.flux.site import Site
 from tests.support.helpers import annotations, eventually, set_policy
 from tests.support.holds import NIGHT, OPEN, shut
-from webhook.model.duration import format_time, parse_time
+from webhook.model.kube.duration import format_time, parse_time
+from webhook.model.kube.raw import dig, entries
 from webhook.model.names import HELD, SHUTS_AT
-from webhook.model.raw import dig, entries
 from webhook.sandbox import flux_samples, samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import VARIABLE, Flux, flux_folder

@@ -11,8 +11,8 @@ from tests.flux.holds.steps import change, family, installed, settle
 from tests.flux.test_delivery import applies
 from tests.support.holds import NIGHT, OPEN, hold_on, is_suspended, shut, wait_held, wait_released
 from webhook.cli.main import main
+from webhook.model.kube.raw import entries
 from webhook.model.names import REQUESTED_AT
-from webhook.model.raw import entries
 from webhook.sandbox import flux_samples
 from webhook.sandbox.flux_samples import config_map
 

@@ -8,8 +8,8 @@ from tests.flux.test_delivery import applies
 from tests.support.helpers import annotations, events
 from tests.support.holds import NIGHT, OPEN, freeze, hold_on, shut, wait_held, wait_marked
 from tests.support.recording import assert_recorded
+from webhook.model.kube.raw import dig, entries
 from webhook.model.names import ALLOWED, HELD, REQUESTED_AT, WINDOW_LABEL
-from webhook.model.raw import dig, entries
 from webhook.sandbox import flux_samples, samples
 from webhook.sandbox.flux import SOURCE_API, ready_condition
 from webhook.sandbox.flux_samples import config_map

@@ -11,10 +11,10 @@ from tests.support.simulation.storage import SimulatedConnection, Storage
 from webhook.admission.notes import note_dry_run
 from webhook.admission.write import Write
 from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.model.ledger import Note
+from webhook.model.kube.raw import ref_of
+from webhook.model.kube.review import AdmissionRequest
 from webhook.model.names import Action
-from webhook.model.raw import ref_of
-from webhook.model.review import AdmissionRequest
+from webhook.model.stored.ledger import Note
 
 NAMESPACE = "n"
 # Our share of each hook's timeoutSeconds.

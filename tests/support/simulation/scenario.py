@@ -15,7 +15,7 @@ from webhook.cluster.ledger.store import LEDGER_NAME
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.kinds import CONFIG_MAP
 from webhook.model.names import NAMESPACE
-from webhook.model.policy import GraphPolicy, PolicySpec
+from webhook.model.stored.policy import GraphPolicy, PolicySpec
 from webhook.rules.policy import Policy
 
 IN_GIT, BY_HAND = "abcde", "pq"

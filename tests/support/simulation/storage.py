@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 
 from webhook.cluster.client import ApiError
-from webhook.model.raw import ref_of, version_of
+from webhook.model.kube.raw import ref_of, version_of
 
 
 class Storage:

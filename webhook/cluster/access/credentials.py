@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Protocol
 
 from webhook.errors import FluxwardError
-from webhook.model.raw import Json, entries, mapping, text
+from webhook.model.kube.raw import Json, entries, mapping, text
 
 # As in client-go. The kubelet replaces a pod's token long before it expires.
 REREAD_EVERY = 60.0

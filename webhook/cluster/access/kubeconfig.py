@@ -11,7 +11,7 @@ from pathlib import Path
 import yaml
 
 from webhook.errors import FluxwardError
-from webhook.model.raw import Json, entries, mapping
+from webhook.model.kube.raw import Json, entries, mapping
 
 _SECTIONS = {"clusters": "cluster", "users": "user", "contexts": "context"}
 _PATH_FIELDS = ("certificate-authority", "client-certificate", "client-key", "tokenFile")

@@ -15,7 +15,7 @@ from webhook.cluster.access.kubeconfig import KubeconfigError, KubeContext, read
 from webhook.cluster.access.proxies import is_loopback
 from webhook.cluster.access.urls import basic, without_password
 from webhook.errors import FluxwardError
-from webhook.model.raw import Json, mapping, text
+from webhook.model.kube.raw import Json, mapping, text
 
 _CLIENT_CERTIFICATE = ("client-certificate", "client-certificate-data")
 # A user that has one of these is never sent to its exec plugin, as in client-go.

@@ -8,7 +8,7 @@ from webhook.cluster.holds.reads import HoldReader
 from webhook.cluster.hooks import CONFIGURATION_NAME, Registration, rules_for_holds
 from webhook.cluster.policy import PolicySource
 from webhook.model.kinds import MUTATING_HOOKS
-from webhook.model.raw import Json
+from webhook.model.kube.raw import Json
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.windows.coverage import Coverage
 from webhook.rules.windows.hold_context import HoldContext, PolicyStanding

@@ -9,12 +9,12 @@ from webhook.cluster.holds.reads import HoldReader
 from webhook.cluster.holds.release import read_flux_objects
 from webhook.cluster.hooks import CONFIGURATION_NAME
 from webhook.kinds.resourceset import RESOURCE_SET, read_resource_set
-from webhook.model.break_glass import BREAK_GLASS, is_switched_off
 from webhook.model.kinds import MUTATING_HOOKS, POLICY, VALIDATING_HOOKS, Kind
+from webhook.model.kube.raw import Json, dig, labels_of
 from webhook.model.names import POLICY_NAME
 from webhook.model.objects import owners_of
-from webhook.model.policy import PolicyError, PolicySpec
-from webhook.model.raw import Json, dig, labels_of
+from webhook.model.stored.break_glass import BREAK_GLASS, is_switched_off
+from webhook.model.stored.policy import PolicyError, PolicySpec
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.stored_policy import parse_stored_policy
 from webhook.rules.windows.coverage import Coverage

@@ -9,8 +9,8 @@ from webhook.cluster.client import ApiError, Client
 from webhook.kinds import KINDS_BY_NAME
 from webhook.kinds.sources import SOURCE_KINDS
 from webhook.model.kinds import CONFIG_MAP, NAMESPACE_KIND, SECRET, Kind
+from webhook.model.kube.raw import Json, dig, entries, labels_of, mapping, name_of, namespace_of, ref_of, text
 from webhook.model.objects import Target
-from webhook.model.raw import Json, dig, entries, labels_of, mapping, name_of, namespace_of, ref_of, text
 from webhook.rules.windows.hold_context import HoldContext
 
 # Few objects are ever asked for, so reading them again now and then costs less than watching them.

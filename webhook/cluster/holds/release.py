@@ -8,12 +8,12 @@ from webhook.cluster.client import MERGE_PATCH, ApiError, Client
 from webhook.errors import FluxwardError
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.flux import read_object
-from webhook.model.hold import hold_of
 from webhook.model.kinds import Kind
+from webhook.model.kube.raw import Json, dig, mapping
 from webhook.model.names import FIELD_MANAGER, HELD, REQUESTED_AT
 from webhook.model.objects import FluxObject, Target
-from webhook.model.policy import PolicySpec
-from webhook.model.raw import Json, dig, mapping
+from webhook.model.stored.hold import hold_of
+from webhook.model.stored.policy import PolicySpec
 from webhook.rules.graph.index import ClusterIndex, index_of
 from webhook.rules.windows.coverage import Coverage
 from webhook.rules.windows.held_deletion import awaits_pruning, prune_request, pruning_patch

@@ -12,7 +12,7 @@ from contextlib import suppress
 from webhook.cluster.client import ApiError
 from webhook.cluster.ledger.note_cache import NoteCache
 from webhook.cluster.ledger.store import Ledger
-from webhook.model.ledger import NOTE_LIFETIME, Ask, LedgerState, Note, Notes
+from webhook.model.stored.ledger import NOTE_LIFETIME, Ask, LedgerState, Note, Notes
 from webhook.rules.graph.commits import are_complete
 
 _MOST_REPLICAS = 32

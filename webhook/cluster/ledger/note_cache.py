@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from webhook.model.bounded import BoundedDict
 from webhook.model.digests import digest
-from webhook.model.ledger import NOTE_LIFETIME, Note, Notes
+from webhook.model.stored.ledger import NOTE_LIFETIME, Note, Notes
 
 # About 19,000 notes.
 MOST_BYTES = 12 * 1024 * 1024

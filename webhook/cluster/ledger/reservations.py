@@ -16,8 +16,8 @@ from webhook.cluster.client import Client
 from webhook.cluster.ledger.store import Ledger
 from webhook.kinds import FLUX_KINDS, KINDS_BY_NAME
 from webhook.model.kinds import Kind
-from webhook.model.ledger import LedgerState, Reservation
-from webhook.model.raw import text, version_of
+from webhook.model.kube.raw import text, version_of
+from webhook.model.stored.ledger import LedgerState, Reservation
 
 log = logging.getLogger(__name__)
 

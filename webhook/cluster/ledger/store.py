@@ -15,8 +15,8 @@ from webhook.cluster.client import ApiError, Client
 from webhook.cluster.tasks import Signal
 from webhook.cluster.watch import Watch
 from webhook.model.kinds import CONFIG_MAP
-from webhook.model.ledger import LedgerState
-from webhook.model.raw import Json, text, version_of
+from webhook.model.kube.raw import Json, text, version_of
+from webhook.model.stored.ledger import LedgerState
 
 log = logging.getLogger(__name__)
 

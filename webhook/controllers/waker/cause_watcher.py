@@ -6,8 +6,8 @@ from collections.abc import Callable
 from webhook.cluster.client import Client
 from webhook.cluster.watch import Watch
 from webhook.model.kinds import CRD, NAMESPACE_KIND
+from webhook.model.kube.raw import Json, is_terminating, ref_of, text
 from webhook.model.objects import Target
-from webhook.model.raw import Json, is_terminating, ref_of, text
 from webhook.rules.waits.recovery import CauseIndex
 
 

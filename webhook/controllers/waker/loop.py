@@ -20,9 +20,9 @@ from webhook.controllers.waker.sender import Sender
 from webhook.controllers.waker.source_watcher import SourceWatcher
 from webhook.controllers.waker.waiters import Awaited, Waiter, WaiterIndex
 from webhook.model.kinds import Kind
+from webhook.model.kube.raw import namespace_of
 from webhook.model.names import REQUESTED_AT
 from webhook.model.objects import FluxObject, Target
-from webhook.model.raw import namespace_of
 from webhook.rules.policy import Policy
 from webhook.rules.waits.denials import PolicyVersion
 from webhook.rules.waits.failures import Failure

@@ -10,8 +10,8 @@ from webhook.cluster.ledger.store import LEDGER_NAME
 from webhook.cluster.watch import Watch
 from webhook.kinds.sources import SOURCE_KINDS, read_config, read_source
 from webhook.model.kinds import CONFIG_MAP, SECRET, Kind
+from webhook.model.kube.raw import Json, ref_of
 from webhook.model.objects import Target
-from webhook.model.raw import Json, ref_of
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.waits.waiting import WaitContext
 

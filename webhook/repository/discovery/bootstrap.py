@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.kinds.sources import SOURCE_GROUP
-from webhook.model.raw import Json, dig, entries, mapping, name_of, namespace_of, ref_of, text
+from webhook.model.kube.raw import Json, dig, entries, mapping, name_of, namespace_of, ref_of, text
 from webhook.repository.discovery.sources import BOOTSTRAP, builds_path
 from webhook.repository.yaml.documents import sound_documents
 from webhook.repository.yaml.places import Manifest, SourceFile

@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from webhook.model.kube.raw import text
 from webhook.model.objects import Target
-from webhook.model.raw import text
 from webhook.repository.discovery.bootstrap import Bootstrap, bootstraps_in
 from webhook.repository.discovery.layout import FileLayout
 from webhook.repository.discovery.sources import find_root

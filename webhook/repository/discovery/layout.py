@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from webhook.model.kube.raw import Json, dig, ref_of, text
 from webhook.model.objects import Target
-from webhook.model.raw import Json, dig, ref_of, text
 from webhook.repository.discovery.sources import find_root, paths_named
 from webhook.repository.render.checkout import clean
 from webhook.repository.render.kustomization import RESOURCE_FIELDS, is_kustomization, read_kustomization

@@ -9,8 +9,8 @@ from pathlib import Path
 from webhook.kinds import KINDS_BY_NAME, kind_of, rendering_of, spec_of
 from webhook.kinds.sources import ARTIFACT_GENERATOR, EXTERNAL_ARTIFACT, SOURCE_GROUP
 from webhook.model.findings import quote
+from webhook.model.kube.raw import Json, dig, entries, mapping, namespace_of, ref_of, text
 from webhook.model.objects import Target
-from webhook.model.raw import Json, dig, entries, mapping, namespace_of, ref_of, text
 from webhook.repository.contents import Fault, FileRule
 from webhook.repository.render.artifacts import assemble, copied_from
 from webhook.repository.render.checkout import Checkouts, Fetch, Tree, confined, git_root

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from webhook.kinds import APPLIER_KINDS, kind_of, spec_of
-from webhook.model.raw import ref_of
+from webhook.model.kube.raw import ref_of
 from webhook.repository.contents import Unreached
 from webhook.repository.render.kustomization import is_kustomization
 from webhook.repository.yaml.documents import Broken, read_documents

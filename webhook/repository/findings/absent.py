@@ -8,8 +8,8 @@ from webhook.kinds.flux import dependencies_of
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
+from webhook.model.kube.raw import labels_of, name_of, namespace_of, text
 from webhook.model.objects import Target, owner_of
-from webhook.model.raw import labels_of, name_of, namespace_of, text
 from webhook.repository.contents import Cluster, Unchecked
 from webhook.repository.discovery.listing import list_files
 from webhook.repository.render.checkout import Checkouts

@@ -11,10 +11,10 @@ from webhook.kinds.resourceset import PROVIDER
 from webhook.model import names
 from webhook.model.findings import Finding, plain
 from webhook.model.kinds import POLICY
+from webhook.model.kube.raw import Json, annotations_of, labels_of, name_of, namespace_of
 from webhook.model.names import Action
 from webhook.model.objects import Target
-from webhook.model.policy import PolicyError, PolicySpec
-from webhook.model.raw import Json, annotations_of, labels_of, name_of, namespace_of
+from webhook.model.stored.policy import PolicyError, PolicySpec
 from webhook.repository.contents import Cluster, Fault, FileRule, Unchecked
 from webhook.repository.findings.absent import Absence
 from webhook.repository.findings.blame import newest_edge

@@ -7,7 +7,7 @@ from itertools import pairwise
 from webhook.kinds import FLUX_KINDS
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
-from webhook.model.raw import namespace_of
+from webhook.model.kube.raw import namespace_of
 from webhook.rules.graph.cycle import CYCLE, cycle_finding
 from webhook.rules.graph.edges import Change, violation
 from webhook.rules.graph.index import ClusterIndex

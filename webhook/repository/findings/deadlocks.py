@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from webhook.model.inventory import ApiKind, AppliedObject
+from webhook.model.kube.raw import namespace_of
 from webhook.model.objects import Target
-from webhook.model.raw import namespace_of
 from webhook.rules.waits.needs import RenderedContents
 
 # These are there before Flux first runs, whoever applies them afterwards.

@@ -9,9 +9,9 @@ from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.footprint import footprint_of
 from webhook.model.kinds import Kind
+from webhook.model.kube.raw import name_of, namespace_of
 from webhook.model.objects import FluxObject, Target
-from webhook.model.policy import PolicySpec
-from webhook.model.raw import name_of, namespace_of
+from webhook.model.stored.policy import PolicySpec
 from webhook.repository.contents import Cluster
 from webhook.repository.discovery.sources import BOOTSTRAP
 from webhook.rules.graph.index import ClusterIndex, index_of

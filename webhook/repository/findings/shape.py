@@ -10,7 +10,7 @@ from unicodedata import normalize
 from webhook.kinds import FLUX_KINDS, SPECS, spec_of
 from webhook.model.findings import Finding, quote
 from webhook.model.kinds import Kind
-from webhook.model.raw import Json, annotations_of, dig, entries, labels_of, mapping, name_of
+from webhook.model.kube.raw import Json, annotations_of, dig, entries, labels_of, mapping, name_of
 from webhook.model.rule import Field, field_name
 from webhook.repository.contents import Fault, FileRule, Reason, Unchecked
 from webhook.repository.flux_setup import READY_EXPR_SINCE, FluxSetup

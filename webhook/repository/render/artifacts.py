@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from webhook.model.raw import Json, entries, text
+from webhook.model.kube.raw import Json, entries, text
 from webhook.repository.render.checkout import Tree, clean, confined, files_under
 
 

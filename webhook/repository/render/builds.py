@@ -16,7 +16,7 @@ from typing import NamedTuple, Self
 
 from webhook.errors import FluxwardError
 from webhook.model.findings import shorten
-from webhook.model.raw import Json, text
+from webhook.model.kube.raw import Json, text
 from webhook.repository.contents import Fault, FileRule, Reason, Skip, Unchecked
 from webhook.repository.render.checkout import Checkouts, Tree
 from webhook.repository.render.output import Built, read_output

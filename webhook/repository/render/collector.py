@@ -8,8 +8,8 @@ from functools import cached_property
 from webhook.kinds import kind_of
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.findings import quote
+from webhook.model.kube.raw import Json, dig, mapping, name_of, ref_of
 from webhook.model.objects import Target
-from webhook.model.raw import Json, dig, mapping, name_of, ref_of
 from webhook.repository.contents import Cluster, Fault, FileRule, Reason, Skip, Unchecked
 from webhook.repository.render.builds import Build, spec_in_build
 from webhook.repository.render.checkout import clean

@@ -6,7 +6,7 @@ from webhook.kinds import FLUX_KINDS, spec_of
 from webhook.kinds.flux import read_object
 from webhook.kinds.resourceset import RESOURCE_SET
 from webhook.model.kinds import Kind
-from webhook.model.raw import dig, text
+from webhook.model.kube.raw import dig, text
 from webhook.repository.contents import Reason, Unchecked
 from webhook.repository.discovery.sources import Sources
 from webhook.repository.render.checkout import clean, confined, files_under

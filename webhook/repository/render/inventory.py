@@ -3,8 +3,8 @@
 from webhook.kinds import SPECS
 from webhook.model.inventory import ApiKind, AppliedObject
 from webhook.model.kinds import CRD, Kind
+from webhook.model.kube.raw import Json, annotations_of, labels_of, name_of, namespace_of, text
 from webhook.model.objects import OWNER_LABELS, Target
-from webhook.model.raw import Json, annotations_of, labels_of, name_of, namespace_of, text
 from webhook.repository.yaml.places import Manifest
 
 _KNOWN = {(kind.group, kind.name): kind for kind in (*SPECS, CRD)}

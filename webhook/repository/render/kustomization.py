@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from webhook.kinds import kind_of
-from webhook.model.raw import Json, entries, text
+from webhook.model.kube.raw import Json, entries, text
 from webhook.repository.contents import Fault, FileRule
 from webhook.repository.yaml.documents import Broken, read_documents, sound_documents
 from webhook.repository.yaml.loose import broken_fault

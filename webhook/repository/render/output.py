@@ -9,7 +9,7 @@ from typing import NamedTuple
 from webhook.kinds import SPECS
 from webhook.kinds.sources import ARTIFACT_GENERATOR
 from webhook.model.kinds import CRD
-from webhook.model.raw import Json, annotations_of, labels_of, mapping, text
+from webhook.model.kube.raw import Json, annotations_of, labels_of, mapping, text
 from webhook.repository.render.variables import Expansion, Variables, expand, substitute, unresolved_in
 from webhook.repository.yaml.documents import Document, read_documents
 from webhook.repository.yaml.parser import is_well_formed

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from webhook.kinds import spec_of
+from webhook.model.kube.raw import Json, annotations_of, dig, entries, labels_of, mapping, ref_of, text
 from webhook.model.objects import Target
-from webhook.model.raw import Json, annotations_of, dig, entries, labels_of, mapping, ref_of, text
 from webhook.model.rule import Field
 from webhook.repository.render.inventory import any_kind_of
 from webhook.repository.render.variables import Variables

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from webhook.kinds import kind_of, spec_of
 from webhook.model.findings import quote
+from webhook.model.kube.raw import Json, dig, mapping, name_of, ref_of, text
 from webhook.model.objects import Target
-from webhook.model.raw import Json, dig, mapping, name_of, ref_of, text
 from webhook.repository.contents import Cluster, Fault, FileRule, Reason, Skip, Unchecked
 from webhook.repository.discovery.bootstrap import assumed_kustomization
 from webhook.repository.discovery.entry_points import EntryPoint

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from webhook.model.findings import quote
-from webhook.model.raw import Json, text
+from webhook.model.kube.raw import Json, text
 from webhook.repository.contents import Fault, FileRule, Reason, Skip, Unchecked
 from webhook.repository.render import kustomization as k
 from webhook.repository.render.addresses import kinds_at

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from webhook.model.kube.raw import Json, annotations_of, dig, entries, mapping, text
 from webhook.model.objects import Target
-from webhook.model.raw import Json, annotations_of, dig, entries, mapping, text
 from webhook.model.rule import Field
 from webhook.repository.render.inventory import any_kind_of, owner_labels
 from webhook.repository.render.output import with_marks

@@ -6,7 +6,7 @@ import re
 import zlib
 from collections.abc import Iterable
 
-from webhook.model.raw import Json, dig, entries, labels_of, mapping, name_of, namespace_of, text
+from webhook.model.kube.raw import Json, dig, entries, labels_of, mapping, name_of, namespace_of, text
 from webhook.repository.resourcesets.syntax import Unsupported
 from webhook.repository.yaml.places import Manifest
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Container, Iterator
 
 from webhook.kinds import kind_of, spec_of
+from webhook.model.kube.raw import entries, ref_of, text
 from webhook.model.objects import Target
-from webhook.model.raw import entries, ref_of, text
 from webhook.repository.contents import Cluster, Fault, FileRule, Reason, Unchecked
 from webhook.repository.render.generated import kinds_made_by, kinds_named
 from webhook.repository.render.inventory import applied_object

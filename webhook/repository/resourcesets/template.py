@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from webhook.model.findings import quote
-from webhook.model.raw import Json
+from webhook.model.kube.raw import Json
 from webhook.repository.resourcesets.functions import MAX_TEXT, call, is_true, printed
 from webhook.repository.resourcesets.syntax import (
     Access,

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
 
-from webhook.model.raw import name_of
+from webhook.model.kube.raw import name_of
 from webhook.model.rule import Rule
 from webhook.repository.findings.cluster_report import ClusterReport, Result
 from webhook.repository.review.revision import Revision

@@ -3,7 +3,7 @@
 import re
 
 from webhook.kinds import JUDGED_KINDS, kind_of
-from webhook.model.raw import Json, dig, entries, mapping, text
+from webhook.model.kube.raw import Json, dig, entries, mapping, text
 from webhook.repository.contents import Cluster, Fault, FileRule, Skip
 from webhook.repository.yaml.documents import Broken, Document, read_documents
 from webhook.repository.yaml.places import Manifest, Place, SourceFile

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from webhook.model.kinds import Kind
-from webhook.model.raw import Json, dig, mapping, name_of, namespace_of, ref_of, text
+from webhook.model.kube.raw import Json, dig, mapping, name_of, namespace_of, ref_of, text
 from webhook.model.rule import Field
 from webhook.repository.render.variables import may_become
 from webhook.repository.yaml.documents import Document, decode, read_bytes, sound_documents

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from webhook.model.digests import digest
 from webhook.model.kinds import POLICY
+from webhook.model.kube.raw import Json, dig, entries, mapping, text
 from webhook.model.names import POLICY_NAME
-from webhook.model.raw import Json, dig, entries, mapping, text
 
 # Only these messages tell, while they last. helm-controller stores `lastAttemptedReleaseAction` afterwards.
 _RUNNING_HELM_ACTION = re.compile(r"Running '([a-z ]+)' action")

@@ -1,11 +1,11 @@
 """Judging the graph that a whole commit or Helm upgrade will leave, and not the one on the way there."""
 
 from webhook.model.findings import Finding
-from webhook.model.ledger import Note
+from webhook.model.kube.raw import namespace_of
 from webhook.model.names import Action
 from webhook.model.objects import Target
-from webhook.model.raw import namespace_of
 from webhook.model.settings import Settings
+from webhook.model.stored.ledger import Note
 from webhook.rules.graph.commits import Applier, Commit
 from webhook.rules.graph.edges import Change, violation
 from webhook.rules.graph.index import ClusterIndex, KindIndex

@@ -17,10 +17,10 @@ from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.model.digests import digest
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
-from webhook.model.ledger import NOTE_LIFETIME, Note, Notes
+from webhook.model.kube.raw import Json, integer, namespace_of, text
 from webhook.model.objects import OWNER_LABELS, FluxObject, owner_of
-from webhook.model.policy import OWNER_NAMESPACE
-from webhook.model.raw import Json, integer, namespace_of, text
+from webhook.model.stored.ledger import NOTE_LIFETIME, Note, Notes
+from webhook.model.stored.policy import OWNER_NAMESPACE
 from webhook.rules.graph.edges import Change
 from webhook.rules.graph.index import KindIndex
 

@@ -5,9 +5,9 @@ could be wrong, the cheapest first. It asks for nothing twice, so it ends unless
 """
 
 from webhook.model.findings import Finding
+from webhook.model.kube.raw import namespace_of
 from webhook.model.names import Action
-from webhook.model.raw import namespace_of
-from webhook.model.ruling import Ruling
+from webhook.model.settings import Ruling
 from webhook.rules.graph import advice
 from webhook.rules.graph.commit_graph import commit_violation, helm_may_reverse
 from webhook.rules.graph.commits import Applier, runs_through_owner, runs_through_unowned

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from webhook.kinds.flux import dependencies_of
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
-from webhook.model.raw import Json, ref_of
+from webhook.model.kube.raw import Json, ref_of
 from webhook.rules.graph.cycle import cycle_finding
 from webhook.rules.graph.dependency_graph import Graph
 from webhook.rules.graph.depth import depth_finding, long_chain_finding

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping
 
 from webhook.kinds import FLUX_KINDS
+from webhook.kinds.dashboard import DashboardIndex
 from webhook.kinds.resourceset import RESOURCE_SET
-from webhook.model.dashboards import DashboardIndex
 from webhook.model.kinds import Kind
+from webhook.model.kube.raw import Json, name_of, namespace_of
 from webhook.model.objects import FluxObject, Target
-from webhook.model.raw import Json, name_of, namespace_of
 from webhook.model.sharing import shared
 from webhook.rules.graph.dependency_graph import Graph
 

@@ -9,8 +9,8 @@ from rapidfuzz.distance import OSA
 from webhook.kinds import FLUX_KINDS
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
+from webhook.model.kube.raw import name_of, namespace_of
 from webhook.model.names import Action
-from webhook.model.raw import name_of, namespace_of
 from webhook.model.rule import Rule
 from webhook.rules.graph.index import ClusterIndex, KindIndex
 from webhook.rules.graph.wrong_kind import wrong_kind

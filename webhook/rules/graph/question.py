@@ -5,9 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from webhook.model.findings import Finding
-from webhook.model.raw import Json
-from webhook.model.ruling import Ruling, rule_on
-from webhook.model.settings import Settings
+from webhook.model.kube.raw import Json
+from webhook.model.settings import Ruling, Settings, rule_on
 from webhook.rules.graph.attempts import Attempt
 from webhook.rules.graph.commits import Applier, Commit
 from webhook.rules.graph.edges import Change

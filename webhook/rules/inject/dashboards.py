@@ -4,10 +4,10 @@ import math
 
 from webhook.model import names
 from webhook.model.digests import spread
-from webhook.model.duration import format_duration, parse_duration, positive_duration
-from webhook.model.injected import RaisedPeriod
-from webhook.model.raw import ref_of
+from webhook.model.kube.duration import format_duration, parse_duration, positive_duration
+from webhook.model.kube.raw import ref_of
 from webhook.model.settings import Settings
+from webhook.model.stored.injected import RaisedPeriod
 from webhook.rules.inject.draft import Draft
 
 # Dashboards that were created together drift apart by up to this share of a period.

@@ -3,9 +3,9 @@
 from typing import Any
 
 from webhook.model import names
-from webhook.model.injected import InjectedRecord
-from webhook.model.jsontext import parse_json_object
-from webhook.model.raw import Json, annotations_of, dig, entries, mapping, text
+from webhook.model.kube.jsontext import parse_json_object
+from webhook.model.kube.raw import Json, annotations_of, dig, entries, mapping, text
+from webhook.model.stored.injected import InjectedRecord
 
 # The API server rejects an object whose annotations, keys and values together, are larger.
 _ANNOTATIONS_LIMIT = 256 * 1024

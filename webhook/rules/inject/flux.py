@@ -8,11 +8,11 @@ from webhook.kinds.spec import Injection
 from webhook.model import names
 from webhook.model.digests import digest
 from webhook.model.findings import Finding
-from webhook.model.injected import InjectedRecord
 from webhook.model.kinds import Kind
+from webhook.model.kube.raw import Json, annotations_of, ref_of, text
 from webhook.model.names import Action, Mode
-from webhook.model.raw import Json, annotations_of, ref_of, text
 from webhook.model.settings import Settings
+from webhook.model.stored.injected import InjectedRecord
 from webhook.rules.inject.draft import Draft
 from webhook.rules.inject.expressions import MODE_OF, READY_EXPRS
 from webhook.rules.inject.mode_not_allowed import MODE_NOT_ALLOWED

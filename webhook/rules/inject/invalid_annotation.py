@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.grafana import DASHBOARD
 from webhook.model import names
-from webhook.model.duration import positive_duration
 from webhook.model.findings import Finding, quote
 from webhook.model.kinds import Kind
+from webhook.model.kube.duration import positive_duration
+from webhook.model.kube.raw import Json, annotations_of, namespace_of, ref_of
 from webhook.model.names import Action, Mode
 from webhook.model.objects import FluxObject
-from webhook.model.raw import Json, annotations_of, namespace_of, ref_of
 from webhook.model.rule import Rule
 from webhook.rules.inject.modes import parse_modes
 from webhook.rules.registry import Context, declare, flux_check, manifest_check

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from webhook.kinds import FLUX_KINDS
 from webhook.model import names
 from webhook.model.findings import Finding
-from webhook.model.injected import InjectedRecord
+from webhook.model.kube.raw import namespace_of
 from webhook.model.names import Action, Mode
 from webhook.model.objects import FluxObject
-from webhook.model.raw import namespace_of
 from webhook.model.rule import Rule
+from webhook.model.stored.injected import InjectedRecord
 from webhook.rules.inject.modes import parse_modes
 from webhook.rules.registry import Context, declare, flux_check
 

@@ -6,7 +6,7 @@ from webhook.kinds import spec_of
 from webhook.kinds.spec import Injection
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
-from webhook.model.raw import Json, is_terminating
+from webhook.model.kube.raw import Json, is_terminating
 from webhook.rules.inject.dashboards import inject_heartbeat, raise_resync_period
 from webhook.rules.inject.draft import Draft
 from webhook.rules.inject.flux import inject

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from webhook.kinds import spec_of
 from webhook.kinds.spec import Injection
 from webhook.model import names
-from webhook.model.injected import InjectedRecord
 from webhook.model.kinds import Kind
-from webhook.model.raw import Json, annotations_of, dig, entries, mapping, text
+from webhook.model.kube.raw import Json, annotations_of, dig, entries, mapping, text
+from webhook.model.stored.injected import InjectedRecord
 from webhook.rules.inject.dashboards import raise_resync_period
 from webhook.rules.inject.draft import Draft
 from webhook.rules.inject.flux import compile_modes

@@ -6,8 +6,8 @@ from webhook.kinds.dashboard import read_dashboard
 from webhook.kinds.grafana import DASHBOARD
 from webhook.model.findings import Finding, quote
 from webhook.model.kinds import Kind
+from webhook.model.kube.raw import Json, mapping, ref_of, text
 from webhook.model.names import Action
-from webhook.model.raw import Json, mapping, ref_of, text
 from webhook.model.rule import Rule
 from webhook.rules.registry import Context, declare, manifest_check
 

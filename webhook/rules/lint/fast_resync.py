@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from webhook.kinds.grafana import DASHBOARD
-from webhook.model.duration import format_duration, positive_duration
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
+from webhook.model.kube.duration import format_duration, positive_duration
+from webhook.model.kube.raw import Json, dig, ref_of
 from webhook.model.names import Action
-from webhook.model.raw import Json, dig, ref_of
 from webhook.model.rule import Rule
 from webhook.rules.registry import Context, declare, manifest_check
 

@@ -6,8 +6,8 @@ from webhook.model import names
 from webhook.model.findings import Finding, quote
 from webhook.model.kinds import POLICY
 from webhook.model.names import Action
-from webhook.model.policy import PolicyError, PolicySpec
 from webhook.model.rule import Field, Rule, field_name
+from webhook.model.stored.policy import PolicyError, PolicySpec
 from webhook.rules.registry import declare
 
 INVALID_POLICY = declare(

@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 from webhook.kinds import FLUX_KINDS
 from webhook.model.findings import Finding
+from webhook.model.kube.raw import name_of, namespace_of
 from webhook.model.names import Action
 from webhook.model.objects import FluxObject, Target
-from webhook.model.raw import name_of, namespace_of
 from webhook.model.rule import Field, Rule
 from webhook.rules.near_names import names_near
 from webhook.rules.registry import declare

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.model.duration import format_duration
 from webhook.model.findings import Finding
+from webhook.model.kube.duration import format_duration
 from webhook.model.names import Action
 from webhook.model.objects import FluxObject
 from webhook.model.rule import Rule

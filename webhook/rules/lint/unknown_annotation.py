@@ -10,10 +10,10 @@ from webhook.kinds.resourceset import PROVIDER
 from webhook.model import names
 from webhook.model.findings import Finding, quote
 from webhook.model.kinds import POLICY, Kind
+from webhook.model.kube.raw import Json, annotations_of, labels_of, ref_of
 from webhook.model.marks import ignored_rules, resembles_ours
 from webhook.model.names import Action
 from webhook.model.objects import FluxObject
-from webhook.model.raw import Json, annotations_of, labels_of, ref_of
 from webhook.model.rule import Rule
 from webhook.rules.registry import Context, all_rules, declare, flux_check, manifest_check
 

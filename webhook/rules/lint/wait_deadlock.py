@@ -9,9 +9,9 @@ from webhook.kinds.resourceset import RESOURCE_SET, named_resources, read_resour
 from webhook.kinds.workloads import WORKLOAD_KINDS
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
+from webhook.model.kube.raw import Json, name_of, namespace_of
 from webhook.model.names import Action
 from webhook.model.objects import OWNER_LABELS, FluxObject
-from webhook.model.raw import Json, name_of, namespace_of
 from webhook.model.rule import Rule, field_name
 from webhook.rules.graph.index import ClusterIndex, index_of
 from webhook.rules.registry import Context, declare, flux_check, manifest_check

@@ -9,9 +9,9 @@ from typing import Any
 from webhook.kinds import spec_of
 from webhook.kinds.spec import StatusWrites
 from webhook.model import names
-from webhook.model.duration import parse_time, positive_duration
 from webhook.model.kinds import Kind
-from webhook.model.raw import Json, annotations_of, dig, entries, integer, mapping, text
+from webhook.model.kube.duration import parse_time, positive_duration
+from webhook.model.kube.raw import Json, annotations_of, dig, entries, integer, mapping, text
 from webhook.model.settings import Settings
 from webhook.rules.windows.runs import starts_run
 

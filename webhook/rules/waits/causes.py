@@ -6,10 +6,10 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from webhook.kinds import KINDS_BY_NAME, reconciler_of, spec_of
-from webhook.model.duration import format_duration
-from webhook.model.hold import hold_of
+from webhook.model.kube.duration import format_duration
+from webhook.model.kube.raw import name_of, namespace_of
 from webhook.model.objects import FluxObject, Target
-from webhook.model.raw import name_of, namespace_of
+from webhook.model.stored.hold import hold_of
 from webhook.rules.lint.reconcile_overrun import overrun_seconds, reported_phase, timeout_of
 from webhook.rules.waits.states import lags_source, running_since
 from webhook.rules.waits.waiting import WaitContext, current, reported_wait

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from webhook.model.digests import digest
-from webhook.model.duration import parse_time
 from webhook.model.failure_messages import OwnDenial
+from webhook.model.kube.duration import parse_time
+from webhook.model.kube.raw import Json, entries, namespace_of
 from webhook.model.names import Action
-from webhook.model.raw import Json, entries, namespace_of
 from webhook.rules.policy import Policy
 
 # No rule reads these, in the policy or in an override.

@@ -8,9 +8,9 @@ from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.kinds.resourceset import GUARD_EXPR
 from webhook.kinds.sources import SOURCE_CONTROLLER, SOURCE_KINDS
 from webhook.model.kinds import CONFIG_MAP, SECRET, Kind
+from webhook.model.kube.raw import name_of
 from webhook.model.names import Mode
 from webhook.model.objects import OWNER_LABELS, FluxObject, Requirement, Target
-from webhook.model.raw import name_of
 from webhook.rules.waits import causes, failed_runs, input_causes
 from webhook.rules.waits.causes import Category, Cause
 from webhook.rules.waits.needs import Goal, Milestone, Need, NeedsGraph, Via

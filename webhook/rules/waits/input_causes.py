@@ -3,11 +3,10 @@
 import shlex
 from collections.abc import Iterator
 
-from webhook.kinds.sources import HELM_CHART
+from webhook.kinds.sources import HELM_CHART, ObjectHealth, Source
+from webhook.model.kube.raw import name_of, namespace_of
 from webhook.model.objects import FluxObject, Requirement, Target
-from webhook.model.raw import name_of, namespace_of
 from webhook.model.rule import field_name
-from webhook.model.sources import ObjectHealth, Source
 from webhook.rules.graph.missing_dependency import missing_dependencies
 from webhook.rules.lint.wait_deadlock import entries_without_namespace
 from webhook.rules.waits.causes import (

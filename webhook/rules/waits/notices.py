@@ -1,7 +1,7 @@
 """What the leader tells a blocked object's readers. They may have no right to read the cause."""
 
+from webhook.model.kube.raw import name_of, namespace_of
 from webhook.model.objects import FluxObject
-from webhook.model.raw import name_of, namespace_of
 from webhook.rules.waits.causes import Category, Cause
 from webhook.rules.waits.deadlocks import named
 from webhook.rules.waits.failed_runs import RETRYING

@@ -10,7 +10,7 @@ from functools import partial
 from typing import NamedTuple
 
 from webhook.model.bounded import BoundedDict
-from webhook.model.duration import parse_time
+from webhook.model.kube.duration import parse_time
 from webhook.rules.waits.recovery import Recovery
 from webhook.rules.waits.waking import RETRY, WakeRequest
 

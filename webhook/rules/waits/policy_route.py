@@ -3,8 +3,8 @@
 A denial that only a new policy can lift must not stop one of them, or that policy would never arrive.
 """
 
+from webhook.model.kube.raw import Json, labels_of
 from webhook.model.objects import Target, owners_of
-from webhook.model.raw import Json, labels_of
 from webhook.rules.graph.index import ClusterIndex
 
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from webhook.kinds import APPLIER_KINDS, flux_kind, reconciler_of
-from webhook.kinds.sources import SOURCE_KINDS
+from webhook.kinds.sources import SOURCE_KINDS, Source
 from webhook.kinds.workloads import WORKLOAD_KINDS
 from webhook.model.digests import digest
 from webhook.model.failure_messages import (
@@ -19,9 +19,8 @@ from webhook.model.failure_messages import (
     UnhealthyObject,
 )
 from webhook.model.kinds import NAMESPACE_KIND
+from webhook.model.kube.raw import namespace_of
 from webhook.model.objects import FluxObject, Target
-from webhook.model.raw import namespace_of
-from webhook.model.sources import Source
 from webhook.rules.waits.denials import PolicyVersion
 from webhook.rules.waits.failures import Failure, reported_failure
 from webhook.rules.waits.waiting import WaitContext, current, reported_wait, source_obstacle

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from webhook.model.duration import format_duration
+from webhook.model.kube.duration import format_duration
 from webhook.rules.waits.states import State
 from webhook.rules.waits.timeline import Timeline, TimelineRow
 

@@ -4,8 +4,8 @@ from enum import StrEnum
 
 from webhook.kinds import spec_of
 from webhook.model.failure_messages import UnhealthyObject
-from webhook.model.hold import hold_of
 from webhook.model.objects import FluxObject, Target
+from webhook.model.stored.hold import hold_of
 from webhook.rules.waits.readiness import is_behind
 from webhook.rules.waits.waiting import WaitContext, current, reported_wait
 

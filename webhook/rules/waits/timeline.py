@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from webhook.kinds import spec_of
-from webhook.model.hold import hold_of
 from webhook.model.names import Mode
 from webhook.model.objects import FluxObject, Target
-from webhook.model.runs import PastRuns, RunHistory
+from webhook.model.stored.hold import hold_of
 from webhook.rules.waits.needs import NeedsGraph, Via
 from webhook.rules.waits.readiness import edge_modes
+from webhook.rules.waits.run_history import PastRuns, RunHistory
 from webhook.rules.waits.states import State, running_since, state_of
 from webhook.rules.waits.traversal import breadth_first, strong_components
 from webhook.rules.waits.waiting import WaitContext

@@ -6,11 +6,11 @@ from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from webhook.kinds import flux_kind
+from webhook.kinds.sources import Config, ControllerStatus, ObjectHealth, Source
 from webhook.model.flux_status import Condition
+from webhook.model.kube.raw import name_of
 from webhook.model.names import Mode
 from webhook.model.objects import FluxObject, Input, Target
-from webhook.model.raw import name_of
-from webhook.model.sources import Config, ControllerStatus, ObjectHealth, Source
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.waits.readiness import DEPENDENCY_NOT_READY, edge_modes, is_behind, is_failing, passes
 

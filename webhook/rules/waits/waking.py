@@ -9,8 +9,8 @@ from typing import NamedTuple
 from webhook.kinds.sources import HELM_CHART
 from webhook.model import names
 from webhook.model.digests import digest
-from webhook.model.duration import positive_duration
 from webhook.model.kinds import Kind
+from webhook.model.kube.duration import positive_duration
 from webhook.model.objects import FluxObject, Target
 from webhook.model.settings import Settings
 from webhook.rules.inject.flux import tuned_seconds

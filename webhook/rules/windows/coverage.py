@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from webhook.model import names
+from webhook.model.kube.raw import Json, entries, labels_of, mapping, namespace_of, text
+from webhook.model.kube.selectors import selects
 from webhook.model.objects import FluxObject, Target, owners_of
-from webhook.model.raw import Json, entries, labels_of, mapping, namespace_of, text
-from webhook.model.selectors import selects
 
 _NAME_LABEL = "kubernetes.io/metadata.name"
 _HOOKS = (names.HOLD_HOOK, names.HOLD_GUARD_HOOK)

@@ -1,8 +1,8 @@
 """The fence: whether a run may start. It rests on no leader, since every replica can decide it."""
 
 from webhook.model.findings import Finding
-from webhook.model.hold import hold_of, shuts_at
 from webhook.model.objects import FluxObject
+from webhook.model.stored.hold import hold_of, shuts_at
 from webhook.rules.windows.exemptions import has_worked
 from webhook.rules.windows.held import run_refused
 from webhook.rules.windows.hold_context import HoldContext

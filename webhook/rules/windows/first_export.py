@@ -6,8 +6,8 @@ Forcing the first run does not help: Flux Operator uses the request up when it a
 
 from webhook.model import names
 from webhook.model.digests import digest
-from webhook.model.injected import InjectedRecord
-from webhook.model.raw import Json, annotations_of, integer, text
+from webhook.model.kube.raw import Json, annotations_of, integer, text
+from webhook.model.stored.injected import InjectedRecord
 from webhook.rules.inject.draft import Draft
 
 FIRST_EXPORT = "fluxward-first-export"

@@ -3,12 +3,12 @@
 from webhook.kinds import FLUX_KINDS
 from webhook.model import names
 from webhook.model.findings import Finding
-from webhook.model.hold import Hold
 from webhook.model.kinds import Kind
+from webhook.model.kube.raw import name_of, namespace_of
 from webhook.model.names import Action
 from webhook.model.objects import FluxObject
-from webhook.model.raw import name_of, namespace_of
 from webhook.model.rule import Rule
+from webhook.model.stored.hold import Hold
 from webhook.rules.registry import declare
 
 HELD = declare(

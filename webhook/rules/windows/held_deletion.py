@@ -6,9 +6,9 @@ reconcile, and the finalizer stays until Flux has echoed that request in the sta
 """
 
 from webhook.model import names
-from webhook.model.hold import read_hold
+from webhook.model.kube.raw import Json, annotations_of, dig, is_terminating, text
 from webhook.model.objects import FluxObject
-from webhook.model.raw import Json, annotations_of, dig, is_terminating, text
+from webhook.model.stored.hold import read_hold
 
 FLUX_FINALIZER = "finalizers.fluxcd.io"
 

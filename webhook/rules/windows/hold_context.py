@@ -6,11 +6,11 @@ from enum import Enum, auto
 
 from webhook.kinds import KINDS_BY_NAME, flux_kind
 from webhook.kinds.sources import SOURCE_KINDS
-from webhook.model.duration import parse_time
-from webhook.model.hold import hold_of
+from webhook.model.kube.duration import parse_time
+from webhook.model.kube.raw import Json, entries, labels_of, mapping, text
 from webhook.model.objects import FluxObject, Target, owners_of
-from webhook.model.policy import PolicySpec
-from webhook.model.raw import Json, entries, labels_of, mapping, text
+from webhook.model.stored.hold import hold_of
+from webhook.model.stored.policy import PolicySpec
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.windows.coverage import Coverage
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from webhook.model.duration import format_time
 from webhook.model.findings import plain
-from webhook.model.hold import describe_cause, hold_of
+from webhook.model.kube.duration import format_time
+from webhook.model.stored.hold import describe_cause, hold_of
 from webhook.rules.windows.held import allow_command
 from webhook.rules.windows.holding import HoldDecision, HoldState
 

@@ -1,10 +1,10 @@
 """The write that brings an object to the state that a decision has chosen for it."""
 
 from webhook.model import names
-from webhook.model.duration import format_time
-from webhook.model.hold import Allowance, Hold, hold_of, read_allowance, shuts_at
+from webhook.model.kube.duration import format_time
+from webhook.model.kube.raw import Json
 from webhook.model.objects import FluxObject
-from webhook.model.raw import Json
+from webhook.model.stored.hold import Allowance, Hold, hold_of, read_allowance, shuts_at
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.windows.runs import is_under_way
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from webhook.model.hold import Allowance, Hold, hold_of, read_allowance
 from webhook.model.names import WINDOW_LABEL
 from webhook.model.objects import FluxObject, Target
-from webhook.model.policy import PolicySpec
+from webhook.model.stored.hold import Allowance, Hold, hold_of, read_allowance
+from webhook.model.stored.policy import PolicySpec
 from webhook.rules.windows.hold_context import HoldContext
 from webhook.rules.windows.holding import HoldDecision, HoldState, can_hold, plan_holds
 from webhook.rules.windows.restrictions import Closure, freeze_reach, shut_namespace, window_source

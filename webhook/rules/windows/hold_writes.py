@@ -10,10 +10,9 @@ from dataclasses import replace
 from webhook.kinds.flux import SUSPEND_FIELD, applies_suspend
 from webhook.model import names
 from webhook.model.findings import Finding
-from webhook.model.hold import BEFORE_HOLD, BY_HAND, Hold, read_allowance, read_hold, stored_hold
-from webhook.model.jsontext import parse_json_object
 from webhook.model.kinds import Kind
-from webhook.model.raw import (
+from webhook.model.kube.jsontext import parse_json_object
+from webhook.model.kube.raw import (
     Json,
     annotations_of,
     dig,
@@ -23,6 +22,7 @@ from webhook.model.raw import (
     text,
     version_of,
 )
+from webhook.model.stored.hold import BEFORE_HOLD, BY_HAND, Hold, read_allowance, read_hold, stored_hold
 from webhook.rules.inject.mutation import Mutation
 from webhook.rules.windows.held import annotation_ignored, still_held, suspension_recorded
 from webhook.rules.windows.held_deletion import FLUX_FINALIZER, finalizers_of, prune_request, would_orphan

@@ -11,7 +11,9 @@ from enum import StrEnum
 from functools import cache, cached_property
 
 from webhook.kinds import flux_kind
-from webhook.model.hold import (
+from webhook.model.kube.raw import Json
+from webhook.model.objects import FluxObject, Target
+from webhook.model.stored.hold import (
     BEFORE_HOLD,
     LONGEST_ALLOWANCE,
     Allowance,
@@ -20,9 +22,7 @@ from webhook.model.hold import (
     read_allowance,
     shuts_at,
 )
-from webhook.model.objects import FluxObject, Target
-from webhook.model.policy import PolicySpec
-from webhook.model.raw import Json
+from webhook.model.stored.policy import PolicySpec
 from webhook.rules.windows.exemptions import exempt_objects, has_worked, needed_to_come_up
 from webhook.rules.windows.held_deletion import pruning_patch
 from webhook.rules.windows.hold_context import HoldContext, PolicyStanding, has_new_spec

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from webhook.kinds.resourceset import PROVIDER
 from webhook.model.cron import check_cron, check_time_zone, parse_cron
-from webhook.model.duration import format_duration, parse_duration
 from webhook.model.findings import Finding, quote
-from webhook.model.injected import InjectedRecord
 from webhook.model.kinds import POLICY, Kind
+from webhook.model.kube.duration import format_duration, parse_duration
+from webhook.model.kube.raw import Json, annotations_of, entries, mapping, ref_of, text
 from webhook.model.names import WINDOW_LABEL, Action
-from webhook.model.policy import PolicySpec
-from webhook.model.raw import Json, annotations_of, entries, mapping, ref_of, text
 from webhook.model.rule import Field, Rule, field_name
+from webhook.model.stored.injected import InjectedRecord
+from webhook.model.stored.policy import PolicySpec
 from webhook.rules.registry import Context, declare, manifest_check
 from webhook.rules.windows.label import window_of
 from webhook.rules.windows.providers import TIMEOUT_ANNOTATION, is_too_short, provider_timeout

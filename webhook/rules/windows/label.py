@@ -1,7 +1,7 @@
 """The label that names an object's window."""
 
 from webhook.model import names
-from webhook.model.raw import Json, labels_of, text
+from webhook.model.kube.raw import Json, labels_of, text
 
 
 def window_of(obj: Json) -> str:

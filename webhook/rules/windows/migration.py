@@ -14,9 +14,9 @@ from typing import NamedTuple
 from webhook.kinds import KINDS_BY_NAME
 from webhook.kinds.sources import SOURCE_KINDS
 from webhook.model.digests import digest
-from webhook.model.hold import BY_HAND, Hold, hold_of
-from webhook.model.jsontext import parse_json_object
-from webhook.model.raw import Json, annotations_of, dig, text
+from webhook.model.kube.jsontext import parse_json_object
+from webhook.model.kube.raw import Json, annotations_of, dig, text
+from webhook.model.stored.hold import BY_HAND, Hold, hold_of
 from webhook.rules.windows.hold_context import HoldContext
 
 # The notes are annotations on our mutating webhook configuration, which every replica watches.

@@ -7,9 +7,9 @@ other objects, so every provider that a set names gets a guard, whether it has a
 from typing import Any
 
 from webhook.kinds.resourceset import GUARD_EXPR, PROVIDER
+from webhook.model.kube.raw import Json, entries, text
 from webhook.model.objects import FluxObject
-from webhook.model.policy import PolicySpec
-from webhook.model.raw import Json, entries, text
+from webhook.model.stored.policy import PolicySpec
 from webhook.rules.inject.draft import Draft
 
 

@@ -6,8 +6,8 @@ from webhook.kinds.resourceset import PROVIDER
 from webhook.model import names
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
+from webhook.model.kube.raw import Json, annotations_of, entries, integer, name_of, namespace_of, ref_of, text
 from webhook.model.names import Action
-from webhook.model.raw import Json, annotations_of, entries, integer, name_of, namespace_of, ref_of, text
 from webhook.model.rule import Rule
 from webhook.rules.registry import Context, declare, manifest_check
 from webhook.rules.windows.first_export import has_exported

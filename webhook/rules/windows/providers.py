@@ -4,12 +4,12 @@ import math
 from typing import Any
 
 from webhook.model.digests import digest
-from webhook.model.duration import format_duration, parse_duration, positive_duration
-from webhook.model.injected import InjectedRecord
+from webhook.model.kube.duration import format_duration, parse_duration, positive_duration
+from webhook.model.kube.raw import Json, annotations_of, entries, text
 from webhook.model.names import Action
-from webhook.model.policy import PROVIDER_TIMEOUT, PolicySpec
-from webhook.model.raw import Json, annotations_of, entries, text
 from webhook.model.settings import Settings
+from webhook.model.stored.injected import InjectedRecord
+from webhook.model.stored.policy import PROVIDER_TIMEOUT, PolicySpec
 from webhook.rules.inject.draft import Draft
 from webhook.rules.windows.first_export import awaits_export, force_one_run, has_exported
 from webhook.rules.windows.label import window_of

@@ -9,9 +9,9 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from webhook.kinds import FLUX_KINDS
-from webhook.model.hold import hold_of
 from webhook.model.names import Mode
 from webhook.model.objects import FluxObject, Target
+from webhook.model.stored.hold import hold_of
 from webhook.rules.graph.dependency_graph import Graph
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.waits.readiness import DEPENDENCY_NOT_READY, edge_modes, passes

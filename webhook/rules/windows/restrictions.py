@@ -8,10 +8,10 @@ from typing import NamedTuple
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model import names
 from webhook.model.findings import quote
-from webhook.model.hold import Hold
+from webhook.model.kube.raw import Json, namespace_of, text
 from webhook.model.objects import FluxObject
-from webhook.model.policy import Freeze, PolicySpec
-from webhook.model.raw import Json, namespace_of, text
+from webhook.model.stored.hold import Hold
+from webhook.model.stored.policy import Freeze, PolicySpec
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.windows.schedule import next_change, next_opening, restricts
 

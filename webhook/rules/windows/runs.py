@@ -5,8 +5,8 @@ fence's match conditions in manifests/base/webhooks.yaml repeat `starts_run` and
 """
 
 from webhook.kinds import flux_kind
+from webhook.model.kube.raw import Json, entries, text
 from webhook.model.objects import FluxObject
-from webhook.model.raw import Json, entries, text
 
 _KUSTOMIZE_BEGINS = "Fetching manifests"
 # After a change of the release's name, helm-controller uninstalls with no other write than this one.

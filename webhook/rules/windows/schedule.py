@@ -6,8 +6,8 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from webhook.model.cron import Cron, load_zone, parse_cron
-from webhook.model.duration import parse_duration
-from webhook.model.policy import ScheduleEntry
+from webhook.model.kube.duration import parse_duration
+from webhook.model.stored.policy import ScheduleEntry
 from webhook.rules.windows.triggers import next_trigger
 
 # Any fixed time will do, as long as the five years after it have a 29 February. This is 1 January 2026.

@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET, read_resource_set
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
+from webhook.model.kube.raw import Json, entries, labels_of, name_of, namespace_of, ref_of
+from webhook.model.kube.selectors import selects
 from webhook.model.names import Action
 from webhook.model.objects import FluxObject, Target
-from webhook.model.raw import Json, entries, labels_of, name_of, namespace_of, ref_of
 from webhook.model.rule import Field, Rule
-from webhook.model.selectors import selects
 from webhook.rules.registry import Context, declare, manifest_check
 from webhook.rules.windows.label import window_of
 from webhook.rules.windows.provider_guard import missing_guards, wants_guards

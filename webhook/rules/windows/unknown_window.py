@@ -7,11 +7,11 @@ from webhook.kinds.resourceset import PROVIDER
 from webhook.model import names
 from webhook.model.findings import Finding, quote
 from webhook.model.kinds import Kind
+from webhook.model.kube.raw import Json, ref_of, text
 from webhook.model.names import Action
 from webhook.model.objects import FluxObject
-from webhook.model.policy import PolicySpec
-from webhook.model.raw import Json, ref_of, text
 from webhook.model.rule import Rule
+from webhook.model.stored.policy import PolicySpec
 from webhook.rules.registry import Context, declare, flux_check, manifest_check
 from webhook.rules.windows.label import window_of
 

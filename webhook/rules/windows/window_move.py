@@ -9,8 +9,8 @@ from webhook.model.inventory import AppliedObject
 from webhook.model.kinds import Kind
 from webhook.model.names import Action
 from webhook.model.objects import FluxObject, Target
-from webhook.model.policy import PolicySpec
 from webhook.model.rule import Rule
+from webhook.model.stored.policy import PolicySpec
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.registry import declare
 from webhook.rules.windows.restrictions import Restrictions, restrictions_of

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from webhook.kinds import FLUX_KINDS
 from webhook.model.findings import Finding, quote
+from webhook.model.kube.raw import text
 from webhook.model.names import WINDOW_LABEL, Action
 from webhook.model.objects import FluxObject
-from webhook.model.raw import text
 from webhook.model.rule import Rule
 from webhook.rules.registry import Context, declare, flux_check
 from webhook.rules.windows.restrictions import imposed_window

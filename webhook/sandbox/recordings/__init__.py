@@ -14,7 +14,7 @@ from pathlib import Path
 import yaml
 
 from webhook.errors import FluxwardError
-from webhook.model.raw import Json
+from webhook.model.kube.raw import Json
 
 FOLDER = Path(__file__).parent
 NAMESPACE = "recorded-namespace"

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from webhook.model.duration import parse_duration, parse_time
-from webhook.model.raw import Json, dig, entries, integer, text
+from webhook.model.kube.duration import parse_duration, parse_time
+from webhook.model.kube.raw import Json, dig, entries, integer, text
 
 _HEALTH_PASSED = "Health check passed in "
 

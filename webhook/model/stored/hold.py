@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from webhook.model import names
-from webhook.model.duration import format_time, parse_time
 from webhook.model.findings import quote
-from webhook.model.jsontext import parse_json
+from webhook.model.kube.duration import format_time, parse_time
+from webhook.model.kube.jsontext import parse_json
+from webhook.model.kube.raw import Json, annotations_of, dig, integer, mapping, text
 from webhook.model.objects import FluxObject
-from webhook.model.raw import Json, annotations_of, dig, integer, mapping, text
 
 BEFORE_HOLD = "before-hold"
 """In `Hold.suspended_by`: it was suspended already when the hold began."""

@@ -23,8 +23,8 @@ from pydantic.alias_generators import to_camel
 
 from webhook.errors import FluxwardError
 from webhook.model.cron import check_cron, check_time_zone, load_zone
-from webhook.model.duration import parse_duration, positive_duration
 from webhook.model.findings import quote
+from webhook.model.kube.duration import parse_duration, positive_duration
 from webhook.model.names import OFF, Action, Mode
 from webhook.model.rule import Field as FieldPath
 from webhook.model.rule import field_name

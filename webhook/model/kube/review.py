@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
-from webhook.model.raw import Json
+from webhook.model.kube.raw import Json
 
 
 class _Wire(BaseModel):

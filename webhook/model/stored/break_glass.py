@@ -4,7 +4,7 @@ Each hook gets one more match condition, which is false. The list of conditions 
 manifests have none of this name, so Flux, Helm and the replicas all leave it alone.
 """
 
-from webhook.model.raw import Json, entries
+from webhook.model.kube.raw import Json, entries
 
 BREAK_GLASS = "fluxward break-glass"
 BREAK_GLASS_ADVICE = (

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 from webhook.model import names
-from webhook.model.jsontext import parse_json_object
-from webhook.model.raw import Json, entries, text
+from webhook.model.kube.jsontext import parse_json_object
+from webhook.model.kube.raw import Json, entries, text
 
 
 class RaisedPeriod(NamedTuple):

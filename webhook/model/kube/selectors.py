@@ -1,6 +1,6 @@
 """Kubernetes' label selectors."""
 
-from webhook.model.raw import Json, entries, mapping, text
+from webhook.model.kube.raw import Json, entries, mapping, text
 
 
 def selects(selector: Json, labels: Json) -> bool:

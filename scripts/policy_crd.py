@@ -7,9 +7,9 @@ import yaml
 from pydantic import BaseModel
 
 from webhook.model.kinds import POLICY
-from webhook.model.policy import FluxwardPolicy, PolicySpec
-from webhook.model.policy_status import PolicyStatus
-from webhook.model.raw import Json
+from webhook.model.kube.raw import Json
+from webhook.model.stored.policy import FluxwardPolicy, PolicySpec
+from webhook.model.stored.policy_status import PolicyStatus
 
 _KEPT = ("type", "enum", "minimum", "maximum", "required", "x-kubernetes-preserve-unknown-fields")
 
@@ -47,7 +47,7 @@ def crd() -> Json:
 
 
 def crd_yaml() -> str:
-    header = "# Generated from webhook/model/policy.py by `make manifests`. Do not edit.\n"
+    header = "# Generated from webhook/model/stored/policy.py by `make manifests`. Do not edit.\n"
     return header + yaml.safe_dump(json.loads(json.dumps(crd())), sort_keys=False, width=110)
 
 

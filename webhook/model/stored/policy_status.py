@@ -7,12 +7,12 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, WithJsonSchema
 from pydantic.alias_generators import to_camel
 
-from webhook.model.duration import format_time, parse_time
 from webhook.model.findings import Finding, plain, shorten
+from webhook.model.kube.duration import format_time, parse_time
+from webhook.model.kube.raw import Json, entries, integer, mapping
 from webhook.model.names import Action
-from webhook.model.policy import PolicySpec
-from webhook.model.raw import Json, entries, integer, mapping
 from webhook.model.rule import Field, field_name
+from webhook.model.stored.policy import PolicySpec
 
 MOST_FINDINGS = 50
 _MESSAGE_LIMIT = 600

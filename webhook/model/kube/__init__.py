@@ -1,0 +1,1 @@
+"""Kubernetes' own formats: objects as JSON, selectors, reviews and durations."""
