@@ -264,7 +264,7 @@ webhooks:
     matchConditions:
       - name: not-the-leader
         expression: request.userInfo.username != 'system:serviceaccount:fluxward-system:fluxward'
-      # The last part is `would_orphan`, which webhook/rules/windows/held_deletion.py explains.
+      # The last part is `would_orphan`, which webhook/rules/holds/deletion.py explains.
       - name: changes-a-record-or-lifts-a-hold-or-orphans
         expression: >-
           (oldObject == null ? ['fluxward.io/allowed'] : ['fluxward.io/allowed', 'fluxward.io/shuts-at']).exists(name,
@@ -308,7 +308,7 @@ webhooks:
           [oldObject, object].all(o, has(o.spec) && has(o.spec.suspend) && o.spec.suspend
           && has(o.metadata.annotations) && 'fluxward.io/held' in o.metadata.annotations)
           && object.metadata.annotations['fluxward.io/held'] == oldObject.metadata.annotations['fluxward.io/held']
-      # By a command, or by a manifest. `keep_hold` in webhook/rules/windows/hold_writes.py explains it.
+      # By a command, or by a manifest. `keep_hold` in webhook/rules/holds/writes.py explains it.
       - name: suspends-unrecorded
         expression: >-
           has(object.metadata.annotations) && 'fluxward.io/held' in object.metadata.annotations
@@ -330,7 +330,7 @@ webhooks:
           && !('f:metadata' in entry.fieldsV1 && 'f:annotations' in entry.fieldsV1['f:metadata']
           && 'f:fluxward.io/held' in entry.fieldsV1['f:metadata']['f:annotations'])))))
 
-  # The next three have rules only while there is a window or a freeze. webhook/rules/windows/runs.py explains
+  # The next three have rules only while there is a window or a freeze. webhook/rules/holds/runs.py explains
   # the conditions of the fence. This half fails closed, and is armed like the graph hook.
   - name: fence.fluxward.io
     admissionReviewVersions: [v1]

@@ -13,7 +13,7 @@ from tests.support.recording import Recorder, assert_recorded
 from tests.support.windows import guard, opening_in
 from webhook.model.kube.raw import dig, entries, text
 from webhook.model.names import FORCE_AT, INJECTED, REQUESTED_AT, WINDOW_LABEL
-from webhook.rules.windows.providers import schedule_digest
+from webhook.rules.providers.schedules import schedule_digest
 from webhook.sandbox import flux_samples, samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import ready_condition

@@ -7,7 +7,7 @@ from tests.support.helpers import annotations, eventually
 from webhook.model.kube.duration import format_time
 from webhook.model.names import FENCE_HOOK, HELD, NAMESPACE, SHUTS_AT, UNMARKED_FENCE_HOOK, WINDOW_LABEL
 from webhook.model.stored.hold import stored_hold
-from webhook.rules.windows.held_deletion import FLUX_FINALIZER
+from webhook.rules.holds.deletion import FLUX_FINALIZER
 from webhook.sandbox import recordings, samples
 
 NIGHT = {WINDOW_LABEL: "night"}

@@ -12,9 +12,9 @@ from webhook.model.names import ALLOWED, HELD
 from webhook.model.objects import Target
 from webhook.model.stored.hold import Hold
 from webhook.rules.graph.index import index_of
+from webhook.rules.holds.context import HoldContext, PolicyStanding
+from webhook.rules.holds.plan import plan_holds
 from webhook.rules.policy import parse_policy
-from webhook.rules.windows.hold_context import HoldContext, PolicyStanding
-from webhook.rules.windows.holding import plan_holds
 from webhook.sandbox.samples import kustomization
 
 

@@ -22,14 +22,13 @@ from webhook.model.kube.review import AdmissionReview
 from webhook.model.names import Action
 from webhook.model.stored.hold import Allowance, stored_hold
 from webhook.rules.graph.index import index_of
+from webhook.rules.holds.context import Coverage, HoldContext
+from webhook.rules.holds.deletion import FLUX_FINALIZER, would_orphan
+from webhook.rules.holds.migration import without_migrations
+from webhook.rules.holds.patch import RECORDS
+from webhook.rules.holds.plan import plan_holds
+from webhook.rules.holds.writes import keep_hold
 from webhook.rules.policy import Policy, parse_policy
-from webhook.rules.windows.coverage import Coverage
-from webhook.rules.windows.held_deletion import FLUX_FINALIZER, would_orphan
-from webhook.rules.windows.hold_context import HoldContext
-from webhook.rules.windows.hold_patch import RECORDS
-from webhook.rules.windows.hold_writes import keep_hold
-from webhook.rules.windows.holding import plan_holds
-from webhook.rules.windows.migration import without_migrations
 from webhook.sandbox import samples
 from webhook.testing.direct import review
 

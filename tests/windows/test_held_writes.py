@@ -22,7 +22,7 @@ from tests.support.holds import (
 from webhook.model.kube.raw import dig, entries
 from webhook.model.names import ALLOWED, FIELD_MANAGER, HELD, REQUESTED_AT, WINDOW_LABEL
 from webhook.model.stored.hold import BY_HAND, Hold
-from webhook.rules.windows.held_deletion import FLUX_FINALIZER
+from webhook.rules.holds.deletion import FLUX_FINALIZER
 from webhook.sandbox import flux_samples, samples
 
 

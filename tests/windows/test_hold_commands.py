@@ -22,7 +22,7 @@ from tests.windows.plans import HOLIDAYS, NOON, context_of, held, spec_of
 from webhook.cli.main import main
 from webhook.model.names import ALLOWED, NAMESPACE
 from webhook.reports.holds import as_text
-from webhook.rules.windows.hold_status import HoldOverview, hold_statuses
+from webhook.rules.holds.status import HoldOverview, hold_statuses
 from webhook.sandbox import samples
 from webhook.sandbox.flux import SOURCE_API
 

@@ -29,10 +29,9 @@ from webhook.model.objects import Target
 from webhook.model.stored.hold import BY_HAND, Allowance
 from webhook.model.stored.policy import PolicyError
 from webhook.rules.graph.index import index_of
-from webhook.rules.windows.coverage import Coverage
-from webhook.rules.windows.hold_context import HoldContext
-from webhook.rules.windows.holding import LONGEST_ORDERING
-from webhook.rules.windows.restrictions import next_boundary
+from webhook.rules.holds.context import Coverage, HoldContext
+from webhook.rules.holds.plan import LONGEST_ORDERING
+from webhook.rules.holds.restrictions import next_boundary
 from webhook.sandbox.samples import helm_release, kustomization
 
 

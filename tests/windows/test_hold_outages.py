@@ -23,7 +23,7 @@ from webhook.cli.main import main
 from webhook.model.kube.duration import parse_time
 from webhook.model.names import ALLOWED, FIELD_MANAGER, HELD, REQUESTED_AT, WINDOW_LABEL
 from webhook.model.stored.hold import Hold
-from webhook.rules.windows.held_deletion import prune_request
+from webhook.rules.holds.deletion import prune_request
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 

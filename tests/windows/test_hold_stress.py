@@ -22,10 +22,10 @@ from webhook.model.kube.duration import format_time
 from webhook.model.names import HELD, REQUESTED_AT, SHUTS_AT, WINDOW_LABEL
 from webhook.model.objects import Target
 from webhook.model.stored.hold import BY_HAND, Allowance
-from webhook.rules.windows.fence import refuse_run
-from webhook.rules.windows.hold_context import PolicyStanding
-from webhook.rules.windows.hold_status import hold_statuses
-from webhook.rules.windows.holding import LONGEST_IDLE_WAIT
+from webhook.rules.holds.context import PolicyStanding
+from webhook.rules.holds.fence import refuse_run
+from webhook.rules.holds.plan import LONGEST_IDLE_WAIT
+from webhook.rules.holds.status import hold_statuses
 from webhook.sandbox.samples import helm_release, kustomization
 
 SHUTS = OPENS + 3 * 3600

@@ -9,7 +9,7 @@ from tests.support.helpers import eventually, set_policy
 from tests.support.holds import NIGHT, OPEN, install, is_suspended, shut, wait_held, wait_released
 from tests.windows.plans import NOON, SOURCE, context_of, held, stored
 from webhook.model.stored.hold import BY_HAND
-from webhook.rules.windows.migration import IdleWrite, migrations_by
+from webhook.rules.holds.migration import IdleWrite, migrations_by
 from webhook.sandbox import samples, tools
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import SOURCE_API

@@ -5,7 +5,7 @@ from tests.support.holds import NIGHT, freeze, hold_on, install, shut, start_run
 from webhook.cluster.policy import LONGEST_GAP, PolicySource
 from webhook.model.objects import Target
 from webhook.model.stored.policy import PolicySpec
-from webhook.rules.windows.hold_context import PolicyStanding
+from webhook.rules.holds.context import PolicyStanding
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 

@@ -15,8 +15,8 @@ from webhook.kinds import FLUX_KINDS
 from webhook.kinds.flux import read_object
 from webhook.model.findings import Finding
 from webhook.model.names import FENCE_HOOK, UNMARKED_FENCE_HOOK
-from webhook.rules.windows.fence import is_marked_shut, refuse_run
-from webhook.rules.windows.runs import starts_run
+from webhook.rules.holds.fence import is_marked_shut, refuse_run
+from webhook.rules.holds.runs import starts_run
 
 
 class FenceHook(AdmissionHook):

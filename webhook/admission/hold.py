@@ -8,7 +8,7 @@ from webhook.kinds import FLUX_KINDS
 from webhook.model.kube.raw import is_terminating
 from webhook.model.names import HOLD_HOOK
 from webhook.model.stored.hold import stored_hold
-from webhook.rules.windows.hold_writes import keep_hold
+from webhook.rules.holds.writes import keep_hold
 
 
 class HoldHook(AdmissionHook):

@@ -10,9 +10,9 @@ from webhook.kinds import FLUX_KINDS
 from webhook.model import names
 from webhook.model.kube.raw import annotations_of, dig, is_terminating, ref_of
 from webhook.model.stored.hold import stored_hold
-from webhook.rules.windows.held import bypass_needed, resume_denied
-from webhook.rules.windows.held_deletion import would_orphan
-from webhook.rules.windows.hold_writes import keep_hold, takes_back_suspension
+from webhook.rules.holds.deletion import would_orphan
+from webhook.rules.holds.held import bypass_needed, resume_denied
+from webhook.rules.holds.writes import keep_hold, takes_back_suspension
 
 NOT_MUTATED = "the API server skipped the hook that protects holds"
 

@@ -1,6 +1,6 @@
 """The migration hook: an empty write that `flux suspend` would never send. It only takes notes.
 
-rules/windows/migration.py says what they are for.
+rules/holds/migration.py says what they are for.
 """
 
 import logging
@@ -14,7 +14,7 @@ from webhook.model.bounded import BoundedDict
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import ref_of
 from webhook.model.names import MIGRATION_HOOK
-from webhook.rules.windows.migration import IdleWrite
+from webhook.rules.holds.migration import IdleWrite
 
 log = logging.getLogger(__name__)
 

@@ -20,9 +20,9 @@ from webhook.model.names import MUTATE_HOOK, Action
 from webhook.model.rule import Rule
 from webhook.rules.checks import check_object
 from webhook.rules.inject.mutation import mutate
-from webhook.rules.windows.label import window_of
-from webhook.rules.windows.provider_guard import named_providers
-from webhook.rules.windows.unknown_window import UNKNOWN_WINDOW
+from webhook.rules.providers.guard import named_providers
+from webhook.rules.schedule.unknown_window import UNKNOWN_WINDOW
+from webhook.rules.schedule.window import window_of
 
 # Of the review's time. The rest is for the mutation, which goes on without an answer.
 _COMMIT_SHARE = 0.75

@@ -17,8 +17,8 @@ from webhook.rules.graph.attempts import Attempt, read_attempt
 from webhook.rules.graph.commits import Applier, Commit, merge_notes, note_of
 from webhook.rules.graph.edges import Change, change_of
 from webhook.rules.graph.index import ClusterIndex
+from webhook.rules.schedule.window import window_of
 from webhook.rules.waits.policy_route import policy_route
-from webhook.rules.windows.label import window_of
 
 POLICY_REF = f"/{POLICY_NAME}"
 

@@ -9,7 +9,7 @@ from webhook.admission.write import CannotJudge, Verdict, Write
 from webhook.kinds import FLUX_KINDS
 from webhook.model.names import SUSPENSION_HOOK
 from webhook.model.stored.hold import stored_hold
-from webhook.rules.windows.hold_writes import keep_hold
+from webhook.rules.holds.writes import keep_hold
 
 
 class SuspensionHook(AdmissionHook):

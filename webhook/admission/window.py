@@ -18,10 +18,10 @@ from webhook.model.names import WINDOW_HOOK, Action
 from webhook.model.objects import FluxObject, Target
 from webhook.rules.graph.commits import Applier
 from webhook.rules.inject.mutation import mutate
+from webhook.rules.providers.guard import missing_guards, wants_guards
+from webhook.rules.schedule.unknown_window import check_window_name
+from webhook.rules.schedule.window import window_of
 from webhook.rules.waits.policy_route import policy_route
-from webhook.rules.windows.label import window_of
-from webhook.rules.windows.provider_guard import missing_guards, wants_guards
-from webhook.rules.windows.unknown_window import check_window_name
 
 
 @dataclass

@@ -21,11 +21,10 @@ from webhook.model.stored.hold import LONGEST_ALLOWANCE, Allowance, read_allowan
 from webhook.model.stored.policy import PolicySpec
 from webhook.reports.terminal import print_text, printable
 from webhook.rules.graph.index import ClusterIndex
-from webhook.rules.windows.coverage import Coverage
-from webhook.rules.windows.held import allow_command
-from webhook.rules.windows.hold_context import HoldContext
-from webhook.rules.windows.hold_status import HoldStatus
-from webhook.rules.windows.release_order import ReleaseOrder, held_predecessors
+from webhook.rules.holds.context import Coverage, HoldContext
+from webhook.rules.holds.held import allow_command
+from webhook.rules.holds.order import ReleaseOrder, held_predecessors
+from webhook.rules.holds.status import HoldStatus
 
 if TYPE_CHECKING:
     from webhook.cluster.client import Client

@@ -10,7 +10,7 @@ from webhook.cli.output_option import add_output_option
 from webhook.model.kube.raw import namespace_of
 from webhook.reports.holds import as_json, as_text
 from webhook.reports.terminal import print_text, printable
-from webhook.rules.windows.hold_status import HoldOverview
+from webhook.rules.holds.status import HoldOverview
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -18,7 +18,7 @@ from webhook.model.kinds import CRD, Kind
 from webhook.model.kube.raw import Json
 from webhook.model.objects import FluxObject
 from webhook.rules.graph.index import index_of
-from webhook.rules.windows.hold_patch import has_record
+from webhook.rules.holds.patch import has_record
 
 # Far more deletions than can happen between a create's admission and its entry leaving the ledger.
 _REMEMBERED_DELETIONS = 4096

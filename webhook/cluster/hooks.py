@@ -38,7 +38,7 @@ from webhook.model.names import (
 )
 from webhook.model.stored.break_glass import is_switched_off
 from webhook.model.stored.policy import PolicySpec
-from webhook.rules.windows.provider_guard import wants_guards
+from webhook.rules.providers.guard import wants_guards
 
 log = logging.getLogger(__name__)
 

@@ -16,9 +16,9 @@ from webhook.model.objects import Target, owners_of
 from webhook.model.rule import Field
 from webhook.model.stored.policy import PolicyError, PolicySpec
 from webhook.model.stored.policy_status import describe_ignored
+from webhook.rules.holds.context import PolicyStanding
 from webhook.rules.policy import Policy
 from webhook.rules.stored_policy import parse_stored_policy
-from webhook.rules.windows.hold_context import PolicyStanding
 
 log = logging.getLogger(__name__)
 

@@ -23,10 +23,10 @@ from webhook.model.kinds import Kind
 from webhook.model.kube.raw import Json
 from webhook.model.objects import Target
 from webhook.model.stored.hold import hold_of, read_allowance
-from webhook.rules.windows.hold_context import HoldContext
-from webhook.rules.windows.hold_notices import notices_of
-from webhook.rules.windows.holding import SHUT_STATES, HoldDecision, HoldPlan, HoldState, can_hold
-from webhook.rules.windows.restrictions import next_boundary
+from webhook.rules.holds.context import HoldContext
+from webhook.rules.holds.plan import SHUT_STATES, HoldDecision, HoldPlan, HoldState, can_hold
+from webhook.rules.holds.restrictions import next_boundary
+from webhook.rules.holds.status import notices_of
 
 log = logging.getLogger(__name__)
 

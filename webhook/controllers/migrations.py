@@ -11,7 +11,7 @@ from webhook.model import names
 from webhook.model.kinds import Kind
 from webhook.model.objects import FluxObject
 from webhook.model.stored.hold import hold_of
-from webhook.rules.windows.migration import migrations_by, without_migrations
+from webhook.rules.holds.migration import migrations_by, without_migrations
 
 log = logging.getLogger(__name__)
 

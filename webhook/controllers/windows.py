@@ -16,9 +16,9 @@ from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import namespace_of
 from webhook.rules.inject.mutation import mutate
-from webhook.rules.windows.label import window_of
-from webhook.rules.windows.provider_guard import missing_guards, wants_guards
-from webhook.rules.windows.providers import schedule_digest
+from webhook.rules.providers.guard import missing_guards, wants_guards
+from webhook.rules.providers.schedules import schedule_digest
+from webhook.rules.schedule.window import window_of
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from webhook.cluster.holds.release import find_holds
 from webhook.doctor.diagnosis import Diagnosis, InstallUnderTest, fault, note, ok
 from webhook.model.stored.break_glass import BREAK_GLASS, is_switched_off
-from webhook.rules.windows.coverage import Coverage
+from webhook.rules.holds.context import Coverage
 
 _MOST_NAMED = 3
 

@@ -1,6 +1,6 @@
 """Reading a cron expression in the dialect of robfig/cron 3, which Flux Operator uses.
 
-No Python library matches that dialect. `rules/windows/triggers.py` works out when an expression fires.
+No Python library matches that dialect. `rules/schedule/triggers.py` works out when an expression fires.
 """
 
 import re

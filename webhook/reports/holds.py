@@ -9,10 +9,10 @@ from webhook.model.kube.duration import format_duration, format_time
 from webhook.model.kube.raw import Json
 from webhook.model.stored.hold import describe_cause
 from webhook.model.stored.policy import Freeze, PolicySpec
-from webhook.rules.windows.hold_status import SHARED, TO_BE_HELD, TO_BE_RELEASED, HoldOverview, HoldStatus
-from webhook.rules.windows.holding import SHUT_STATES, HoldState
-from webhook.rules.windows.restrictions import Closure
-from webhook.rules.windows.schedule import next_opening, restricts
+from webhook.rules.holds.plan import SHUT_STATES, HoldState
+from webhook.rules.holds.restrictions import Closure
+from webhook.rules.holds.status import SHARED, TO_BE_HELD, TO_BE_RELEASED, HoldOverview, HoldStatus
+from webhook.rules.schedule.window import next_opening, restricts
 
 _IS_LEADER_UP = "If this lasts, check that fluxward is running and is not in audit-only."
 _HEADLINES = {

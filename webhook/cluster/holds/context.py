@@ -10,10 +10,9 @@ from webhook.cluster.policy import PolicySource
 from webhook.model.kinds import MUTATING_HOOKS
 from webhook.model.kube.raw import Json
 from webhook.rules.graph.index import ClusterIndex
-from webhook.rules.windows.coverage import Coverage
-from webhook.rules.windows.hold_context import HoldContext, PolicyStanding
-from webhook.rules.windows.holding import can_hold
-from webhook.rules.windows.migration import IdleWrite, idle_writes
+from webhook.rules.holds.context import Coverage, HoldContext, PolicyStanding
+from webhook.rules.holds.migration import IdleWrite, idle_writes
+from webhook.rules.holds.plan import can_hold
 
 
 @dataclass

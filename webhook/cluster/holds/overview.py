@@ -16,10 +16,9 @@ from webhook.model.objects import owners_of
 from webhook.model.stored.break_glass import BREAK_GLASS, is_switched_off
 from webhook.model.stored.policy import PolicyError, PolicySpec
 from webhook.rules.graph.index import ClusterIndex
+from webhook.rules.holds.context import Coverage, HoldContext
+from webhook.rules.holds.status import HoldOverview, hold_statuses
 from webhook.rules.stored_policy import parse_stored_policy
-from webhook.rules.windows.coverage import Coverage
-from webhook.rules.windows.hold_context import HoldContext
-from webhook.rules.windows.hold_status import HoldOverview, hold_statuses
 
 
 @dataclass

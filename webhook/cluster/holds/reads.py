@@ -11,7 +11,7 @@ from webhook.kinds.sources import SOURCE_KINDS
 from webhook.model.kinds import CONFIG_MAP, NAMESPACE_KIND, SECRET, Kind
 from webhook.model.kube.raw import Json, dig, entries, labels_of, mapping, name_of, namespace_of, ref_of, text
 from webhook.model.objects import Target
-from webhook.rules.windows.hold_context import HoldContext
+from webhook.rules.holds.context import HoldContext
 
 # Few objects are ever asked for, so reading them again now and then costs less than watching them.
 _FRESH_FOR = 10.0

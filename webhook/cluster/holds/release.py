@@ -15,13 +15,12 @@ from webhook.model.objects import FluxObject, Target
 from webhook.model.stored.hold import hold_of
 from webhook.model.stored.policy import PolicySpec
 from webhook.rules.graph.index import ClusterIndex, index_of
-from webhook.rules.windows.coverage import Coverage
-from webhook.rules.windows.held_deletion import awaits_pruning, prune_request, pruning_patch
-from webhook.rules.windows.hold_context import HoldContext
-from webhook.rules.windows.hold_patch import has_record, hold_patch
-from webhook.rules.windows.hold_writes import disowned
-from webhook.rules.windows.holding import LONGEST_ORDERING
-from webhook.rules.windows.release_order import ReleaseOrder, cycle_breakers, will_resume
+from webhook.rules.holds.context import Coverage, HoldContext
+from webhook.rules.holds.deletion import awaits_pruning, prune_request, pruning_patch
+from webhook.rules.holds.order import ReleaseOrder, cycle_breakers, will_resume
+from webhook.rules.holds.patch import has_record, hold_patch
+from webhook.rules.holds.plan import LONGEST_ORDERING
+from webhook.rules.holds.writes import disowned
 
 # kustomize-controller and Flux Operator apply an object anew if a manager named kubectl* has written to it.
 _TAKEN_OVER_MANAGER = "kubectl-fluxward"

@@ -16,10 +16,10 @@ from webhook.repository.findings.shape import is_dns_label
 from webhook.repository.render.kustomization import is_kustomization
 from webhook.repository.render.variables import may_become
 from webhook.rules.graph.index import ClusterIndex
+from webhook.rules.holds.window_move import moved_objects, window_move_finding
 from webhook.rules.lint.missing_source import missing_source_finding, near_source
 from webhook.rules.lint.namespace_renamed import namespace_renamed_finding
 from webhook.rules.lint.two_owners import shared_objects, two_owners_finding
-from webhook.rules.windows.window_move import moved_objects, window_move_finding
 
 _SOURCE_FIELDS = (("spec", "sourceRef"), ("spec", "chartRef"), ("spec", "chart", "spec", "sourceRef"))
 

@@ -11,8 +11,8 @@ from webhook.rules.inject.dashboards import inject_heartbeat, raise_resync_perio
 from webhook.rules.inject.draft import Draft
 from webhook.rules.inject.flux import inject
 from webhook.rules.policy import Policy
-from webhook.rules.windows.provider_guard import set_guards, wants_guards
-from webhook.rules.windows.providers import apply_window
+from webhook.rules.providers.guard import set_guards, wants_guards
+from webhook.rules.providers.schedules import apply_window
 
 
 class Mutation(NamedTuple):

@@ -16,9 +16,8 @@ from webhook.model.stored.injected import InjectedRecord
 from webhook.rules.inject.dashboards import raise_resync_period
 from webhook.rules.inject.draft import Draft
 from webhook.rules.inject.flux import compile_modes
-from webhook.rules.windows.first_export import FIRST_EXPORT
-from webhook.rules.windows.provider_guard import set_guards
-from webhook.rules.windows.providers import schedule_digest
+from webhook.rules.providers.guard import set_guards
+from webhook.rules.providers.schedules import FIRST_EXPORT, schedule_digest
 
 _DEFAULTED = (names.DEPENDENCY_MODE, names.REQUEUE_AFTER, names.STATUS_HEARTBEAT)
 _IDENTITY = ("manager", "operation", "apiVersion")

@@ -13,7 +13,7 @@ from webhook.model.kinds import Kind
 from webhook.model.kube.duration import parse_time, positive_duration
 from webhook.model.kube.raw import Json, annotations_of, dig, entries, integer, mapping, text
 from webhook.model.settings import Settings
-from webhook.rules.windows.runs import starts_run
+from webhook.rules.holds.runs import starts_run
 
 
 def says_nothing(kind: Kind, obj: Json, old: Json, settings: Settings) -> bool:

@@ -10,10 +10,10 @@ from webhook.model.kube.duration import format_duration
 from webhook.model.kube.raw import name_of, namespace_of
 from webhook.model.objects import FluxObject, Target
 from webhook.model.stored.hold import hold_of
+from webhook.rules.holds.context import has_new_spec, last_attempt, was_attempted
 from webhook.rules.lint.reconcile_overrun import overrun_seconds, reported_phase, timeout_of
 from webhook.rules.waits.states import lags_source, running_since
 from webhook.rules.waits.waiting import WaitContext, current, reported_wait
-from webhook.rules.windows.hold_context import has_new_spec, last_attempt, was_attempted
 
 # Workers that are all busy for less than this are a normal rollout.
 _STARVED_AFTER = 10

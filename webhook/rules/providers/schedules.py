@@ -1,19 +1,51 @@
-"""Delivery windows: a labelled ResourceSetInputProvider takes its schedule from the cluster's policy."""
+"""Delivery windows: a labelled ResourceSetInputProvider takes its schedule from the cluster's policy.
+
+Outside its window a new provider is Ready with no inputs, and its ResourceSet then prunes the workload.
+Forcing the first run does not help: Flux Operator uses the request up when it adds its finalizer.
+"""
 
 import math
 from typing import Any
 
+from webhook.model import names
 from webhook.model.digests import digest
 from webhook.model.kube.duration import format_duration, parse_duration, positive_duration
-from webhook.model.kube.raw import Json, annotations_of, entries, text
+from webhook.model.kube.raw import Json, annotations_of, entries, integer, text
 from webhook.model.names import Action
 from webhook.model.settings import Settings
 from webhook.model.stored.injected import InjectedRecord
 from webhook.model.stored.policy import PROVIDER_TIMEOUT, PolicySpec
 from webhook.rules.inject.draft import Draft
-from webhook.rules.windows.first_export import awaits_export, force_one_run, has_exported
-from webhook.rules.windows.label import window_of
-from webhook.rules.windows.unknown_window import UNKNOWN_WINDOW
+from webhook.rules.schedule.unknown_window import UNKNOWN_WINDOW
+from webhook.rules.schedule.window import window_of
+
+FIRST_EXPORT = "fluxward-first-export"
+"""Each reconcile request that fluxward puts on a provider starts with this."""
+
+
+def has_exported(provider: Json | None) -> bool:
+    """`status.exportedInputs` would not do, as it is absent when a provider rightly has no inputs."""
+    return bool(text(provider, "status", "lastExportedRevision"))
+
+
+def awaits_export(provider: Json) -> bool:
+    """Whether fluxward is keeping its schedule back."""
+    return InjectedRecord.of(annotations_of(provider)).awaits_export
+
+
+def force_one_run(draft: Draft, old: Json) -> None:
+    """The schedule raises the generation, and a `ready: true` dependent waits for a run at that generation.
+
+    Flux Operator forces a run when both annotations have one value that it has not handled yet.
+    """
+    requested = text(draft.annotations, names.REQUESTED_AT)
+    if not requested or requested == text(annotations_of(old), names.REQUESTED_AT):
+        # With the uid, as a restored copy has already handled the request that the original got.
+        unique = digest([text(old, "metadata", "uid"), integer(old, "metadata", "generation")])
+        requested = f"{FIRST_EXPORT}-{unique}"
+    draft.annotations[names.REQUESTED_AT] = draft.annotations[names.FORCE_AT] = requested
+    draft.record.force_at = requested
+
 
 TIMEOUT_ANNOTATION = "fluxcd.controlplane.io/reconcileTimeout"
 

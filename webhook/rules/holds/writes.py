@@ -23,10 +23,10 @@ from webhook.model.kube.raw import (
     version_of,
 )
 from webhook.model.stored.hold import BEFORE_HOLD, BY_HAND, Hold, read_allowance, read_hold, stored_hold
+from webhook.rules.holds.deletion import FLUX_FINALIZER, finalizers_of, prune_request, would_orphan
+from webhook.rules.holds.held import annotation_ignored, still_held, suspension_recorded
+from webhook.rules.holds.patch import RECORDS
 from webhook.rules.inject.mutation import Mutation
-from webhook.rules.windows.held import annotation_ignored, still_held, suspension_recorded
-from webhook.rules.windows.held_deletion import FLUX_FINALIZER, finalizers_of, prune_request, would_orphan
-from webhook.rules.windows.hold_patch import RECORDS
 
 FLUX_APPLIERS = ("kustomize-controller", "helm-controller", "flux-operator")
 # `flux suspend` names no field manager, and nor do most dashboards. The suspension hook's match conditions

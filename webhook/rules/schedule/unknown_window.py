@@ -13,7 +13,7 @@ from webhook.model.objects import FluxObject
 from webhook.model.rule import Rule
 from webhook.model.stored.policy import PolicySpec
 from webhook.rules.registry import Context, declare, flux_check, manifest_check
-from webhook.rules.windows.label import window_of
+from webhook.rules.schedule.window import window_of
 
 UNKNOWN_WINDOW = declare(
     Rule(

@@ -7,9 +7,9 @@ from webhook.model.findings import Finding
 from webhook.model.names import Action, Mode
 from webhook.model.objects import FluxObject
 from webhook.model.rule import Rule
+from webhook.rules.holds.restrictions import Restrictions, restrictions_of, window_name
 from webhook.rules.registry import Context, declare, flux_check
 from webhook.rules.waits.readiness import edge_modes
-from webhook.rules.windows.restrictions import Restrictions, restrictions_of, window_name
 
 WINDOW_ORDER = declare(
     Rule(

@@ -1,14 +1,19 @@
-"""What `fluxward windows` says about each object: what is stored on it, beside what the leader should do."""
+"""What is said about holds: by `fluxward windows`, and by the leader in Events."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from webhook.model.findings import plain
+from webhook.model.kube.duration import format_time
 from webhook.model.names import WINDOW_LABEL
 from webhook.model.objects import FluxObject, Target
-from webhook.model.stored.hold import Allowance, Hold, hold_of, read_allowance
+from webhook.model.stored.hold import Allowance, Hold, describe_cause, hold_of, read_allowance
 from webhook.model.stored.policy import PolicySpec
-from webhook.rules.windows.hold_context import HoldContext
-from webhook.rules.windows.holding import HoldDecision, HoldState, can_hold, plan_holds
-from webhook.rules.windows.restrictions import Closure, freeze_reach, shut_namespace, window_source
+from webhook.rules.holds.context import HoldContext
+from webhook.rules.holds.held import allow_command
+from webhook.rules.holds.plan import HoldDecision, HoldState, can_hold, plan_holds
+from webhook.rules.holds.restrictions import Closure, freeze_reach, shut_namespace, window_source
 
 TO_BE_HELD, TO_BE_RELEASED, SHARED = "to-be-held", "to-be-released", "shared"
 
@@ -99,3 +104,36 @@ def _shared(obj: FluxObject, context: HoldContext) -> HoldStatus | None:
     namespace, closure = found
     reason = f"it applies objects in {namespace}, but no workload, and it serves other namespaces too"
     return HoldStatus(obj, SHARED, None, closure, None, None, reason)
+
+
+# A new install arms its hooks within moments, and that is not worth an Event on every object.
+_UNPROTECTED_FOR = 10
+
+
+class HoldNotice(NamedTuple):
+    reason: str
+    message: str
+    warning: bool
+
+
+def notices_of(decision: HoldDecision, now: float) -> Iterator[HoldNotice]:
+    """The same words come on every pass, and are sent once."""
+    obj, closure, state = decision.obj, decision.closure, decision.state
+    if allowance := decision.allowance:
+        who, until = allowance.by or "Someone with the verb bypass", format_time(allowance.until)
+        yield HoldNotice(
+            "Allowed", plain(f"{who} allowed it to ship until {until}: {allowance.reason}"), False
+        )
+    hold, ready = hold_of(obj), obj.progress.condition("Ready")
+    if state is HoldState.HELD and hold and not hold.user_suspended and ready and ready.status == "False":
+        message = (
+            f"It is {hold.describe()} although it is not ready ({ready.reason}), and Flux does not retry "
+            f"meanwhile. To let it go on, run: {allow_command(obj.kind, obj.ref)}"
+        )
+        yield HoldNotice("HeldNotReady", plain(message), True)
+    if state is HoldState.HELD and hold and decision.reason and hold.until is None:
+        yield HoldNotice("HeldWithoutWindow", plain(f"It stays held, because {decision.reason}."), True)
+    unprotected = state is HoldState.UNPROTECTED and now > decision.since + _UNPROTECTED_FOR
+    if closure and (unprotected or state is HoldState.EXEMPT):
+        message = f"The {describe_cause(closure.window, closure.freeze)} does not hold it: {decision.reason}."
+        yield HoldNotice("NotHeld", plain(message), unprotected)

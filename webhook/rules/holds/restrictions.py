@@ -13,7 +13,7 @@ from webhook.model.objects import FluxObject
 from webhook.model.stored.hold import Hold
 from webhook.model.stored.policy import Freeze, PolicySpec
 from webhook.rules.graph.index import ClusterIndex
-from webhook.rules.windows.schedule import next_change, next_opening, restricts
+from webhook.rules.schedule.window import next_change, next_opening, restricts
 
 # Entries that overlap can keep a window open for good. This many of their changes are followed.
 _MOST_CHANGES = 500

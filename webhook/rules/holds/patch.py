@@ -6,7 +6,7 @@ from webhook.model.kube.raw import Json
 from webhook.model.objects import FluxObject
 from webhook.model.stored.hold import Allowance, Hold, hold_of, read_allowance, shuts_at
 from webhook.rules.graph.index import ClusterIndex
-from webhook.rules.windows.runs import is_under_way
+from webhook.rules.holds.runs import is_under_way
 
 RECORDS = (names.HELD, names.ALLOWED, names.SHUTS_AT)
 _REQUEST = "fluxward-open-"

@@ -12,10 +12,9 @@ from webhook.model.names import WINDOW_LABEL, Action
 from webhook.model.rule import Field, Rule, field_name
 from webhook.model.stored.injected import InjectedRecord
 from webhook.model.stored.policy import PolicySpec
+from webhook.rules.providers.schedules import TIMEOUT_ANNOTATION, is_too_short, provider_timeout
 from webhook.rules.registry import Context, declare, manifest_check
-from webhook.rules.windows.label import window_of
-from webhook.rules.windows.providers import TIMEOUT_ANNOTATION, is_too_short, provider_timeout
-from webhook.rules.windows.schedule import never_fires
+from webhook.rules.schedule.window import never_fires, window_of
 
 INVALID_SCHEDULE = declare(
     Rule(

@@ -8,8 +8,8 @@ from webhook.model.kube.raw import text
 from webhook.model.names import WINDOW_LABEL, Action
 from webhook.model.objects import FluxObject
 from webhook.model.rule import Rule
+from webhook.rules.holds.restrictions import imposed_window
 from webhook.rules.registry import Context, declare, flux_check
-from webhook.rules.windows.restrictions import imposed_window
 
 WINDOW_OVERRIDDEN = declare(
     Rule(

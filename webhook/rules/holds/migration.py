@@ -17,7 +17,7 @@ from webhook.model.digests import digest
 from webhook.model.kube.jsontext import parse_json_object
 from webhook.model.kube.raw import Json, annotations_of, dig, text
 from webhook.model.stored.hold import BY_HAND, Hold, hold_of
-from webhook.rules.windows.hold_context import HoldContext
+from webhook.rules.holds.context import HoldContext
 
 # The notes are annotations on our mutating webhook configuration, which every replica watches.
 _PREFIX = "migration.fluxward.io/"

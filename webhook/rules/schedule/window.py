@@ -1,14 +1,16 @@
-"""When a window is open: from each time that one of its entries fires, for that entry's length."""
+"""Which window an object names, and when a window is open: from each time that an entry fires, for its length."""
 
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from webhook.model import names
 from webhook.model.cron import Cron, load_zone, parse_cron
 from webhook.model.kube.duration import parse_duration
+from webhook.model.kube.raw import Json, labels_of, text
 from webhook.model.stored.policy import ScheduleEntry
-from webhook.rules.windows.triggers import next_trigger
+from webhook.rules.schedule.triggers import next_trigger
 
 # Any fixed time will do, as long as the five years after it have a 29 February. This is 1 January 2026.
 _SOME_TIME = 1_767_225_600
@@ -60,3 +62,7 @@ def _entries(window: Sequence[ScheduleEntry]) -> list[_Entry]:
 def _entry(cron: str, zone: str, window: str) -> _Entry | None:
     parsed, length = parse_cron(cron), parse_duration(window)
     return _Entry(parsed, load_zone(zone), length) if parsed and length else None
+
+
+def window_of(obj: Json) -> str:
+    return text(labels_of(obj), names.WINDOW_LABEL)

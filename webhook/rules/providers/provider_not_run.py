@@ -9,8 +9,8 @@ from webhook.model.kinds import Kind
 from webhook.model.kube.raw import Json, annotations_of, entries, integer, name_of, namespace_of, ref_of, text
 from webhook.model.names import Action
 from webhook.model.rule import Rule
+from webhook.rules.providers.schedules import has_exported
 from webhook.rules.registry import Context, declare, manifest_check
-from webhook.rules.windows.first_export import has_exported
 
 PROVIDER_NOT_RUN = declare(
     Rule(

@@ -23,12 +23,12 @@ from webhook.model.stored.hold import (
     shuts_at,
 )
 from webhook.model.stored.policy import PolicySpec
-from webhook.rules.windows.exemptions import exempt_objects, has_worked, needed_to_come_up
-from webhook.rules.windows.held_deletion import pruning_patch
-from webhook.rules.windows.hold_context import HoldContext, PolicyStanding, has_new_spec
-from webhook.rules.windows.hold_patch import has_record, hold_patch
-from webhook.rules.windows.release_order import Blocker, ReleaseOrder, cycle_breakers, will_resume
-from webhook.rules.windows.restrictions import (
+from webhook.rules.holds.context import HoldContext, PolicyStanding, has_new_spec
+from webhook.rules.holds.deletion import pruning_patch
+from webhook.rules.holds.exemptions import exempt_objects, has_worked, needed_to_come_up
+from webhook.rules.holds.order import Blocker, ReleaseOrder, cycle_breakers, will_resume
+from webhook.rules.holds.patch import has_record, hold_patch
+from webhook.rules.holds.restrictions import (
     Closure,
     Restrictions,
     closure_at,
@@ -36,7 +36,7 @@ from webhook.rules.windows.restrictions import (
     restrictions_of,
     window_name,
 )
-from webhook.rules.windows.runs import is_under_way, run_deadline
+from webhook.rules.holds.runs import is_under_way, run_deadline
 
 LONGEST_ORDERING = 30
 """When every hold must go, a child waits this many seconds for its owner to apply."""

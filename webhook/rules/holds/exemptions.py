@@ -7,8 +7,8 @@ from webhook.kinds import FLUX_KINDS
 from webhook.model import names
 from webhook.model.objects import FluxObject, Target
 from webhook.rules.graph.index import ClusterIndex
+from webhook.rules.holds.context import HoldContext
 from webhook.rules.waits.readiness import DEPENDENCY_NOT_READY, is_failing
-from webhook.rules.windows.hold_context import HoldContext
 
 
 class _Prerequisite(NamedTuple):

@@ -7,8 +7,8 @@ from webhook.model.findings import Finding
 from webhook.model.names import Action
 from webhook.model.objects import FluxObject
 from webhook.model.rule import Rule
+from webhook.rules.holds.restrictions import Restrictions, restrictions_of
 from webhook.rules.registry import Context, declare, flux_check
-from webhook.rules.windows.restrictions import Restrictions, restrictions_of
 
 SUSPEND_FALSE = declare(
     Rule(

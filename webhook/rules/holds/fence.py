@@ -3,11 +3,11 @@
 from webhook.model.findings import Finding
 from webhook.model.objects import FluxObject
 from webhook.model.stored.hold import hold_of, shuts_at
-from webhook.rules.windows.exemptions import has_worked
-from webhook.rules.windows.held import run_refused
-from webhook.rules.windows.hold_context import HoldContext
-from webhook.rules.windows.holding import SHUT_STATES, HoldPlan
-from webhook.rules.windows.runs import is_remediating
+from webhook.rules.holds.context import HoldContext
+from webhook.rules.holds.exemptions import has_worked
+from webhook.rules.holds.held import run_refused
+from webhook.rules.holds.plan import SHUT_STATES, HoldPlan
+from webhook.rules.holds.runs import is_remediating
 
 
 def is_never_fenced(obj: FluxObject) -> bool:

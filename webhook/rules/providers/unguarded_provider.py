@@ -16,9 +16,9 @@ from webhook.model.kube.selectors import selects
 from webhook.model.names import Action
 from webhook.model.objects import FluxObject, Target
 from webhook.model.rule import Field, Rule
+from webhook.rules.providers.guard import missing_guards, wants_guards
 from webhook.rules.registry import Context, declare, manifest_check
-from webhook.rules.windows.label import window_of
-from webhook.rules.windows.provider_guard import missing_guards, wants_guards
+from webhook.rules.schedule.window import window_of
 
 UNGUARDED_PROVIDER = declare(
     Rule(

@@ -14,10 +14,10 @@ from webhook.model.objects import FluxObject, Target
 from webhook.model.stored.hold import hold_of
 from webhook.rules.graph.dependency_graph import Graph
 from webhook.rules.graph.index import ClusterIndex
+from webhook.rules.holds.context import HoldContext
+from webhook.rules.holds.exemptions import health_checked
+from webhook.rules.holds.runs import is_under_way
 from webhook.rules.waits.readiness import DEPENDENCY_NOT_READY, edge_modes, passes
-from webhook.rules.windows.exemptions import health_checked
-from webhook.rules.windows.hold_context import HoldContext
-from webhook.rules.windows.runs import is_under_way
 
 # helm-controller's words for a source that has yet to be built. For one that has failed it gives the error.
 _SOURCE_IS_COMING = ("has not been reconciled", "does not have an artifact")

@@ -12,8 +12,8 @@ from webhook.model.objects import FluxObject, Target
 from webhook.model.rule import Rule
 from webhook.model.stored.policy import PolicySpec
 from webhook.rules.graph.index import ClusterIndex
+from webhook.rules.holds.restrictions import Restrictions, restrictions_of
 from webhook.rules.registry import declare
-from webhook.rules.windows.restrictions import Restrictions, restrictions_of
 
 WINDOW_MOVE = declare(
     Rule(

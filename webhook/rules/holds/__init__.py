@@ -1,0 +1,1 @@
+"""Holding Kustomizations and HelmReleases outside their windows and during freezes."""

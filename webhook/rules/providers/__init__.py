@@ -1,0 +1,1 @@
+"""Windows for Flux Operator's providers."""

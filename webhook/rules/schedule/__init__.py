@@ -1,0 +1,1 @@
+"""Windows and their cron schedules, which holds and providers share."""
