@@ -17,9 +17,9 @@ from benchmarks.reviews import HEADERS, adding_edge, send
 from webhook.model.kube.raw import Json
 from webhook.sandbox.api import Api
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.grafana import resync, status_at, synced
 from webhook.sandbox.processes import LOOPBACK
 from webhook.sandbox.samples import dashboard, kustomization
+from webhook.sandbox.storm import resync, status_at, synced
 from webhook.testing.direct import Direct, review
 
 _SIZE, _SECONDS, _TURNS = 400_000, 5, 3

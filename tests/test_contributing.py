@@ -16,7 +16,7 @@ from webhook.kinds.grafana import GRAFANA_GROUP
 from webhook.model.kinds import Kind
 from webhook.sandbox import crds, manifests, samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.grafana import resync
+from webhook.sandbox.storm import resync
 
 RULE, KIND = re.findall(
     r"```(?:python\n|diff\n\+)(.*?)```", (ROOT / "CONTRIBUTING.md").read_text(), re.DOTALL

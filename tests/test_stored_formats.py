@@ -14,7 +14,7 @@ from webhook.model import names
 from webhook.model.digests import digest
 from webhook.model.stored.hold import read_allowance, read_hold
 from webhook.model.stored.ledger import LedgerState
-from webhook.rules.inject.expressions import MODE_OF, READY_EXPRS
+from webhook.rules.inject.modes import MODE_OF, READY_EXPRS
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.inject.uninject import next_step
 from webhook.rules.policy import Policy

@@ -7,7 +7,7 @@ import yaml
 
 from tests.support.helpers import assert_denied, warned
 from webhook.model.kube.duration import parse_time
-from webhook.rules.stored_policy import parse_stored_policy
+from webhook.rules.policy import parse_stored_policy
 from webhook.sandbox import samples, tools
 
 POLICY = """\

@@ -15,7 +15,7 @@ from webhook.model.kube.raw import dig, entries, text
 from webhook.model.names import STATUS_HEARTBEAT
 from webhook.sandbox import manifests, samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.grafana_provisioning import PLAYLIST_API
+from webhook.sandbox.grafana_server import PLAYLIST_API
 from webhook.sandbox.operators import GrafanaOperator
 from webhook.testing.flux_history import History
 

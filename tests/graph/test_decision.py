@@ -9,8 +9,7 @@ from webhook.model.names import Action
 from webhook.model.stored.ledger import Note, Notes
 from webhook.model.stored.policy import GraphPolicy, PolicySpec
 from webhook.rules.graph import question
-from webhook.rules.graph.attempts import Attempt, read_attempt
-from webhook.rules.graph.commits import Applier, are_complete, merge_notes
+from webhook.rules.graph.commits import Applier, Attempt, are_complete, merge_notes, read_attempt
 from webhook.rules.graph.decision import decide
 from webhook.rules.graph.edges import Change
 from webhook.rules.graph.index import index_of

@@ -5,7 +5,7 @@ import pytest
 from tests.inject.statuses import TABLE
 from tests.support.helpers import eventually
 from webhook.kinds import RESYNCING_KINDS
-from webhook.rules.inject.expressions import READY_EXPRS
+from webhook.rules.inject.modes import READY_EXPRS
 from webhook.sandbox.samples import dashboard, sample
 
 CARRIER = next(kind for kind in RESYNCING_KINDS if kind.name == "GrafanaFolder")

@@ -9,7 +9,7 @@ from tests.support.helpers import warned
 from webhook.kinds import kind_of
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.names import DEPENDENCY_MODE, INJECTED, Mode
-from webhook.rules.inject.expressions import READY_EXPRS
+from webhook.rules.inject.modes import READY_EXPRS
 from webhook.sandbox.samples import helm_release, kustomization
 
 OWN = "dep.metadata.labels['a/b~c']  ==  \"é\" // mine\n"

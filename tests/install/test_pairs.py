@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives import serialization
 
 from webhook.cli.main import main
 from webhook.tls.authority import issue
-from webhook.tls.bundle import OVERLAP, Bundle
+from webhook.tls.certificates import OVERLAP, Bundle
 from webhook.tls.pair import BadPair, read_certificates
 from webhook.tls.sources import Folder
 

@@ -8,8 +8,8 @@ from webhook.kinds.resourceset import read_resource_set
 from webhook.model.kube.duration import parse_time
 from webhook.rules.lint import reconcile_overrun
 from webhook.rules.waits.causes import running
-from webhook.sandbox.grafana import at
 from webhook.sandbox.samples import helm_release
+from webhook.sandbox.storm import at
 
 
 def status(message):

@@ -11,9 +11,9 @@ from webhook.rules.checks import check_cluster
 from webhook.rules.graph.index import index_of
 from webhook.rules.lint import reconcile_overrun
 from webhook.rules.policy import Policy
-from webhook.sandbox.grafana import at
 from webhook.sandbox.recordings import recorded
 from webhook.sandbox.samples import dashboard, helm_release, kustomization
+from webhook.sandbox.storm import at
 
 
 def found(rule, *objects):

@@ -7,9 +7,9 @@ import pytest
 from tests.support.helpers import events, eventually, set_policy, store_anyway
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.grafana import at
 from webhook.sandbox.recordings import recorded
 from webhook.sandbox.samples import dashboard, kustomization
+from webhook.sandbox.storm import at
 
 
 @pytest.fixture(scope="module")

@@ -6,8 +6,7 @@ from tests.support.helpers import assert_denied, eventually, warned
 from webhook.model.names import Action
 from webhook.model.rule import field_name
 from webhook.model.stored.policy import PolicyError
-from webhook.rules.policy import parse_policy
-from webhook.rules.stored_policy import parse_stored_policy
+from webhook.rules.policy import parse_policy, parse_stored_policy
 from webhook.sandbox import samples
 from webhook.testing.direct import Direct, review
 

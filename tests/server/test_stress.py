@@ -16,7 +16,7 @@ import pytest
 from tests.support.helpers import eventually
 from webhook.model.names import DEPENDENCY_MODE, WINDOW_LABEL
 from webhook.sandbox import samples
-from webhook.sandbox.grafana import status_at
+from webhook.sandbox.storm import status_at
 from webhook.testing.direct import Direct, review
 
 ROUTES = ("/mutate", "/validate", "/mutate/status")

@@ -3,9 +3,9 @@
 import pytest
 
 from tests.support.helpers import eventually, set_policy
-from webhook.sandbox.grafana import at
 from webhook.sandbox.recordings import recorded
 from webhook.sandbox.samples import helm_release, kustomization
+from webhook.sandbox.storm import at
 from webhook.testing.direct import Direct, review
 
 

@@ -9,8 +9,8 @@ from tests.support.resyncs import status_of
 from webhook.kinds import RESYNCING_KINDS
 from webhook.kinds.grafana import DATASOURCE, GRAFANA_SERVICE_ACCOUNT
 from webhook.model.names import STATUS_HEARTBEAT
-from webhook.sandbox.grafana import SYNCED, WRITERS, at, recorded_at, resync, status_at, synced
 from webhook.sandbox.samples import dashboard, datasource
+from webhook.sandbox.storm import SYNCED, WRITERS, at, recorded_at, resync, status_at, synced
 from webhook.testing.direct import Direct, review
 
 

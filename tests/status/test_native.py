@@ -8,7 +8,7 @@ from webhook.kinds import RESYNCING_KINDS
 from webhook.model.names import STATUS_HEARTBEAT
 from webhook.sandbox import manifests, samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.grafana import SYNCED, WRITERS, at, resync, status_at, synced
+from webhook.sandbox.storm import SYNCED, WRITERS, at, resync, status_at, synced
 
 CHANGES = [{}] * 8 + [
     {"hash": "2"},

@@ -1,8 +1,8 @@
 """A status to replay for any kind that resyncs."""
 
 from webhook.kinds.grafana import DASHBOARD
-from webhook.sandbox.grafana import recorded_at
 from webhook.sandbox.recordings import read_states
+from webhook.sandbox.storm import recorded_at
 
 
 def status_of(kind, minute):

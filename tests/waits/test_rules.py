@@ -24,7 +24,7 @@ from webhook.kinds.flux import read_object
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.names import REQUESTED_AT, REQUEUE_AFTER, Mode
-from webhook.rules.inject.expressions import READY_EXPRS
+from webhook.rules.inject.modes import READY_EXPRS
 from webhook.rules.policy import Policy, parse_policy
 from webhook.rules.waits.readiness import passes
 from webhook.rules.waits.waking import least_gap, wake_requests

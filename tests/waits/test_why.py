@@ -23,7 +23,7 @@ from webhook.cli.main import main
 from webhook.cli.why import explain
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.names import Mode
-from webhook.rules.inject.expressions import READY_EXPRS
+from webhook.rules.inject.modes import READY_EXPRS
 from webhook.sandbox.flux_samples import config_map
 from webhook.sandbox.samples import helm_release, kustomization, sample
 

@@ -18,8 +18,7 @@ from webhook.model.names import Action
 from webhook.model.settings import Ruling
 from webhook.model.stored.ledger import LedgerState, Reservation
 from webhook.rules.graph import question
-from webhook.rules.graph.attempts import Attempt
-from webhook.rules.graph.commits import merge_notes
+from webhook.rules.graph.commits import Attempt, merge_notes
 from webhook.rules.graph.cycle import CYCLE
 from webhook.rules.graph.decision import decide
 from webhook.rules.graph.depth import DEPTH

@@ -13,8 +13,7 @@ from webhook.model.kube.raw import Json, integer, ref_of, text
 from webhook.model.names import POLICY_NAME
 from webhook.model.objects import Target
 from webhook.model.stored.ledger import Note
-from webhook.rules.graph.attempts import Attempt, read_attempt
-from webhook.rules.graph.commits import Applier, Commit, merge_notes, note_of
+from webhook.rules.graph.commits import Applier, Attempt, Commit, merge_notes, note_of, read_attempt
 from webhook.rules.graph.edges import Change, change_of
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.schedule.window import window_of

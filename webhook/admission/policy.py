@@ -16,8 +16,8 @@ from webhook.rules.lint.invalid_policy import (
     invalid_policy_finding,
     unused_policy_finding,
 )
+from webhook.rules.policy import parse_edited_policy
 from webhook.rules.schedule.invalid_schedule import policy_findings
-from webhook.rules.stored_policy import parse_edited_policy
 
 
 @dataclass

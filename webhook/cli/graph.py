@@ -23,7 +23,7 @@ from webhook.reports.tree import draw_tree
 from webhook.reports.waits_picture import waits_picture
 from webhook.repository.contents import FileRule
 from webhook.repository.findings.cluster_report import judge
-from webhook.repository.findings.deadlocks import rendered_contents
+from webhook.repository.findings.owners import rendered_contents
 from webhook.rules.graph.index import KindIndex
 from webhook.rules.waits.needs import NeedsGraph
 from webhook.rules.waits.root_causes import WaitDiagnosis

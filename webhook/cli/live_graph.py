@@ -13,7 +13,7 @@ from webhook.model.names import POLICY_NAME
 from webhook.model.stored.policy import PolicyError, PolicySpec
 from webhook.model.stored.policy_status import describe_ignored
 from webhook.repository.findings.live_merge import Live
-from webhook.rules.stored_policy import parse_stored_policy
+from webhook.rules.policy import parse_stored_policy
 
 
 def read_live(args: argparse.Namespace) -> Live:

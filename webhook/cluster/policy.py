@@ -17,8 +17,7 @@ from webhook.model.rule import Field
 from webhook.model.stored.policy import PolicyError, PolicySpec
 from webhook.model.stored.policy_status import describe_ignored
 from webhook.rules.holds.context import PolicyStanding
-from webhook.rules.policy import Policy
-from webhook.rules.stored_policy import parse_stored_policy
+from webhook.rules.policy import Policy, parse_stored_policy
 
 log = logging.getLogger(__name__)
 

@@ -38,8 +38,7 @@ from webhook.model.stored.break_glass import BREAK_GLASS, is_switched_off
 from webhook.model.stored.policy import PolicyError, PolicySpec
 from webhook.rules.graph.cycle import CYCLE
 from webhook.rules.inject.mutation import mutate
-from webhook.rules.policy import Policy
-from webhook.rules.stored_policy import parse_stored_policy
+from webhook.rules.policy import Policy, parse_stored_policy
 
 # No component and no value of the chart removes one of these.
 SHIPPED_HOOKS = (

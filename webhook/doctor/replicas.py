@@ -12,7 +12,7 @@ from webhook.model.kube.raw import Json, entries, integer, name_of, ref_of, text
 from webhook.model.names import POLICY_NAME
 from webhook.model.stored.policy import PolicyError
 from webhook.model.stored.policy_status import describe_ignored
-from webhook.rules.stored_policy import parse_stored_policy
+from webhook.rules.policy import parse_stored_policy
 
 # A leader renews every four seconds.
 _ONE_RENEWAL = 6.0

@@ -1,4 +1,7 @@
-"""Reading a Kustomization or a HelmRelease. The two share most of their fields."""
+"""What Kustomizations and HelmReleases share: most of their fields, and parts of our `readyExpr`.
+
+No user text goes into these. Every field is guarded by `has`, because Flux leaves out empty ones.
+"""
 
 import sys
 import zlib
@@ -230,3 +233,14 @@ def _marks(marks: Json, is_kept: Callable[[str], bool]) -> Json:
         if isinstance(key, str) and isinstance(value, str) and is_kept(key)
     }
     return shared(kept)
+
+
+FAILED = "c.type == 'Ready' && c.status == 'False' && c.reason != 'DependencyNotReady'"
+
+
+def any_condition(test: str) -> str:
+    return f"(has(dep.status.conditions) && dep.status.conditions.exists(c, {test}))"
+
+
+def ready_expr(test: str) -> str:
+    return f"has(dep.status) && {test}"

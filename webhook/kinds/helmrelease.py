@@ -3,8 +3,7 @@
 import re
 from types import MappingProxyType
 
-from webhook.kinds.cel import FAILED, any_condition, ready_expr
-from webhook.kinds.flux import is_ready
+from webhook.kinds.flux import FAILED, any_condition, is_ready, ready_expr
 from webhook.kinds.spec import FluxKind, Injection, KindSpec, Reconciler, Rendering, StatusWrites
 from webhook.model.kinds import Kind
 from webhook.model.kube.duration import positive_duration

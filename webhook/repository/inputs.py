@@ -8,8 +8,7 @@ from pathlib import Path
 from webhook.errors import FluxwardError
 from webhook.repository.contents import Cluster, Contents, Reason, Skip, Unchecked
 from webhook.repository.discovery.entry_points import Discovery, EntryPoint
-from webhook.repository.discovery.listing import Listing, list_files
-from webhook.repository.discovery.unreached import unreached_in
+from webhook.repository.discovery.listing import Listing, list_files, unreached_in
 from webhook.repository.flux_setup import FluxSetup
 from webhook.repository.render.builds import Builder
 from webhook.repository.render.kustomization import is_kustomization

@@ -14,9 +14,8 @@ from kubernetes.aio.client.rest import RESTClientObject, RESTResponse
 from multidict import CIMultiDict
 
 from webhook.cluster.access.credentials import REREAD_EVERY, Credential
-from webhook.cluster.access.proxies import proxy_for
+from webhook.cluster.access.proxies import proxy_for, without_password
 from webhook.cluster.access.target import ClusterTarget
-from webhook.cluster.access.urls import without_password
 from webhook.errors import FluxwardError
 from webhook.key_loading import load_key
 

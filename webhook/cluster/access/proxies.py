@@ -1,11 +1,31 @@
-"""Choosing a proxy from the environment as Go does.
+"""Choosing a proxy from the environment as Go does, and keeping a URL's password out of errors.
 
 `requests.utils` ignores IPv6 ranges and `*.` in NO_PROXY, and sends loopback addresses to the proxy.
 """
 
+import base64
 import ipaddress
 from collections.abc import Mapping
-from urllib.parse import urlsplit
+from contextlib import suppress
+from urllib.parse import unquote, urlsplit
+
+from webhook.errors import FluxwardError
+
+
+def without_password(url: str, what: str) -> tuple[str, str]:
+    """The URL, and the value of an authorization header or an empty string. `what` names it in an error."""
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        login, _, host = parts.netloc.rpartition("@")
+        bare = parts._replace(netloc=host).geturl().rstrip("/")
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and "@" not in bare:
+            return bare, login and basic(unquote(parts.username or ""), unquote(parts.password or ""))
+    raise FluxwardError(f"{what} is not an http or https URL. If it has a password, percent-encode that.")
+
+
+def basic(username: str, password: str) -> str:
+    return f"Basic {base64.b64encode(f'{username}:{password}'.encode()).decode()}"
+
 
 Address = ipaddress.IPv4Address | ipaddress.IPv6Address
 

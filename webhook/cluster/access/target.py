@@ -12,8 +12,7 @@ from kubernetes.aio.config import ConfigException, incluster_config
 
 from webhook.cluster.access.credentials import CredentialSource, ExecPlugin, OidcToken, TokenFile
 from webhook.cluster.access.kubeconfig import KubeconfigError, KubeContext, read_kubeconfig
-from webhook.cluster.access.proxies import is_loopback
-from webhook.cluster.access.urls import basic, without_password
+from webhook.cluster.access.proxies import basic, is_loopback, without_password
 from webhook.errors import FluxwardError
 from webhook.model.kube.raw import Json, mapping, text
 

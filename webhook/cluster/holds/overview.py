@@ -18,7 +18,7 @@ from webhook.model.stored.policy import PolicyError, PolicySpec
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.holds.context import Coverage, HoldContext
 from webhook.rules.holds.status import HoldOverview, hold_statuses
-from webhook.rules.stored_policy import parse_stored_policy
+from webhook.rules.policy import parse_stored_policy
 
 
 @dataclass

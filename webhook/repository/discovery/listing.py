@@ -1,14 +1,17 @@
-"""The YAML and JSON files under a folder."""
+"""The YAML and JSON files under a folder, and those of their Flux objects that no cluster applies."""
 
 import os
-from collections.abc import Container
+import re
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from webhook.errors import FluxwardError
-from webhook.repository.contents import Reason, Unchecked
-from webhook.repository.render.kustomization import FILE_NAMES
-from webhook.repository.yaml.documents import MAX_FILE_BYTES
+from webhook.kinds import APPLIER_KINDS, kind_of, spec_of
+from webhook.model.kube.raw import ref_of
+from webhook.repository.contents import Reason, Unchecked, Unreached
+from webhook.repository.render.kustomization import FILE_NAMES, is_kustomization
+from webhook.repository.yaml.documents import MAX_FILE_BYTES, Broken, read_documents
 from webhook.repository.yaml.parser import OverLimit
 from webhook.repository.yaml.places import Place, SourceFile, shown
 
@@ -77,3 +80,18 @@ def _may_be_manifest(file: Path) -> bool:
     if not (_has_manifest_name(file.name) and file.is_file()):
         return False
     return file.suffix.lower() != ".json" or file.stat().st_size <= MAX_FILE_BYTES  # a larger one is data
+
+
+_GROUPS = "|".join(re.escape(kind.group) for kind in APPLIER_KINDS)
+_APPLIER = re.compile(rf"""apiVersion["']?: *["']?(?:{_GROUPS})/""")
+
+
+def unreached_in(file: SourceFile) -> Iterator[Unreached]:
+    if not _APPLIER.search(file.text) or is_kustomization(file):
+        return
+    for item in read_documents(file.text, file.name):
+        if isinstance(item, Broken):
+            if _APPLIER.search(item.text):
+                yield Unreached("", "", Place(file.name, item.line))
+        elif (kind := kind_of(item.value)) and spec_of(kind).reconciler:
+            yield Unreached(kind.name, ref_of(item.value).removeprefix("/"), Place(file.name, item.line()))

@@ -17,11 +17,9 @@ from webhook.model.objects import Target
 from webhook.model.stored.policy import PolicyError, PolicySpec
 from webhook.repository.contents import Cluster, Fault, FileRule, Unchecked
 from webhook.repository.findings.absent import Absence
-from webhook.repository.findings.blame import newest_edge
-from webhook.repository.findings.cycles import few_cycles, masked_by_stored, new_cycles
-from webhook.repository.findings.deadlocks import rendered_contents
+from webhook.repository.findings.cycles import few_cycles, masked_by_stored, new_cycles, newest_edge
 from webhook.repository.findings.live_merge import Live, merge_live
-from webhook.repository.findings.owners import check_moves, check_owners
+from webhook.repository.findings.owners import check_moves, check_owners, rendered_contents
 from webhook.repository.findings.shape import check_shape, unresolved_names, unresolved_value
 from webhook.repository.flux_setup import READY_EXPR_SINCE
 from webhook.repository.yaml.places import Manifest, Place

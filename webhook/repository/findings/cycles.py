@@ -1,14 +1,17 @@
-"""Choosing which cycles to report. A tangle of a few hundred objects has tens of thousands."""
+"""Which cycles to report, and which `dependsOn` entry each is blamed on. A tangle has tens of thousands."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from itertools import pairwise
+from pathlib import Path
 
 from webhook.kinds import FLUX_KINDS
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import namespace_of
+from webhook.repository.yaml.places import Place
 from webhook.rules.graph.cycle import CYCLE, cycle_finding
+from webhook.rules.graph.dependency_graph import Edge, Graph
 from webhook.rules.graph.edges import Change, violation
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.policy import Policy
@@ -81,3 +84,26 @@ def masked_by_stored(
                 found.append(new)
                 named |= edges
     return found
+
+
+# A checkout writes its files in one go, so a smaller gap says nothing about which one was edited.
+_EDITED_LATER_SECONDS = 1
+
+
+def newest_edge(places: Mapping[Edge, Place], graph: Graph) -> Edge:
+    """The entry of a cycle or a chain that was most likely added last.
+
+    That is the one in the file edited last. Failing that, a cycle usually closes when something basic
+    comes to depend on what is built on it: the object that most others depend on, or the one written first.
+    """
+    edited = {edge: _edited_at(at.file) for edge, at in places.items()}
+    newest = max(edited.values())
+    recent = (edge for edge in places if edited[edge] > newest - _EDITED_LATER_SECONDS)
+    return max(recent, key=lambda edge: (len(graph.dependents(edge[0])), -places[edge].line))
+
+
+def _edited_at(file: str) -> float:
+    try:
+        return Path(file).stat().st_mtime
+    except OSError:  # standard input, or a file that only the base revision has
+        return 0

@@ -1,11 +1,12 @@
 """The rules that read the inventory: who applies what, and from which source."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from webhook.kinds import FLUX_KINDS, KINDS_BY_NAME
 from webhook.kinds.sources import EXTERNAL_ARTIFACT, SOURCE_GROUP
 from webhook.model.findings import Finding
+from webhook.model.inventory import ApiKind, AppliedObject
 from webhook.model.kube.raw import dig, entries, name_of, namespace_of, text
 from webhook.model.objects import Target
 from webhook.model.stored.policy import PolicySpec
@@ -20,6 +21,7 @@ from webhook.rules.holds.window_move import moved_objects, window_move_finding
 from webhook.rules.lint.missing_source import missing_source_finding, near_source
 from webhook.rules.lint.namespace_renamed import namespace_renamed_finding
 from webhook.rules.lint.two_owners import shared_objects, two_owners_finding
+from webhook.rules.waits.needs import RenderedContents
 
 _SOURCE_FIELDS = (("spec", "sourceRef"), ("spec", "chartRef"), ("spec", "chart", "spec", "sourceRef"))
 
@@ -99,3 +101,33 @@ def _missing_sources(cluster: Cluster, cluster_index: ClusterIndex, absence: Abs
         if near and (is_sure or not (kind and absence.may_be_hidden(kind, wanted.ref, obj.target))):
             field = next(field for field in _SOURCE_FIELDS if dig(written.object, *field))
             yield missing_source_finding(obj, near, (*field, "name"))
+
+
+# These are there before Flux first runs, whoever applies them afterwards.
+_BOOTSTRAPPED_GROUPS = ("toolkit.fluxcd.io", "fluxcd.controlplane.io")
+_BOOTSTRAPPED_NAMESPACES = ("", "default", "kube-system", "kube-public", "flux-system")
+
+
+def rendered_contents(inventory: Iterable[AppliedObject]) -> RenderedContents:
+    applied: dict[Target, list[AppliedObject]] = {}
+    for item in inventory:
+        applied.setdefault(item.owner, []).append(item)
+    crds = {item.defines: item.target for items in applied.values() for item in items if item.defines}
+    contents = RenderedContents()
+    for owner, items in applied.items():
+        steps: list[list[Target]] = [[] for _ in range(1 + max(item.step for item in items))]
+        for item in items:
+            steps[item.step].append(item.target)
+        contents.steps[owner] = tuple(map(tuple, steps))
+        # An applier puts its own CRDs and namespaces first.
+        own = {item.target for item in items}
+        needed = {target for item in items for target in _prerequisites(item, crds)}
+        contents.prerequisites[owner] = tuple(sorted(needed - own))
+    return contents
+
+
+def _prerequisites(item: AppliedObject, crds: dict[ApiKind, Target]) -> Iterator[Target]:
+    if item.group_kind in crds and not item.group.endswith(_BOOTSTRAPPED_GROUPS):
+        yield crds[item.group_kind]
+    if namespace_of(item.ref) not in _BOOTSTRAPPED_NAMESPACES:
+        yield Target("Namespace", f"/{namespace_of(item.ref)}")

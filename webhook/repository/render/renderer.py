@@ -21,15 +21,14 @@ from webhook.repository.discovery.sources import (
     source_of,
 )
 from webhook.repository.flux_setup import FluxSetup, Version
-from webhook.repository.render.addresses import kinds_at
 from webhook.repository.render.artifacts import Artifact
 from webhook.repository.render.builds import Builder
 from webhook.repository.render.checkout import Tree, confined, git_root
 from webhook.repository.render.collector import BuildJob, Collector, in_other_cluster
-from webhook.repository.render.generated import unchecked_generator
 from webhook.repository.render.inventory import applied_object
 from webhook.repository.render.postbuild import VariableStore
 from webhook.repository.render.stage import absence_of
+from webhook.repository.render.unrendered import kinds_at, unchecked_generator
 from webhook.repository.render.variables import unresolved_in
 from webhook.repository.resourcesets.queue import ResourceSetQueue
 from webhook.repository.yaml.loose import has_template_name

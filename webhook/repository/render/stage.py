@@ -16,8 +16,8 @@ from webhook.model.findings import quote
 from webhook.model.kube.raw import Json, text
 from webhook.repository.contents import Fault, FileRule, Reason, Skip, Unchecked
 from webhook.repository.render import kustomization as k
-from webhook.repository.render.addresses import kinds_at
 from webhook.repository.render.checkout import IS_LINK, Tree, clean, leaves_root
+from webhook.repository.render.unrendered import kinds_at
 from webhook.repository.yaml.documents import (
     decode,
     encoding_of,

@@ -8,8 +8,8 @@ from webhook.kinds import kind_of, spec_of
 from webhook.model.kube.raw import entries, ref_of, text
 from webhook.model.objects import Target
 from webhook.repository.contents import Cluster, Fault, FileRule, Reason, Unchecked
-from webhook.repository.render.generated import kinds_made_by, kinds_named
 from webhook.repository.render.inventory import applied_object
+from webhook.repository.render.unrendered import kinds_made_by, kinds_named
 from webhook.repository.resourcesets.children import Child, children_of, templates_of
 from webhook.repository.resourcesets.input_sets import combine_inputs, providers_of
 from webhook.repository.resourcesets.syntax import Unsupported

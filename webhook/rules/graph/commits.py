@@ -1,4 +1,7 @@
-"""Who applies a commit, and what the notes of its dry runs add up to.
+"""Who applies a commit, which attempt is under way, and what the notes of its dry runs add up to.
+
+kustomize-controller, helm-controller and Flux Operator all write the owner's status before they apply, and
+leave it alone from an attempt's first dry run until its last write. So that status identifies the attempt.
 
 Flux dry-runs every object against the stored state, then writes them in name order and stops at the
 first error. A valid commit can pass through a cycle on the way, but its dry runs say where it will end.
@@ -8,6 +11,7 @@ a denial, so every added entry counts. Trusting one that it removes could store 
 only if it belongs to the attempt that is running.
 """
 
+import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from typing import NamedTuple
@@ -16,13 +20,70 @@ from webhook.kinds import APPLIER_KINDS, KINDS_BY_NAME, reconciler_of
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.model.digests import digest
 from webhook.model.findings import Finding
-from webhook.model.kinds import Kind
-from webhook.model.kube.raw import Json, integer, namespace_of, text
+from webhook.model.kinds import POLICY, Kind
+from webhook.model.kube.raw import Json, dig, entries, integer, mapping, namespace_of, text
+from webhook.model.names import POLICY_NAME
 from webhook.model.objects import OWNER_LABELS, FluxObject, owner_of
 from webhook.model.stored.ledger import NOTE_LIFETIME, Note, Notes
 from webhook.model.stored.policy import OWNER_NAMESPACE
 from webhook.rules.graph.edges import Change
 from webhook.rules.graph.index import KindIndex
+
+# Only these messages tell, while they last. helm-controller stores `lastAttemptedReleaseAction` afterwards.
+_RUNNING_HELM_ACTION = re.compile(r"Running '([a-z ]+)' action")
+_APPLIED_STEP = re.compile(r"Applying step (\d{1,9})/(\d{1,9})")
+
+_POLICY_IN_INVENTORY = f"_{POLICY_NAME}_{POLICY.group}_{POLICY.name}"
+
+
+class Attempt(NamedTuple):
+    id: str = ""
+    """Empty if the owner shows no attempt, as when it lives on another cluster."""
+    installs: bool = False
+    """Helm is installing the release, which therefore has no older objects."""
+    has_later_steps: bool = False
+    """A ResourceSet has steps to come. Flux Operator dry-runs a step only after it has written this one."""
+    may_prune_policy: bool = False
+    """The owner applied the FluxwardPolicy last time, and deletes what has left Git."""
+
+
+def read_attempt(owner: Json | None) -> Attempt:
+    if owner is None:
+        return Attempt()
+    status = mapping(owner, "status")
+    phase = next(
+        (
+            condition
+            for condition in entries(status, "conditions")
+            if condition.get("type") == "Reconciling" and condition.get("status") == "True"
+        ),
+        None,
+    )
+    # After a failure the condition stays, with another reason, until the next attempt begins.
+    running = phase is not None and phase.get("reason") == "Progressing"
+    # The inventory can be large, and adds nothing.
+    identity = [text(owner, "metadata", "uid"), status | {"inventory": None}]
+    return Attempt(
+        id=digest(identity) if running else "",
+        installs=_installs(status, text(phase, "message")),
+        has_later_steps=_has_later_steps(owner, text(phase, "message")),
+        may_prune_policy=dig(owner, "spec", "prune") is True
+        and any(entry.get("id") == _POLICY_IN_INVENTORY for entry in entries(status, "inventory", "entries")),
+    )
+
+
+def _installs(status: Json, phase: str) -> bool:
+    if action := _RUNNING_HELM_ACTION.match(phase):
+        return action[1] == "install"
+    return status.get("lastAttemptedReleaseAction") == "install" and not entries(status, "history")
+
+
+def _has_later_steps(owner: Json, phase: str) -> bool:
+    """Flux Operator names a step once it has written it, so the one after that is being applied."""
+    if step := _APPLIED_STEP.match(phase):
+        return int(step[1]) + 1 < int(step[2])
+    return len(entries(owner, "spec", "steps")) > 1
+
 
 # A dry run can take a minute, so the notes of its neighbours may expire that much sooner than its own.
 _OLDEST_ANNOUNCEMENT = NOTE_LIFETIME - 60

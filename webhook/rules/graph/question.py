@@ -7,8 +7,7 @@ from typing import NamedTuple
 from webhook.model.findings import Finding
 from webhook.model.kube.raw import Json
 from webhook.model.settings import Ruling, Settings, rule_on
-from webhook.rules.graph.attempts import Attempt
-from webhook.rules.graph.commits import Applier, Commit
+from webhook.rules.graph.commits import Applier, Attempt, Commit
 from webhook.rules.graph.edges import Change
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.policy import Policy

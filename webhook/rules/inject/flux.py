@@ -14,9 +14,8 @@ from webhook.model.names import Action, Mode
 from webhook.model.settings import Settings
 from webhook.model.stored.injected import InjectedRecord
 from webhook.rules.inject.draft import Draft
-from webhook.rules.inject.expressions import MODE_OF, READY_EXPRS
 from webhook.rules.inject.mode_not_allowed import MODE_NOT_ALLOWED
-from webhook.rules.inject.modes import parse_modes
+from webhook.rules.inject.modes import MODE_OF, READY_EXPRS, parse_modes
 from webhook.rules.inject.ready_expr_unsupported import unsupported_finding
 
 _our_digest = cache(digest)

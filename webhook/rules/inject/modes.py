@@ -1,8 +1,10 @@
-"""The value of `fluxward.io/dependency-mode`: `settled,db=strict,infra/crds=once`."""
+"""Dependency modes: the value `settled,db=strict,infra/crds=once`, and the CEL that each compiles to."""
 
 from typing import NamedTuple
 
+from webhook.kinds import FLUX_KINDS, flux_kind
 from webhook.model.findings import quote
+from webhook.model.kinds import Kind
 from webhook.model.names import Mode
 
 
@@ -37,3 +39,17 @@ def parse_modes(value: str, namespace: str) -> Modes:
     if default is None and not edges:
         raise ValueError("it is empty")
     return Modes(default, edges)
+
+
+READY_EXPRS: dict[tuple[Kind, Mode], str] = {
+    (kind, mode): expression
+    for kind in FLUX_KINDS
+    for mode, expression in flux_kind(kind).ready_exprs.items()
+}
+
+MODE_OF: dict[tuple[Kind, str], Mode] = {
+    (kind, expression): mode
+    for kind in FLUX_KINDS
+    for mode, expression in (*flux_kind(kind).ready_exprs.items(), *flux_kind(kind).former_ready_exprs)
+}
+"""The mode of each expression that this release, or an earlier one, injects."""

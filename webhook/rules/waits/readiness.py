@@ -6,7 +6,7 @@ The last two are each kind's `ready_exprs` over again. One table of cases tests 
 from webhook.kinds import flux_kind, reconciler_of
 from webhook.model.names import Mode
 from webhook.model.objects import FluxObject
-from webhook.rules.inject.expressions import MODE_OF
+from webhook.rules.inject.modes import MODE_OF
 
 DEPENDENCY_NOT_READY = "DependencyNotReady"
 

@@ -1,16 +1,31 @@
-"""Templates that make Flux objects in ways that are not rendered here."""
+"""What can be told of objects that are not rendered here, from a remote address or from a template."""
 
+import re
 from collections.abc import Iterator
 
 from webhook.kinds import FLUX_KINDS, spec_of
 from webhook.kinds.flux import read_object
 from webhook.kinds.resourceset import RESOURCE_SET
-from webhook.model.kinds import Kind
+from webhook.model.kinds import CRD, Kind
 from webhook.model.kube.raw import dig, text
 from webhook.repository.contents import Reason, Unchecked
 from webhook.repository.discovery.sources import Sources
 from webhook.repository.render.checkout import clean, confined, files_under
 from webhook.repository.yaml.places import Manifest, SourceFile
+
+# By convention these hold CRDs or an operator's own install, and never a Kustomization or a HelmRelease.
+_INSTALL_BUNDLE = re.compile(
+    r"\bcrds?\b.*\.ya?ml$"
+    r"|/charts?/.*/crds\b"
+    r"|/config/(?:crd|default)\b"
+    r"|/fluxcd/flux-manifests\b"
+    r"|/fluxcd/flux2/+manifests/(?:install|crds)\b"
+)
+
+
+def kinds_at(address: str) -> tuple[Kind, ...]:
+    """Of the kinds that others wait for, those that can be there. Empty for any kind."""
+    return (CRD,) if _INSTALL_BUNDLE.search(address) else ()
 
 
 def unchecked_generator(manifest: Manifest, sources: Sources) -> Iterator[Unchecked]:
