@@ -15,7 +15,7 @@ from pathlib import Path
 import yaml
 
 from benchmarks.report import Row
-from webhook.cli.input_options import find_kustomize
+from webhook.cli.options.inputs import find_kustomize
 from webhook.model.kube.raw import Json
 from webhook.sandbox import samples, tools
 

@@ -18,7 +18,7 @@ import yaml
 
 from benchmarks.check import KUSTOMIZATIONS, write_repository
 from benchmarks.report import Row
-from webhook.cli.input_options import find_kustomize
+from webhook.cli.options.inputs import find_kustomize
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.kube.raw import text
 from webhook.repository.contents import Reason

@@ -9,7 +9,7 @@ import networkx
 import pytest
 
 from tests.check.files import ENTRY, cluster, hr, ks
-from webhook.reports.picture import CYCLE, LONGEST
+from webhook.cli.reports.picture import CYCLE, LONGEST
 
 SVG = "{http://www.w3.org/2000/svg}"
 OBJECTS = [

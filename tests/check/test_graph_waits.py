@@ -4,8 +4,8 @@ import re
 from xml.etree import ElementTree
 
 from tests.check.files import ENTRY, cluster, hr, ks
+from webhook.cli.reports.picture import CYCLE
 from webhook.model.names import DEPENDENCY_MODE
-from webhook.reports.picture import CYCLE
 
 MODES = [
     hr(

@@ -1,7 +1,7 @@
 """What each Kustomization applies."""
 
 from tests.check.files import ENTRY, cluster, hr, ks
-from webhook.cli.input_options import find_kustomize
+from webhook.cli.options.inputs import find_kustomize
 from webhook.repository.inputs import gather
 from webhook.repository.render.builds import Builder
 from webhook.repository.render.renderer import RenderOptions

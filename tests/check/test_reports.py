@@ -15,7 +15,7 @@ import jsonschema
 import yaml
 
 from tests.check.files import ENTRY, cluster, hr, ks
-from webhook.reports.sarif import sarif_report
+from webhook.cli.reports.sarif import sarif_report
 from webhook.repository.contents import Cluster
 from webhook.repository.findings.cluster_report import ClusterReport, Result, Severity
 from webhook.rules.graph.index import index_of

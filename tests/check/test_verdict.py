@@ -7,7 +7,7 @@ import os
 import pytest
 
 from tests.check.files import ENTRY, as_yaml, cluster, config_map, hr, ks, line_at
-from webhook.cli.policy_file import load_policy
+from webhook.cli.options.policy_file import load_policy
 from webhook.errors import FluxwardError
 from webhook.sandbox import samples
 

@@ -17,7 +17,7 @@ from pathlib import Path
 import pytest
 
 from tests.install import authorities
-from webhook.cli.kube_options import add_kube_options, connect
+from webhook.cli.options.cluster import add_kube_options, connect
 from webhook.cluster.client import ApiError
 from webhook.errors import FluxwardError
 from webhook.sandbox import tools

@@ -10,10 +10,10 @@ import pytest
 from tests.install import variants, wire
 from tests.support import holds
 from tests.support.helpers import eventually, set_policy
+from webhook.cli.doctor.certificate import check_certificate
+from webhook.cli.doctor.diagnosis import InstallUnderTest
+from webhook.cli.doctor.versions import diagnose_kubernetes, serves_mutating_policies
 from webhook.cluster.client import Client
-from webhook.doctor.certificate import check_certificate
-from webhook.doctor.diagnosis import InstallUnderTest
-from webhook.doctor.versions import diagnose_kubernetes, serves_mutating_policies
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.processes import free_port

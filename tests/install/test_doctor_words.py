@@ -3,10 +3,10 @@
 import pytest
 
 from tests.install.variants import ROOT
+from webhook.cli.doctor.admission import SHIPPED_HOOKS, diagnose_denial
+from webhook.cli.doctor.checks import diagnose_error
+from webhook.cli.doctor.versions import NATIVE_STATUS_API, diagnose_native_status
 from webhook.cluster.client import ApiError
-from webhook.doctor.admission import SHIPPED_HOOKS, diagnose_denial
-from webhook.doctor.checks import diagnose_error
-from webhook.doctor.versions import NATIVE_STATUS_API, diagnose_native_status
 from webhook.sandbox.crds import load_documents
 
 STABLE_API = "admissionregistration.k8s.io/v1"

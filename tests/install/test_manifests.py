@@ -9,7 +9,7 @@ import yaml
 from tests.install import variants, wire
 from tests.install.variants import CHART, ROOT
 from tests.support.helpers import annotations, assert_denied, eventually
-from webhook.cli import serve
+from webhook.cli.commands import serve
 from webhook.model import names
 from webhook.sandbox import manifests, samples
 from webhook.sandbox.cluster import Sandbox

@@ -147,7 +147,7 @@ time.time = lambda: real() + skew
 class Skewed(datetime.datetime):
     @classmethod
     def now(cls, tz=None): return cls.fromtimestamp(time.time(), tz)
-import webhook.cli.serve, webhook.cli.main
+import webhook.cli.commands.serve, webhook.cli.main
 for name, module in list(sys.modules.items()):
     if name.startswith("webhook.") and getattr(module, "datetime", None) is datetime.datetime:
         module.datetime = Skewed

@@ -9,6 +9,7 @@ from tests.support.helpers import eventually, owned_by
 from tests.support.incidents import deployment, fluxward
 from tests.waits.stage import Stage
 from tests.waits.states import TIME, fetched, ready, repository, running, stored, unready, view_of, waiting
+from webhook.cli.reports.root_causes import is_blocked
 from webhook.kinds.health import read_controller
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.kustomization import KUSTOMIZATION
@@ -16,7 +17,6 @@ from webhook.model.kube.duration import format_time, parse_time
 from webhook.model.kube.raw import name_of, ref_of
 from webhook.model.names import HELD
 from webhook.model.stored.hold import Hold
-from webhook.reports.root_causes import is_blocked
 from webhook.rules.waits.notices import notice
 from webhook.rules.waits.root_causes import WaitDiagnosis
 from webhook.rules.waits.states import still_blamed

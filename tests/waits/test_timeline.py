@@ -17,13 +17,13 @@ from tests.waits.states import (
     view_of,
     waiting,
 )
+from webhook.cli.reports.timeline import timeline_json, timeline_text
+from webhook.cli.reports.waterfall import draw_waterfall
 from webhook.model.kube.duration import format_time, parse_time
 from webhook.model.kube.raw import ref_of
 from webhook.model.names import HELD
 from webhook.model.objects import Target
 from webhook.model.stored.hold import Hold
-from webhook.reports.timeline import timeline_json, timeline_text
-from webhook.reports.waterfall import draw_waterfall
 from webhook.rules.waits.run_history import read_run_history
 from webhook.rules.waits.timeline import timeline_of
 from webhook.sandbox.incidents import recorded_incident, replay

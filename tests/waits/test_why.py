@@ -19,8 +19,8 @@ from tests.waits.states import (
     view_of,
     waiting,
 )
+from webhook.cli.commands.why import explain
 from webhook.cli.main import main
-from webhook.cli.why import explain
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.names import Mode
 from webhook.rules.inject.modes import READY_EXPRS

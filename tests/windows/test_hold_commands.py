@@ -20,8 +20,8 @@ from tests.support.holds import (
 )
 from tests.windows.plans import HOLIDAYS, NOON, context_of, held, spec_of
 from webhook.cli.main import main
+from webhook.cli.reports.holds import as_text
 from webhook.model.names import ALLOWED, NAMESPACE
-from webhook.reports.holds import as_text
 from webhook.rules.holds.status import HoldOverview, hold_statuses
 from webhook.sandbox import samples
 from webhook.sandbox.flux import SOURCE_API

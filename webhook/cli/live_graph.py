@@ -4,7 +4,7 @@ import argparse
 import asyncio
 import sys
 
-from webhook.cli.kube_options import connect
+from webhook.cli.options.cluster import connect
 from webhook.cluster.client import ApiError, Client
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.flux import read_object, supports_ready_expr

@@ -1,6 +1,6 @@
 """The `fluxward` command.
 
-Each command is the module of that name in this package, with `configure(parser)` and `run(args) -> int`.
+Each command is the module of that name in `commands/`, with `configure(parser)` and `run(args) -> int`.
 Only the chosen one is imported, so `check` never loads the Kubernetes client and `serve` never loads rich.
 """
 
@@ -40,7 +40,7 @@ def build_parser(wanted: Container[str]) -> argparse.ArgumentParser:
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         if name in wanted:
-            module = importlib.import_module(f"webhook.cli.{name.replace('-', '_')}")
+            module = importlib.import_module(f"webhook.cli.commands.{name.replace('-', '_')}")
             module.configure(command)
             command.set_defaults(run=module.run)
     return parser

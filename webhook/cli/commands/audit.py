@@ -1,0 +1,112 @@
+"""`fluxward audit`: the webhook's rules over what a live cluster stores."""
+
+import argparse
+import asyncio
+import json
+import sys
+import time
+from collections.abc import Iterable
+from itertools import chain
+
+from webhook.cli.options.cluster import add_kube_options, connect
+from webhook.cli.options.output import add_output_option
+from webhook.cli.options.policy_file import add_policy_option, load_policy
+from webhook.cli.reports.audit import audit_report
+from webhook.cli.reports.data import json_report
+from webhook.cli.reports.markdown import markdown_report
+from webhook.cli.reports.sarif import sarif_report
+from webhook.cli.reports.terminal import print_lines, print_text
+from webhook.errors import FluxwardError
+from webhook.kinds import APPLIER_KINDS, FLUX_KINDS, read_applier
+from webhook.kinds.grafana import DASHBOARD
+from webhook.kinds.resourceset import PROVIDER
+from webhook.model.findings import Finding, quote
+from webhook.model.kinds import Kind
+from webhook.model.kube.raw import Json, namespace_of, ref_of
+from webhook.model.stored.policy import PolicySpec
+from webhook.repository.contents import Cluster
+from webhook.repository.findings.cluster_report import SEVERITIES, ClusterReport, Result, Severity
+from webhook.rules.audit import audit_cluster
+from webhook.rules.graph.index import index_of
+from webhook.rules.policy import Policy
+from webhook.rules.registry import all_rules
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Exit status: 0 no errors, 1 errors, 2 could not check."
+    parser.add_argument("-n", "--namespace", help="show only this namespace (default: all)")
+    parser.add_argument(
+        "--rule",
+        action="append",
+        metavar="RULE",
+        help="show every finding of this rule, and no other rule; may be repeated",
+    )
+    add_policy_option(parser, "it is used in place of the cluster's")
+    add_output_option(parser, "text", "json", "sarif", "markdown")
+    parser.add_argument("-v", "--verbose", action="store_true", help="list every finding")
+    add_kube_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    rules = [name.strip() for listed in args.rule or () for name in listed.split(",")]
+    if unknown := [name for name in rules if name not in all_rules()]:
+        raise FluxwardError(f"there is no rule {quote(unknown[0])}. Use one of {', '.join(all_rules())}.")
+    report, unseen = asyncio.run(_audit(args, load_policy(args.policy) if args.policy else None))
+    report.results = [result for result in report.results if not rules or result.rule in rules]
+    verbose = args.verbose or bool(rules)
+    if args.output == "text":
+        print_lines(audit_report(report, unseen, verbose=verbose))
+    else:
+        sys.stderr.writelines(f"unchecked: could not read {item}.\n" for item in unseen)
+        print_text(_for_programs(report, args.output, verbose))
+    return int(any(result.severity is Severity.ERROR for result in report.results))
+
+
+def _for_programs(report: ClusterReport, output: str, verbose: bool) -> Iterable[str]:
+    if output == "markdown":
+        return markdown_report([report], verbose=verbose)
+    data = sarif_report([report]) if output == "sarif" else json_report([report], {}, mutations=False)
+    return [json.dumps(data, indent=2)]
+
+
+async def _audit(args: argparse.Namespace, given: PolicySpec | None) -> tuple[ClusterReport, list[str]]:
+    # The Kubernetes client is slow to load.
+    from webhook.cli.live_graph import read_policy
+    from webhook.cluster.listing import VisibleObjects
+
+    cluster_index, others = index_of(), list[tuple[Kind, Json]]()
+    async with connect(args) as client:
+        listing = VisibleObjects(
+            client, (*APPLIER_KINDS, PROVIDER, DASHBOARD), args.namespace or client.default_namespace
+        )
+        async for kind, raw in listing:
+            if kind in APPLIER_KINDS:
+                cluster_index.add(read_applier(kind, raw))
+            if kind not in FLUX_KINDS:
+                others.append((kind, raw))
+            if kind == PROVIDER:
+                cluster_index.providers[ref_of(raw)] = raw
+        stored = None if given else await read_policy(client)
+    refs = [*(obj.ref for obj in cluster_index.all_objects()), *(ref_of(raw) for _, raw in others)]
+    if not any(args.namespace in (None, namespace_of(ref)) for ref in refs):
+        scope = f"namespace {quote(args.namespace)}" if args.namespace else "the cluster"
+        raise FluxwardError(f"found no object to audit in {scope}. Check -n and --context.")
+
+    def is_shown(finding: Finding) -> bool:
+        """An object in a namespace that the user may not list is not known to be missing."""
+        partial = finding.rule.about_absence and finding.kind in listing.partial
+        unsure = partial and namespace_of(finding.path[-1]) != listing.namespace
+        return args.namespace in (None, namespace_of(finding.ref)) and not unsure
+
+    found = chain.from_iterable(
+        audit_cluster(cluster_index, others, Policy(given or stored), time.time(), everywhere=True)
+    )
+    results = [
+        Result(finding.rule, SEVERITIES[action], finding.message, None, finding.kind.name, finding.ref)
+        for finding, action, _ in found
+        if is_shown(finding)
+    ]
+    results.sort(key=lambda result: (list(Severity).index(result.severity), result.rule, result.ref))
+    title = f"namespace {args.namespace}" if args.namespace else args.context or "cluster"
+    policy_from = "--policy" if given else "the cluster" if stored else "the defaults"
+    return ClusterReport(Cluster(title), cluster_index, results, [], policy_from, []), listing.unseen

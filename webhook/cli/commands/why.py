@@ -1,0 +1,86 @@
+"""`fluxward why`: the root causes of what is blocked, in a cluster, a namespace or one object."""
+
+import argparse
+import asyncio
+import json
+import time
+
+from webhook.cli.live_waits import LiveWaits, read_waits, unread_by
+from webhook.cli.options.cluster import add_kube_options, connect, parse_object_name
+from webhook.cli.options.output import add_output_option, collect_rarely
+from webhook.cli.reports.root_causes import causes_json, is_blocked, object_report, scope_report
+from webhook.cli.reports.terminal import print_lines, print_text, printable
+from webhook.errors import FluxwardError
+from webhook.kinds import APPLIER_KINDS
+from webhook.model.kinds import Kind
+from webhook.model.objects import FluxObject
+from webhook.rules.waits.root_causes import WaitDiagnosis
+from webhook.rules.waits.waiting import WaitContext
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Exit status: 0 answered, 1 something is blocked (with --exit-code), 2 could not read."
+    parser.add_argument(
+        "object",
+        nargs="?",
+        metavar="KIND/NAME",
+        help="the object to explain, such as ks/apps, hr/db or rset/tenants (default: every object)",
+    )
+    parser.add_argument("name", nargs="?", help=argparse.SUPPRESS)  # kubectl also takes KIND NAME
+    scope = parser.add_mutually_exclusive_group()
+    scope.add_argument(
+        "-n",
+        "--namespace",
+        help="the namespace to read (default: all of them, or the context's if you name an object)",
+    )
+    scope.add_argument(
+        "-A", "--all-namespaces", action="store_true", help="read every namespace, and fail if you may not"
+    )
+    add_output_option(parser, "text", "json")
+    parser.add_argument("--exit-code", action="store_true", help="exit with 1 if anything is blocked")
+    add_kube_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    collect_rarely()
+    chosen = _parse(f"{args.object}/{args.name}" if args.name else args.object) if args.object else None
+    if chosen and args.all_namespaces:
+        raise FluxwardError("-A is for every object. Leave out KIND/NAME, or name its namespace with -n.")
+    diagnosis, namespace, unseen = asyncio.run(_read_one(args, *chosen) if chosen else _read_all(args))
+    if args.output == "json":
+        print_text([json.dumps(causes_json(diagnosis, unseen, one_object=bool(chosen)), indent=2)])
+    elif chosen and (obj := diagnosis.context.cluster.find(diagnosis.asked[0])):
+        print_lines(object_report(diagnosis, obj, time.time(), unseen))
+    else:
+        scope = f"namespace {namespace}" if namespace else "the cluster"
+        print_lines(scope_report(diagnosis, scope, time.time(), unseen))
+    return int(args.exit_code and is_blocked(diagnosis))
+
+
+def explain(obj: FluxObject, context: WaitContext) -> list[str]:
+    """The report on one object, with no clock and no colour."""
+    lines = object_report(WaitDiagnosis(context, [obj]).run(), obj, None)
+    return ["".join(text for text, _ in line) for line in lines]
+
+
+def _parse(word: str) -> tuple[Kind, str]:
+    return parse_object_name(word, APPLIER_KINDS, "has no dependsOn")
+
+
+async def _read_all(args: argparse.Namespace) -> LiveWaits:
+    async with connect(args) as client:
+        return await read_waits(client, "" if args.all_namespaces else args.namespace)
+
+
+async def _read_one(args: argparse.Namespace, kind: Kind, name: str) -> LiveWaits:
+    # Importing the Kubernetes client takes a second, which --help and a typo must not pay.
+    from webhook.cluster.wait_context import WaitReader
+
+    async with connect(args) as client:
+        reader, namespace = WaitReader(client), args.namespace or client.default_namespace
+        obj = await reader.read_object(kind, f"{namespace}/{name}")
+        if obj is None:
+            ref = printable(f"{namespace}/{name}")
+            raise FluxwardError(f"{kind} {ref} does not exist. Check the kind, the name and -n.")
+        diagnosis = await reader.diagnose([obj], time.time())
+        return LiveWaits(diagnosis, namespace, unread_by(reader))

@@ -1,0 +1,120 @@
+"""The pods, the one that leads, and the policy that they follow."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from datetime import datetime
+
+from webhook.cli.doctor.diagnosis import REAPPLY, Diagnosis, InstallUnderTest, fault, note, ok
+from webhook.cluster.lease import LEASE_NAME
+from webhook.model.kinds import CRD, LEASE, POD, POLICY
+from webhook.model.kube.raw import Json, entries, integer, name_of, ref_of, text
+from webhook.model.names import POLICY_NAME
+from webhook.model.stored.policy import PolicyError
+from webhook.model.stored.policy_status import describe_ignored
+from webhook.rules.policy import parse_stored_policy
+
+# A leader renews every four seconds.
+_ONE_RENEWAL = 6.0
+_PUSH = "Push the image where the nodes can pull it, and name that repository in the install."
+_POD_FIXES = {
+    "ErrImagePull": _PUSH,
+    "ImagePullBackOff": _PUSH,
+    "OOMKilled": "Raise the memory limit.",
+    "Unschedulable": "Free a node, or change the tolerations, the nodeSelector or the host ports.",
+    "ContainerCreating": "If this lasts, describe the pod. A Secret that it mounts may be missing.",
+}
+
+
+async def check_replicas(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
+    where = f"{install.namespace}/fluxward"
+    if (deployment := await install.deployment()) is None:
+        yield fault(f"The Deployment {where} does not exist.", f"Check --namespace. {REAPPLY}")
+        return
+    wanted, ready = integer(deployment, "spec", "replicas"), integer(deployment, "status", "readyReplicas")
+    if not wanted:
+        scale = f"kubectl -n {install.namespace} scale deployment/fluxward --replicas=2"
+        yield fault(f"The Deployment {where} is scaled to zero.", f"Resume what applies it, or run: {scale}")
+    elif ready < wanted or integer(deployment, "status", "updatedReplicas") < wanted:
+        updated = integer(deployment, "status", "updatedReplicas")
+        count = f"Of {wanted} replicas, {ready} are ready and {updated} are up to date."
+        cause, fix = await _why_unready(install, deployment)
+        yield fault(f"{count} {cause}".strip(), fix)
+    elif wanted == 1:
+        yield note("There is one replica, so new dependencies are refused while it is down.", "Run two.")
+    else:
+        yield ok(
+            f"All {wanted} replicas are ready, with the image {text(await install.container(), 'image')}."
+        )
+
+
+async def _why_unready(install: InstallUnderTest, deployment: Json) -> tuple[str, str]:
+    for condition in entries(deployment, "status", "conditions"):
+        if condition["type"] == "ReplicaFailure" and condition["status"] == "True":
+            fix = "Lift what refuses the pods. With hostNetwork, the namespace needs the privileged profile."
+            return f"Pods cannot be created: {text(condition, 'message')}", fix
+    read_logs = f"The log says what a replica waits for, or why it stopped: {install.read_logs}"
+    selector = {"labelSelector": "app.kubernetes.io/name=fluxward"}
+    for pod in [pod async for pod in install.client.list(POD, install.namespace, query=selector)]:
+        unready = [each for each in entries(pod, "status", "containerStatuses") if not each.get("ready")]
+        reasons = [
+            *(text(each, "lastState", "terminated", "reason") for each in unready),
+            *(text(each, "state", "waiting", "reason") for each in unready),
+            *(
+                text(each, "reason")
+                for each in entries(pod, "status", "conditions")
+                if each["type"] == "PodScheduled"
+            ),
+        ]
+        if reasons := [reason for reason in reasons if reason]:
+            reason = next((reason for reason in reasons if reason in _POD_FIXES), reasons[-1])
+            return f"The pod {name_of(ref_of(pod))} says {reason}.", _POD_FIXES.get(reason, read_logs)
+    return "", read_logs
+
+
+async def check_leader(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
+    ref = f"{install.namespace}/{LEASE_NAME}"
+    lease = await install.client.get(LEASE, ref)
+    renewed = text(lease, "spec", "renewTime")
+    age = time.time() - datetime.fromisoformat(renewed).timestamp() if renewed else None
+    leads = age is not None and abs(age) < integer(lease, "spec", "leaseDurationSeconds")
+    if not (leads and text(lease, "spec", "holderIdentity")):
+        # This machine's clock may be wrong, or a handover may be under way.
+        await asyncio.sleep(_ONE_RENEWAL)
+        lease = await install.client.get(LEASE, ref)
+        leads = text(lease, "spec", "renewTime") != renewed
+    if leads and (holder := text(lease, "spec", "holderIdentity")):
+        yield ok(f"{holder.rpartition('_')[0] or holder} leads.")
+    else:
+        yield fault(
+            "No replica leads, so nothing is woken or audited, and no window opens or shuts.",
+            f"Get a replica ready, and check that its Role lets it update the Lease {ref}.",
+        )
+
+
+async def check_policy(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
+    if await install.client.get(CRD, f"/{POLICY.plural}.{POLICY.group}", metadata_only=True) is None:
+        yield fault("The FluxwardPolicy CRD does not exist.", REAPPLY)
+        return
+    stored = {name_of(ref_of(obj)): obj async for obj in install.client.list(POLICY)}
+    if unused := sorted(stored.keys() - {POLICY_NAME}):
+        yield note(f"These policies have no effect: {', '.join(unused)}.", f"Name yours {POLICY_NAME}.")
+    audit_only = await install.has_flag("--audit-only")
+    if POLICY_NAME not in stored:
+        fallback = "the --policy file is" if await install.has_flag("--policy") else "the defaults are"
+        yield ok(f"There is no policy named {POLICY_NAME}, so {fallback} in force.")
+    else:
+        try:
+            spec, ignored = parse_stored_policy(stored[POLICY_NAME])
+        except PolicyError as error:
+            fix = f"Correct it in Git, or with: kubectl edit fluxwardpolicy {POLICY_NAME}"
+            yield fault(f"The policy is invalid, and is not in force: {error}.", fix)
+        else:
+            audit_only |= spec.audit_only
+            if ignored:
+                message = f"The policy is in force without {describe_ignored(ignored)}."
+                yield note(message, "Correct the spelling, or upgrade fluxward.")
+            else:
+                yield ok("The policy is valid.")
+    if audit_only:
+        yield note("fluxward only audits. It denies nothing and changes nothing.")

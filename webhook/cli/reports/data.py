@@ -1,0 +1,89 @@
+"""The JSON report."""
+
+from collections.abc import Sequence
+
+from webhook.cli.reports.mutations import changes
+from webhook.kinds import FLUX_KINDS
+from webhook.model.kube.raw import Json
+from webhook.repository.contents import Skip, Unreached
+from webhook.repository.findings.cluster_report import ClusterReport, Result
+from webhook.repository.yaml.places import Place, shown
+
+
+def json_report(
+    reports: Sequence[ClusterReport],
+    skipped: dict[str, Skip],
+    *,
+    mutations: bool,
+    unreached: Sequence[Unreached] = (),
+) -> Json:
+    data: Json = {
+        "clusters": [_cluster(report) for report in reports],
+        "findings": [_finding(result, report) for report in reports for result in report.results],
+        "unchecked": [
+            {
+                "cluster": report.cluster.entry,
+                "reason": gap.reason,
+                **_place(gap.place),
+                "message": gap.message,
+            }
+            for report in reports
+            for gap in report.gaps
+        ],
+        "skipped": [{"file": file, "reason": reason} for file, reason in sorted(skipped.items())],
+        "unreached": [{"kind": item.kind, "object": item.ref, **_place(item.place)} for item in unreached],
+    }
+    if compared := [(report, report.change) for report in reports if report.change]:
+        data["base"] = {
+            "revision": compared[0][1].base,
+            "commit": compared[0][1].commit,
+            "findings": [_finding(old, report) for report, change in compared for old in change.old_results],
+        }
+    if mutations:
+        data["mutations"] = [
+            {
+                "cluster": report.cluster.entry,
+                "kind": manifest.kind.name,
+                "object": manifest.ref,
+                **_place(manifest.place()),
+                "changes": [change._asdict() for change in changes(manifest.object, mutated)],
+            }
+            for report in reports
+            for manifest, mutated in report.mutations
+        ]
+    return data
+
+
+def _cluster(report: ClusterReport) -> Json:
+    indexes = {kind.name: report.index[kind] for kind in FLUX_KINDS}
+    change = report.change
+    return {
+        "entry": report.cluster.entry,
+        "root": shown(report.cluster.root) if report.cluster.root else None,
+        "policy": report.policy_from,
+        "objects": {name: len(index.objects) for name, index in indexes.items()},
+        "edges": {name: sorted(index.graph.edges()) for name, index in indexes.items()},
+        "depth": {
+            name: max(map(index.graph.below, index.objects), default=0) for name, index in indexes.items()
+        },
+    } | ({"added": change.added_edges, "removed": change.removed_edges} if change else {})
+
+
+def _finding(result: Result, report: ClusterReport) -> Json:
+    return {
+        "rule": result.rule,
+        "severity": result.severity,
+        "object": result.ref,
+        **_place(result.place),
+        "message": result.message,
+        "kind": result.kind,
+        "cluster": report.cluster.entry,
+        "path": [
+            {"object": step.dependent, "dependency": step.dependency, **_place(step.place)}
+            for step in result.steps
+        ],
+    }
+
+
+def _place(place: Place | None) -> Json:
+    return place._asdict() if place else {"file": None, "line": None}

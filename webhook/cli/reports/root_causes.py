@@ -1,0 +1,167 @@
+"""What `fluxward why` prints, as text and as JSON."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from webhook.cli.reports.terminal import Line, counted
+from webhook.model.kube.duration import format_duration, format_time
+from webhook.model.kube.raw import Json
+from webhook.model.objects import FluxObject, Target
+from webhook.rules.waits.causes import Category, Cause, flux_says
+from webhook.rules.waits.deadlocks import named
+from webhook.rules.waits.needs import Via
+from webhook.rules.waits.root_causes import RootCause, WaitDiagnosis
+from webhook.rules.waits.states import State
+
+_MOST_LISTED = 5
+_STYLES = {Category.RUNNING: "bold blue", Category.HELD: "bold", Category.QUEUED: "bold yellow"}
+_STATES = {
+    State.STALE: "stale: Flux calls it ready, but changes do not reach it",
+    State.READY: "ready, and a change may be on its way to it",
+}
+
+
+def shown_causes(diagnosis: WaitDiagnosis, *, one_object: bool) -> list[RootCause]:
+    """Among many objects, a run that nothing waits for is not worth a mention."""
+    return [
+        root
+        for root in diagnosis.causes
+        if one_object or root.count or root.cause.category is not Category.RUNNING
+    ]
+
+
+def is_blocked(diagnosis: WaitDiagnosis) -> bool:
+    """A run, or a hold with no change known to wait, counts only if something else waits for it."""
+    return any(root.count or not root.cause.routine for root in diagnosis.causes)
+
+
+def object_report(
+    diagnosis: WaitDiagnosis, obj: FluxObject, now: float | None, unseen: Sequence[str] = ()
+) -> Iterator[Line]:
+    state = diagnosis.state(obj)
+    if diagnosis.causes:
+        yield [(f"{obj.target} is {_STATES.get(state, state)}.", "bold")]
+    else:
+        sure = " that you can see" if unseen else ""
+        yield [
+            (f"{obj.target} is ready, and waits for nothing{sure}.", "bold green"),
+            (f" Flux says: {flux_says(obj)}", ""),
+        ]
+    for root in diagnosis.causes:
+        yield from _cause(diagnosis, root, now, count=False)
+    yield from _unseen(unseen)
+
+
+def scope_report(
+    diagnosis: WaitDiagnosis, scope: str, now: float, unseen: Sequence[str] = ()
+) -> Iterator[Line]:
+    """`scope` is `the cluster` or `namespace NAME`."""
+    roots, cluster = shown_causes(diagnosis, one_object=False), diagnosis.context.cluster
+    states = Counter(diagnosis.state(obj) for target in diagnosis.asked if (obj := cluster.find(target)))
+    each = ", ".join(f"{states[state]} {state}" for state in State if states[state])
+    if not states:
+        yield [(f"Found no Kustomization, HelmRelease or ResourceSet in {scope}.", "bold")]
+    elif roots:
+        yield [(f"{counted(len(roots), 'root cause')} in {scope}", "bold"), (f" ({each}).", "")]
+    else:
+        sure = " that you can see" if unseen else ""
+        yield [(f"Nothing{sure} is blocked in {scope}", "bold green"), (f" ({each}).", "")]
+    for root in roots:
+        yield from _cause(diagnosis, root, now, count=True)
+    yield from _unseen(unseen)
+
+
+def causes_json(diagnosis: WaitDiagnosis, unseen: Sequence[str], *, one_object: bool) -> Json:
+    return {
+        "causes": [_cause_json(diagnosis, root) for root in shown_causes(diagnosis, one_object=one_object)],
+        "unchecked": list(unseen),
+    }
+
+
+def _cause_json(diagnosis: WaitDiagnosis, root: RootCause) -> Json:
+    cause, (start, needs) = root.cause, diagnosis.way(root)
+    return {
+        **_object_json(cause.target),
+        "reason": cause.reason,
+        "category": cause.category,
+        "message": cause.what,
+        "fix": cause.advice,
+        "since": cause.since and format_time(cause.since),
+        "nextRetry": cause.retry_at and format_time(cause.retry_at),
+        "way": [_object_json(start), *(_object_json(need.goal.target) | {"via": need.via} for need in needs)],
+        "blocks": [_object_json(target) for target in root.blocks],
+    }
+
+
+def _object_json(target: Target) -> Json:
+    return {"kind": target.kind, "object": target.ref.removeprefix("/")}
+
+
+def _cause(diagnosis: WaitDiagnosis, root: RootCause, now: float | None, *, count: bool) -> Iterator[Line]:
+    cause = root.cause
+    facts = [cause.reason]
+    if count and root.count:
+        facts.append(f"blocks {counted(root.count, 'object')}")
+    if cause.since:
+        lasted = f"for {_rounded(now - cause.since)}, " if now else ""
+        facts.append(f"{lasted}since {format_time(cause.since)}")
+    yield []
+    yield [(named(cause.target), _STYLES.get(cause.category, "bold red")), (f": {', '.join(facts)}", "bold")]
+    yield [(f"  {cause.what}", "")]
+    rows = {
+        "Way": _way(diagnosis, root),
+        "Blocks": _some(_short(root.blocks)) if count else "",
+        "Next": _retry(cause, now),
+        "Fix": cause.advice,
+    }
+    yield from ([(f"  {label + ':':<8}", "dim"), (words, "")] for label, words in rows.items() if words)
+
+
+def _way(diagnosis: WaitDiagnosis, root: RootCause) -> str:
+    """A plain arrow is a dependsOn entry between two objects of one kind."""
+    start, needs = diagnosis.way(root)
+    words = [named(start)]
+    for need in needs:
+        plain = need.via is Via.DEPENDENCY
+        same = plain and need.goal.target.kind == need.of.target.kind
+        words.append(
+            need.goal.target.ref if same else f"{'' if plain else f'({need.via}) '}{named(need.goal.target)}"
+        )
+    return " -> ".join(words) if needs else ""
+
+
+def _retry(cause: Cause, now: float | None) -> str:
+    if not cause.retry_at:
+        return cause.retry
+    subject, when = (
+        "It opens" if cause.category is Category.HELD else "Flux retries",
+        format_time(cause.retry_at),
+    )
+    if now and cause.retry_at <= now:
+        return f"That was due at {when}."
+    return f"{subject} {f'in {_rounded(cause.retry_at - now)}, ' if now else ''}at {when}."
+
+
+def _rounded(seconds: float) -> str:
+    unit = 1 if seconds < 600 else 60
+    return format_duration(max(0, round(seconds / unit) * unit))
+
+
+def _short(targets: list[Target]) -> list[str]:
+    """A kind is written where it changes."""
+    kinds = ["", *(target.kind for target in targets)]
+    return [
+        target.ref if target.kind == before else named(target)
+        for target, before in zip(targets, kinds, strict=False)
+    ]
+
+
+def _some(items: Sequence[str]) -> str:
+    more = f" and {len(items) - _MOST_LISTED} more" if len(items) > _MOST_LISTED else ""
+    return ", ".join(items[:_MOST_LISTED]) + more
+
+
+def _unseen(unseen: Sequence[str]) -> Iterator[Line]:
+    if unseen:
+        yield []
+        yield [("Unchecked", "cyan"), (f": could not read {_some(unseen)}. A cause may lie there.", "")]
