@@ -22,7 +22,7 @@ RUN python3 -m pip --python /opt/fluxward/bin/python install --no-deps --no-comp
 ENV PYTHONPYCACHEPREFIX=/opt/fluxward/bytecode
 RUN python3 -m compileall -q -j 0 --invalidation-mode unchecked-hash \
         -x 'kubernetes/(aio/)?client/(api|models)/[^_]' /opt/fluxward/lib \
-    && /opt/fluxward/bin/python -c "import webhook.cli.main, webhook.cli.commands.serve, webhook.replica"
+    && /opt/fluxward/bin/python -c "import webhook.cli.main, webhook.cli.commands.serve, webhook.server.replica"
 
 FROM ${PYTHON_IMAGE}
 LABEL org.opencontainers.image.title="fluxward" \

@@ -17,12 +17,12 @@ from benchmarks.flux_rig import Rig, rig
 from benchmarks.machine import progress
 from benchmarks.report import Row
 from tests.support import causes
+from tests.support.flux_history import History
 from webhook.errors import FluxwardError
 from webhook.model.kube.raw import Json, name_of, ref_of, text
 from webhook.sandbox import flux_samples, samples
 from webhook.sandbox.flux import VARIABLE, flux_folder, ready_condition
 from webhook.sandbox.flux_git import Files
-from webhook.testing.flux_history import History
 
 _OPERATORS, _TEAMS, _RELEASES, _CONFIGS, _APPS = 3, 4, 5, 6, 11
 _OBJECTS = 30

@@ -13,6 +13,7 @@ from statistics import median
 from benchmarks.machine import cpu_seconds, fresh_sandbox, percentile, progress, seed
 from benchmarks.report import Row
 from benchmarks.reviews import adding_edge, send
+from tests.support.direct import Direct, certificate_files
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.rules.graph.dependency_graph import Graph
 from webhook.rules.graph.edges import Change, violation
@@ -20,7 +21,6 @@ from webhook.sandbox import tools
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.processes import LOOPBACK, free_port, wait_for
 from webhook.sandbox.samples import kustomization
-from webhook.testing.direct import Direct, certificate_files
 
 Edges = dict[str, list[str]]
 

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from prometheus_client.parser import text_string_to_metric_families
 
+from tests.support.flux_history import History, Seen
 from webhook.model.kube.duration import parse_duration
 from webhook.model.kube.raw import text
 from webhook.sandbox import flux_samples, samples
@@ -21,7 +22,6 @@ from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import SOURCE_API, Flux, ready_condition
 from webhook.sandbox.flux_git import Files
 from webhook.sandbox.processes import LOOPBACK, wait_for
-from webhook.testing.flux_history import History, Seen
 
 Graph = Mapping[str, list[str]]
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from benchmarks.machine import cpu_seconds, fresh_sandbox, megabytes, percentile, progress, seed
 from benchmarks.report import Row
 from benchmarks.reviews import adding_edge, send
+from tests.support.direct import Direct
 from webhook.model.kube.duration import format_time
 from webhook.model.kube.raw import Json, integer, ref_of, text
 from webhook.model.names import HELD, NAMESPACE
@@ -17,7 +18,6 @@ from webhook.sandbox import recordings, samples
 from webhook.sandbox.api import collection_of
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.processes import wait_for
-from webhook.testing.direct import Direct
 
 _FEW, _MANY, _CHAIN = 500, 5000, 5
 _CHILDREN, _DEPENDENTS = 500, 3000

@@ -14,13 +14,13 @@ from pathlib import Path
 from benchmarks.machine import fresh_sandbox, megabytes, percentile, progress
 from benchmarks.report import Row
 from benchmarks.reviews import HEADERS, adding_edge, send
+from tests.support.direct import Direct, review
 from webhook.model.kube.raw import Json
 from webhook.sandbox.api import Api
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.processes import LOOPBACK
 from webhook.sandbox.samples import dashboard, kustomization
 from webhook.sandbox.storm import resync, status_at, synced
-from webhook.testing.direct import Direct, review
 
 _SIZE, _SECONDS, _TURNS = 400_000, 5, 3
 # 300 such dashboards at a 60 s resync. Much more and two cores measure only the API server's own queue.

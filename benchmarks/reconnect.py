@@ -10,12 +10,12 @@ from contextlib import closing
 from benchmarks.list_memory import with_inventory
 from benchmarks.machine import fresh_sandbox, progress, seed
 from benchmarks.report import Row
+from tests.support.direct import Direct, review
 from webhook.model.kube.raw import text
 from webhook.sandbox.balancer import Balancer
 from webhook.sandbox.cluster import Sandbox, ServeProcess
 from webhook.sandbox.processes import LOOPBACK, wait_for
 from webhook.sandbox.samples import kustomization
-from webhook.testing.direct import Direct, review
 
 _OBJECTS, _WRITERS = 1000, 6
 _WRITE_GAP = 0.5

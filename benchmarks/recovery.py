@@ -17,12 +17,12 @@ from benchmarks.flux_rig import rig
 from benchmarks.machine import progress
 from benchmarks.report import Row
 from tests.support import causes
+from tests.support.flux_history import History, Seen
 from webhook.model.kube.raw import Json, text
 from webhook.model.names import OFF, REQUESTED_AT, REQUEUE_AFTER
 from webhook.sandbox import flux_samples, samples
 from webhook.sandbox.flux import VARIABLE, Flux, flux_folder, ready_condition
 from webhook.sandbox.processes import LOOPBACK, wait_for
-from webhook.testing.flux_history import History, Seen
 
 _NAMESPACE = "recovery"
 _SAMPLES = 5

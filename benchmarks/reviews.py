@@ -5,9 +5,9 @@ import time
 from collections.abc import Sequence
 from http.client import HTTPResponse, HTTPSConnection
 
+from tests.support.direct import review
 from webhook.model.kube.raw import Json, ref_of
 from webhook.sandbox import samples
-from webhook.testing.direct import review
 
 HEADERS = {"Content-Type": "application/json"}
 

@@ -9,11 +9,11 @@ from functools import partial
 
 from benchmarks.machine import fresh_sandbox, progress
 from benchmarks.report import Row
+from tests.support.racing import Witness, cycle_of, race
 from webhook.model.names import NAMESPACE
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.processes import wait_for
 from webhook.sandbox.samples import kustomization, namespace, policy, sample
-from webhook.testing.racing import Witness, cycle_of, race
 
 _CYCLES, _AT_ONCE, _KILL_EVERY = 10_000, 5, 1_000
 _BOOTSTRAP, _POLICY_EDITS = 5_000, 20

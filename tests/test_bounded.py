@@ -1,9 +1,9 @@
-from webhook import metrics
 from webhook.cluster import resyncs
 from webhook.kinds.grafana import DASHBOARD
 from webhook.model.bounded import BoundedDict
 from webhook.sandbox.samples import dashboard
 from webhook.sandbox.storm import status_at
+from webhook.server import metrics
 
 
 def test_the_key_that_was_set_longest_ago_goes_first():

@@ -3,11 +3,11 @@
 import time
 from collections import Counter
 
+from tests.support.flux_history import History
 from tests.support.helpers import annotations
 from webhook.model.kube.raw import text
 from webhook.model.names import REQUESTED_AT
 from webhook.sandbox.flux_samples import CHAIN, install_graph
-from webhook.testing.flux_history import History
 
 GRAPH = CHAIN | {"cache": ["controllers"], "shop": ["apps", "cache", "bootstrap"]}
 

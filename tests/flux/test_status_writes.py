@@ -6,6 +6,7 @@ from operator import eq
 
 import pytest
 
+from tests.support.flux_history import History
 from tests.support.helpers import eventually, set_policy
 from tests.support.recording import assert_recorded
 from webhook.kinds import RESYNCING_KINDS
@@ -17,7 +18,6 @@ from webhook.sandbox import manifests, samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.grafana_server import PLAYLIST_API
 from webhook.sandbox.operators import GrafanaOperator
-from webhook.testing.flux_history import History
 
 FAST = {"resyncPeriod": "1s"}
 RULE = {"uid": "up", "title": "up", "condition": "A", "data": [{}], "for": "1m"}

@@ -3,8 +3,8 @@
 import itertools
 from concurrent.futures import ThreadPoolExecutor
 
+from tests.support.racing import Witness, cycle_of, race
 from webhook.sandbox import samples
-from webhook.testing.racing import Witness, cycle_of, race
 
 _numbers = itertools.count()
 

@@ -24,7 +24,7 @@ from webhook.sandbox import tools
 from webhook.sandbox.balancer import Balancer
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.processes import LOOPBACK, free_port
-from webhook.tls.authority import issue
+from webhook.server.tls.authority import issue
 
 WHO = "/apis/authentication.k8s.io/v1/selfsubjectreviews"
 REVIEW = {"apiVersion": "authentication.k8s.io/v1", "kind": "SelfSubjectReview"}

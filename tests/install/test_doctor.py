@@ -17,8 +17,8 @@ from webhook.cluster.client import Client
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.processes import free_port
-from webhook.tls.authority import issue
-from webhook.tls.pair import FILES
+from webhook.server.tls.authority import issue
+from webhook.server.tls.pair import FILES
 
 ADMISSION = "admissionregistration.k8s.io/v1"
 DEPLOYMENT = samples.sample("apps/v1", "Deployment", "fluxward-system/fluxward")

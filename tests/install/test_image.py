@@ -56,7 +56,7 @@ def test_it_loads_a_key_with_only_the_pods_volume_to_write_to(image):
 import os
 writable = [path for path in ("/", "/tmp", "/var/tmp", "/dev/shm") if os.access(path, os.W_OK)]
 print(os.getuid(), os.getpid(), writable)
-from webhook.tls.authority import issue
+from webhook.server.tls.authority import issue
 issue(["name"], 60).check(["name"])
 """
     assert python(image, script) == "65532 1 ['/tmp']"

@@ -12,7 +12,7 @@ from prometheus_client.metrics import MetricWrapperBase
 
 from tests.install.variants import ROOT
 from tests.support.programs import program
-from webhook import metrics
+from webhook.server import metrics
 
 FOLDER = ROOT / "manifests/components/monitoring"
 CASES = Path(__file__).with_name("alerts_test.yaml")

@@ -16,7 +16,7 @@ from tests.install.load import attempt, load
 from tests.support.helpers import eventually
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.processes import LOOPBACK
-from webhook.tls.authority import issue
+from webhook.server.tls.authority import issue
 
 DAY = 24 * 3600
 

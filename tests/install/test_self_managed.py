@@ -13,8 +13,8 @@ from tests.install.load import attempt, load
 from tests.install.variants import ROOT
 from tests.support.helpers import eventually
 from webhook.sandbox.cluster import Sandbox
-from webhook.tls.authority import issue
-from webhook.tls.pair import FILES, Pair, read_certificates
+from webhook.server.tls.authority import issue
+from webhook.server.tls.pair import FILES, Pair, read_certificates
 
 PAGE = "docs/certificates.md"
 

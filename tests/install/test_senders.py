@@ -10,11 +10,11 @@ import pytest
 
 from tests.install import wire
 from tests.install.load import attempt
+from tests.support.direct import review
 from tests.support.helpers import eventually
 from webhook.sandbox import samples
 from webhook.sandbox.balancer import Balancer
 from webhook.sandbox.cluster import Sandbox
-from webhook.testing.direct import review
 
 ROLE = samples.sample("rbac.authorization.k8s.io/v1", "ClusterRole", "/fluxward")
 _numbers = itertools.count(2)

@@ -13,7 +13,7 @@ from unittest.mock import patch
 from webhook.cli.main import main
 from webhook.sandbox import samples
 from webhook.sandbox.processes import LOOPBACK
-from webhook.tls.pair import FILES
+from webhook.server.tls.pair import FILES
 
 HOSTS = ["fluxward.fluxward-system.svc", LOOPBACK]
 SECRET = samples.sample("v1", "Secret", "fluxward-system/fluxward-tls")

@@ -2,13 +2,13 @@
 
 import pytest
 
+from tests.support.direct import Direct, review
 from tests.support.helpers import assert_denied, eventually, warned
 from webhook.model.names import Action
 from webhook.model.rule import field_name
 from webhook.model.stored.policy import PolicyError
 from webhook.rules.policy import parse_policy, parse_stored_policy
 from webhook.sandbox import samples
-from webhook.testing.direct import Direct, review
 
 
 def test_unknown_fields_and_rules_are_left_out_at_any_depth():

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from scripts.policy_crd import crd_yaml
+from tests.support.direct import Direct, review
 from tests.support.helpers import annotations, assert_denied, eventually, flux, owned_by, reconcile, warned
 from webhook.model.names import DEPENDENCY_MODE, REQUEUE_AFTER
 from webhook.sandbox import samples
 from webhook.sandbox.samples import kustomization
-from webhook.testing.direct import Direct, review
 
 ROOT = Path(__file__).parents[2]
 

@@ -7,6 +7,7 @@ import networkx as nx
 import pytest
 
 from tests.races.faults import routed
+from tests.support.direct import Direct, review
 from tests.support.helpers import (
     PASS_PATIENCE,
     assert_denied,
@@ -19,7 +20,6 @@ from tests.support.helpers import (
 )
 from webhook.sandbox.recordings import recorded
 from webhook.sandbox.samples import helm_release, kustomization
-from webhook.testing.direct import Direct, review
 
 KUSTOMIZE = "kustomize-controller"
 FLUX_USER = f"system:serviceaccount:flux-system:{KUSTOMIZE}"

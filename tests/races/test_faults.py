@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.races.faults import LEDGER, FaultyProxy, ledger, routed
+from tests.support.direct import Direct, review
 from tests.support.helpers import assert_denied, eventually
+from tests.support.racing import Witness, cycle_of, race
 from webhook.model.kube.raw import version_of
 from webhook.sandbox.samples import kustomization
-from webhook.testing.direct import Direct, review
-from webhook.testing.racing import Witness, cycle_of, race
 
 
 def assert_judges_rightly(api, ns, prefix="after"):

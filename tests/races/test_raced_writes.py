@@ -6,8 +6,8 @@ import pytest
 
 from tests.races.faults import LEDGER, ledger, start_replicas
 from tests.support.helpers import eventually
+from tests.support.racing import Witness, cycle_of, race
 from webhook.sandbox.samples import kustomization
-from webhook.testing.racing import Witness, cycle_of, race
 
 
 @pytest.fixture

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
+from tests.support.direct import Direct, review
 from tests.support.helpers import annotations, assert_denied, eventually
 from webhook.sandbox.api import collection_of
 from webhook.sandbox.samples import dashboard, helm_release, kustomization
-from webhook.testing.direct import Direct, review
 
 GOOD = review(kustomization("default/a"))
 routes = pytest.mark.parametrize("path", ["/mutate", "/validate", "/mutate/status"])

@@ -8,8 +8,8 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
+from tests.support.direct import review
 from tests.support.release import ROOT
-from webhook import logs, metrics
 from webhook.admission.graph import GraphHook
 from webhook.admission.hold import HoldHook
 from webhook.admission.hold_guard import HoldGuardHook
@@ -24,7 +24,7 @@ from webhook.cluster.tasks import keep_running
 from webhook.model.kube.review import AdmissionReview
 from webhook.rules.policy import Policy, parse_policy
 from webhook.sandbox import samples
-from webhook.testing.direct import review
+from webhook.server import logs, metrics
 
 KUSTOMIZATION = samples.kustomization("n/a", "b")
 REVIEWS = {

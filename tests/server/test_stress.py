@@ -13,11 +13,11 @@ from functools import partial
 import jsonpatch
 import pytest
 
+from tests.support.direct import Direct, review
 from tests.support.helpers import eventually
 from webhook.model.names import DEPENDENCY_MODE, WINDOW_LABEL
 from webhook.sandbox import samples
 from webhook.sandbox.storm import status_at
-from webhook.testing.direct import Direct, review
 
 ROUTES = ("/mutate", "/validate", "/mutate/status")
 # On allocated memory, and below the Deployment's limit.

@@ -2,11 +2,11 @@
 
 import pytest
 
+from tests.support.direct import Direct, review
 from tests.support.helpers import eventually, set_policy
 from webhook.sandbox.recordings import recorded
 from webhook.sandbox.samples import helm_release, kustomization
 from webhook.sandbox.storm import at
-from webhook.testing.direct import Direct, review
 
 
 def status(reconciling=None, ready=None, of="kustomization/fetching", **fields):

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support.direct import Direct, review
 from tests.support.helpers import eventually
 from tests.support.resyncs import status_of
 from webhook.kinds import RESYNCING_KINDS
@@ -11,7 +12,6 @@ from webhook.kinds.grafana import DATASOURCE, GRAFANA_SERVICE_ACCOUNT
 from webhook.model.names import STATUS_HEARTBEAT
 from webhook.sandbox.samples import dashboard, datasource
 from webhook.sandbox.storm import SYNCED, WRITERS, at, recorded_at, resync, status_at, synced
-from webhook.testing.direct import Direct, review
 
 
 @pytest.mark.parametrize("how", WRITERS)

@@ -12,12 +12,12 @@ from itertools import takewhile
 
 import yaml
 
+from tests.support.flux_history import History
 from tests.support.helpers import eventually
 from webhook.errors import FluxwardError
 from webhook.model.kube.raw import dig, entries
 from webhook.sandbox import recordings
 from webhook.sandbox.flux import ready_condition
-from webhook.testing.flux_history import History
 
 _HEADER = "# Written by the real controller. To record it again, see docs/sandbox.md.\n"
 _VOLATILE = (

@@ -9,6 +9,7 @@ import copy
 
 import jsonpatch
 
+from tests.support.direct import review
 from tests.support.holds import NIGHT, status_of
 from webhook.admission.hold import HoldHook
 from webhook.admission.hold_guard import HoldGuardHook
@@ -30,7 +31,6 @@ from webhook.rules.holds.plan import plan_holds
 from webhook.rules.holds.writes import keep_hold
 from webhook.rules.policy import Policy, parse_policy
 from webhook.sandbox import samples
-from webhook.testing.direct import review
 
 HOUR, DAY = 3600, 86400
 MIDNIGHT = 1_772_409_600  # 2 March 2026

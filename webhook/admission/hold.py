@@ -1,6 +1,5 @@
 """The hold hook: it keeps a hold in place through other people's writes, and has a deleted object pruned."""
 
-from webhook import metrics
 from webhook.admission.hook import AdmissionHook, FailurePolicy
 from webhook.admission.patches import patch_between
 from webhook.admission.write import Verdict, Write
@@ -9,6 +8,7 @@ from webhook.model.kube.raw import is_terminating
 from webhook.model.names import HOLD_HOOK
 from webhook.model.stored.hold import stored_hold
 from webhook.rules.holds.writes import keep_hold
+from webhook.server import metrics
 
 
 class HoldHook(AdmissionHook):

@@ -4,7 +4,6 @@ import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
 
-from webhook import metrics
 from webhook.admission.hook import MUTATE_PATH, STATUS_PATH, AdmissionHook, FailurePolicy
 from webhook.admission.notes import commit_windows, note_dry_run, note_policy_applier
 from webhook.admission.patches import patch_between
@@ -23,6 +22,7 @@ from webhook.rules.inject.mutation import mutate
 from webhook.rules.providers.guard import named_providers
 from webhook.rules.schedule.unknown_window import UNKNOWN_WINDOW
 from webhook.rules.schedule.window import window_of
+from webhook.server import metrics
 
 # Of the review's time. The rest is for the mutation, which goes on without an answer.
 _COMMIT_SHARE = 0.75

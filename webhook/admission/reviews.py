@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from webhook import metrics
 from webhook.admission.hook import AdmissionHook, FailurePolicy
 from webhook.admission.write import CannotJudge, Ruling, Verdict, Write
 from webhook.cluster.events import Events
@@ -18,6 +17,7 @@ from webhook.model.kube.raw import annotations_of, labels_of, mapping, ref_of, t
 from webhook.model.kube.review import AdmissionRequest, AdmissionResponse, Denial
 from webhook.model.names import IGNORE, Action
 from webhook.rules.waits.notices import WRITE_DENIED
+from webhook.server import metrics
 
 log = logging.getLogger(__name__)
 

@@ -9,7 +9,6 @@ from contextlib import suppress
 from aiohttp import web
 from pydantic import ValidationError
 
-from webhook import metrics
 from webhook.admission.hook import STATUS_PATH
 from webhook.admission.reachability import PROBE_PATH, answer_probe
 from webhook.admission.reviews import RouteReviewer
@@ -18,6 +17,7 @@ from webhook.model.kube.duration import positive_duration
 from webhook.model.kube.jsontext import has_more_values, parse_json
 from webhook.model.kube.review import AdmissionRequest, AdmissionReview
 from webhook.model.stored.policy import describe
+from webhook.server import metrics
 
 # A review holds the object twice, and Go's JSON can make each character six: 1.5 MiB becomes 18 MiB.
 MAX_REVIEW = 32 * 1024 * 1024

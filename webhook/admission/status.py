@@ -5,7 +5,6 @@ The manifests register it twice, so that the writes of Flux's kinds can be left 
 
 from dataclasses import dataclass
 
-from webhook import metrics
 from webhook.admission.hook import MUTATE_PATH, STATUS_PATH, AdmissionHook, FailurePolicy
 from webhook.admission.patches import patch_between
 from webhook.admission.write import Verdict, Write
@@ -13,6 +12,7 @@ from webhook.cluster.resyncs import Resyncs
 from webhook.kinds import RESYNCING_KINDS, spec_of
 from webhook.model.names import STATUS_HOOK
 from webhook.rules.status.no_op import held_back, says_nothing
+from webhook.server import metrics
 
 
 @dataclass

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
-from webhook import metrics
 from webhook.cluster.client import Client
 from webhook.cluster.providers import ProviderCache
 from webhook.cluster.watch import Watch
@@ -19,6 +18,7 @@ from webhook.model.kube.raw import Json
 from webhook.model.objects import FluxObject
 from webhook.rules.graph.index import index_of
 from webhook.rules.holds.patch import has_record
+from webhook.server import metrics
 
 # Far more deletions than can happen between a create's admission and its entry leaving the ledger.
 _REMEMBERED_DELETIONS = 4096

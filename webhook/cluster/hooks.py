@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from functools import partial
 
-from webhook import metrics
 from webhook.cluster.client import STRATEGIC_PATCH, ApiError, Client
 from webhook.cluster.tasks import Signal
 from webhook.cluster.watch import Watch
@@ -39,6 +38,7 @@ from webhook.model.names import (
 from webhook.model.stored.break_glass import is_switched_off
 from webhook.model.stored.policy import PolicySpec
 from webhook.rules.providers.guard import wants_guards
+from webhook.server import metrics
 
 log = logging.getLogger(__name__)
 

@@ -12,12 +12,12 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
-from webhook import metrics
 from webhook.cluster.client import ApiError, Client
 from webhook.cluster.tasks import keep_running
 from webhook.cluster.watch import Watch
 from webhook.model.kinds import LEASE
 from webhook.model.kube.raw import Json, integer, mapping, text, version_of
+from webhook.server import metrics
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from webhook import metrics
 from webhook.cluster.client import Client
 from webhook.cluster.tasks import Signal
 from webhook.cluster.watch import Watch
@@ -18,6 +17,7 @@ from webhook.model.stored.policy import PolicyError, PolicySpec
 from webhook.model.stored.policy_status import describe_ignored
 from webhook.rules.holds.context import PolicyStanding
 from webhook.rules.policy import Policy, parse_stored_policy
+from webhook.server import metrics
 
 log = logging.getLogger(__name__)
 

@@ -11,12 +11,12 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from webhook import metrics
 from webhook.cluster.client import ApiError, Client
 from webhook.cluster.tasks import Signal
 from webhook.model.findings import plain, shorten
 from webhook.model.kinds import CONFIG_MAP
 from webhook.model.names import PROBE_ANSWER, PROBE_LABEL
+from webhook.server import metrics
 
 log = logging.getLogger(__name__)
 

@@ -2,11 +2,11 @@
 
 import time
 
-from webhook import metrics
 from webhook.model.bounded import BoundedDict
 from webhook.model.kinds import Kind
 from webhook.model.kube.duration import parse_time
 from webhook.model.kube.raw import Json, dig, name_of, namespace_of, ref_of
+from webhook.server import metrics
 
 _MOST_SERIES = 10_000
 _LONGEST_REF = 63 + 1 + 253

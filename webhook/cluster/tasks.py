@@ -5,8 +5,8 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from webhook import metrics
 from webhook.cluster.client import ApiError
+from webhook.server import metrics
 
 log = logging.getLogger(__name__)
 

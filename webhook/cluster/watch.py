@@ -8,11 +8,11 @@ from collections.abc import Callable, Coroutine
 from contextlib import aclosing, suppress
 from typing import Any
 
-from webhook import metrics
 from webhook.cluster.client import ApiError, Client
 from webhook.cluster.tasks import Signal, keep_running
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import Json, entries, ref_of, version_of
+from webhook.server import metrics
 
 log = logging.getLogger(__name__)
 

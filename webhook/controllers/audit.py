@@ -5,7 +5,6 @@ import logging
 import time
 from collections import Counter
 
-from webhook import metrics
 from webhook.cluster.cache import Cache
 from webhook.cluster.client import JSON_PATCH, ApiError, Client
 from webhook.cluster.events import Events
@@ -20,6 +19,7 @@ from webhook.model.stored.policy_status import policy_status
 from webhook.rules.audit import audit_cluster
 from webhook.rules.lint.invalid_policy import ignored_field_finding
 from webhook.rules.registry import all_rules
+from webhook.server import metrics
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,6 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from webhook import metrics
 from webhook.cluster.cache import Cache
 from webhook.cluster.events import Events
 from webhook.cluster.policy import PolicySource
@@ -18,6 +17,7 @@ from webhook.rules.waits.root_causes import RootCause, WaitDiagnosis
 from webhook.rules.waits.states import State, state_of, still_blamed
 from webhook.rules.waits.waiting import WaitContext, reported_wait
 from webhook.rules.waits.waking import wake_requests
+from webhook.server import metrics
 
 # Stock Flux looks at a dependency this often, so a shorter wait is no news.
 _LASTING = 30.0

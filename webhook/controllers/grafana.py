@@ -3,7 +3,6 @@
 import asyncio
 from functools import partial
 
-from webhook import metrics
 from webhook.cluster.client import Client
 from webhook.cluster.resyncs import Resyncs
 from webhook.cluster.watch import Watch
@@ -13,6 +12,7 @@ from webhook.kinds.grafana import DASHBOARD
 from webhook.model import names
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import Json, annotations_of, dig, mapping, ref_of, text
+from webhook.server import metrics
 
 # Most clusters that lack these kinds lack them for good, and nothing urgent hangs on this watch.
 _ABSENT_POLL = 60.0

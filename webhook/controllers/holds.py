@@ -13,7 +13,6 @@ from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from webhook import metrics
 from webhook.cluster.client import ApiError
 from webhook.cluster.events import Events
 from webhook.cluster.holds.context import LiveHolds
@@ -27,6 +26,7 @@ from webhook.rules.holds.context import HoldContext
 from webhook.rules.holds.plan import SHUT_STATES, HoldDecision, HoldPlan, HoldState, can_hold
 from webhook.rules.holds.restrictions import next_boundary
 from webhook.rules.holds.status import notices_of
+from webhook.server import metrics
 
 log = logging.getLogger(__name__)
 

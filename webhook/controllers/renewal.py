@@ -10,9 +10,9 @@ import time
 from collections.abc import Sequence
 
 from webhook.cluster.client import ApiError
-from webhook.tls.authority import issue, subject_name
-from webhook.tls.pair import BadPair, Pair
-from webhook.tls.sources import ManagedSecret
+from webhook.server.tls.authority import issue, subject_name
+from webhook.server.tls.pair import BadPair, Pair
+from webhook.server.tls.sources import ManagedSecret
 
 log = logging.getLogger(__name__)
 

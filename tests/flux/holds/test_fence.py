@@ -6,6 +6,7 @@ import time
 import pytest
 
 from tests.flux.holds.steps import installed
+from tests.support.flux_history import History
 from tests.support.helpers import annotations
 from tests.support.holds import (
     NIGHT,
@@ -26,7 +27,6 @@ from webhook.model.names import SHUTS_AT
 from webhook.sandbox import flux_samples
 from webhook.sandbox.flux import ready_condition
 from webhook.sandbox.flux_samples import config_map
-from webhook.testing.flux_history import History
 
 # With no kubelet, Helm waits for this until its timeout, or until the test gives it a status.
 _JOB = """{{ if .Values.job }}

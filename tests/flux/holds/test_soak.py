@@ -13,6 +13,7 @@ import time
 import pytest
 
 from tests.flux.site import Site
+from tests.support.flux_history import History
 from tests.support.helpers import annotations, eventually, set_policy
 from tests.support.holds import NIGHT, OPEN, shut
 from webhook.model.kube.duration import format_time, parse_time
@@ -21,7 +22,6 @@ from webhook.model.names import HELD, SHUTS_AT
 from webhook.sandbox import flux_samples, samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import VARIABLE, Flux, flux_folder
-from webhook.testing.flux_history import History
 
 COMMITS = 100
 LAYERS = ["infra", "db", "app", "batch"]

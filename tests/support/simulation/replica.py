@@ -1,4 +1,4 @@
-"""The parts of a replica that judge edges, put together as `webhook.replica` does."""
+"""The parts of a replica that judge edges, put together as `webhook.server.replica` does."""
 
 import asyncio
 

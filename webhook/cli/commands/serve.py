@@ -8,14 +8,14 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from webhook import logs
 from webhook.cli.options.cluster import duration
 from webhook.cli.options.policy_file import add_policy_option, load_policy
 from webhook.errors import FluxwardError
 from webhook.model.names import NAMESPACE, PROXY_FLAG
+from webhook.server import logs
 
 if TYPE_CHECKING:
-    from webhook.replica import ReplicaOptions
+    from webhook.server.replica import ReplicaOptions
 
 _DAY = 24 * 3600
 # A third of it must be enough to publish the next CA. The upper limit keeps dates within X.509's range.
@@ -103,7 +103,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     # A container's first process ignores SIGTERM until it has a handler, and the imports take a second.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    from webhook.replica import ReplicaOptions
+    from webhook.server.replica import ReplicaOptions
 
     if not _LIFETIMES[0] <= args.cert_lifetime <= _LIFETIMES[1]:
         raise FluxwardError("--cert-lifetime must be from 10s to 87600h.")
@@ -140,7 +140,7 @@ def run(args: argparse.Namespace) -> int:
 
 async def _serve(args: argparse.Namespace, options: "ReplicaOptions") -> None:
     from webhook.cluster.client import Client
-    from webhook.replica import Replica
+    from webhook.server.replica import Replica
 
     async with await Client.connect(args.kubeconfig, args.context) as client:
         await Replica(client, options).run()

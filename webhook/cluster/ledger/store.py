@@ -10,13 +10,13 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from webhook import metrics
 from webhook.cluster.client import ApiError, Client
 from webhook.cluster.tasks import Signal
 from webhook.cluster.watch import Watch
 from webhook.model.kinds import CONFIG_MAP
 from webhook.model.kube.raw import Json, text, version_of
 from webhook.model.stored.ledger import LedgerState
+from webhook.server import metrics
 
 log = logging.getLogger(__name__)
 

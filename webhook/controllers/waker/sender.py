@@ -4,12 +4,12 @@ import logging
 import time
 from dataclasses import dataclass, field
 
-from webhook import metrics
 from webhook.cluster.client import ApiError, Client
 from webhook.model.names import REQUESTED_AT, RESET_AT
 from webhook.model.objects import Target
 from webhook.rules.waits.pacing import WakeHistory, next_wakeup
 from webhook.rules.waits.waking import WakeRequest
+from webhook.server import metrics
 
 log = logging.getLogger(__name__)
 

@@ -13,11 +13,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from webhook import metrics
 from webhook.cluster.tasks import Signal
 from webhook.errors import FluxwardError
-from webhook.tls.pair import BadPair, Pair, read_certificates
-from webhook.tls.sources import Folder, ManagedSecret, read_file
+from webhook.server import metrics
+from webhook.server.tls.pair import BadPair, Pair, read_certificates
+from webhook.server.tls.sources import Folder, ManagedSecret, read_file
 
 # Another replica may still serve a certificate of that CA: the kubelet takes up to two minutes to update a
 # mounted Secret, and a rollout from one source of certificates to another takes longer.

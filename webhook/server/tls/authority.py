@@ -13,7 +13,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from webhook.tls.pair import Pair
+from webhook.server.tls.pair import Pair
 
 # The API server's clock may be behind ours.
 _BACKDATED = timedelta(hours=1)

@@ -7,7 +7,7 @@ from webhook.cluster.client import Client
 from webhook.cluster.watch import Watch
 from webhook.model.kinds import SECRET
 from webhook.model.kube.raw import Json, text
-from webhook.tls.pair import FILES, Pair
+from webhook.server.tls.pair import FILES, Pair
 
 SECRET_NAME = "fluxward-tls"
 

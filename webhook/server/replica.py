@@ -14,7 +14,6 @@ from pathlib import Path
 
 from aiohttp import web
 
-from webhook import metrics
 from webhook.admission.dependencies import DependencyValidator
 from webhook.admission.drain import Drain
 from webhook.admission.fence import FenceHook, UnmarkedFenceHook
@@ -25,7 +24,6 @@ from webhook.admission.hook import AdmissionHook
 from webhook.admission.migration import MigrationHook
 from webhook.admission.mutating import MutateHook
 from webhook.admission.policy import PolicyHook
-from webhook.admission.probes import probes
 from webhook.admission.provider_guard import ProviderGuardHook
 from webhook.admission.reviews import reviewers_by_path
 from webhook.admission.server import READ_BUFFER, ReviewServer
@@ -62,8 +60,10 @@ from webhook.errors import FluxwardError
 from webhook.model.kube.raw import Json
 from webhook.model.stored.break_glass import BREAK_GLASS
 from webhook.model.stored.policy import PolicySpec
-from webhook.tls.certificates import Certificates
-from webhook.tls.sources import Folder, ManagedSecret
+from webhook.server import metrics
+from webhook.server.probes import probes
+from webhook.server.tls.certificates import Certificates
+from webhook.server.tls.sources import Folder, ManagedSecret
 
 log = logging.getLogger(__name__)
 

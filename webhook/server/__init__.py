@@ -1,0 +1,1 @@
+"""One `fluxward serve` process: the replica, its certificates, metrics and logs."""

@@ -1,1 +1,0 @@
-"""Helpers for tests and benchmarks. The product itself never imports them."""
