@@ -1,4 +1,4 @@
-"""Which window an object names, and when a window is open: from each time that an entry fires, for its length."""
+"""Which window an object names, and when one is open: from each time that an entry fires, for its length."""
 
 from collections.abc import Sequence
 from functools import lru_cache
