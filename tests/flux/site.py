@@ -6,7 +6,7 @@ import time
 from tests.support.helpers import annotations, eventually
 from webhook.model.kube.raw import dig, text
 from webhook.model.names import DEPENDENCY_MODE, REQUESTED_AT
-from webhook.rules.waits.pacing import read_wakeup
+from webhook.rules.wake.pacing import read_wakeup
 from webhook.sandbox import flux_samples, samples, tools
 from webhook.sandbox.flux import ready_condition
 

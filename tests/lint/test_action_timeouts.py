@@ -6,8 +6,8 @@ from webhook.kinds.flux import read_object
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.resourceset import read_resource_set
 from webhook.model.kube.duration import parse_time
+from webhook.rules.explain.causes import running
 from webhook.rules.lint import reconcile_overrun
-from webhook.rules.waits.causes import running
 from webhook.sandbox.samples import helm_release
 from webhook.sandbox.storm import at
 

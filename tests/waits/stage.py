@@ -5,7 +5,7 @@ import itertools
 from tests.support.helpers import annotations, eventually
 from tests.waits.states import ready, status_for, waiting
 from webhook.model.names import REQUESTED_AT
-from webhook.rules.waits.pacing import read_wakeup
+from webhook.rules.wake.pacing import read_wakeup
 from webhook.sandbox.samples import kustomization
 
 _numbers = itertools.count()

@@ -8,7 +8,7 @@ from tests.support.helpers import PASS_PATIENCE, events, eventually, flux, owned
 from tests.waits.states import fetched, ready, repository, stored, unready, view_of, waiting
 from webhook.model.kube.duration import format_time, parse_time
 from webhook.model.names import DEPENDENCY_MODE
-from webhook.rules.waits.rollouts import Rollouts
+from webhook.rules.explain.rollouts import Rollouts
 from webhook.sandbox.incidents import replay
 from webhook.sandbox.samples import kustomization
 

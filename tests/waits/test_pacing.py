@@ -6,8 +6,8 @@ import pytest
 
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.digests import digest
-from webhook.rules.waits.pacing import Wakeup, due, next_wakeup, read_wakeup
-from webhook.rules.waits.waking import RETRY, WakeRequest
+from webhook.rules.wake.pacing import Wakeup, due, next_wakeup, read_wakeup
+from webhook.rules.wake.waking import RETRY, WakeRequest
 
 CALL = WakeRequest(KUSTOMIZATION, "n/app", 1, "", "dependency", digest("same"))
 START = 1_800_000_000.0

@@ -21,15 +21,15 @@ from webhook.model.names import FIELD_MANAGER, REQUESTED_AT, RESET_AT
 from webhook.model.objects import Target
 from webhook.rules.inject.uninject import next_step
 from webhook.rules.waits.failures import reported_failure
-from webhook.rules.waits.pacing import WakeHistory, next_wakeup
-from webhook.rules.waits.recovery import (
+from webhook.rules.wake.pacing import WakeHistory, next_wakeup
+from webhook.rules.wake.recovery import (
     IS_SERVING,
     CauseIndex,
     outlook,
     recoverable_failure,
     recovery_request,
 )
-from webhook.rules.waits.relevance import ExpressionInput, HealthInput, visible_state
+from webhook.rules.wake.relevance import ExpressionInput, HealthInput, visible_state
 from webhook.sandbox import recordings
 from webhook.sandbox.recordings import recorded, recording
 from webhook.sandbox.samples import helm_release, kustomization

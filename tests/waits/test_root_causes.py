@@ -17,8 +17,8 @@ from webhook.model.kube.duration import format_time, parse_time
 from webhook.model.kube.raw import name_of, ref_of
 from webhook.model.names import HELD
 from webhook.model.stored.hold import Hold
-from webhook.rules.waits.notices import notice
-from webhook.rules.waits.root_causes import WaitDiagnosis
+from webhook.rules.explain.notices import notice
+from webhook.rules.explain.root_causes import WaitDiagnosis
 from webhook.rules.waits.states import still_blamed
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.processes import LOOPBACK, free_port

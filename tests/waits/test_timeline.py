@@ -24,8 +24,7 @@ from webhook.model.kube.raw import ref_of
 from webhook.model.names import HELD
 from webhook.model.objects import Target
 from webhook.model.stored.hold import Hold
-from webhook.rules.waits.run_history import read_run_history
-from webhook.rules.waits.timeline import timeline_of
+from webhook.rules.explain.timeline import read_run_history, timeline_of
 from webhook.sandbox.incidents import recorded_incident, replay
 from webhook.sandbox.samples import kustomization
 

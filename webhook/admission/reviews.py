@@ -16,7 +16,7 @@ from webhook.model.findings import Finding, plain, shorten
 from webhook.model.kube.raw import annotations_of, labels_of, mapping, ref_of, text
 from webhook.model.kube.review import AdmissionRequest, AdmissionResponse, Denial
 from webhook.model.names import IGNORE, Action
-from webhook.rules.waits.notices import WRITE_DENIED
+from webhook.rules.explain.notices import WRITE_DENIED
 from webhook.server import metrics
 
 log = logging.getLogger(__name__)

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from webhook.kinds import APPLIER_KINDS, FLUX_KINDS
 from webhook.model.objects import Target
+from webhook.rules.explain.root_causes import WaitDiagnosis
 from webhook.rules.waits.deadlocks import named
-from webhook.rules.waits.root_causes import WaitDiagnosis
 
 if TYPE_CHECKING:
     from webhook.cluster.client import Client

@@ -16,9 +16,9 @@ from webhook.model.flux_status import with_long_messages
 from webhook.model.kinds import CONFIG_MAP, SECRET, Kind
 from webhook.model.kube.raw import Json, mapping, name_of, namespace_of, ref_of, text
 from webhook.model.objects import OWNER_LABELS, FluxObject, Target
+from webhook.rules.explain.causes import Category, controller_deployment
+from webhook.rules.explain.root_causes import WaitDiagnosis
 from webhook.rules.graph.index import index_of
-from webhook.rules.waits.causes import Category, controller_deployment
-from webhook.rules.waits.root_causes import WaitDiagnosis
 from webhook.rules.waits.states import State, is_checking_health, is_running, state_of, unhealthy
 from webhook.rules.waits.waiting import Wait, WaitContext, dependency_obstacles, reported_wait
 

@@ -10,13 +10,13 @@ from webhook.cluster.events import Events
 from webhook.cluster.policy import PolicySource
 from webhook.model.kube.raw import name_of, namespace_of
 from webhook.model.objects import FluxObject, Target
-from webhook.rules.waits.causes import Category, Cause
-from webhook.rules.waits.notices import notice
-from webhook.rules.waits.rollouts import Rollouts
-from webhook.rules.waits.root_causes import RootCause, WaitDiagnosis
+from webhook.rules.explain.causes import Category, Cause
+from webhook.rules.explain.notices import notice
+from webhook.rules.explain.rollouts import Rollouts
+from webhook.rules.explain.root_causes import RootCause, WaitDiagnosis
 from webhook.rules.waits.states import State, state_of, still_blamed
 from webhook.rules.waits.waiting import WaitContext, reported_wait
-from webhook.rules.waits.waking import wake_requests
+from webhook.rules.wake.waking import wake_requests
 from webhook.server import metrics
 
 # Stock Flux looks at a dependency this often, so a shorter wait is no news.

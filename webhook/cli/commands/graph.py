@@ -24,9 +24,9 @@ from webhook.model.objects import OWNER_LABELS, FluxObject, Target
 from webhook.repository.contents import FileRule
 from webhook.repository.findings.cluster_report import judge
 from webhook.repository.findings.owners import rendered_contents
+from webhook.rules.explain.root_causes import WaitDiagnosis
 from webhook.rules.graph.index import KindIndex
 from webhook.rules.waits.needs import NeedsGraph
-from webhook.rules.waits.root_causes import WaitDiagnosis
 from webhook.rules.waits.states import State, state_of
 from webhook.rules.waits.traversal import breadth_first
 from webhook.rules.waits.waiting import WaitContext

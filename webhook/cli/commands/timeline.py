@@ -19,9 +19,8 @@ from webhook.kinds.sources import SOURCE_KINDS, read_source
 from webhook.model.findings import quote
 from webhook.model.kube.raw import name_of, namespace_of
 from webhook.model.objects import FluxObject, Target
+from webhook.rules.explain.timeline import Timeline, read_run_history, timeline_of
 from webhook.rules.graph.index import index_of
-from webhook.rules.waits.run_history import read_run_history
-from webhook.rules.waits.timeline import Timeline, timeline_of
 from webhook.rules.waits.waiting import WaitContext
 
 _MOST_LISTED = 5

@@ -14,7 +14,7 @@ from webhook.errors import FluxwardError
 from webhook.kinds import APPLIER_KINDS
 from webhook.model.kinds import Kind
 from webhook.model.objects import FluxObject
-from webhook.rules.waits.root_causes import WaitDiagnosis
+from webhook.rules.explain.root_causes import WaitDiagnosis
 from webhook.rules.waits.waiting import WaitContext
 
 

@@ -7,10 +7,10 @@ from webhook.cli.reports.terminal import Line, counted
 from webhook.model.kube.duration import format_duration, format_time
 from webhook.model.kube.raw import Json
 from webhook.model.objects import FluxObject, Target
-from webhook.rules.waits.causes import Category, Cause, flux_says
+from webhook.rules.explain.causes import Category, Cause, flux_says
+from webhook.rules.explain.root_causes import RootCause, WaitDiagnosis
 from webhook.rules.waits.deadlocks import named
 from webhook.rules.waits.needs import Via
-from webhook.rules.waits.root_causes import RootCause, WaitDiagnosis
 from webhook.rules.waits.states import State
 
 _MOST_LISTED = 5

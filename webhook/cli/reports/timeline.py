@@ -9,9 +9,9 @@ from webhook.kinds import spec_of
 from webhook.model.kube.duration import format_time
 from webhook.model.kube.raw import Json
 from webhook.model.stored.hold import hold_of
-from webhook.rules.waits.savings import savings, seconds_text
+from webhook.rules.explain.savings import savings, seconds_text
+from webhook.rules.explain.timeline import Known, Timeline, TimelineRow
 from webhook.rules.waits.states import State
-from webhook.rules.waits.timeline import Known, Timeline, TimelineRow
 
 _BAR_WIDTH = 32
 _LOST = {

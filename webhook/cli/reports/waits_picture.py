@@ -9,11 +9,11 @@ from webhook.cli.reports.picture import Picture, focused, mode_labels
 from webhook.cli.reports.terminal import counted
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.objects import OWNER_LABELS, FluxObject, Target
+from webhook.rules.explain.causes import Category
+from webhook.rules.explain.root_causes import WaitDiagnosis
 from webhook.rules.graph.dependency_graph import Edge, Graph
-from webhook.rules.waits.causes import Category
 from webhook.rules.waits.deadlocks import all_deadlocks
 from webhook.rules.waits.needs import Goal, Milestone, Need, NeedsGraph, Via
-from webhook.rules.waits.root_causes import WaitDiagnosis
 from webhook.rules.waits.states import State
 
 _STATES = {

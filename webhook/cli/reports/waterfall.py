@@ -7,8 +7,8 @@ from webhook.cli.reports.figure import xml
 from webhook.cli.reports.picture import INK
 from webhook.cli.reports.timeline import Activity, closing, heading, row_name, row_note, spans
 from webhook.model.findings import shorten
-from webhook.rules.waits.savings import seconds_text
-from webhook.rules.waits.timeline import Timeline, TimelineRow
+from webhook.rules.explain.savings import seconds_text
+from webhook.rules.explain.timeline import Timeline, TimelineRow
 
 _WIDTH, _MARGIN, _ROW, _BAR, _LINE = 1000, 24, 24, 14, 20
 _NAME_LETTER, _TEXT_LETTER, _LONGEST_NAME = 7.3, 6.8, 44

@@ -8,7 +8,7 @@ from webhook.cluster.watch import Watch
 from webhook.model.kinds import CRD, NAMESPACE_KIND
 from webhook.model.kube.raw import Json, is_terminating, ref_of, text
 from webhook.model.objects import Target
-from webhook.rules.waits.recovery import CauseIndex
+from webhook.rules.wake.recovery import CauseIndex
 
 
 class CauseWatcher:

@@ -24,20 +24,20 @@ from webhook.model.kube.raw import namespace_of
 from webhook.model.names import REQUESTED_AT
 from webhook.model.objects import FluxObject, Target
 from webhook.rules.policy import Policy
-from webhook.rules.waits.denials import PolicyVersion
 from webhook.rules.waits.failures import Failure
-from webhook.rules.waits.pacing import GUESSES, WakeHistory
-from webhook.rules.waits.recovery import (
+from webhook.rules.waits.waiting import WaitContext, awaited, reported_wait
+from webhook.rules.wake.pacing import GUESSES, WakeHistory
+from webhook.rules.wake.recovery import (
     CauseIndex,
+    PolicyVersion,
     Recovery,
     failure_reason,
     outlook,
     recoverable_failure,
     recovery_request,
 )
-from webhook.rules.waits.relevance import HealthInput, expression_inputs
-from webhook.rules.waits.waiting import WaitContext, awaited, reported_wait
-from webhook.rules.waits.waking import WakeRequest, least_gap, wake_requests
+from webhook.rules.wake.relevance import HealthInput, expression_inputs
+from webhook.rules.wake.waking import WakeRequest, least_gap, wake_requests
 
 # A Flux controller runs four reconciles at once, each a fifth of a second at best: 20 a second.
 _RATE, _BURST = 20, 100

@@ -9,7 +9,7 @@ from webhook.cluster.policy import PolicySource
 from webhook.controllers.waker.loop import Waker
 from webhook.model.names import REQUESTED_AT
 from webhook.model.objects import FluxObject
-from webhook.rules.waits.recovery import Recovery, failure_reason
+from webhook.rules.wake.recovery import Recovery, failure_reason
 
 
 class OutageWaker(Waker):

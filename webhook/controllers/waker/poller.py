@@ -10,7 +10,7 @@ from webhook.cluster.client import ApiError, Client
 from webhook.cluster.questions import has_right, is_served, is_workload_healthy
 from webhook.controllers.waker.queue import PacedQueue
 from webhook.model.failure_messages import MissingKind, MissingRight, OwnRefusal, UnhealthyObject
-from webhook.rules.waits.recovery import Question
+from webhook.rules.wake.recovery import Question
 
 log = logging.getLogger(__name__)
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from webhook.cluster.client import ApiError, Client
 from webhook.model.names import REQUESTED_AT, RESET_AT
 from webhook.model.objects import Target
-from webhook.rules.waits.pacing import WakeHistory, next_wakeup
-from webhook.rules.waits.waking import WakeRequest
+from webhook.rules.wake.pacing import WakeHistory, next_wakeup
+from webhook.rules.wake.waking import WakeRequest
 from webhook.server import metrics
 
 log = logging.getLogger(__name__)

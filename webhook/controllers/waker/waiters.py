@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from webhook.controllers.waker.poller import Poller
 from webhook.model.objects import Target
-from webhook.rules.waits.recovery import Question
-from webhook.rules.waits.relevance import ExpressionInput, HealthInput, Watched, visible_state
 from webhook.rules.waits.waiting import WaitContext
+from webhook.rules.wake.recovery import Question
+from webhook.rules.wake.relevance import ExpressionInput, HealthInput, Watched, visible_state
 
 Awaited = Watched | Question
 

@@ -1,1 +1,1 @@
-"""What an object waits for, why, and when to wake it."""
+"""What an object waits for: the facts that waking and explaining share."""

@@ -7,9 +7,7 @@ from webhook.kinds.sources import HELM_CHART, ObjectHealth, Source
 from webhook.model.kube.raw import name_of, namespace_of
 from webhook.model.objects import FluxObject, Requirement, Target
 from webhook.model.rule import field_name
-from webhook.rules.graph.missing_dependency import missing_dependencies
-from webhook.rules.lint.wait_deadlock import entries_without_namespace
-from webhook.rules.waits.causes import (
+from webhook.rules.explain.causes import (
     Category,
     Cause,
     command,
@@ -18,6 +16,8 @@ from webhook.rules.waits.causes import (
     flux_says,
     one_line,
 )
+from webhook.rules.graph.missing_dependency import missing_dependencies
+from webhook.rules.lint.wait_deadlock import entries_without_namespace
 from webhook.rules.waits.deadlocks import named
 from webhook.rules.waits.waiting import (
     Lack,

@@ -2,9 +2,9 @@
 
 from webhook.model.kube.raw import name_of, namespace_of
 from webhook.model.objects import FluxObject
-from webhook.rules.waits.causes import Category, Cause
+from webhook.rules.explain.causes import Category, Cause
+from webhook.rules.explain.failed_runs import RETRYING
 from webhook.rules.waits.deadlocks import named
-from webhook.rules.waits.failed_runs import RETRYING
 
 BLOCKED, WRITE_DENIED = "Blocked", "WriteDenied"
 _LONGEST_REASON = 64

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from webhook.model.bounded import BoundedDict
 from webhook.model.kube.duration import parse_time
-from webhook.rules.waits.recovery import Recovery
-from webhook.rules.waits.waking import RETRY, WakeRequest
+from webhook.rules.wake.recovery import Recovery
+from webhook.rules.wake.waking import RETRY, WakeRequest
 
 GUESSES = (RETRY, Recovery.WEBHOOK)
 """The reasons of wake-ups that are sent without knowing whether the wait is over."""

@@ -16,7 +16,7 @@ from webhook.model.failure_messages import (
 from webhook.model.flux_status import Condition
 from webhook.model.objects import FluxObject, Target
 from webhook.model.stored.break_glass import BREAK_GLASS_ADVICE
-from webhook.rules.waits.causes import Category, Cause, command, events_command, one_line
+from webhook.rules.explain.causes import Category, Cause, command, events_command, one_line
 from webhook.rules.waits.failures import reported_failure
 from webhook.rules.waits.states import is_running
 from webhook.rules.waits.waiting import reported_wait

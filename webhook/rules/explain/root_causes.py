@@ -7,9 +7,9 @@ from itertools import pairwise
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.findings import arrows
 from webhook.model.objects import OWNER_LABELS, FluxObject, Target
-from webhook.rules.waits.causes import Category, Cause
+from webhook.rules.explain.causes import Category, Cause
+from webhook.rules.explain.direct_causes import DirectCauses
 from webhook.rules.waits.deadlocks import Deadlock, cycle_through, deadlocks_among, named
-from webhook.rules.waits.direct_causes import DirectCauses
 from webhook.rules.waits.needs import Goal, Milestone, Need, Via
 from webhook.rules.waits.states import State, state_of
 from webhook.rules.waits.traversal import breadth_first, strong_components, way_back

@@ -1,8 +1,11 @@
-"""Whether the causes of a failure have gone, so that a wake-up would help the object that failed."""
+"""Whether the causes of a failure have gone, so that a wake-up would help the object that failed.
+
+Only Flux has the denied object, so for most rules the one way to know is to let it try again.
+"""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from webhook.kinds import APPLIER_KINDS, flux_kind, reconciler_of
 from webhook.kinds.sources import SOURCE_KINDS, Source
@@ -19,12 +22,57 @@ from webhook.model.failure_messages import (
     UnhealthyObject,
 )
 from webhook.model.kinds import NAMESPACE_KIND
-from webhook.model.kube.raw import namespace_of
+from webhook.model.kube.duration import parse_time
+from webhook.model.kube.raw import Json, entries, namespace_of
+from webhook.model.names import Action
 from webhook.model.objects import FluxObject, Target
-from webhook.rules.waits.denials import PolicyVersion
+from webhook.rules.policy import Policy
 from webhook.rules.waits.failures import Failure, reported_failure
 from webhook.rules.waits.waiting import WaitContext, current, reported_wait, source_obstacle
-from webhook.rules.waits.waking import FIRST_RETRY, WakeRequest, is_clear_to_run, request_for
+from webhook.rules.wake.waking import FIRST_RETRY, WakeRequest, is_clear_to_run, request_for
+
+# No rule reads these, in the policy or in an override.
+_UNJUDGED = ("status", "wake", "audit", "freezes")
+# Flux reports a denial a little after we gave it, and the replica that gave it may have had an older policy.
+_LAG = 10.0
+
+
+@dataclass(frozen=True)
+class PolicyVersion:
+    policy: Policy = field(default_factory=Policy)
+    identity: str = ""
+    """The same for two policies that judge every write alike."""
+    since: float = 0
+
+    @classmethod
+    def found(cls, policy: Policy, stored: Json | None) -> Self:
+        """For a new leader, which has not seen the latest edit."""
+        writes = (
+            item for item in entries(stored, "metadata", "managedFields") if not item.get("subresource")
+        )
+        since = max((parse_time(item.get("time")) or 0 for item in writes), default=0)
+        return cls(policy, _judging_digest(policy), since)
+
+    def then(self, policy: Policy, now: float) -> Self:
+        identity = _judging_digest(policy)
+        return type(self)(policy, identity, self.since if identity == self.identity else now)
+
+    def may_lift(self, denial: OwnDenial, denied_at: float | None) -> bool:
+        if denial.window in self.policy.spec.windows:
+            return True
+        action = self.policy.settings(namespace_of(denial.ref), {}).actions.get(denial.rule)
+        if denial.window and action is Action.ENFORCE:
+            return False
+        return denied_at is not None and self.since + _LAG > denied_at
+
+
+def _judging_digest(policy: Policy) -> str:
+    spec = policy.spec.model_dump(mode="json", exclude_unset=True)
+    for layer in (spec, *spec.get("overrides", ())):
+        for name in _UNJUDGED:
+            layer.pop(name, None)
+    return digest(spec)
+
 
 Question = MissingKind | MissingRight | UnhealthyObject | OwnRefusal
 """What no watch tells us, so that we ask the API server: has this cause gone?"""

@@ -11,8 +11,8 @@ from webhook.model.kinds import CONFIG_MAP, SECRET, Kind
 from webhook.model.kube.raw import name_of
 from webhook.model.names import Mode
 from webhook.model.objects import OWNER_LABELS, FluxObject, Requirement, Target
-from webhook.rules.waits import causes, failed_runs, input_causes
-from webhook.rules.waits.causes import Category, Cause
+from webhook.rules.explain import causes, failed_runs, input_causes
+from webhook.rules.explain.causes import Category, Cause
 from webhook.rules.waits.needs import Goal, Milestone, Need, NeedsGraph, Via
 from webhook.rules.waits.readiness import edge_modes, is_failing, passes
 from webhook.rules.waits.states import (

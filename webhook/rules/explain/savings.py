@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from webhook.model.kube.duration import format_duration
+from webhook.rules.explain.timeline import Timeline, TimelineRow
 from webhook.rules.waits.states import State
-from webhook.rules.waits.timeline import Timeline, TimelineRow
 
 # Flux's times are cut to the second, so anything less may be rounding.
 _LEAST_SECONDS = 2

@@ -8,9 +8,9 @@ from webhook.kinds.sources import HELM_CHART
 from webhook.model.names import Mode
 from webhook.model.objects import FluxObject, Target
 from webhook.rules.waits.readiness import edge_modes, passes
-from webhook.rules.waits.recovery import is_healthy
 from webhook.rules.waits.waiting import WaitContext
-from webhook.rules.waits.waking import appearance, is_requested
+from webhook.rules.wake.recovery import is_healthy
+from webhook.rules.wake.waking import appearance, is_requested
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,1 @@
+"""Which objects to wake, and when."""
