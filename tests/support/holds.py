@@ -1,12 +1,15 @@
 """Windows that are shut now, and the state of a hold on a live object."""
 
+import math
 import time
 from contextlib import contextmanager
 
 from tests.support.helpers import annotations, eventually
+from webhook.kinds import kind_of
+from webhook.kinds.flux import read_object
 from webhook.model.kube.duration import format_time
 from webhook.model.names import FENCE_HOOK, HELD, NAMESPACE, SHUTS_AT, UNMARKED_FENCE_HOOK, WINDOW_LABEL
-from webhook.model.stored.hold import stored_hold
+from webhook.model.stored.hold import mark_of, stored_hold
 from webhook.rules.holds.deletion import FLUX_FINALIZER
 from webhook.sandbox import recordings, samples
 
@@ -97,6 +100,12 @@ def wait_released(api, *objects):
 
 def is_suspended(api, obj):
     return api.get(obj).checked()["spec"].get("suspend", False)
+
+
+def marked_time(obj):
+    """The time in the mark of an object as it is stored, or infinity."""
+    mark = mark_of(read_object(kind_of(obj), obj))
+    return mark.time if mark else math.inf
 
 
 def wait_marked(api, *objects):

@@ -24,6 +24,7 @@ from tests.support.holds import (
 from webhook.cli.main import main
 from webhook.model.kube.duration import parse_time
 from webhook.model.names import REQUESTED_AT, SHUTS_AT
+from webhook.model.stored.hold import Mark
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 
@@ -120,10 +121,9 @@ def test_what_was_fenced_through_an_outage_is_woken_and_breaking_the_glass_remov
     wait_marked(api, app)
     sandbox.live_replicas()[0].process.stop()
     try:
+        passed = Mark(time.time() - 3600).encode(api.get(app).body["metadata"]["uid"])
         # As if a closing had passed meanwhile. The controller's clock is behind, and the API server's counts.
-        api.patch(
-            app, {"metadata": {"annotations": {SHUTS_AT: freeze(ns)["from"]}}}, manager="fluxward"
-        ).checked()
+        api.patch(app, {"metadata": {"annotations": {SHUTS_AT: passed}}}, manager="fluxward").checked()
         assert_fails_closed(start_run(api, app, time.time() - 7200))
     finally:
         sandbox.start_replica()

@@ -21,7 +21,7 @@ from tests.windows.plans import (
 from webhook.model.kube.duration import format_time
 from webhook.model.names import HELD, REQUESTED_AT, SHUTS_AT, WINDOW_LABEL
 from webhook.model.objects import Target
-from webhook.model.stored.hold import BY_HAND, Allowance
+from webhook.model.stored.hold import BY_HAND, Allowance, Mark
 from webhook.rules.holds.context import PolicyStanding
 from webhook.rules.holds.fence import refuse_run
 from webhook.rules.holds.plan import LONGEST_IDLE_WAIT
@@ -37,8 +37,8 @@ def with_metadata(obj, **metadata):
     return obj | {"metadata": obj["metadata"] | metadata}
 
 
-def marked(obj, at):
-    return with_metadata(obj, annotations={SHUTS_AT: format_time(at)})
+def marked(obj, at, window="night", uid="this"):
+    return with_metadata(obj, uid="this", annotations={SHUTS_AT: Mark(at, window).encode(uid)})
 
 
 def created(obj, at):
@@ -54,10 +54,10 @@ def test_an_open_object_is_marked_with_its_next_closing_and_an_exempt_or_new_one
     app, root, new = (kustomization(f"n/{name}", labels=NIGHT) for name in ("app", "root", "new"))
     objects, appliers = (stored(app), stored(root), stored(new, None)), (Target("Kustomization", "n/root"),)
     marks = {name: item.mark for name, item in plan(*objects, now=OPENS, appliers=appliers).items()}
-    assert marks == {"app": SHUTS, "root": None, "new": None}
+    assert marks == {"app": Mark(SHUTS, "night"), "root": None, "new": None}
     early = [HOLIDAYS | {"from": format_time(OPENS + 60)}]
-    assert plan(stored(app), now=OPENS, freezes=early)["app"].mark == OPENS + 60
-    assert plan(held(app, allowance=Allowance(NOON + 60)))["app"].mark == NOON + 60
+    assert plan(stored(app), now=OPENS, freezes=early)["app"].mark.time == OPENS + 60
+    assert plan(held(app, allowance=Allowance(NOON + 60)))["app"].mark.time == NOON + 60
     always = {"night": [{"cron": "0 * * * *", "window": "2h"}]}
     assert plan(stored(app), windows=always)["app"].mark is None
 
@@ -302,3 +302,40 @@ def test_a_suspension_that_a_manifest_has_applied_outlasts_the_hold_without_a_re
         parent = stored(kustomization("n/parent", **spec))
         patch = plan(parent, web, now=OPENS)["web"].patch(context_of(parent, web, now=OPENS))
         assert ("spec" in patch, patch["metadata"]["annotations"][HELD]) == (resumes, None)
+
+
+def test_a_freeze_does_not_turn_a_label_that_never_named_a_window_into_a_hold():
+    app = kustomization("n/app", labels={WINDOW_LABEL: "typo"})
+    assert plan(stored(app), freezes=[HOLIDAYS])["app"].hold.window == ""
+    for obj in (held(app, window="", freeze="holidays"), marked(stored(app), NOON, window="")):
+        decision = plan(obj)["app"]
+        assert (decision.hold, decision.mark) == (None, None)
+
+
+def test_the_records_in_a_backup_do_not_show_that_a_release_has_worked_here():
+    web = helm_release("n/web", labels=NIGHT)
+    for copy in (held(web), marked(stored(web), SHUTS, uid="the original")):
+        assert states(created(copy, NOON + 60), now=NOON + 90) == {"web": "new"}
+    for own in (held(web, since=NOON + 70), marked(stored(web), SHUTS)):
+        assert states(created(own, NOON + 60), now=NOON + 90) == {"web": "held"}
+
+
+@pytest.mark.parametrize(("age", "state"), [(60, None), (30 * 86400, "waiting")])
+def test_what_a_new_cluster_needs_does_not_wait_behind_a_held_child(age, state):
+    objects = [
+        stored(kustomization("n/tenants", wait=True)),
+        held(child("db", "tenants", labels=NIGHT)),
+        created(stored(kustomization("n/infra", "tenants")), NOON - age),
+        stored(kustomization("n/apps", "infra"), "kustomization/first-wait"),
+    ]
+    assert states(*objects, related=NEW_COMMIT).get("infra") == state
+
+
+def test_breaking_a_cycle_of_waits_does_not_let_an_object_overtake_a_shut_one():
+    objects = [
+        stored(kustomization("n/tenants", wait=True)),
+        held(child("db", "tenants", labels=NIGHT)),
+        held(kustomization("n/a", "b", "tenants"), window="", waiting=True),
+        held(child("b", "a"), window="", waiting=True),
+    ]
+    assert states(*objects, related=NEW_COMMIT)["a"] == "waiting"

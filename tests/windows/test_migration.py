@@ -6,11 +6,12 @@ import pytest
 
 from tests.support import helpers
 from tests.support.helpers import eventually, set_policy
-from tests.support.holds import NIGHT, OPEN, install, is_suspended, shut, wait_held, wait_released
-from tests.windows.plans import NOON, SOURCE, context_of, held, stored
+from tests.support.holds import NIGHT, OPEN, install, is_suspended, no_leader, shut, wait_held, wait_released
+from tests.windows.plans import NOON, cluster_of, held, stored
 from webhook.model.stored.hold import BY_HAND
-from webhook.rules.holds.migration import IdleWrite, migrations_by
+from webhook.rules.holds.migration import IdleWrite, idle_writes, migrations_by
 from webhook.sandbox import samples, tools
+from webhook.sandbox.api import MERGE
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import SOURCE_API
 
@@ -78,29 +79,44 @@ def test_suspensions_just_before_and_after_a_migration_stay(sandbox, ns, fleet):
     assert suspended_after_the_opening(sandbox, fleet) == ["a", "web"]
 
 
+def test_a_new_leader_finishes_taking_a_migration_back(sandbox, api, ns, fleet):
+    with no_leader(sandbox):
+        for obj in fleet:
+            api.patch(obj, {}, manager="").checked()
+        path = "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations/fluxward"
+        patch = {"metadata": {"annotations": IdleWrite.verdict("admin", 1).encode()}}
+        api.request("PATCH", path, patch, MERGE).checked()
+    assert suspended_after_the_opening(sandbox, fleet) == []
+    eventually(lambda: not idle_writes([api.request("GET", path).body]))
+
+
 WRITTEN = {"suspended_by": (BY_HAND,), "written_by": "ann", "empty_writes": 1}
 
 
+WHOLE = ["GitRepository n/fleet", "Kustomization n/one", "Kustomization n/two"]
+
+
 @pytest.mark.parametrize(
-    ("kinds", "second", "migrations"),
+    ("written", "second", "migrations"),
     [
-        (["GitRepository", "Kustomization"], WRITTEN, 1),
-        (["GitRepository", "CustomResourceDefinition"], WRITTEN, 1),
-        (["GitRepository", "Kustomization"], {"since": NOON + 61}, 1),
-        (["GitRepository", "Kustomization"], {}, 0),
-        (["Kustomization"], WRITTEN, 0),
+        (WHOLE, WRITTEN, 1),
+        (["CustomResourceDefinition /kustomizations", *WHOLE[1:]], WRITTEN, 1),
+        (WHOLE, {"since": NOON + 61}, 1),
+        (WHOLE, {}, 0),
+        (WHOLE[:2], WRITTEN, 0),
+        (WHOLE[1:], WRITTEN, 0),
         ([], WRITTEN, 0),
     ],
 )
-def test_only_writes_to_every_held_object_and_to_two_kinds_of_others_are_a_migration(
-    kinds, second, migrations
+def test_only_writes_to_a_source_to_the_open_objects_and_to_every_held_one_are_a_migration(
+    written, second, migrations
 ):
-    """`flux suspend --all` writes to every held object, and `flux resume` to others of one kind."""
-    objects = [
-        held(samples.kustomization("n/a"), **WRITTEN),
-        held(samples.kustomization("n/b"), **second),
-        stored(samples.kustomization("n/open")),
+    """`flux suspend --all` writes to every held object, and `flux resume` to an open one."""
+    objects = [held(samples.kustomization("n/a"), **WRITTEN), held(samples.kustomization("n/b"), **second)]
+    objects += [stored(samples.kustomization(f"n/{name}")) for name in ("one", "two", "three")]
+    notes = [IdleWrite.of(item, "ann", *item.split()) for item in written]
+    notes += [
+        IdleWrite.latest("ann", "n/last"),
+        *(IdleWrite.of(item, "bob", *item.split()) for item in WHOLE),
     ]
-    notes = [IdleWrite.of(kind, "ann", kind, "n/first") for kind in kinds]
-    notes += [IdleWrite.of(kind, "bob", kind, "n/first") for kind in ("Bucket", "HelmChart")]
-    assert migrations_by("ann", notes, NOON + 60, context_of(*objects, related={SOURCE: {}})) == migrations
+    assert migrations_by("ann", notes, NOON + 60, cluster_of(objects)) == migrations

@@ -4,7 +4,9 @@ rules/holds/migration.py says what they are for.
 """
 
 import logging
+import math
 import time
+from dataclasses import dataclass, field
 
 from webhook.admission.hook import AdmissionHook, FailurePolicy
 from webhook.admission.write import Verdict, Write
@@ -14,12 +16,21 @@ from webhook.model.bounded import BoundedDict
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import ref_of
 from webhook.model.names import MIGRATION_HOOK
-from webhook.rules.holds.migration import IdleWrite
+from webhook.rules.holds.migration import NOTED_OF_EACH_KIND, IdleWrite
 
 log = logging.getLogger(__name__)
 
-_MOST_NOTES, _MOST_OF_ONE_USER = 200, 50
-_FORGOTTEN_AFTER = 60
+_MOST_NOTES, _MOST_OF_ONE_USER = 400, 100
+_SIGN_OF_LIFE, _FORGOTTEN_AFTER = 3, 60
+
+
+@dataclass
+class _Seen:
+    """What this replica has noted of one user's writes."""
+
+    at: float = -math.inf
+    first: dict[str, list[str]] = field(default_factory=dict)
+    """By kind, the objects that come first."""
 
 
 class MigrationHook(AdmissionHook):
@@ -29,8 +40,7 @@ class MigrationHook(AdmissionHook):
 
     def __init__(self, holds: LiveHolds) -> None:
         self._holds = holds
-        self._first: BoundedDict[tuple[str, str], tuple[str, float]] = BoundedDict(_MOST_NOTES)
-        """For a user and a kind: the first object in list order that was noted, and until when it counts."""
+        self._seen: BoundedDict[str, _Seen] = BoundedDict(_MOST_NOTES)
 
     @staticmethod
     def kind_of(group: str, name: str) -> Kind | None:
@@ -40,17 +50,23 @@ class MigrationHook(AdmissionHook):
         return not write.dry_run
 
     async def review(self, write: Write) -> Verdict:
-        """Each migration writes to the first object of a kind, so the notes on that one count them."""
-        key, ref, now = (write.user, write.kind.name), ref_of(write.object), time.monotonic()
-        first, until = self._first.get(key, (ref, now))
-        if ref > first and now < until:
+        """Each migration writes to the first objects of a kind, so the notes on those count them."""
+        user, kind, ref, now = write.user, write.kind.name, ref_of(write.object), time.monotonic()
+        seen = self._seen.get(user)
+        if seen is None or now > seen.at + _FORGOTTEN_AFTER:
+            seen = self._seen[user] = _Seen()
+        seen.first[kind] = sorted({*seen.first.get(kind, ()), ref})[:NOTED_OF_EACH_KIND]
+        if ref in seen.first[kind]:
+            note = IdleWrite.of(write.request.uid, user, kind, ref)
+        elif now > seen.at + _SIGN_OF_LIFE:
+            note = IdleWrite.latest(user, ref)
+        else:
             return Verdict()
-        self._first[key] = ref, now + _FORGOTTEN_AFTER
-        notes = self._holds.idle_writes()
-        has_room = len(notes) < _MOST_NOTES and sum(n.user == write.user for n in notes) < _MOST_OF_ONE_USER
+        seen.at, notes = now, self._holds.idle_writes()
+        has_room = len(notes) < _MOST_NOTES and sum(n.user == user for n in notes) < _MOST_OF_ONE_USER
         if has_room and self._holds.cache.recorded:
             try:
-                await self._holds.annotate(IdleWrite.of(write.request.uid, *key, ref).encode())
+                await self._holds.annotate(note.encode())
             except ApiError as error:
                 log.warning("cannot note a migration: %s", error)
         return Verdict()

@@ -11,13 +11,13 @@ from webhook.model import names
 from webhook.model.kinds import Kind
 from webhook.model.objects import FluxObject
 from webhook.model.stored.hold import hold_of
-from webhook.rules.holds.migration import migrations_by, without_migrations
+from webhook.rules.holds.migration import IdleWrite, migrations_by, stored_verdict, without_migrations
 
 log = logging.getLogger(__name__)
 
-# Seconds with no write from a user until a whole migration counts as over, until writes with no sign of one
-# count as suspensions, and until a migration that has left held objects out counts as broken off.
-_OVER, _NO_MIGRATION, _BROKEN_OFF = 2, 10, 120
+# Seconds with no write from a user until a whole migration counts as over, and until anything less counts as
+# none. A migration pauses only for kinds that no hook of ours sees.
+_OVER, _NO_MIGRATION = 2, 10
 _GAP, _AT_ONCE = 0.5, 16
 
 
@@ -35,7 +35,7 @@ class _Burst:
 
 class MigrationController:
     def __init__(self, holds: LiveHolds) -> None:
-        self._holds, self._reader = holds, holds.reader()
+        self._holds = holds
         self._written: dict[tuple[Kind, str], tuple[str, int]] = {}
         """The held objects with a suspension that is in doubt: who wrote to each, and how often."""
         self._bursts: dict[str, _Burst] = {}
@@ -74,6 +74,7 @@ class MigrationController:
         if burst.migrations is None:
             await self._judge(user, burst, now)
         elif not burst.unsettled:
+            await self._holds.annotate({IdleWrite.verdict(user, 0).key: None})
             self._bursts[user] = _Burst(now)  # what has come since is a new one
         await asyncio.gather(*(self._settle(*key, burst.migrations or 0) for key in list(burst.unsettled)))
 
@@ -82,20 +83,21 @@ class MigrationController:
         written = {key: count for key, (by, count) in self._written.items() if by == user}
         if burst.seen != (notes, written):
             burst.seen, burst.last = (notes, written), now
+        if not written:
+            burst.began = now
         if now < burst.last + _OVER:
             return
-        context = self._holds.context(now)
-
-        async def count() -> int:
-            return migrations_by(user, notes, burst.began - _GAP, context)
-
-        migrations = await self._reader.decide(context, count) if notes and written else 0
-        if migrations or now >= burst.last + (_BROKEN_OFF if notes else _NO_MIGRATION):
-            if notes:
-                await self._holds.annotate({note.key: None for note in notes})
-            burst.migrations, burst.unsettled = migrations, written.keys() & self._written.keys()
-            if migrations:
-                log.info("took back the suspensions of a migration", extra={"fields": {"user": user}})
+        migrations = stored_verdict(notes)  # of a leader that stopped before it was through
+        if migrations is None:
+            migrations = migrations_by(user, notes, burst.began - _GAP, self._holds.cluster) if written else 0
+            if not migrations and now < burst.last + _NO_MIGRATION:
+                return
+        if notes:
+            verdict = IdleWrite.verdict(user, migrations).encode()
+            await self._holds.annotate({note.key: None for note in notes} | verdict)
+        burst.migrations, burst.unsettled = migrations, written.keys() & self._written.keys()
+        if migrations:
+            log.info("taking back the suspensions of a migration", extra={"fields": {"user": user}})
 
     async def _settle(self, kind: Kind, ref: str, migrations: int) -> None:
         async with self._turns:

@@ -7,12 +7,12 @@ import pytest
 
 from tests.flux.holds.steps import installed
 from tests.support.flux_history import History
-from tests.support.helpers import annotations
 from tests.support.holds import (
     NIGHT,
     OPEN,
     freeze,
     hold_on,
+    marked_time,
     no_leader,
     shut,
     start_run,
@@ -23,7 +23,6 @@ from tests.support.holds import (
 from tests.support.recording import assert_recorded
 from webhook.model.kube.duration import parse_time
 from webhook.model.kube.raw import entries
-from webhook.model.names import SHUTS_AT
 from webhook.sandbox import flux_samples
 from webhook.sandbox.flux import ready_condition
 from webhook.sandbox.flux_samples import config_map
@@ -82,7 +81,10 @@ def test_nothing_ships_and_no_release_is_uninstalled_after_a_closing_with_no_rep
     [replica] = sandbox.live_replicas()
     night(OPEN, freezes=[frozen := freeze(site.ns, begins=5)])
     site.until(
-        lambda: all(annotations(site.live(obj)).get(SHUTS_AT, "") <= frozen["from"] for obj in (app, web))
+        lambda: all(
+            hold_on(site.api, obj) or marked_time(site.live(obj)) <= parse_time(frozen["from"])
+            for obj in (app, web)
+        )
     )
     replica.process.send_signal(how)
     try:

@@ -15,7 +15,7 @@ import pytest
 from tests.flux.site import Site
 from tests.support.flux_history import History
 from tests.support.helpers import annotations, eventually, set_policy
-from tests.support.holds import NIGHT, OPEN, shut
+from tests.support.holds import NIGHT, OPEN, marked_time, shut
 from webhook.model.kube.duration import format_time, parse_time
 from webhook.model.kube.raw import dig, entries
 from webhook.model.names import HELD, SHUTS_AT
@@ -73,8 +73,8 @@ class Soak:
         set_policy(self.sandbox, {"windows": {"night": window}, "freezes": freezes})
 
     def is_marked(self, name, by):
-        marks = annotations(self.site.live(self.objects[name]))
-        return HELD in marks or (parse_time(marks.get(SHUTS_AT)) or math.inf) <= by
+        live = self.site.live(self.objects[name])
+        return HELD in annotations(live) or marked_time(live) <= by
 
     def flip_window(self):
         """A policy that shuts at once needs a replica until the leader has marked the objects."""

@@ -8,11 +8,10 @@ from webhook.cli.options.cluster import add_kube_options, connect
 from webhook.cli.reports.terminal import counted
 from webhook.cluster.break_glass import read_configurations, switch_hooks
 from webhook.cluster.client import Client
-from webhook.cluster.holds.release import ask_owners_to_apply, find_holds, release_holds
+from webhook.cluster.holds.release import find_holds, release_holds, switch_off_all_but_the_guard
 from webhook.cluster.installation import namespace_of_install
 from webhook.cluster.reachability import probe
 from webhook.errors import FluxwardError
-from webhook.model.names import HOLD_GUARD_HOOK
 from webhook.model.objects import FluxObject
 from webhook.model.stored.break_glass import BREAK_GLASS
 
@@ -52,9 +51,7 @@ async def _run(args: argparse.Namespace) -> None:
 
 
 async def _break(client: Client, held: list[FluxObject]) -> None:
-    await ask_owners_to_apply(client, held)
-    # The guard goes last, so that no object can be deleted and orphaned between the two steps.
-    changed = await switch_hooks(client, off=True, spare=HOLD_GUARD_HOOK)
+    changed = await switch_off_all_but_the_guard(client, held)
     try:
         if held:
             print("Releasing, owners first:", *(obj.target for obj in held), sep="\n  ", flush=True)

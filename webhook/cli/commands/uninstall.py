@@ -6,15 +6,14 @@ from dataclasses import dataclass, field
 
 from webhook.cli.options.cluster import add_kube_options, connect
 from webhook.cli.reports.terminal import counted
-from webhook.cluster.break_glass import switch_hooks
 from webhook.cluster.cleanup import Cleanup, Marked
-from webhook.cluster.holds.release import ask_owners_to_apply, find_holds, release_holds
+from webhook.cluster.holds.release import find_holds, release_holds, switch_off_all_but_the_guard
 from webhook.cluster.installation import Installation, Owner, Part
 from webhook.errors import FluxwardError
 from webhook.kinds import FLUX_KINDS
 from webhook.model.kinds import POLICY
 from webhook.model.kube.raw import name_of, namespace_of
-from webhook.model.names import HOLD_GUARD_HOOK, NAMESPACE
+from webhook.model.names import NAMESPACE
 from webhook.model.objects import FluxObject
 from webhook.model.stored.hold import hold_of
 
@@ -115,9 +114,7 @@ async def _carry_out(args: argparse.Namespace, plan: Plan, *, keep_windows: bool
         if str(client.target) != plan.cluster:
             raise FluxwardError(f"the kubeconfig has moved on to {client.target}. Nothing has changed.")
         installation = Installation(client, args.namespace)
-        await ask_owners_to_apply(client, await find_holds(client))
-        # The leader then holds nothing more, and the guard protects each object until it is released.
-        await switch_hooks(client, off=True, spare=HOLD_GUARD_HOOK)
+        await switch_off_all_but_the_guard(client, await find_holds(client))
         if await find_holds(client):
             await release_holds(client)
         await installation.delete(plan.first)

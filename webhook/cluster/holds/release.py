@@ -4,13 +4,14 @@ import asyncio
 import time
 from contextlib import suppress
 
+from webhook.cluster.break_glass import switch_hooks
 from webhook.cluster.client import MERGE_PATCH, ApiError, Client
 from webhook.errors import FluxwardError
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.flux import read_object
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import Json, dig, mapping
-from webhook.model.names import FIELD_MANAGER, HELD, REQUESTED_AT
+from webhook.model.names import FIELD_MANAGER, HELD, HOLD_GUARD_HOOK, REQUESTED_AT
 from webhook.model.objects import FluxObject, Target
 from webhook.model.stored.hold import hold_of
 from webhook.model.stored.policy import PolicySpec
@@ -25,7 +26,7 @@ from webhook.rules.holds.writes import disowned
 # kustomize-controller and Flux Operator apply an object anew if a manager named kubectl* has written to it.
 _TAKEN_OVER_MANAGER = "kubectl-fluxward"
 _AT_ONCE = 8
-_PAUSE = 0.25
+_PAUSE, _BEFORE_SWITCHING = 0.25, 4
 # After the ordering has had its time, these rounds allow for conflicts and for a leader that is slow to stop.
 _LAST_ROUNDS = 20
 
@@ -47,21 +48,39 @@ async def giving_up_suspend(client: Client, obj: FluxObject, patch: Json) -> Jso
     return patch | {"metadata": patch["metadata"] | {"managedFields": dig(live, "metadata", "managedFields")}}
 
 
-async def ask_owners_to_apply(client: Client, held: list[FluxObject]) -> None:
-    """Call this before the hooks go off. It makes each owner apply its held children at its next run.
+async def _ask_owners_to_apply(
+    client: Client, held: list[FluxObject], seconds: float | None
+) -> list[FluxObject]:
+    """Makes each owner apply its held children at its next run. Returns those that there was no time for.
 
     With no hook, a manifest that has gained `suspend: true` shows no drift on a held object, so Flux would
     not apply it, and nothing would tell that the object must stay suspended.
     """
-    turns = asyncio.Semaphore(_AT_ONCE)
+    turns, left = (
+        asyncio.Semaphore(_AT_ONCE),
+        {obj.target: obj for obj in held if obj.owners and will_resume(obj)},
+    )
 
     async def ask(obj: FluxObject) -> None:
         patch = {"metadata": {"annotations": {REQUESTED_AT: f"fluxward-release-{obj.version}"}}}
         async with turns:
             with suppress(ApiError):  # the release itself reports an object that cannot be written
                 await patch_as_command(client, obj.kind, obj.ref, patch, _TAKEN_OVER_MANAGER)
+        del left[obj.target]
 
-    await asyncio.gather(*(ask(obj) for obj in held if obj.owners and will_resume(obj)))
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await asyncio.gather(*map(ask, list(left.values())))
+    return list(left.values())
+
+
+async def switch_off_all_but_the_guard(client: Client, held: list[FluxObject]) -> list[str]:
+    """The guard protects each object until it is released. Returns the hooks that changed."""
+    # A healthy leader starts to release as soon as a hook is off, and a hung one makes each write slow.
+    left = await _ask_owners_to_apply(client, held, _BEFORE_SWITCHING)
+    changed = await switch_hooks(client, off=True, spare=HOLD_GUARD_HOOK)
+    await _ask_owners_to_apply(client, left, None)
+    return changed
 
 
 async def read_flux_objects(client: Client, namespace: str = "") -> ClusterIndex:

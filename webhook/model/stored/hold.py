@@ -1,7 +1,6 @@
 """The records in the annotations `fluxward.io/held`, `fluxward.io/allowed` and `fluxward.io/shuts-at`.
 
-The first two are JSON objects on one line. Keys are only ever added, and a key with no value is left out.
-The third is a time in UTC, which the fence's match condition compares as text.
+Each is a JSON object on one line. Keys are only ever added, and a key with no value is left out.
 """
 
 import json
@@ -99,6 +98,19 @@ class Allowance:
         return _encode(until=format_time(self.until), reason=self.reason, by=self.by, alone=self.alone)
 
 
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """From `time` on, the API server lets no run start without asking a replica."""
+
+    time: float
+    window: str = ""
+    """The object's window, if it has one, so that it stays shut if that leaves the policy."""
+
+    def encode(self, uid: str) -> str:
+        """The fence's match condition takes the time by its place, and looks for the object's uid."""
+        return _encode(time=format_time(self.time), window=self.window, uid=uid)
+
+
 def describe_cause(window: str, freeze: str) -> str:
     if freeze:
         return f"freeze {quote(freeze)}"
@@ -128,9 +140,11 @@ def read_allowance(annotations: Json) -> Allowance | None:
     return Allowance(until, text(record, "reason"), text(record, "by"), record.get("alone") is True)
 
 
-def shuts_at(annotations: Json) -> float | None:
-    """From when on the fence lets no run start without asking a replica."""
-    return _time(annotations, names.SHUTS_AT) if names.SHUTS_AT in annotations else None
+def mark_of(obj: FluxObject) -> Mark | None:
+    """None also for a mark that came with a copy of another object, as from a backup."""
+    record = _decode(text(obj.annotations, names.SHUTS_AT))
+    time = _time(record, "time")
+    return Mark(time, text(record, "window")) if time and text(record, "uid") == obj.uid else None
 
 
 @lru_cache(maxsize=4096)

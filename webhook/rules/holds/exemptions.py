@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from webhook.kinds import FLUX_KINDS
-from webhook.model import names
 from webhook.model.objects import FluxObject, Target
+from webhook.model.stored.hold import hold_of, mark_of
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.holds.context import HoldContext
 from webhook.rules.waits.readiness import DEPENDENCY_NOT_READY, is_failing
@@ -32,8 +32,9 @@ def has_worked(obj: FluxObject) -> bool:
 
 
 def _was_marked(obj: FluxObject) -> bool:
-    """Only what has worked is marked or held. Retries can push the last good release out of a history."""
-    return names.SHUTS_AT in obj.annotations or names.HELD in obj.annotations
+    """Only what has worked here is marked or held. Retries can push a good release out of the history."""
+    hold = hold_of(obj)
+    return (hold.since or 0) >= (obj.created or 0) if hold else mark_of(obj) is not None
 
 
 def needed_to_come_up(cluster: ClusterIndex, may_open: Callable[[FluxObject], bool]) -> dict[Target, str]:

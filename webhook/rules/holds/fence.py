@@ -2,7 +2,7 @@
 
 from webhook.model.findings import Finding
 from webhook.model.objects import FluxObject
-from webhook.model.stored.hold import hold_of, shuts_at
+from webhook.model.stored.hold import hold_of, mark_of
 from webhook.rules.holds.context import HoldContext
 from webhook.rules.holds.exemptions import has_worked
 from webhook.rules.holds.held import run_refused
@@ -17,8 +17,8 @@ def is_never_fenced(obj: FluxObject) -> bool:
 
 def is_marked_shut(obj: FluxObject, now: float) -> bool:
     """All that the API server can tell without a replica."""
-    mark = shuts_at(obj.annotations)
-    return hold_of(obj) is not None or (mark is not None and mark <= now)
+    mark = mark_of(obj)
+    return hold_of(obj) is not None or (mark is not None and mark.time <= now)
 
 
 def refuse_run(obj: FluxObject, context: HoldContext) -> Finding | None:

@@ -68,8 +68,6 @@ class ReleaseOrder:
         for other in held_predecessors(obj, self._cluster):
             if not self._is_due(other) and self._context.waiting_change(other):
                 found.append(Blocker(other.target))
-        if overtaken := self.would_overtake(obj):
-            found.append(Blocker(overtaken))
         return list(dict.fromkeys(found))
 
     def unfinished_predecessors(self, obj: FluxObject) -> list[Blocker]:

@@ -1,10 +1,9 @@
 """The write that brings an object to the state that a decision has chosen for it."""
 
 from webhook.model import names
-from webhook.model.kube.duration import format_time
 from webhook.model.kube.raw import Json
 from webhook.model.objects import FluxObject
-from webhook.model.stored.hold import Allowance, Hold, hold_of, read_allowance, shuts_at
+from webhook.model.stored.hold import Allowance, Hold, Mark, hold_of, mark_of, read_allowance
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.holds.runs import is_under_way
 
@@ -34,7 +33,7 @@ def hold_patch(
     now: float,
     hold: Hold | None = None,
     allowance: Allowance | None = None,
-    mark: float | None = None,
+    mark: Mark | None = None,
 ) -> Json | None:
     """A merge patch, which fails if the object has changed meanwhile. None if it is in that state."""
     stored, annotations, spec = hold_of(obj), dict[str, str | None](), dict[str, bool | None]()
@@ -42,9 +41,9 @@ def hold_patch(
         annotations[names.HELD] = hold.encode() if hold else None
     if allowance != read_allowance(obj.annotations) or (not allowance and names.ALLOWED in obj.annotations):
         annotations[names.ALLOWED] = allowance.encode() if allowance else None
-    if (wanted := None if mark is None else format_time(mark)) != obj.annotations.get(names.SHUTS_AT):
+    if (wanted := mark.encode(obj.uid) if mark else None) != obj.annotations.get(names.SHUTS_AT):
         annotations[names.SHUTS_AT] = wanted
-        if not hold and (mark is None or mark > now) and _may_have_been_fenced(obj, now):
+        if not hold and (mark is None or mark.time > now) and _may_have_been_fenced(obj, now):
             annotations[names.REQUESTED_AT] = f"{_REQUEST}{obj.version}"
     if hold and not obj.suspended:
         spec["suspend"] = True
@@ -56,6 +55,6 @@ def hold_patch(
 
 def _may_have_been_fenced(obj: FluxObject, now: float) -> bool:
     """A refused run leaves no trace, and Flux backs off for up to 15 minutes."""
-    mark, request = shuts_at(obj.annotations), obj.annotations.get(names.REQUESTED_AT, "")
+    mark, request = mark_of(obj), obj.annotations.get(names.REQUESTED_AT, "")
     is_idle = not (obj.suspended or is_under_way(obj, now)) and request in ("", obj.progress.handled_request)
-    return mark is not None and mark <= now and is_idle
+    return mark is not None and mark.time <= now and is_idle

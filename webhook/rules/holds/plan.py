@@ -18,9 +18,10 @@ from webhook.model.stored.hold import (
     LONGEST_ALLOWANCE,
     Allowance,
     Hold,
+    Mark,
     hold_of,
+    mark_of,
     read_allowance,
-    shuts_at,
 )
 from webhook.model.stored.policy import PolicySpec
 from webhook.rules.holds.context import HoldContext, PolicyStanding, has_new_spec
@@ -81,8 +82,8 @@ class HoldDecision:
     """The hold that it should be under."""
     allowance: Allowance | None = None
     """The allowance that it should keep."""
-    mark: float | None = None
-    """The time that it should have in `fluxward.io/shuts-at`."""
+    mark: Mark | None = None
+    """The mark that it should have."""
     reason: str = ""
     """Why it is exempt, unprotected or new, or why it is held with no window that the policy has."""
     blockers: tuple[Target, ...] = ()
@@ -121,7 +122,7 @@ class HoldPlan:
 
     @cached_property
     def needed(self) -> dict[Target, str]:
-        return needed_to_come_up(self._context.cluster, self._has_never_been_open) if self._can_hold else {}
+        return needed_to_come_up(self._context.cluster, self._may_open_for_others) if self._can_hold else {}
 
     def decide(self, obj: FluxObject) -> HoldDecision | None:
         """None for an object that has no window, no freeze and no record of ours."""
@@ -129,27 +130,21 @@ class HoldPlan:
         if not (restrictions or has_record(obj)):
             return None
         closure, gap = self._closure_at(restrictions, self._now), self._gap(obj, restrictions)
-        stored, mark, allowance = hold_of(obj), shuts_at(obj.annotations), self._allowance(obj)
+        stored, allowance = hold_of(obj), self._allowance(obj)
         if gap:
             closure = self._recorded_closure(obj, closure)
         state, reason = self._state(obj, closure, allowance)
-        hold = None
+        hold = mark = None
         if closure and state is HoldState.HELD:
             until = None if closure.until is None else int(closure.until)
             hold = replace(self._hold(obj), window=closure.window, freeze=closure.freeze, until=until)
-            mark = None
-        elif state in SHUT_STATES:
-            mark = min(mark or math.inf, int(self._now))
+        elif closure and state in SHUT_STATES:
+            mark = Mark(min(_marked_time(obj), int(self._now)), closure.window)
         elif state in _OPEN_STATES and self._why_never_held(obj) is None:
-            # With a gap in the policy, the last closing that was known still counts.
-            start = max(self._now, allowance.until if allowance else 0)
-            known = [self._next_closing(restrictions, start), max(start, mark or 0) if gap else None]
-            mark = min(filter(None, known), default=None)
-        else:
-            mark = None
+            mark = self._next_mark(obj, restrictions, allowance, has_gap=bool(gap))
         if stored and stored.written_by and not hold and not self._context.policy.audit_only:
             hold, mark = stored, None  # for the few seconds until it is known whose suspension that is
-        ends = (mark, allowance and allowance.until, run_deadline(obj) if closure else None)
+        ends = (mark and mark.time, allowance and allowance.until, run_deadline(obj) if closure else None)
         expires = min((end for end in ends if end and end > self._now), default=math.inf)
         since = self._since(obj, state)
         return HoldDecision(obj, state, since, closure, hold, allowance, mark, reason or gap, expires=expires)
@@ -171,8 +166,9 @@ class HoldPlan:
         for target in cycle_breakers(blockers, cluster):
             blockers.pop(target, None)
         for obj in self._dependents_of_health_checks() if self._can_hold else ():
-            if not obj.suspended and (child := self._overtaken(obj, decisions.get(obj.target), order)):
-                blockers[obj.target] = [Blocker(child)]
+            could_run = is_due(obj) or not obj.suspended
+            if could_run and (child := self._overtaken(obj, decisions.get(obj.target), order)):
+                blockers[obj.target] = list(dict.fromkeys([*blockers.get(obj.target, ()), Blocker(child)]))
             yield None
         for target, found in blockers.items():
             if (waiter := cluster.find(target)) is not None:
@@ -187,7 +183,10 @@ class HoldPlan:
         if (own and not _keeps_order(own)) or obj.terminating or not self._context.coverage.armed:
             return None
         child = order.would_overtake(obj)
-        return child if child and self._why_never_held(obj) is None else None
+        if not (shut := child and self._context.cluster.find(child)) or self._why_never_held(obj):
+            return None
+        is_coming_up = self._was_shut_since(shut, obj.created) and obj.target in self.needed
+        return None if is_coming_up else child
 
     def _dependents_of_health_checks(self) -> Iterable[FluxObject]:
         for index in self._context.cluster.values():
@@ -209,7 +208,7 @@ class HoldPlan:
         if now >= limit or (hold is None and (is_under_way(obj, now) or self._is_stalled(obj))):
             hold = None
         elif hold is None or (now >= since + _WAIT_WORTH_RECORDING and (hold.until or math.inf) > now):
-            hold = replace(self._hold(obj), window="", freeze="", until=None, waiting=True)
+            hold = replace(self._hold(obj), freeze="", until=None, waiting=True)
         ends = (limit, since + _WAIT_WORTH_RECORDING, run_deadline(obj) or 0)
         return HoldDecision(
             obj,
@@ -231,21 +230,33 @@ class HoldPlan:
 
     def _gap(self, obj: FluxObject, restrictions: Restrictions) -> str:
         """Why the policy no longer says when a held or marked object opens, or nothing if it does."""
-        context, hold = self._context, hold_of(obj)
-        if context.policy.audit_only or not ((hold and not hold.waiting) or shuts_at(obj.annotations)):
+        context, record = self._context, hold_of(obj) or mark_of(obj)
+        if context.policy.audit_only or record is None:
             return ""
         if context.standing is PolicyStanding.UNKNOWN and not restrictions:
             return "the FluxwardPolicy is invalid, or has been gone for less than a minute"
-        if restrictions.window or not (context.standing is PolicyStanding.STORED or context.policy.windows):
+        has_windows = context.standing is PolicyStanding.STORED or context.policy.windows
+        if restrictions.window or not (record.window and has_windows):
             return ""
         name = window_name(obj, context.cluster, context.policy)
         if not name or name in context.policy.windows:
             return ""
         return "the policy no longer has its window. Add that again, or change the label"
 
+    def _next_mark(
+        self, obj: FluxObject, restrictions: Restrictions, allowance: Allowance | None, *, has_gap: bool
+    ) -> Mark | None:
+        start = max(self._now, allowance.until if allowance else 0)
+        closing, record = self._next_closing(restrictions, start), hold_of(obj) or mark_of(obj)
+        if not (has_gap and record):
+            return None if closing is None else Mark(int(closing), restrictions.window)
+        # The last closing that was known still counts.
+        known = max(start, record.time) if isinstance(record, Mark) else start
+        return Mark(int(min(known, closing or math.inf)), record.window)
+
     def _recorded_closure(self, obj: FluxObject, closure: Closure | None) -> Closure | None:
         context, hold = self._context, hold_of(obj)
-        if not (closure or hold or (shuts_at(obj.annotations) or math.inf) <= self._now):
+        if not (closure or hold or _marked_time(obj) <= self._now):
             return None
         if hold and context.standing is PolicyStanding.UNKNOWN:
             return Closure(hold.window, hold.freeze, hold.until)
@@ -266,7 +277,7 @@ class HoldPlan:
             return HoldState.ALLOWED, ""
         if not held and not coverage.armed:
             return HoldState.UNPROTECTED, "the hooks that protect a hold are not registered"
-        if self._has_never_been_open(obj) and (reason := self.needed.get(obj.target)):
+        if self._was_shut_since(obj, obj.created) and (reason := self.needed.get(obj.target)):
             return HoldState.NEW, reason
         if is_under_way(obj, self._now):
             return HoldState.FINISHING, ""
@@ -288,11 +299,15 @@ class HoldPlan:
             return False
         return self._context.coverage.fenced and not obj.suspended and not self._context.waiting_change(obj)
 
-    def _has_never_been_open(self, obj: FluxObject) -> bool:
-        """It was created while it was shut, and has been shut ever since."""
+    def _may_open_for_others(self, obj: FluxObject) -> bool:
+        """An object that has been open once is not new, so no first install can get it past its window."""
+        is_open = self._closure_at(self._restrictions(obj), self._now) is None
+        return is_open or self._was_shut_since(obj, obj.created)
+
+    def _was_shut_since(self, obj: FluxObject, moment: float | None) -> bool:
         restrictions = self._restrictions(obj)
         closure = self._closure_at(restrictions, self._now)
-        at_first = self._closure_at(restrictions, obj.created) if closure and obj.created else None
+        at_first = self._closure_at(restrictions, moment) if closure and moment else None
         return closure is not None and at_first is not None and at_first.until == closure.until
 
     def _hold(self, obj: FluxObject) -> Hold:
@@ -326,6 +341,10 @@ def plan_holds(context: HoldContext, earlier: Mapping[Target, HoldDecision]) -> 
     objects = (obj for index in context.cluster.values() for obj in index.objects.values())
     own = {decision.obj.target: decision for decision in filter(None, map(plan.decide, objects))}
     return own | {decision.obj.target: decision for decision in filter(None, plan.order(own))}
+
+
+def _marked_time(obj: FluxObject) -> float:
+    return mark.time if (mark := mark_of(obj)) else math.inf
 
 
 def _is_shut(decision: HoldDecision | None) -> bool:

@@ -348,7 +348,8 @@ webhooks:
         expression: >-
           (has(oldObject.metadata.annotations) && ('fluxward.io/held' in oldObject.metadata.annotations
           || 'fluxward.io/shuts-at' in oldObject.metadata.annotations
-          && [oldObject.metadata.annotations['fluxward.io/shuts-at']].exists(mark,
+          && [oldObject.metadata.annotations['fluxward.io/shuts-at']]
+          .filter(record, record.contains(oldObject.metadata.uid)).map(record, record.substring(9, 29)).exists(mark,
           has(object.status) && has(object.status.conditions)
           && object.status.conditions.exists(c, c.lastTransitionTime >= mark)
           || has(object.metadata.managedFields)
@@ -388,7 +389,8 @@ webhooks:
         expression: >-
           !(has(oldObject.metadata.annotations) && ('fluxward.io/held' in oldObject.metadata.annotations
           || 'fluxward.io/shuts-at' in oldObject.metadata.annotations
-          && [oldObject.metadata.annotations['fluxward.io/shuts-at']].exists(mark,
+          && [oldObject.metadata.annotations['fluxward.io/shuts-at']]
+          .filter(record, record.contains(oldObject.metadata.uid)).map(record, record.substring(9, 29)).exists(mark,
           has(object.status) && has(object.status.conditions)
           && object.status.conditions.exists(c, c.lastTransitionTime >= mark)
           || has(object.metadata.managedFields)
