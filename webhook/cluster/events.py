@@ -11,7 +11,7 @@ from webhook.model.bounded import BoundedDict
 from webhook.model.digests import digest
 from webhook.model.findings import Finding, plain, shorten
 from webhook.model.kinds import EVENT, Kind
-from webhook.model.kube.raw import is_terminating, name_of, namespace_of, text
+from webhook.model.kube.raw import Json, is_terminating, text
 from webhook.model.names import FIELD_MANAGER
 
 _MOST_QUEUED = 2_000
@@ -76,27 +76,37 @@ class Events:
         obj = await self._client.get(news.kind, news.ref, metadata_only=True)
         if obj is None or is_terminating(obj):
             return False
-        uid, name, namespace = text(obj, "metadata", "uid"), name_of(news.ref), namespace_of(news.ref)
-        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        event = {
-            "metadata": {
-                "name": f"{name[:200].rstrip('.-')}.fluxward-{digest([news.message, uid])}",
-                "namespace": namespace or "default",
-            },
-            "involvedObject": {
-                "apiVersion": await self._client.api_version(news.kind),
-                "kind": news.kind.name,
-                "namespace": namespace,
-                "name": name,
-                "uid": uid,
-            },
-            "type": "Warning" if news.warning else "Normal",
-            "reason": news.reason,
-            "message": shorten(news.message, _MESSAGE_LIMIT),
-            "source": {"component": FIELD_MANAGER},
-            "firstTimestamp": now,
-            "lastTimestamp": now,
-            "count": 1,
-        }
-        await self._client.create(EVENT, event)
+        suffix = digest([news.message, text(obj, "metadata", "uid")])
+        await create_event(
+            self._client, news.kind, obj, suffix, news.reason, news.message, warning=news.warning
+        )
         return True
+
+
+async def create_event(
+    client: Client, kind: Kind, obj: Json, suffix: str, reason: str, message: str, *, warning: bool
+) -> None:
+    """`suffix` ends its name. An object with no namespace has its Events in `default`."""
+    name, namespace = text(obj, "metadata", "name"), text(obj, "metadata", "namespace")
+    now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    event = {
+        "metadata": {
+            "name": f"{name[:200].rstrip('.-')}.fluxward-{suffix}",
+            "namespace": namespace or "default",
+        },
+        "involvedObject": {
+            "apiVersion": await client.api_version(kind),
+            "kind": kind.name,
+            "namespace": namespace,
+            "name": name,
+            "uid": text(obj, "metadata", "uid"),
+        },
+        "type": "Warning" if warning else "Normal",
+        "reason": reason,
+        "message": shorten(message, _MESSAGE_LIMIT),
+        "source": {"component": FIELD_MANAGER},
+        "firstTimestamp": now,
+        "lastTimestamp": now,
+        "count": 1,
+    }
+    await client.create(EVENT, event)

@@ -9,20 +9,19 @@ import base64
 import logging
 import secrets
 from collections.abc import Callable, Iterable
-from datetime import UTC, datetime
 from functools import partial
 
 from webhook.cluster.client import STRATEGIC_PATCH, ApiError, Client
+from webhook.cluster.events import create_event
 from webhook.cluster.tasks import Signal
 from webhook.cluster.watch import Watch
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
 from webhook.kinds.sources import SOURCE_KINDS
-from webhook.model.kinds import CONFIG_MAP, CRD, EVENT, MUTATING_HOOKS, VALIDATING_HOOKS, Kind
+from webhook.model.kinds import CONFIG_MAP, CRD, MUTATING_HOOKS, VALIDATING_HOOKS, Kind
 from webhook.model.kube.raw import Json, entries, text
 from webhook.model.names import (
     FENCE_HOOK,
-    FIELD_MANAGER,
     FLUX_STATUS_HOOK,
     GRAPH_HOOK,
     HOLD_GUARD_HOOK,
@@ -133,27 +132,11 @@ class Registration:
             await self.changed.until(partial(self._stored.__ne__, seen), _LOOK_EVERY)
 
     async def report_unreachable(self, problem: str) -> None:
-        """An Event on the validating configuration. It has no namespace, so its Events are in `default`."""
-        if (stored := self._stored.get(VALIDATING_HOOKS)) is None:
-            return
-        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        event = {
-            "metadata": {"name": f"{CONFIGURATION_NAME}.{secrets.token_hex(8)}", "namespace": "default"},
-            "involvedObject": {
-                "apiVersion": f"{VALIDATING_HOOKS.group}/v1",
-                "kind": VALIDATING_HOOKS.name,
-                "name": CONFIGURATION_NAME,
-                "uid": text(stored, "metadata", "uid"),
-            },
-            "type": "Warning",
-            "reason": "Unreachable",
-            "message": self.describe_unreachable(problem),
-            "source": {"component": FIELD_MANAGER},
-            "firstTimestamp": now,
-            "lastTimestamp": now,
-            "count": 1,
-        }
-        await self._client.create(EVENT, event)
+        if stored := self._stored.get(VALIDATING_HOOKS):
+            suffix, message = secrets.token_hex(8), self.describe_unreachable(problem)
+            await create_event(
+                self._client, VALIDATING_HOOKS, stored, suffix, "Unreachable", message, warning=True
+            )
 
     def describe_unreachable(self, problem: str) -> str:
         effect = "" if self.armed else ", so the hooks that fail closed are not armed"
