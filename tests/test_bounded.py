@@ -1,7 +1,6 @@
 from webhook.cluster import resyncs
 from webhook.kinds.grafana import DASHBOARD
 from webhook.model.bounded import BoundedDict
-from webhook.sandbox.samples import dashboard
 from webhook.sandbox.storm import status_at
 from webhook.server import metrics
 
@@ -20,7 +19,7 @@ def test_the_series_of_a_resync_goes_when_it_is_evicted_or_old(monkeypatch):
     known = resyncs.Resyncs()
 
     def record(name):
-        known.record(DASHBOARD, dashboard(f"bounded/{name}") | {"status": status_at(0)})
+        known.record(DASHBOARD, f"bounded/{name}", status_at(0)["lastResync"])
         (family,) = metrics.LAST_RESYNC.collect()
         return {item.labels["name"] for item in family.samples if "bounded" in item.labels.values()}
 

@@ -10,6 +10,7 @@ from webhook.admission.patches import patch_between
 from webhook.admission.write import Verdict, Write
 from webhook.cluster.resyncs import Resyncs
 from webhook.kinds import RESYNCING_KINDS, spec_of
+from webhook.model.kube.raw import ref_of, text
 from webhook.model.names import STATUS_HOOK
 from webhook.rules.status.no_op import held_back, says_nothing
 from webhook.server import metrics
@@ -32,7 +33,7 @@ class StatusHook(AdmissionHook):
             return Verdict()
         dropped = says_nothing(kind, obj, old, write.settings)
         if not write.dry_run:
-            self.resyncs.record(kind, obj)
+            self.resyncs.record(kind, ref_of(obj), text(obj, "status", "lastResync"))
             # Most stored writes of the Grafana kinds never reach us, so the leader counts those by a watch.
             if dropped or kind not in RESYNCING_KINDS:
                 metrics.STATUS_WRITES.labels(kind.name, "dropped" if dropped else "stored").inc()

@@ -1,20 +1,18 @@
-"""This replica's copy of the cluster's Kustomizations, HelmReleases and ResourceSets."""
+"""This replica's copy of the Kustomizations, HelmReleases, ResourceSets, providers and dashboards."""
 
 import asyncio
 from collections.abc import Callable
 from functools import partial
 
 from webhook.cluster.client import Client
-from webhook.cluster.providers import ProviderCache
 from webhook.cluster.watch import Watch
 from webhook.kinds import FLUX_KINDS
-from webhook.kinds.dashboard import read_dashboard
-from webhook.kinds.flux import read_object, supports_ready_expr
+from webhook.kinds.flux import supports_ready_expr
 from webhook.kinds.grafana import DASHBOARD
-from webhook.kinds.resourceset import RESOURCE_SET, read_resource_set
+from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
 from webhook.model.bounded import BoundedDict
 from webhook.model.kinds import CRD, Kind
-from webhook.model.kube.raw import Json
+from webhook.model.kube.raw import Json, ref_of
 from webhook.model.objects import FluxObject
 from webhook.rules.graph.index import index_of
 from webhook.rules.holds.patch import has_record
@@ -23,16 +21,20 @@ from webhook.server import metrics
 # Far more deletions than can happen between a create's admission and its entry leaving the ledger.
 _REMEMBERED_DELETIONS = 4096
 # Most clusters that lack grafana-operator lack it for good.
-_ABSENT_POLL = 60.0
+_ABSENT_POLLS = {RESOURCE_SET: 5.0, PROVIDER: 5.0, DASHBOARD: 60.0}
+
+Listener = Callable[[Kind, str], None]
 
 
 class Cache:
     def __init__(self, client: Client) -> None:
         self.cluster = index_of()
-        self.listeners: list[Callable[[Kind, str], None]] = []
-        """Each is called with the kind and `namespace/name` of an object that changed or went."""
-        self.spec_listeners: list[Callable[[Kind, str], None]] = []
-        """The same, but not for a write that changed only the status."""
+        self.listeners: list[Listener] = []
+        """Each is called with the kind and ref of a Kustomization or HelmRelease that changed or went."""
+        self.other_listeners: dict[Kind, list[Listener]] = {kind: [] for kind in _ABSENT_POLLS}
+        """The same for ResourceSets, providers and dashboards."""
+        self.spec_listeners: list[Listener] = []
+        """The same for every kind, but not for a write of a status that no rule reads."""
         self.deleted: BoundedDict[str, None] = BoundedDict(_REMEMBERED_DELETIONS)
         """The uids of recently deleted objects."""
         self.recorded: set[tuple[Kind, str]] = set()
@@ -48,19 +50,11 @@ class Cache:
             )
             for kind in FLUX_KINDS
         ]
-        self.set_listeners: list[Callable[[Kind, str], None]] = []
-        """The same as `listeners`, for ResourceSets."""
-        self.set_watch = Watch(client, RESOURCE_SET, self._put_set, self._drop_set)
-        """No denial rests on ResourceSets, so a replica serves without waiting for their list."""
-        self.providers = ProviderCache(client, self.cluster.providers)
-        dashboards = self.cluster.dashboards
-        self._dashboard_watch = Watch(
-            client,
-            DASHBOARD,
-            lambda raw: dashboards.put(read_dashboard(raw)),
-            dashboards.remove,
-            absent_poll=_ABSENT_POLL,
-        )
+        self.other_watches = [
+            Watch(client, kind, partial(self._put_other, kind), partial(self._drop, kind), absent_poll=poll)
+            for kind, poll in _ABSENT_POLLS.items()
+        ]
+        """No denial rests on their kinds, so a replica serves without waiting for their lists."""
         for kind, index in self.cluster.items():
             metrics.OBJECTS.labels(kind.name).set_function(index.objects.__len__)
 
@@ -73,45 +67,35 @@ class Cache:
             await watch.wait_synced()
 
     async def run(self) -> None:
-        watches = (
-            *self.watches.values(),
-            *self._crds,
-            self.set_watch,
-            self.providers.watch,
-            self._dashboard_watch,
-        )
+        watches = (*self.watches.values(), *self._crds, *self.other_watches)
         await asyncio.gather(*(watch.run() for watch in watches))
 
     def _put(self, kind: Kind, raw: Json) -> None:
-        obj = read_object(kind, raw)
-        self._note_deletion(kind, obj.ref, unless=obj.uid)
-        old = self.cluster[kind].objects.get(obj.ref)
-        self.cluster[kind].put(obj)
+        objects, ref = self.cluster[kind].objects, ref_of(raw)
+        old = objects.get(ref)
+        self.cluster.put(kind, raw)
+        obj = objects[ref]
+        if old and old.uid != obj.uid:
+            self.deleted[old.uid] = None
         (self.recorded.add if has_record(obj) else self.recorded.discard)((kind, obj.ref))
         self._tell(kind, obj.ref, status_only=old is not None and _intent(old) == _intent(obj))
 
+    def _put_other(self, kind: Kind, raw: Json) -> None:
+        dashboards, ref = self.cluster.dashboards.by_ref, ref_of(raw)
+        old = dashboards.get(ref)
+        self.cluster.put(kind, raw)
+        resynced = kind == DASHBOARD and old is not None and old.differs_only_in_resync(dashboards[ref])
+        self._tell(kind, ref, status_only=resynced)
+
     def _drop(self, kind: Kind, ref: str) -> None:
-        self._note_deletion(kind, ref)
-        self.cluster[kind].remove(ref)
+        if kind in self.cluster and (old := self.cluster[kind].objects.get(ref)):
+            self.deleted[old.uid] = None
+        self.cluster.remove(kind, ref)
         self.recorded.discard((kind, ref))
         self._tell(kind, ref)
 
-    def _put_set(self, raw: Json) -> None:
-        obj = read_resource_set(raw)
-        self.cluster.add(obj)
-        self._tell(RESOURCE_SET, obj.ref)
-
-    def _drop_set(self, ref: str) -> None:
-        self.cluster.resource_sets.pop(ref, None)
-        self._tell(RESOURCE_SET, ref)
-
-    def _note_deletion(self, kind: Kind, ref: str, unless: str = "") -> None:
-        old = self.cluster[kind].objects.get(ref)
-        if old and old.uid != unless:
-            self.deleted[old.uid] = None
-
     def _tell(self, kind: Kind, ref: str, *, status_only: bool = False) -> None:
-        for listener in self.listeners if kind in self.cluster else self.set_listeners:
+        for listener in self.other_listeners.get(kind, self.listeners):
             listener(kind, ref)
         for listener in () if status_only else self.spec_listeners:
             listener(kind, ref)

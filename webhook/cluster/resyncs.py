@@ -5,7 +5,7 @@ import time
 from webhook.model.bounded import BoundedDict
 from webhook.model.kinds import Kind
 from webhook.model.kube.duration import parse_time
-from webhook.model.kube.raw import Json, dig, name_of, namespace_of, ref_of
+from webhook.model.kube.raw import name_of, namespace_of
 from webhook.server import metrics
 
 _MOST_SERIES = 10_000
@@ -20,8 +20,8 @@ class Resyncs:
             _MOST_SERIES, lambda key, _: _remove_series(*key)
         )
 
-    def record(self, kind: Kind, obj: Json) -> None:
-        moment, ref, now = parse_time(dig(obj, "status", "lastResync")), ref_of(obj), time.monotonic()
+    def record(self, kind: Kind, ref: str, last_resync: str) -> None:
+        moment, now = parse_time(last_resync), time.monotonic()
         if moment is None or len(ref) > _LONGEST_REF:
             return
         metrics.LAST_RESYNC.labels(kind.name, namespace_of(ref), name_of(ref)).set(moment)

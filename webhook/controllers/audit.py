@@ -10,13 +10,12 @@ from webhook.cluster.client import JSON_PATCH, ApiError, Client
 from webhook.cluster.events import Events
 from webhook.cluster.policy import PolicySource
 from webhook.cluster.tasks import Signal
-from webhook.cluster.watch import Watch
 from webhook.model.findings import Finding
-from webhook.model.kinds import POLICY, Kind
-from webhook.model.kube.raw import Json, dig, text
+from webhook.model.kinds import POLICY
+from webhook.model.kube.raw import dig, text
 from webhook.model.names import POLICY_NAME, Action
 from webhook.model.stored.policy_status import policy_status
-from webhook.rules.audit import audit_cluster
+from webhook.rules.checks import audit_cluster
 from webhook.rules.lint.invalid_policy import ignored_field_finding
 from webhook.rules.registry import all_rules
 from webhook.server import metrics
@@ -36,12 +35,7 @@ Found = dict[Finding, tuple[Action, str]]
 
 
 class Audit:
-    """`others` holds the stored dashboards and providers, which other loops keep up to date."""
-
     def __init__(self, client: Client, cache: Cache, policies: PolicySource, events: Events) -> None:
-        self.others: dict[tuple[Kind, str], Json] = {}
-        self.watches: list[Watch] = [cache.set_watch]
-        """Those that a ready replica may not have listed yet. The first pass waits for them."""
         self._client, self._cache, self._policies, self._events = client, cache, policies, events
         self._due, self._enqueued = True, Signal()
         self._reported: Found | None = None
@@ -69,8 +63,7 @@ class Audit:
             self.enqueue()
 
     async def _first_pass(self) -> Found:
-        await asyncio.sleep(_SHORTEST_GAP)  # the other loops start meanwhile, and add their watches
-        await asyncio.gather(*(watch.wait_synced(_LONGEST_START) for watch in self.watches))
+        await asyncio.gather(*(watch.wait_synced(_LONGEST_START) for watch in self._cache.other_watches))
         found = await self._check_all()
         await asyncio.sleep(_SHORTEST_GAP)
         return found
@@ -102,8 +95,7 @@ class Audit:
             finding = ignored_field_finding(f"/{POLICY_NAME}", field)
             if (action := settings.action(finding)) is not Action.OFF:
                 found[finding] = (action, uid)
-        others = [(kind, raw) for (kind, _), raw in self.others.items()]
-        for count, batch in enumerate(audit_cluster(self._cache.cluster, others, policy, time.time())):
+        for count, batch in enumerate(audit_cluster(self._cache.cluster, policy, time.time())):
             found.update({item.finding: (item.action, item.uid) for item in batch})
             if count % _OBJECTS_BETWEEN_REVIEWS == 0:
                 await asyncio.sleep(0)

@@ -3,15 +3,14 @@
 import asyncio
 from functools import partial
 
+from webhook.cluster.cache import Cache
 from webhook.cluster.client import Client
 from webhook.cluster.resyncs import Resyncs
 from webhook.cluster.watch import Watch
-from webhook.controllers.audit import Audit
 from webhook.kinds import RESYNCING_KINDS
 from webhook.kinds.grafana import DASHBOARD
-from webhook.model import names
 from webhook.model.kinds import Kind
-from webhook.model.kube.raw import Json, annotations_of, dig, mapping, ref_of, text
+from webhook.model.kube.raw import Json, ref_of, text
 from webhook.server import metrics
 
 # Most clusters that lack these kinds lack them for good, and nothing urgent hangs on this watch.
@@ -19,8 +18,10 @@ _ABSENT_POLL = 60.0
 
 
 class GrafanaWatch:
-    def __init__(self, client: Client, resyncs: Resyncs, audit: Audit) -> None:
-        self._client, self._resyncs, self._audit = client, resyncs, audit
+    """Every replica's cache has the dashboards already, so it watches only the other kinds."""
+
+    def __init__(self, client: Client, cache: Cache, resyncs: Resyncs) -> None:
+        self._client, self._cache, self._resyncs = client, cache, resyncs
         self._stored: dict[tuple[Kind, str], str] = {}
 
     async def run(self) -> None:
@@ -33,34 +34,32 @@ class GrafanaWatch:
                 absent_poll=_ABSENT_POLL,
             )
             for kind in RESYNCING_KINDS
+            if kind != DASHBOARD
         ]
-        self._audit.watches += watches
-        await asyncio.gather(*(watch.run() for watch in watches))
+        for ref in self._cache.cluster.dashboards.by_ref:
+            self._dashboard_changed(DASHBOARD, ref)
+        self._cache.other_listeners[DASHBOARD].append(self._dashboard_changed)
+        try:
+            await asyncio.gather(*(watch.run() for watch in watches))
+        finally:
+            self._cache.other_listeners[DASHBOARD].remove(self._dashboard_changed)
+
+    def _dashboard_changed(self, kind: Kind, ref: str) -> None:
+        if dashboard := self._cache.cluster.dashboards.by_ref.get(ref):
+            self._note(kind, ref, dashboard.last_resync)
+        else:
+            self._drop(kind, ref)
 
     def _put(self, kind: Kind, obj: Json) -> None:
-        key, resync = (kind, ref_of(obj)), text(obj, "status", "lastResync")
-        before, self._stored[key] = self._stored.get(key), resync
+        self._note(kind, ref_of(obj), text(obj, "status", "lastResync"))
+
+    def _note(self, kind: Kind, ref: str, resync: str) -> None:
+        before, self._stored[kind, ref] = self._stored.get((kind, ref)), resync
         if before not in (None, resync):
             metrics.STATUS_WRITES.labels(kind.name, "stored").inc()
-        if before not in (None, resync) or not self._resyncs.knows(*key):
-            self._resyncs.record(kind, obj)
-        if kind == DASHBOARD and self._audit.others.get(key) != (audited := _without_content(obj)):
-            self._audit.others[key] = audited
-            self._audit.enqueue()
+        if before not in (None, resync) or not self._resyncs.knows(kind, ref):
+            self._resyncs.record(kind, ref, resync)
 
     def _drop(self, kind: Kind, ref: str) -> None:
         self._stored.pop((kind, ref), None)
         self._resyncs.forget(kind, ref)
-        if self._audit.others.pop((kind, ref), None):
-            self._audit.enqueue()
-
-
-def _without_content(dashboard: Json) -> Json:
-    metadata = {
-        key: mapping(dashboard, "metadata").get(key) for key in ("name", "namespace", "uid", "labels")
-    }
-    heartbeat = {names.STATUS_HEARTBEAT: annotations_of(dashboard).get(names.STATUS_HEARTBEAT)}
-    return {
-        "metadata": metadata | {"annotations": heartbeat},
-        "spec": {"resyncPeriod": dig(dashboard, "spec", "resyncPeriod")},
-    }

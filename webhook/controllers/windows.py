@@ -11,7 +11,6 @@ from webhook.cluster.client import ApiError, Client
 from webhook.cluster.policy import PolicySource
 from webhook.cluster.refresh import refresh
 from webhook.cluster.tasks import Signal
-from webhook.controllers.audit import Audit
 from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import namespace_of
@@ -32,33 +31,22 @@ class WindowUpdater:
     Writing the schedule itself would make fluxward its owner, and a user's own schedule would then conflict.
     """
 
-    def __init__(
-        self, client: Client, policies: PolicySource, audit: Audit, cache: Cache, own_namespace: str
-    ) -> None:
-        self._client, self._policies, self._audit, self._cache = client, policies, audit, cache
-        self._providers, self._own_namespace = cache.providers, own_namespace
+    def __init__(self, client: Client, policies: PolicySource, cache: Cache, own_namespace: str) -> None:
+        self._client, self._policies, self._cache = client, policies, cache
+        self._providers, self._own_namespace = cache.cluster.providers, own_namespace
         self._due: set[tuple[Kind, str]] = set()
         self._enqueued = Signal()
 
     async def run(self) -> None:
-        self._providers.listeners.append(self._provider_changed)
-        self._cache.set_listeners.append(self._enqueue)
-        self._audit.watches.append(self._providers.watch)
+        self._cache.other_listeners[PROVIDER].append(self._enqueue)
+        self._cache.other_listeners[RESOURCE_SET].append(self._enqueue)
         try:
             async with asyncio.TaskGroup() as group:
                 group.create_task(self._follow_policy())
                 await self._passes()
         finally:
-            self._providers.listeners.remove(self._provider_changed)
-            self._cache.set_listeners.remove(self._enqueue)
-
-    def _provider_changed(self, ref: str) -> None:
-        if obj := self._providers.objects.get(ref):
-            self._audit.others[PROVIDER, ref] = obj
-        else:
-            self._audit.others.pop((PROVIDER, ref), None)
-        self._audit.enqueue()
-        self._enqueue(PROVIDER, ref)
+            self._cache.other_listeners[PROVIDER].remove(self._enqueue)
+            self._cache.other_listeners[RESOURCE_SET].remove(self._enqueue)
 
     def _enqueue(self, kind: Kind, ref: str) -> None:
         self._due.add((kind, ref))
@@ -67,8 +55,8 @@ class WindowUpdater:
     async def _follow_policy(self) -> None:
         while True:
             policy = self._policies.current
-            for ref in self._providers.objects:
-                self._provider_changed(ref)
+            for ref in self._providers:
+                self._enqueue(PROVIDER, ref)
             for ref in self._cache.cluster.resource_sets:
                 self._enqueue(RESOURCE_SET, ref)
             await self._policies.changed.until(lambda: self._policies.current is not policy)  # noqa: B023
@@ -96,7 +84,7 @@ class WindowUpdater:
         return True
 
     def _has_stale_schedule(self, ref: str) -> bool:
-        obj = self._providers.objects.get(ref)
+        obj = self._providers.get(ref)
         if obj is None or not window_of(obj):
             return False
         wanted = mutate(PROVIDER, obj, obj, self._policies.current).object

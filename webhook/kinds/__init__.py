@@ -30,6 +30,7 @@ SPECS = {
 _FLUX = {kind: spec.flux for kind, spec in SPECS.items() if spec.flux}
 _RECONCILERS = {kind: spec.reconciler for kind, spec in SPECS.items() if spec.reconciler}
 _JUDGED = {(kind.group, kind.name): kind for kind, spec in SPECS.items() if spec.judged}
+_MOST_RESOURCES = 300
 
 FLUX_KINDS = tuple(_FLUX)
 """The kinds that have a `dependsOn` graph."""
@@ -66,6 +67,14 @@ def reconciler_of(kind: Kind) -> Reconciler:
 def read_applier(kind: Kind, obj: Json) -> FluxObject:
     """Only for one of APPLIER_KINDS."""
     return read_object(kind, obj) if kind in _FLUX else resourceset.read_resource_set(obj)
+
+
+def planned_children(resource_set: Json) -> list[FluxObject]:
+    """The Kustomizations, HelmReleases and ResourceSets that a ResourceSet's spec names."""
+    resources = resourceset.named_resources(resource_set)[:_MOST_RESOURCES]
+    return [
+        read_applier(kind, item) for item in resources if (kind := kind_of(item)) and kind in _RECONCILERS
+    ]
 
 
 def judged_kind(group: str, name: str) -> Kind | None:

@@ -1,22 +1,43 @@
-"""GrafanaDashboards, cut down to what decides whether two of them overwrite each other in Grafana."""
+"""GrafanaDashboards, cut down to what the rules read. Their JSON is never kept."""
 
 import base64
 import json
 import zlib
 from typing import NamedTuple
 
-from webhook.model.kube.raw import Json, entries, is_terminating, mapping, namespace_of, ref_of, text
+from webhook.kinds.flux import kept_annotations, kept_labels
+from webhook.model.kube.raw import (
+    Json,
+    annotations_of,
+    entries,
+    is_terminating,
+    labels_of,
+    mapping,
+    namespace_of,
+    ref_of,
+    text,
+)
+from webhook.model.sharing import shared
 
 
-class DashboardIdentity(NamedTuple):
+class Dashboard(NamedTuple):
     ref: str
     uid: str
-    """Its uid in Grafana. Empty if the operator picks one, or fetches the dashboard from elsewhere."""
+    labels: Json
+    annotations: Json
+    """Only fluxward's."""
+    resync_period: str
+    grafana_uid: str
+    """Empty if the operator picks one, or fetches the dashboard from elsewhere."""
     terms: frozenset[str]
     """The conditions of its `instanceSelector`."""
     any_namespace: bool
+    last_resync: str
 
-    def shares_instance(self, other: "DashboardIdentity") -> bool:
+    def differs_only_in_resync(self, other: "Dashboard") -> bool:
+        return self._replace(last_resync=other.last_resync) == other
+
+    def shares_instance(self, other: "Dashboard") -> bool:
         """Whether they can reach one namespace, where every instance that one selects gets the other too."""
         in_reach = (
             self.any_namespace or other.any_namespace or namespace_of(self.ref) == namespace_of(other.ref)
@@ -26,24 +47,24 @@ class DashboardIdentity(NamedTuple):
 
 class DashboardIndex:
     def __init__(self) -> None:
-        self.by_ref: dict[str, DashboardIdentity] = {}
-        self._by_uid: dict[str, dict[str, DashboardIdentity]] = {}
+        self.by_ref: dict[str, Dashboard] = {}
+        self.by_grafana_uid: dict[str, dict[str, Dashboard]] = {}
 
-    def put(self, dashboard: DashboardIdentity) -> None:
+    def put(self, dashboard: Dashboard) -> None:
         self.remove(dashboard.ref)
-        if dashboard.uid:
-            self.by_ref[dashboard.ref] = dashboard
-            self._by_uid.setdefault(dashboard.uid, {})[dashboard.ref] = dashboard
+        self.by_ref[dashboard.ref] = dashboard
+        if dashboard.grafana_uid:
+            self.by_grafana_uid.setdefault(dashboard.grafana_uid, {})[dashboard.ref] = dashboard
 
     def remove(self, ref: str) -> None:
-        if old := self.by_ref.pop(ref, None):
-            del self._by_uid[old.uid][ref]
-            if not self._by_uid[old.uid]:
-                del self._by_uid[old.uid]
+        if (old := self.by_ref.pop(ref, None)) and old.grafana_uid:
+            del self.by_grafana_uid[old.grafana_uid][ref]
+            if not self.by_grafana_uid[old.grafana_uid]:
+                del self.by_grafana_uid[old.grafana_uid]
 
-    def rival_of(self, dashboard: DashboardIdentity) -> str | None:
+    def rival_of(self, dashboard: Dashboard) -> str | None:
         """Another dashboard with its uid on one of its instances."""
-        others = self._by_uid.get(dashboard.uid, {}).values()
+        others = self.by_grafana_uid.get(dashboard.grafana_uid, {}).values()
         rivals = (
             other.ref for other in others if other.ref != dashboard.ref and other.shares_instance(dashboard)
         )
@@ -57,15 +78,23 @@ _GZIP = 16 + zlib.MAX_WBITS
 _LONGEST_UID = 256
 
 
-def read_dashboard(obj: Json) -> DashboardIdentity:
+def read_dashboard(obj: Json) -> Dashboard:
     spec = mapping(obj, "spec")
     selector = mapping(spec, "instanceSelector")
     terms = {f"{key}={value}" for key, value in mapping(selector, "matchLabels").items()}
     terms |= {json.dumps(term, sort_keys=True) for term in entries(selector, "matchExpressions")}
     uid = text(spec, "uid") or _uid_in_content(spec)
     uid = "" if is_terminating(obj) or len(uid) > _LONGEST_UID else uid
-    return DashboardIdentity(
-        ref_of(obj), uid, frozenset(terms), spec.get("allowCrossNamespaceImport") is True
+    return Dashboard(
+        ref_of(obj),
+        text(obj, "metadata", "uid"),
+        kept_labels(labels_of(obj)),
+        kept_annotations(annotations_of(obj)),
+        shared(text(spec, "resyncPeriod")),
+        uid,
+        shared(frozenset(terms)),
+        spec.get("allowCrossNamespaceImport") is True,
+        text(obj, "status", "lastResync"),
     )
 
 

@@ -63,8 +63,8 @@ def read_object(kind: Kind, obj: Json) -> FluxObject:
         uid=text(obj, "metadata", "uid"),
         version=version_of(obj),
         generation=integer(obj, "metadata", "generation"),
-        labels=_marks(labels, bool),
-        annotations=_marks(annotations, _is_kept),
+        labels=kept_labels(labels),
+        annotations=kept_annotations(annotations),
         other_annotations=_checksum(annotations),
         terminating=is_terminating(obj),
         prunable=not (skipped or _is_marked(_NEVER_PRUNED_BY, labels, annotations)),
@@ -220,6 +220,14 @@ def _last_status_write(managers: list[Json]) -> float | None:
 def _checksum(annotations: Json) -> int:
     others = [item for item in annotations.items() if not str(item[0]).startswith(_UNSUMMED_ANNOTATIONS)]
     return zlib.crc32(ascii(others).encode()) if others else 0
+
+
+def kept_labels(labels: Json) -> Json:
+    return _marks(labels, bool)
+
+
+def kept_annotations(annotations: Json) -> Json:
+    return _marks(annotations, _is_kept)
 
 
 def _is_kept(annotation: str) -> bool:

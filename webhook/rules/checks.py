@@ -1,18 +1,20 @@
 """Every rule that applies to an object as it stands, or to a whole graph.
 
-The mutating hook runs `check_object` on each write. The audit and `check` also run `check_cluster`, which
-says of a stored graph what the graph hook says of a write.
+The mutating hook runs `check_object` on each write. `check_cluster` and `audit_cluster` share one walk,
+which says of a stored graph what the graph hook says of a write.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
+from typing import NamedTuple
 
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.flux import read_object
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
-from webhook.model.kube.raw import Json, namespace_of
-from webhook.model.objects import FluxObject
+from webhook.model.kube.raw import Json, annotations_of, namespace_of, text
+from webhook.model.names import Action
+from webhook.model.objects import FluxObject, Target
 from webhook.model.settings import Settings
 from webhook.rules.graph.cycle import cycle_finding
 from webhook.rules.graph.dependency_limit import too_many
@@ -23,6 +25,12 @@ from webhook.rules.lint import wait_deadlock
 from webhook.rules.policy import Policy
 from webhook.rules.registry import Context, run_flux_checks, run_manifest_checks
 from webhook.rules.waits.needs import RenderedContents
+
+
+class Audited(NamedTuple):
+    finding: Finding
+    action: Action
+    uid: str
 
 
 # The manual offers these two with their arguments, so there a cluster keeps the name `world`.
@@ -47,28 +55,51 @@ def check_cluster(
     world: ClusterIndex, policy: Policy, rendered: RenderedContents | None = None
 ) -> Iterator[Finding]:
     """Every finding on the cluster's Kustomizations and HelmReleases, whatever its rule's action."""
-    yield from check_cycles(world)
-    yield from chain.from_iterable(wait_deadlock.check_whole(world, rendered))
-    for index in world.values():
-        for obj in index.objects.values():
-            settings = policy.settings(namespace_of(obj.ref), obj.labels)
-            yield from check_stored_object(obj, world, settings, whole_cluster=True)
+    return chain.from_iterable(findings for _, findings in _walk(world, policy, rendered, None))
 
 
-def check_cycles(cluster: ClusterIndex) -> Iterator[Finding]:
-    for kind, index in cluster.items():
-        yield from (cycle_finding(kind, cycle) for cycle in index.graph.cycles())
+def audit_cluster(
+    cluster: ClusterIndex, policy: Policy, now: float, *, everywhere: bool = False
+) -> Iterator[list[Audited]]:
+    """Many small batches, most of them empty, so that a caller on an event loop can pause between them.
+
+    `everywhere` overrides the policy's `audit.enabled`.
+    """
+
+    def judged(uid: str, annotations: Json, settings: Settings, findings: Iterable[Finding]) -> list[Audited]:
+        listed = findings if everywhere or settings.audit.enabled else ()
+        found = (Audited(finding, settings.action(finding, annotations), uid) for finding in listed)
+        return [item for item in found if item.action is not Action.OFF]
+
+    for obj, findings in _walk(cluster, policy, None, now):
+        yield judged(obj.uid, obj.annotations, _settings(obj, policy), findings) if obj else []
+    for kind, raw in cluster.outlines():
+        findings = check_object(kind, raw, cluster, policy, now=now, whole_cluster=True)
+        yield judged(text(raw, "metadata", "uid"), annotations_of(raw), policy.settings_for(raw), findings)
 
 
-def check_stored_object(
-    obj: FluxObject,
-    cluster: ClusterIndex,
-    settings: Settings,
-    *,
-    now: float | None = None,
-    whole_cluster: bool = False,
+def _walk(
+    cluster: ClusterIndex, policy: Policy, rendered: RenderedContents | None, now: float | None
+) -> Iterator[tuple[FluxObject | None, Iterable[Finding]]]:
+    """Findings with the object that they are on. They are lazy, so leaving an object out is cheap."""
+    cycles = [cycle_finding(kind, cycle) for kind, index in cluster.items() for cycle in index.graph.cycles()]
+    for batch in chain([cycles], wait_deadlock.check_whole(cluster, rendered)):
+        yield from ((cluster.find(Target(item.kind.name, item.ref)), [item]) for item in batch)
+        yield None, ()
+    for index in cluster.values():
+        for obj in list(index.objects.values()):
+            yield obj, _check_stored(obj, cluster, policy, now)
+
+
+def _settings(obj: FluxObject, policy: Policy) -> Settings:
+    return policy.settings(namespace_of(obj.ref), obj.labels)
+
+
+def _check_stored(
+    obj: FluxObject, cluster: ClusterIndex, policy: Policy, now: float | None
 ) -> Iterator[Finding]:
     """A chain that is too deep is reported once, on the object at its top."""
+    settings = _settings(obj, policy)
     graph, limits = cluster[obj.kind].graph, settings.graph
     if graph.above(obj.ref) == 1:
         depth = graph.below(obj.ref)
@@ -79,4 +110,4 @@ def check_stored_object(
     if crowded := too_many(obj.kind, obj.ref, len(obj.dependencies)):
         yield crowded
     yield from missing_dependencies(cluster, obj.kind, obj.ref, obj.dependencies)
-    yield from run_flux_checks(obj, Context(cluster, settings, now, whole_cluster=whole_cluster))
+    yield from run_flux_checks(obj, Context(cluster, settings, now, whole_cluster=True))

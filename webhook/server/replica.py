@@ -216,10 +216,8 @@ class Replica:
             "helm-refresh": HelmRefresher(
                 self._client, self._cache, self._policies, self._options.namespace
             ).run,
-            "grafana": GrafanaWatch(self._client, self._resyncs, audit).run,
-            "windows": WindowUpdater(
-                self._client, self._policies, audit, self._cache, self._options.namespace
-            ).run,
+            "grafana": GrafanaWatch(self._client, self._cache, self._resyncs).run,
+            "windows": WindowUpdater(self._client, self._policies, self._cache, self._options.namespace).run,
         }
 
     def _hooks(self) -> list[AdmissionHook]:

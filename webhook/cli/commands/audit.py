@@ -17,16 +17,15 @@ from webhook.cli.reports.markdown import markdown_report
 from webhook.cli.reports.sarif import sarif_report
 from webhook.cli.reports.terminal import print_lines, print_text
 from webhook.errors import FluxwardError
-from webhook.kinds import APPLIER_KINDS, FLUX_KINDS, read_applier
+from webhook.kinds import APPLIER_KINDS
 from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.resourceset import PROVIDER
 from webhook.model.findings import Finding, quote
-from webhook.model.kinds import Kind
-from webhook.model.kube.raw import Json, namespace_of, ref_of
+from webhook.model.kube.raw import namespace_of, ref_of
 from webhook.model.stored.policy import PolicySpec
 from webhook.repository.contents import Cluster
 from webhook.repository.findings.cluster_report import SEVERITIES, ClusterReport, Result, Severity
-from webhook.rules.audit import audit_cluster
+from webhook.rules.checks import audit_cluster
 from webhook.rules.graph.index import index_of
 from webhook.rules.policy import Policy
 from webhook.rules.registry import all_rules
@@ -74,20 +73,18 @@ async def _audit(args: argparse.Namespace, given: PolicySpec | None) -> tuple[Cl
     from webhook.cli.live_graph import read_policy
     from webhook.cluster.listing import VisibleObjects
 
-    cluster_index, others = index_of(), list[tuple[Kind, Json]]()
+    cluster_index = index_of()
     async with connect(args) as client:
         listing = VisibleObjects(
             client, (*APPLIER_KINDS, PROVIDER, DASHBOARD), args.namespace or client.default_namespace
         )
         async for kind, raw in listing:
-            if kind in APPLIER_KINDS:
-                cluster_index.add(read_applier(kind, raw))
-            if kind not in FLUX_KINDS:
-                others.append((kind, raw))
-            if kind == PROVIDER:
-                cluster_index.providers[ref_of(raw)] = raw
+            cluster_index.put(kind, raw)
         stored = None if given else await read_policy(client)
-    refs = [*(obj.ref for obj in cluster_index.all_objects()), *(ref_of(raw) for _, raw in others)]
+    refs = [
+        *(obj.ref for obj in cluster_index.all_objects()),
+        *(ref_of(raw) for _, raw in cluster_index.outlines()),
+    ]
     if not any(args.namespace in (None, namespace_of(ref)) for ref in refs):
         scope = f"namespace {quote(args.namespace)}" if args.namespace else "the cluster"
         raise FluxwardError(f"found no object to audit in {scope}. Check -n and --context.")
@@ -99,7 +96,7 @@ async def _audit(args: argparse.Namespace, given: PolicySpec | None) -> tuple[Cl
         return args.namespace in (None, namespace_of(finding.ref)) and not unsure
 
     found = chain.from_iterable(
-        audit_cluster(cluster_index, others, Policy(given or stored), time.time(), everywhere=True)
+        audit_cluster(cluster_index, Policy(given or stored), time.time(), everywhere=True)
     )
     results = [
         Result(finding.rule, SEVERITIES[action], finding.message, None, finding.kind.name, finding.ref)

@@ -19,6 +19,7 @@ from webhook.controllers.waker.queue import PacedQueue
 from webhook.controllers.waker.sender import Sender
 from webhook.controllers.waker.source_watcher import SourceWatcher
 from webhook.controllers.waker.waiters import Awaited, Waiter, WaiterIndex
+from webhook.kinds.resourceset import RESOURCE_SET
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import namespace_of
 from webhook.model.names import REQUESTED_AT
@@ -84,7 +85,7 @@ class Waker:
         self._wakeups = PacedQueue(_RATE, _BURST, partial(self._wake, guess=False))
         self._guesses = PacedQueue(_GUESS_RATE, _GUESS_BURST, partial(self._wake, guess=True))
         self._cache.listeners.append(self._object_changed)
-        self._cache.set_listeners.append(self._set_changed)
+        self._cache.other_listeners[RESOURCE_SET].append(self._set_changed)
         try:
             async with asyncio.TaskGroup() as group:
                 for loop in (self._poller.run, self._wakeups.run, self._guesses.run, self._follow_policy):
@@ -96,7 +97,7 @@ class Waker:
                 await self._plan_forever()
         finally:
             self._cache.listeners.remove(self._object_changed)
-            self._cache.set_listeners.remove(self._set_changed)
+            self._cache.other_listeners[RESOURCE_SET].remove(self._set_changed)
             self._waiters.clear()
             self.context = None
 

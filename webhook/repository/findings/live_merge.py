@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from webhook.kinds.dashboard import read_dashboard
 from webhook.kinds.flux import read_object
 from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.kustomization import KUSTOMIZATION
@@ -56,7 +55,7 @@ def merge_live(
         objects.setdefault((KUSTOMIZATION, BOOTSTRAP), read_object(KUSTOMIZATION, {"metadata": metadata}))
     cluster_index = index_of(objects.values())
     for manifest in (item for item in cluster.manifests.values() if item.kind == DASHBOARD):
-        cluster_index.dashboards.put(read_dashboard(manifest.object))
+        cluster_index.put(DASHBOARD, manifest.object)
     return cluster_index
 
 

@@ -1,15 +1,18 @@
 """Everything that the rules know about a cluster, whether it came from a watch or from files."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
-from webhook.kinds import FLUX_KINDS
-from webhook.kinds.dashboard import DashboardIndex
-from webhook.kinds.resourceset import RESOURCE_SET
+from webhook.kinds import APPLIER_KINDS, FLUX_KINDS, planned_children, read_applier
+from webhook.kinds.dashboard import Dashboard, DashboardIndex, read_dashboard
+from webhook.kinds.grafana import DASHBOARD
+from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
 from webhook.model.kinds import Kind
-from webhook.model.kube.raw import Json, name_of, namespace_of
+from webhook.model.kube.raw import Json, mapping, name_of, namespace_of, ref_of
 from webhook.model.objects import FluxObject, Target
 from webhook.model.sharing import shared
 from webhook.rules.graph.dependency_graph import Graph
+
+INDEXED_KINDS = (*APPLIER_KINDS, PROVIDER, DASHBOARD)
 
 
 class KindIndex:
@@ -90,13 +93,15 @@ class KindIndex:
 
 
 class ClusterIndex(dict[Kind, KindIndex]):
-    """The kinds that have a `dependsOn` graph, and beside them the ResourceSets, which have none."""
+    """The kinds that have a `dependsOn` graph, and beside them the other INDEXED_KINDS, which have none."""
 
     def __init__(self, kinds: Mapping[Kind, KindIndex], resource_sets: Iterable[FluxObject] = ()) -> None:
         super().__init__(kinds)
         self.resource_sets = {obj.ref: obj for obj in resource_sets}
+        self.planned: dict[str, list[FluxObject]] = {}
+        """The `planned_children` of each ResourceSet that has no children yet."""
         self.providers: dict[str, Json] = {}
-        """The ResourceSetInputProviders, by `namespace/name`."""
+        """The ResourceSetInputProviders, by `namespace/name`, without their exported inputs."""
         self.has_tenant_readers = False
         """Whether findings reach people who may not list these objects, as a replica's do."""
         self.dashboards = DashboardIndex()
@@ -118,6 +123,40 @@ class ClusterIndex(dict[Kind, KindIndex]):
     def all_objects(self) -> list[FluxObject]:
         return [obj for objects in self._by_name.values() for obj in objects.values()]
 
+    def put(self, kind: Kind, raw: Json) -> None:
+        """Keep what the rules read of an object of one of the INDEXED_KINDS."""
+        if kind == DASHBOARD:
+            self.dashboards.put(read_dashboard(raw))
+        elif kind == PROVIDER:
+            status = {key: value for key, value in mapping(raw, "status").items() if key != "exportedInputs"}
+            self.providers[ref_of(raw)] = raw | {"status": status}
+        else:
+            self.add(obj := read_applier(kind, raw))
+            if kind == RESOURCE_SET:
+                self.planned.pop(obj.ref, None)
+                if obj.steps[1:] and not self.children(obj.target):
+                    self.planned[obj.ref] = planned_children(raw)
+
+    def remove(self, kind: Kind, ref: str) -> None:
+        if kind == DASHBOARD:
+            self.dashboards.remove(ref)
+        elif kind == PROVIDER:
+            self.providers.pop(ref, None)
+        elif kind == RESOURCE_SET:
+            self.resource_sets.pop(ref, None)
+            self.planned.pop(ref, None)
+        else:
+            self[kind].remove(ref)
+
+    def outlines(self) -> Iterator[tuple[Kind, Json]]:
+        """The objects that have no graph, as manifests with only the fields that were kept."""
+        for obj in list(self.resource_sets.values()):
+            yield RESOURCE_SET, _outline(obj, {})
+        for provider in list(self.providers.values()):
+            yield PROVIDER, provider
+        for dashboard in list(self.dashboards.by_ref.values()):
+            yield DASHBOARD, _outline(dashboard, {"resyncPeriod": dashboard.resync_period})
+
     def add(self, obj: FluxObject) -> None:
         if obj.kind in self:
             self[obj.kind].put(obj)
@@ -128,6 +167,11 @@ class ClusterIndex(dict[Kind, KindIndex]):
         """The Kustomizations, HelmReleases and ResourceSets that carry the owner's labels."""
         found = [index.objects[ref] for index in self.values() for ref in index.owned.get(owner, ())]
         return found + [obj for obj in self.resource_sets.values() if obj.owner(owner.kind) == owner.ref]
+
+
+def _outline(obj: FluxObject | Dashboard, spec: Json) -> Json:
+    names = {"namespace": namespace_of(obj.ref), "name": name_of(obj.ref), "uid": obj.uid}
+    return {"metadata": names | {"labels": obj.labels, "annotations": obj.annotations}, "spec": spec}
 
 
 def index_of(objects: Iterable[FluxObject] = ()) -> ClusterIndex:

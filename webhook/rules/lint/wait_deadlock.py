@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from webhook.kinds import APPLIER_KINDS, FLUX_KINDS, KINDS_BY_NAME, kind_of, read_applier
+from webhook.kinds import FLUX_KINDS, KINDS_BY_NAME, planned_children
 from webhook.kinds.health import is_known_namespaced
-from webhook.kinds.resourceset import RESOURCE_SET, named_resources, read_resource_set
+from webhook.kinds.resourceset import RESOURCE_SET, read_resource_set
 from webhook.kinds.workloads import WORKLOAD_KINDS
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
-from webhook.model.kube.raw import Json, name_of, namespace_of
+from webhook.model.kube.raw import Json, name_of, namespace_of, ref_of
 from webhook.model.names import Action
 from webhook.model.objects import OWNER_LABELS, FluxObject
 from webhook.model.rule import Rule, field_name
@@ -32,7 +32,6 @@ WAIT_DEADLOCK = declare(
 # How many goals a review searches, at three an object. The audit has no limit. Nearly every write is
 # Flux's routine dry run, which changes no need and so gets only a glance at its neighbours.
 _SEARCHED, _SEARCHED_IF_UNCHANGED = 900, 24
-_MOST_RESOURCES = 300
 _MOST_A_WRITE = 3
 
 
@@ -52,21 +51,20 @@ def findings(obj: FluxObject, context: Context) -> Iterator[Finding]:
 
 @manifest_check(WAIT_DEADLOCK)
 def resource_set_findings(kind: Kind, raw: Json, context: Context) -> Iterator[Finding]:
-    obj, searched = read_resource_set(raw), context.whole_cluster or context.in_files
+    # The audit keeps no templates, so there the index has to speak for the object.
+    stored = context.cluster.resource_sets.get(ref_of(raw)) if context.whole_cluster else None
+    obj, searched = stored or read_resource_set(raw), context.whole_cluster or context.in_files
     if not searched:
         yield from entries_without_namespace(obj)
         yield from findings(obj, context)
     # The search of a whole cluster finds these on the set's objects, once it has any.
-    if not (searched and context.cluster.children(obj.target)):
-        yield from islice(_between_steps(obj, raw), _MOST_A_WRITE)
+    if obj.steps[1:] and not (searched and context.cluster.children(obj.target)):
+        children = context.cluster.planned.get(obj.ref, []) if stored else planned_children(raw)
+        yield from islice(_between_steps(obj, children), _MOST_A_WRITE)
 
 
-def _between_steps(obj: FluxObject, raw: Json) -> Iterator[Finding]:
+def _between_steps(obj: FluxObject, children: list[FluxObject]) -> Iterator[Finding]:
     """The set's spec shows these before any of its objects exists."""
-    resources = named_resources(raw)[:_MOST_RESOURCES] if obj.steps[1:] else []
-    children = [
-        read_applier(kind, item) for item in resources if (kind := kind_of(item)) in APPLIER_KINDS and kind
-    ]
     if not children:
         return
     graph = NeedsGraph(index_of([obj, *children]), RenderedContents({obj.target: obj.steps}))
