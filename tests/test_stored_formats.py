@@ -18,7 +18,7 @@ from webhook.rules.inject.modes import MODE_OF, READY_EXPRS
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.inject.uninject import next_step
 from webhook.rules.policy import Policy
-from webhook.rules.waits.readiness import edge_modes
+from webhook.rules.waits.waiting import edge_modes
 from webhook.sandbox.samples import dashboard, helm_release, kustomization
 
 LEDGER = """{"version":1,"floors":{"Kustomization":290},"recovering":"","replicas":["a_1"],"notes_lost":0,

@@ -12,7 +12,7 @@ from webhook.model.failure_messages import (
     UnhealthyObject,
     read_failure_causes,
 )
-from webhook.rules.waits.failures import reported_failure
+from webhook.rules.waits.summary import Summary, summarize
 from webhook.sandbox.samples import helm_release, kustomization
 
 TENANT = "system:serviceaccount:shop:deployer"
@@ -96,9 +96,9 @@ def test_a_cause_in_the_middle_of_a_long_message_is_kept():
     names = [f"shop/release-{number}" for number in range(40)]
     listed = ", ".join(f"HelmRelease/{name} status: 'InProgress'" for name in names)
     status = unready("HealthCheckFailed", f"timeout waiting for: [{listed}]")
-    failure = reported_failure(view_of(stored(kustomization("shop/app"), status))[0])
+    failure = summarize(view_of(stored(kustomization("shop/app"), status))[0])
     assert [cause.ref for cause in failure.causes] == names
-    assert len(failure.condition.message) <= 400
+    assert len(failure.error.message) <= 400
 
 
 def test_after_a_rollback_the_cause_is_in_released():
@@ -109,10 +109,10 @@ def test_after_a_rollback_the_cause_is_in_released():
         condition("Released", "False", "UpgradeFailed", NO_NAMESPACE),
         condition("Stalled", "True", "RetriesExceeded"),
     )
-    failure = reported_failure(view_of(stored(helm_release("shop/app"), status))[0])
-    assert (failure.causes, failure.out_of_retries) == ((MissingNamespace("web"),), True)
+    failure = summarize(view_of(stored(helm_release("shop/app"), status))[0])
+    assert (failure.causes, failure.stalled) == ((MissingNamespace("web"),), True)
 
 
 def test_a_failure_of_an_earlier_spec_is_not_reported():
     obj = stored(kustomization("shop/app"), unready("ReconciliationFailed", NO_NAMESPACE), generation=2)
-    assert reported_failure(view_of(obj)[0]) is None
+    assert summarize(view_of(obj)[0]) == Summary()

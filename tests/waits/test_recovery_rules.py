@@ -20,7 +20,7 @@ from webhook.model.failure_messages import (
 from webhook.model.names import FIELD_MANAGER, REQUESTED_AT, RESET_AT
 from webhook.model.objects import Target
 from webhook.rules.inject.uninject import next_step
-from webhook.rules.waits.failures import reported_failure
+from webhook.rules.waits.summary import summarize
 from webhook.rules.wake.pacing import WakeHistory, next_wakeup
 from webhook.rules.wake.recovery import (
     IS_SERVING,
@@ -86,8 +86,8 @@ def test_every_recorded_failure_is_covered():
 @pytest.mark.parametrize("state", RECORDED)
 def test_a_recorded_failure_is_read_and_woken_once_its_cause_has_gone(state):
     cause, out_of_retries = RECORDED[state]
-    failure = reported_failure(view_of(failed(state))[0])
-    assert (failure.causes, failure.out_of_retries) == ((cause,), out_of_retries)
+    failure = summarize(view_of(failed(state))[0])
+    assert (failure.causes, failure.stalled) == ((cause,), out_of_retries)
     assert request(failed(state), CHILD).reset == out_of_retries
     nothing = CauseIndex(has_all_namespaces=True, reads_workloads=True)
     assert (request(failed(state), known=nothing) is None) != isinstance(cause, UnansweredWebhook)

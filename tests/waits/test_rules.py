@@ -26,7 +26,7 @@ from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.names import REQUESTED_AT, REQUEUE_AFTER, Mode
 from webhook.rules.inject.modes import READY_EXPRS
 from webhook.rules.policy import Policy, parse_policy
-from webhook.rules.waits.readiness import passes
+from webhook.rules.waits.waiting import passes
 from webhook.rules.wake.waking import least_gap, wake_requests
 from webhook.sandbox.samples import helm_release, kustomization
 

@@ -19,8 +19,9 @@ from webhook.model.objects import OWNER_LABELS, FluxObject, Target
 from webhook.rules.explain.causes import Category, controller_deployment
 from webhook.rules.explain.root_causes import WaitDiagnosis
 from webhook.rules.graph.index import index_of
-from webhook.rules.waits.states import State, is_checking_health, is_running, state_of, unhealthy
-from webhook.rules.waits.waiting import Wait, WaitContext, dependency_obstacles, reported_wait
+from webhook.rules.waits.states import State, is_checking_health, state_of, unhealthy
+from webhook.rules.waits.summary import Wait, summarize
+from webhook.rules.waits.waiting import WaitContext, dependency_obstacles
 
 _AT_ONCE = 16
 # From this many objects of one kind, a list is quicker than reading each.
@@ -117,7 +118,7 @@ class WaitReader:
             yield from (item.target for item in obj.requirements)
         if ready:
             return
-        if obj.inputs and (reported_wait(obj) is Wait.VALUES or not any(dependency_obstacles(obj, context))):
+        if obj.inputs and (summarize(obj).wait is Wait.VALUES or not any(dependency_obstacles(obj, context))):
             yield from (item.target for item in obj.inputs)
         yield from context.inventories.get(obj.target, ())
 
@@ -189,7 +190,7 @@ class WaitReader:
             self.context.configs[target] = read_config(raw)
         elif not self.context.cluster.find(target):  # a newer copy might wait for something that was not read
             obj = read_applier(kind, raw)
-            releasing = is_running(obj) or obj.progress.says("Released", "False")
+            releasing = summarize(obj).running or obj.progress.says("Released", "False")
             if releasing and kind == HELM_RELEASE and not obj.remote:
                 self._releasing[target] = text(raw, "spec", "targetNamespace") or namespace_of(obj.ref)
             if obj.progress.says("Ready", "False") or obj.progress.says("Released", "False"):
@@ -204,7 +205,7 @@ class WaitReader:
             return
         checked = checked_objects(raw)
         self._api_versions |= checked
-        if is_running(obj):
+        if summarize(obj).running:
             listed = checked if obj.waits or obj.steps else obj.health_checks
             self.context.inventories[obj.target] = tuple(
                 item for item in listed if item.kind not in READY_AT_ONCE

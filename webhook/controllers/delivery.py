@@ -15,7 +15,8 @@ from webhook.rules.explain.notices import notice
 from webhook.rules.explain.rollouts import Rollouts
 from webhook.rules.explain.root_causes import RootCause, WaitDiagnosis
 from webhook.rules.waits.states import State, state_of, still_blamed
-from webhook.rules.waits.waiting import WaitContext, reported_wait
+from webhook.rules.waits.summary import summarize
+from webhook.rules.waits.waiting import WaitContext
 from webhook.rules.wake.waking import wake_requests
 from webhook.server import metrics
 
@@ -119,6 +120,6 @@ class DeliveryReporter:
     def _count_avoidable(self, context: WaitContext, seconds: float) -> None:
         """Each object that the waker would wake just now stands for the time since the last sample."""
         for kind, index in context.cluster.items():
-            waiting = filter(reported_wait, index.objects.values())
+            waiting = (obj for obj in index.objects.values() if summarize(obj).wait)
             count = sum(any(request.certain for request in wake_requests(obj, context)) for obj in waiting)
             metrics.AVOIDABLE_WAIT.labels(kind.name).inc(count * seconds)

@@ -59,6 +59,11 @@ def flux_kind(kind: Kind) -> FluxKind:
     return _FLUX[kind]
 
 
+def gives_up(kind: Kind) -> bool:
+    """Whether an object stalls once its retries are used up, until someone resets it."""
+    return kind in _FLUX and _FLUX[kind].gives_up
+
+
 def reconciler_of(kind: Kind) -> Reconciler:
     """Only for one of APPLIER_KINDS."""
     return _RECONCILERS[kind]

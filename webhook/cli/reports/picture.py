@@ -14,9 +14,8 @@ from webhook.model.objects import FluxObject, Target
 from webhook.rules.graph.dependency_graph import Edge, Graph
 from webhook.rules.graph.index import KindIndex, index_of
 from webhook.rules.lint.shared_source_chain import STOCK_WAIT
-from webhook.rules.waits.readiness import edge_modes
 from webhook.rules.waits.states import State, state_of
-from webhook.rules.waits.waiting import WaitContext
+from webhook.rules.waits.waiting import WaitContext, edge_modes
 
 FILLS = {
     State.PLAIN: "#f6f8fa",

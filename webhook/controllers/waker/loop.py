@@ -25,8 +25,8 @@ from webhook.model.kube.raw import namespace_of
 from webhook.model.names import REQUESTED_AT
 from webhook.model.objects import FluxObject, Target
 from webhook.rules.policy import Policy
-from webhook.rules.waits.failures import Failure
-from webhook.rules.waits.waiting import WaitContext, awaited, reported_wait
+from webhook.rules.waits.summary import Summary, summarize
+from webhook.rules.waits.waiting import WaitContext, awaited
 from webhook.rules.wake.pacing import GUESSES, WakeHistory
 from webhook.rules.wake.recovery import (
     CauseIndex,
@@ -108,7 +108,7 @@ class Waker:
         await self._sources.listed()
 
     def _takes(self, obj: FluxObject) -> bool:
-        return bool(reported_wait(obj)) or failure_reason(obj) not in (None, Recovery.OUTAGE)
+        return bool(summarize(obj).wait) or failure_reason(obj) not in (None, Recovery.OUTAGE)
 
     def _object_changed(self, kind: Kind, ref: str) -> None:
         target, obj = Target(kind.name, ref), self._cache.cluster[kind].objects.get(ref)
@@ -176,7 +176,7 @@ class Waker:
             return []
         settings = self._policies.current.settings(namespace_of(obj.ref), obj.labels)
         gap = least_gap(obj, settings)
-        if gap and reported_wait(obj):
+        if gap and summarize(obj).wait:
             waiter, wakes = self._register(obj), list(wake_requests(obj, self._context))
         elif gap and (
             failure := recoverable_failure(obj, self._known, reset_stalled=settings.wake.reset_stalled)
@@ -192,7 +192,7 @@ class Waker:
             waiter.timer = asyncio.get_running_loop().call_later(min(later), self._enqueue, target)
         return [wake for wake, at in due.items() if at is not None and at <= now]
 
-    def _plan_recovery(self, obj: FluxObject, failure: Failure) -> tuple[Waiter, list[WakeRequest]]:
+    def _plan_recovery(self, obj: FluxObject, failure: Summary) -> tuple[Waiter, list[WakeRequest]]:
         waiter = self._register(obj, *outlook(failure, self._context, self._known).awaits)
         # Registering drops the answers that are older than this failure.
         gone = outlook(failure, self._context, self._known).gone

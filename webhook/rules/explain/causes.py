@@ -13,7 +13,8 @@ from webhook.model.stored.hold import hold_of
 from webhook.rules.holds.context import has_new_spec, last_attempt, was_attempted
 from webhook.rules.lint.reconcile_overrun import overrun_seconds, reported_phase, timeout_of
 from webhook.rules.waits.states import lags_source, running_since
-from webhook.rules.waits.waiting import WaitContext, current, reported_wait
+from webhook.rules.waits.summary import current, summarize
+from webhook.rules.waits.waiting import WaitContext
 
 # Workers that are all busy for less than this are a normal rollout.
 _STARVED_AFTER = 10
@@ -171,7 +172,7 @@ def starved(busy: list[FluxObject], workers: int, now: float | None) -> Cause:
 def queued(obj: FluxObject, context: WaitContext) -> Cause:
     """Nothing that we can see stands in its way."""
     target, wake = obj.target, command("reconcile", obj.target)
-    if reported_wait(obj):
+    if summarize(obj).wait:
         what = f"{target} seems to have all that it needs. When Flux last looked, it said: {flux_says(obj)}"
         return Cause(
             what, f"Flux will look again. To make it do so now: {wake}", target, Category.QUEUED, "Due"

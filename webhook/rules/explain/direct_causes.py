@@ -14,24 +14,16 @@ from webhook.model.objects import OWNER_LABELS, FluxObject, Requirement, Target
 from webhook.rules.explain import causes, failed_runs, input_causes
 from webhook.rules.explain.causes import Category, Cause
 from webhook.rules.waits.needs import Goal, Milestone, Need, NeedsGraph, Via
-from webhook.rules.waits.readiness import edge_modes, is_failing, passes
 from webhook.rules.waits.states import (
     State,
     is_checking_health,
-    is_running,
     lags_source,
     running_since,
     state_of,
     unhealthy,
 )
-from webhook.rules.waits.waiting import (
-    Lack,
-    Wait,
-    WaitContext,
-    current,
-    dependency_obstacles,
-    reported_wait,
-)
+from webhook.rules.waits.summary import Wait, current, is_failing, summarize
+from webhook.rules.waits.waiting import WaitContext, dependency_obstacles, edge_modes, passes
 
 DirectCause = Cause | Need
 """A root cause, or an unmet need on another goal, which has direct causes of its own."""
@@ -100,7 +92,7 @@ class DirectCauses:
             yield cause
         elif state is State.READY or is_checking_health(obj):
             return
-        elif is_running(obj):
+        elif summarize(obj).running:
             own, broken = self._running(obj), self._failed_workloads(obj)
             yield from broken if broken and own.category is Category.RUNNING else [own, *broken]
         elif state is State.FAILED:
@@ -112,21 +104,22 @@ class DirectCauses:
             yield from list(self._of_start(goal, obj)) or [self._unexplained(obj)]
 
     def _of_start(self, goal: Goal, obj: FluxObject) -> Iterator[DirectCause]:
-        context, wait = self._context, reported_wait(obj)
+        context, summary = self._context, summarize(obj)
         dependencies = list(self._of_dependencies(goal, obj))
         yield from dependencies
         yield from input_causes.absent_artifact(obj, context)
-        if wait is Wait.VALUES or not dependencies:  # otherwise a dependency may be about to bring them
+        # A dependency may be about to bring them.
+        if summary.wait is Wait.VALUES or not dependencies:
             yield from input_causes.absent_inputs(obj, context)
-        if wait and obj.progress.says("Released", "False") and current(obj, "Released"):
+        if summary.wait and summary.error:
             yield failed_runs.failed(obj)
 
     def _of_dependencies(self, goal: Goal, obj: FluxObject) -> Iterator[DirectCause]:
         for item in obj.requirements:
             yield from self._of_requirement(goal, obj, item)
-        obstacles = list(dependency_obstacles(obj, self._context)) if obj.dependencies else []
-        for target, lack in obstacles:
-            if lack is Lack.MISSING:
+        obstacles = list(dependency_obstacles(obj, self._context))
+        for target in obstacles:
+            if not self._context.cluster.find(target):
                 yield from self._of_missing(
                     goal, obj, target, input_causes.missing_dependency(obj, target, self._context)
                 )
@@ -136,7 +129,7 @@ class DirectCauses:
         blamed = [ref for ref in custom if f"'{ref}'" in causes.flux_says(obj)] or (
             [] if obstacles else custom
         )
-        for ref in blamed[:1] if reported_wait(obj) is Wait.DEPENDENCY else ():
+        for ref in blamed[:1] if summarize(obj).wait is Wait.DEPENDENCY else ():
             if dependency := self._context.cluster[obj.kind].objects.get(ref):
                 yield input_causes.own_expression(obj, dependency.target, dict(obj.ready_exprs)[ref])
                 if not passes(Mode.STRICT, dependency):
@@ -186,7 +179,7 @@ class DirectCauses:
             found = index.objects.get(ref)
             if (
                 found
-                and reported_wait(found)
+                and summarize(found).wait
                 and (lags_source(found, self._context) or not found.progress.applied)
             ):
                 return found.target
@@ -216,7 +209,7 @@ class DirectCauses:
                 found += filter(None, [self._of_unseen_check(obj, target, blamed.get(target))])
         began = obj.progress.failing_since or running_since(obj)
         found = [_dated(item, began) for item in found]
-        if not is_running(obj):
+        if not summarize(obj).running:
             return found or [failed_runs.recovered(obj)]
         own = self._running(obj)
         if own.category is Category.RUNNING:  # its timeout has not passed, so a slow workload is no fault yet
@@ -269,12 +262,8 @@ class DirectCauses:
 
     def _running(self, obj: FluxObject) -> Cause:
         cause = self._controller_down(obj) or causes.running(obj, self._now)
-        retrying = is_failing(obj) if obj.kind in self._context.cluster else obj.progress.last_run_failed
-        return (
-            failed_runs.failed(obj)
-            if retrying and cause.category is Category.RUNNING and current(obj, "Ready")
-            else cause
-        )
+        retrying = cause.category is Category.RUNNING and current(obj, "Ready") and is_failing(obj)
+        return failed_runs.failed(obj) if retrying else cause
 
     def _failed_workloads(self, obj: FluxObject) -> list[Cause]:
         """Helm says nothing of them until its timeout."""
@@ -318,7 +307,9 @@ class DirectCauses:
     def _busy(self) -> dict[tuple[Kind, str | None], list[FluxObject]]:
         """The running objects of each controller."""
         found: dict[tuple[Kind, str | None], list[FluxObject]] = {}
-        for obj in filter(is_running, self._context.cluster.all_objects()):
+        for obj in self._context.cluster.all_objects():
+            if not summarize(obj).running:
+                continue
             since = running_since(obj)
             if not (self._now and since and self._now - since > _LEFT_BEHIND):
                 found.setdefault((obj.kind, obj.labels.get(_SHARD)), []).append(obj)

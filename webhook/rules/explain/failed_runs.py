@@ -2,7 +2,7 @@
 
 import re
 
-from webhook.kinds import reconciler_of, spec_of
+from webhook.kinds import gives_up, reconciler_of
 from webhook.model import names
 from webhook.model.failure_messages import (
     FailureCause,
@@ -13,13 +13,10 @@ from webhook.model.failure_messages import (
     OwnRefusal,
     UnansweredWebhook,
 )
-from webhook.model.flux_status import Condition
 from webhook.model.objects import FluxObject, Target
 from webhook.model.stored.break_glass import BREAK_GLASS_ADVICE
 from webhook.rules.explain.causes import Category, Cause, command, events_command, one_line
-from webhook.rules.waits.failures import reported_failure
-from webhook.rules.waits.states import is_running
-from webhook.rules.waits.waiting import reported_wait
+from webhook.rules.waits.summary import summarize
 
 FLUXWARD = Target("Deployment", f"{names.NAMESPACE}/fluxward")
 RETRYING = "Retrying"
@@ -29,7 +26,8 @@ _OUR_DENIAL = re.compile(r'admission webhook "[a-z-]+\.fluxward\.io" denied the 
 
 
 def failed(obj: FluxObject) -> Cause:
-    target, condition = obj.target, _failed_condition(obj)
+    summary = summarize(obj)
+    target, condition = obj.target, summary.error
     since = obj.progress.failing_since or (condition.since if condition else None)
     if condition is None:
         what = f"{target} failed on its last run, and is trying again."
@@ -42,10 +40,9 @@ def failed(obj: FluxObject) -> Cause:
         )
     what = f"{target} failed ({condition.reason}): {one_line(condition.message)}"
     cause = _with_retry(Cause(what, "", target, reason=condition.reason, since=since), obj)
-    failure = reported_failure(obj)
-    explained = failure.causes if failure else ()
+    explained = summary.causes if summary.failed else ()
     if any(isinstance(item, OwnRefusal) for item in explained) and not obj.remote:
-        return _outage(cause, condition)
+        return _outage(cause)
     if _OUR_DENIAL.search(condition.message):
         advice = "Commit the change that the denial asks for. `fluxward check` tries it before you push."
         if window := next((item.window for item in explained if isinstance(item, OwnDenial)), ""):
@@ -64,25 +61,11 @@ def recovered(obj: FluxObject) -> Cause:
     return cause._replace(advice=f"Nothing that it checks is known to be unready now. {_again(obj)}")
 
 
-def _failed_condition(obj: FluxObject) -> Condition | None:
-    """After a Helm rollback, or during a later wait, only Released says what went wrong."""
-    ready, released = obj.progress.condition("Ready"), obj.progress.condition("Released")
-    remediated = obj.progress.condition("Remediated")
-    own = ready and ready.status == "False" and not reported_wait(obj)
-    if own and not (ready and remediated and remediated.reason == ready.reason):
-        return ready
-    return released if released and released.status == "False" else ready if own else None
-
-
-def _has_given_up(obj: FluxObject) -> bool:
-    return obj.progress.says("Stalled", "True")
-
-
 def _with_retry(cause: Cause, obj: FluxObject) -> Cause:
     ready, pause = obj.progress.condition("Ready"), obj.retry_interval or obj.interval
-    if _has_given_up(obj):
+    if summarize(obj).stalled:
         return cause._replace(retry="Flux has given up, and will not try again.")
-    if is_running(obj):
+    if summarize(obj).running:
         return cause._replace(retry="Flux is trying again now.")
     if reconciler_of(obj.kind).backs_off:
         return cause._replace(retry="Flux backs off, and tries again within 15 minutes.")
@@ -90,12 +73,11 @@ def _with_retry(cause: Cause, obj: FluxObject) -> Cause:
 
 
 def _again(obj: FluxObject) -> str:
-    flux = spec_of(obj.kind).flux
-    reset = " --reset" if flux and flux.gives_up and _has_given_up(obj) else ""
+    reset = " --reset" if gives_up(obj.kind) and summarize(obj).stalled else ""
     return f"To try again now: {command('reconcile', obj.target)}{reset}"
 
 
-def _outage(cause: Cause, condition: Condition) -> Cause:
+def _outage(cause: Cause) -> Cause:
     """One cause for every object that it hit, so it quotes none of them."""
     what = "fluxward did not answer the API server, or could not judge, so a write that needs it was refused."
     advice = f"{BREAK_GLASS_ADVICE} That breaks the glass, and needs no pod."

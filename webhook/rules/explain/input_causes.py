@@ -19,16 +19,8 @@ from webhook.rules.explain.causes import (
 from webhook.rules.graph.missing_dependency import missing_dependencies
 from webhook.rules.lint.wait_deadlock import entries_without_namespace
 from webhook.rules.waits.deadlocks import named
-from webhook.rules.waits.waiting import (
-    Lack,
-    Wait,
-    WaitContext,
-    input_obstacles,
-    reported_inputs,
-    reported_wait,
-    repository_obstacle,
-    source_obstacle,
-)
+from webhook.rules.waits.summary import Wait, reported_inputs, summarize
+from webhook.rules.waits.waiting import WaitContext, input_obstacles, repository_obstacle, source_obstacle
 
 _BACKS_OFF = "source-controller backs off, and tries again within 15 minutes."
 _STALLED = "source-controller has stalled on it, so a retry is unlikely to help."
@@ -117,7 +109,7 @@ def missing_requirement(obj: FluxObject, item: Requirement) -> Cause:
 def absent_artifact(obj: FluxObject, context: WaitContext) -> Iterator[Cause]:
     """Why the object has nothing to apply from."""
     target, source = obj.artifact_source, context.source_of(obj)
-    if target and not context.sees(target) and reported_wait(obj) is Wait.SOURCE:
+    if target and not context.sees(target) and summarize(obj).wait is Wait.SOURCE:
         yield unreadable(obj, target)
     obstacle = source_obstacle(obj, context)
     if obstacle is None:
@@ -126,7 +118,7 @@ def absent_artifact(obj: FluxObject, context: WaitContext) -> Iterator[Cause]:
     repository = source.repository if source else obj.source if obj.chart_template else None
     if repository and context.sees(repository):
         obstacle = repository_obstacle(repository, context) or obstacle
-    target, source = obstacle.target, context.sources.get(obstacle.target)
+    target, source = obstacle, context.sources.get(obstacle)
     if source is None and target.kind == HELM_CHART.name and obj.chart_template:
         what = f"helm-controller has not made {target} for {obj.target}."
         yield Cause(what, controller_advice(obj), target, Category.QUEUED, "NotObserved")
@@ -155,8 +147,8 @@ def frozen_artifact(obj: FluxObject, context: WaitContext) -> Iterator[Cause]:
 
 
 def absent_inputs(obj: FluxObject, context: WaitContext) -> Iterator[Cause]:
-    for item, lack in input_obstacles(obj, context):
-        if lack is Lack.MISSING:
+    for item in input_obstacles(obj, context):
+        if item.target not in context.configs:
             problem, fix, reason = "does not exist", "Create it, or correct the name.", "Missing"
         else:
             problem, fix, reason = (
@@ -166,7 +158,7 @@ def absent_inputs(obj: FluxObject, context: WaitContext) -> Iterator[Cause]:
             )
         what = f"{obj.target} is missing values: {item.field} names {item.target}, which {problem}."
         yield Cause(what, fix, item.target, Category.MISSING, reason, _waiting_since(obj))
-    if reported_wait(obj) is Wait.VALUES:
+    if summarize(obj).wait is Wait.VALUES:
         yield from (
             unreadable(obj, item.target) for item in reported_inputs(obj) if not context.sees(item.target)
         )

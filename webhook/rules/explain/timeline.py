@@ -16,10 +16,9 @@ from webhook.model.names import Mode
 from webhook.model.objects import FluxObject, Target
 from webhook.model.stored.hold import hold_of
 from webhook.rules.waits.needs import NeedsGraph, Via
-from webhook.rules.waits.readiness import edge_modes
 from webhook.rules.waits.states import State, running_since, state_of
 from webhook.rules.waits.traversal import breadth_first, strong_components
-from webhook.rules.waits.waiting import WaitContext
+from webhook.rules.waits.waiting import WaitContext, edge_modes
 
 _HEALTH_PASSED = "Health check passed in "
 

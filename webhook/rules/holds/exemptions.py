@@ -8,7 +8,7 @@ from webhook.model.objects import FluxObject, Target
 from webhook.model.stored.hold import hold_of, mark_of
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.holds.context import HoldContext
-from webhook.rules.waits.readiness import DEPENDENCY_NOT_READY, is_failing
+from webhook.rules.waits.summary import DEPENDENCY_NOT_READY, is_failing
 
 
 class _Prerequisite(NamedTuple):

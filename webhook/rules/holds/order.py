@@ -17,7 +17,8 @@ from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.holds.context import HoldContext
 from webhook.rules.holds.exemptions import health_checked
 from webhook.rules.holds.runs import is_under_way
-from webhook.rules.waits.readiness import DEPENDENCY_NOT_READY, edge_modes, passes
+from webhook.rules.waits.summary import DEPENDENCY_NOT_READY
+from webhook.rules.waits.waiting import edge_modes, passes
 
 # helm-controller's words for a source that has yet to be built. For one that has failed it gives the error.
 _SOURCE_IS_COMING = ("has not been reconciled", "does not have an artifact")

@@ -9,7 +9,7 @@ from webhook.model.objects import FluxObject
 from webhook.model.rule import Rule
 from webhook.rules.holds.restrictions import Restrictions, restrictions_of, window_name
 from webhook.rules.registry import Context, declare, flux_check
-from webhook.rules.waits.readiness import edge_modes
+from webhook.rules.waits.waiting import edge_modes
 
 WINDOW_ORDER = declare(
     Rule(

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from webhook.model.objects import OWNER_LABELS, FluxObject, Target
 from webhook.model.rule import Field
 from webhook.rules.graph.index import ClusterIndex
-from webhook.rules.waits.readiness import edge_modes
+from webhook.rules.waits.waiting import edge_modes
 
 Steps = tuple[tuple[Target, ...], ...]
 

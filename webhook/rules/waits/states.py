@@ -6,8 +6,8 @@ from webhook.kinds import spec_of
 from webhook.model.failure_messages import UnhealthyObject
 from webhook.model.objects import FluxObject, Target
 from webhook.model.stored.hold import hold_of
-from webhook.rules.waits.readiness import is_behind
-from webhook.rules.waits.waiting import WaitContext, current, reported_wait
+from webhook.rules.waits.summary import current, summarize
+from webhook.rules.waits.waiting import WaitContext, is_behind
 
 _HEALTH_REASONS = ("HealthCheckFailed", "HealthCheckCanceled")
 
@@ -37,12 +37,12 @@ def state_of(obj: FluxObject | None, context: WaitContext) -> State:
         return State.HELD if hold and not hold.user_suspended else State.SUSPENDED
     if not (obj.uid or obj.progress.conditions):
         return State.PLAIN
-    if reported_wait(obj):
+    summary = summarize(obj)
+    if summary.wait:
         return State.WAITING
-    ready = current(obj, "Ready")
-    if ready and ready.status == "False":
+    if summary.failed:
         return State.FAILED
-    if ready and ready.status == "True" and not (obj.terminating or lags_source(obj, context)):
+    if summary.ready and not (obj.terminating or lags_source(obj, context)):
         return State.READY
     return State.PROGRESSING
 
@@ -53,22 +53,17 @@ def lags_source(obj: FluxObject, context: WaitContext) -> bool:
     return bool(spec.flux) and is_behind(obj, obj, context.revision_for(obj))
 
 
-def is_running(obj: FluxObject) -> bool:
-    """It occupies one of its controller's workers."""
-    return obj.progress.says("Ready", "Unknown") and not obj.suspended
-
-
 def running_since(obj: FluxObject) -> float | None:
     """Reconciling stays True from a failed run into its retry, but Ready turns Unknown when a run starts."""
     ready, phase = obj.progress.condition("Ready"), obj.progress.condition("Reconciling")
-    return ready.since or phase.since if ready and phase and is_running(obj) else None
+    return ready.since or phase.since if ready and phase and summarize(obj).running else None
 
 
 def is_checking_health(obj: FluxObject) -> bool:
     """It has applied, and is waiting for what it health-checks or has given up on that."""
     if not (obj.waits or obj.health_checks or obj.steps[1:]) or obj.suspended:
         return False
-    if not is_running(obj):
+    if not summarize(obj).running:
         ready = current(obj, "Ready")
         return bool(ready and ready.status == "False" and (ready.reason in _HEALTH_REASONS or unhealthy(obj)))
     phase = obj.progress.condition("Reconciling")
@@ -88,7 +83,7 @@ def still_blamed(context: WaitContext) -> dict[Target, dict[Target, str]]:
     found = {}
     for obj in context.cluster.all_objects():
         if obj.progress.last_run_failed:
-            before = context.blamed_before.get(obj.target) if is_running(obj) else None
+            before = context.blamed_before.get(obj.target) if summarize(obj).running else None
             if blamed := before or unhealthy(obj):
                 found[obj.target] = blamed
     return found

@@ -1,38 +1,15 @@
-"""What an object is waiting for, and which of those things are not there. The waker and `why` share this."""
+"""Which of the things that an object waits for are not there yet. Waking and `why` share this."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from enum import Enum, StrEnum, auto
-from typing import NamedTuple
 
-from webhook.kinds import flux_kind
+from webhook.kinds import flux_kind, reconciler_of
 from webhook.kinds.sources import Config, ControllerStatus, ObjectHealth, Source
-from webhook.model.flux_status import Condition
-from webhook.model.kube.raw import name_of
 from webhook.model.names import Mode
 from webhook.model.objects import FluxObject, Input, Target
 from webhook.rules.graph.index import ClusterIndex
-from webhook.rules.waits.readiness import DEPENDENCY_NOT_READY, edge_modes, is_behind, is_failing, passes
-
-
-class Wait(StrEnum):
-    """What Flux says that an object waits for."""
-
-    DEPENDENCY = "dependency"
-    SOURCE = "source"
-    VALUES = "values"
-
-
-class Lack(Enum):
-    MISSING = auto()
-    NOT_READY = auto()
-    OLD_REVISION = auto()
-    MISSING_KEY = auto()
-
-
-class Obstacle(NamedTuple):
-    target: Target
-    lack: Lack
+from webhook.rules.inject.modes import MODE_OF
+from webhook.rules.waits.summary import Wait, is_failing, reported_inputs, summarize
 
 
 @dataclass
@@ -73,78 +50,33 @@ class WaitContext:
         return source.revision if source else ""
 
 
-def current(obj: FluxObject, name: str) -> Condition | None:
-    """A condition, unless it is about an earlier spec. The top-level observedGeneration lags in a wait."""
-    condition = obj.progress.condition(name)
-    return condition if condition and condition.generation in (0, obj.generation) else None
-
-
-def reported_wait(obj: FluxObject) -> Wait | None:
-    """None for an object that is ready, running or failed, or whose latest spec Flux has yet to look at."""
-    ready = current(obj, "Ready")
-    if not ready or ready.status != "False":
-        return None
-    if ready.reason == DEPENDENCY_NOT_READY:
-        return Wait.DEPENDENCY
-    # The other reasons are also given for a bad download, bad values or a bad build.
-    absent = "not found" in ready.message
-    if ready.reason == "SourceNotReady":
-        return Wait.SOURCE
-    if ready.reason == "ArtifactFailed" and absent and "path not found" not in ready.message:
-        return Wait.SOURCE
-    if ready.reason == "ValuesError" and absent and obj.inputs:
-        return Wait.VALUES
-    if ready.reason == "BuildFailed" and absent and reported_inputs(obj):
-        return Wait.VALUES
-    return None
-
-
-def reported_inputs(obj: FluxObject) -> list[Input]:
-    """The inputs that Flux's message names. It stops at the first that it lacks."""
-    ready = obj.progress.condition("Ready")
-    return [item for item in obj.inputs if ready and _names(ready.message.lower(), item.target)]
-
-
-def _names(message: str, target: Target) -> bool:
-    kind, name = target.kind.lower(), name_of(target.ref)
-    phrases = (
-        f'{kind}s "{name}" not found',
-        f'{kind} "{name}" not found',
-        f"substitute from '{kind}/{name}'",
-        f"{kind} chart values reference '{target.ref}'",
-    )
-    return any(phrase in message for phrase in phrases)
-
-
-def dependency_obstacles(obj: FluxObject, context: WaitContext) -> Iterator[Obstacle]:
+def dependency_obstacles(obj: FluxObject, context: WaitContext) -> Iterator[Target]:
     """A user's own readyExpr cannot be judged here, so such a dependency need only exist."""
-    objects, revision = context.cluster[obj.kind].objects, context.revision_for(obj)
+    revision = context.revision_for(obj)
     for ref, mode in edge_modes(obj).items():
-        dependency = objects.get(ref)
-        if dependency is None:
-            yield Obstacle(Target(obj.kind.name, ref), Lack.MISSING)
-        elif mode and not passes(mode, dependency):
-            yield Obstacle(dependency.target, Lack.NOT_READY)
-        elif mode is Mode.STRICT and is_behind(dependency, obj, revision):
-            yield Obstacle(dependency.target, Lack.OLD_REVISION)
+        dependency = context.cluster[obj.kind].objects.get(ref)
+        if (
+            dependency is None
+            or (mode and not passes(mode, dependency))
+            or (mode is Mode.STRICT and is_behind(dependency, obj, revision))
+        ):
+            yield Target(obj.kind.name, ref)
 
 
-def source_obstacle(obj: FluxObject, context: WaitContext) -> Obstacle | None:
+def source_obstacle(obj: FluxObject, context: WaitContext) -> Target | None:
     target, source = obj.artifact_source, context.source_of(obj)
     if target is None or not context.sees(target):
         return None
     if source is None:
-        return Obstacle(target, Lack.MISSING)
+        return target
     usable = source.revision and (source.current or not flux_kind(obj.kind).needs_current_source)
-    return None if usable else Obstacle(target, Lack.NOT_READY)
+    return None if usable else target
 
 
-def repository_obstacle(repository: Target, context: WaitContext) -> Obstacle | None:
+def repository_obstacle(repository: Target, context: WaitContext) -> Target | None:
     """Whether a HelmChart can be built from this source."""
     source = context.sources.get(repository)
-    if source is None:
-        return Obstacle(repository, Lack.MISSING)
-    return None if source.revision or source.static else Obstacle(repository, Lack.NOT_READY)
+    return None if source and (source.revision or source.static) else repository
 
 
 def waits_for_repository(chart: Source) -> bool:
@@ -154,17 +86,18 @@ def waits_for_repository(chart: Source) -> bool:
     return trouble.reason in ("SourceUnavailable", "NoSourceArtifact")
 
 
-def input_obstacles(obj: FluxObject, context: WaitContext) -> Iterator[tuple[Input, Lack]]:
+def input_obstacles(obj: FluxObject, context: WaitContext) -> Iterator[Input]:
+    """Those that do not exist, or lack their key."""
     # A key that a mutating webhook added has no manager, so a key counts as missing only once Flux agrees.
-    blamed = (reported_inputs(obj) or obj.inputs) if reported_wait(obj) is Wait.VALUES else ()
+    blamed = (reported_inputs(obj) or obj.inputs) if summarize(obj).wait is Wait.VALUES else ()
     for item in obj.inputs:
         if not context.sees(item.target):
             continue
         config = context.configs.get(item.target)
-        if config is None:
-            yield item, Lack.MISSING
-        elif item.key and item in blamed and config.keys is not None and item.key not in config.keys:
-            yield item, Lack.MISSING_KEY
+        if config is None or (
+            item.key and item in blamed and config.keys is not None and item.key not in config.keys
+        ):
+            yield item
 
 
 def awaited(obj: FluxObject, context: WaitContext) -> Iterator[Target]:
@@ -173,3 +106,26 @@ def awaited(obj: FluxObject, context: WaitContext) -> Iterator[Target]:
     source = context.source_of(obj)
     yield from filter(None, (obj.source, obj.artifact_source, source.repository if source else None))
     yield from (item.target for item in obj.inputs)
+
+
+def edge_modes(obj: FluxObject) -> dict[str, Mode | None]:
+    """Each dependency's mode, read from what Flux will evaluate. None stands for a user's own readyExpr."""
+    modes: dict[str, Mode | None] = dict.fromkeys(obj.dependencies, Mode.STRICT)
+    return modes | {ref: MODE_OF.get((obj.kind, expression)) for ref, expression in obj.ready_exprs}
+
+
+def passes(mode: Mode, dependency: FluxObject) -> bool:
+    """Whether Flux lets a dependent past. For `strict`, `is_behind` must be false too.
+
+    `once` and `settled` are each kind's `ready_exprs` over again. One table of cases tests both.
+    """
+    if mode is Mode.STRICT:
+        return reconciler_of(dependency.kind).is_ready(dependency)
+    once = flux_kind(dependency.kind).passed_once(dependency)
+    return once and (mode is Mode.ONCE or not is_failing(dependency))
+
+
+def is_behind(dependency: FluxObject, dependent: FluxObject, revision: str) -> bool:
+    """Kustomizations on one source go in order: the dependency must have applied the source's revision."""
+    same_source = flux_kind(dependent.kind).ordered_by_revision and dependency.source == dependent.source
+    return same_source and bool(revision) and dependency.progress.applied != revision

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple, Self
 
-from webhook.kinds import APPLIER_KINDS, flux_kind, reconciler_of
+from webhook.kinds import APPLIER_KINDS, gives_up, reconciler_of
 from webhook.kinds.sources import SOURCE_KINDS, Source
 from webhook.kinds.workloads import WORKLOAD_KINDS
 from webhook.model.digests import digest
@@ -27,8 +27,8 @@ from webhook.model.kube.raw import Json, entries, namespace_of
 from webhook.model.names import Action
 from webhook.model.objects import FluxObject, Target
 from webhook.rules.policy import Policy
-from webhook.rules.waits.failures import Failure, reported_failure
-from webhook.rules.waits.waiting import WaitContext, current, reported_wait, source_obstacle
+from webhook.rules.waits.summary import Summary, current, summarize
+from webhook.rules.waits.waiting import WaitContext, source_obstacle
 from webhook.rules.wake.waking import FIRST_RETRY, WakeRequest, is_clear_to_run, request_for
 
 # No rule reads these, in the policy or in an override.
@@ -136,13 +136,13 @@ class Outlook(NamedTuple):
     """The causes that have gone, and the first that has not. Until that one goes, the rest do not matter."""
 
 
-def recoverable_failure(obj: FluxObject, known: CauseIndex, *, reset_stalled: bool) -> Failure | None:
+def recoverable_failure(obj: FluxObject, known: CauseIndex, *, reset_stalled: bool) -> Summary | None:
     """The object's failure, if we can tell when all of its causes have gone and may then wake it."""
-    failure = reported_failure(obj)
-    if not failure or reported_wait(obj) or obj.remote or obj.suspended or obj.terminating:
+    failure = summarize(obj)
+    if not (failure.failed and failure.causes) or obj.remote or obj.suspended or obj.terminating:
         return None
-    if failure.out_of_retries:
-        if not flux_kind(obj.kind).gives_up or not (reset_stalled or _reason_for(failure) in _OUR_DOING):
+    if failure.stalled:
+        if not gives_up(obj.kind) or not (reset_stalled or _reason_for(failure) in _OUR_DOING):
             return None
     elif _is_remediating(obj):
         return None
@@ -151,22 +151,22 @@ def recoverable_failure(obj: FluxObject, known: CauseIndex, *, reset_stalled: bo
 
 def failure_reason(obj: FluxObject) -> Recovery | None:
     """None unless the object has failed in a way that we can explain."""
-    failure = reported_failure(obj)
-    return _reason_for(failure) if failure and not reported_wait(obj) else None
+    failure = summarize(obj)
+    return _reason_for(failure) if failure.failed and failure.causes else None
 
 
-def _reason_for(failure: Failure) -> Recovery:
+def _reason_for(failure: Summary) -> Recovery:
     reasons = [_REASONS[type(cause)] for cause in failure.causes if not isinstance(cause, OwnRefusal)]
     return Recovery.WEBHOOK if Recovery.WEBHOOK in reasons else next(iter(reasons), Recovery.OUTAGE)
 
 
-def outlook(failure: Failure, context: WaitContext, known: CauseIndex) -> Outlook:
+def outlook(failure: Summary, context: WaitContext, known: CauseIndex) -> Outlook:
     awaits: list[Target | Question] = []
     for cause in failure.causes:
         if isinstance(cause, UnansweredWebhook):
             continue
         if isinstance(cause, OwnDenial):  # each change of the policy brings every waiter back
-            if known.policy.may_lift(cause, failure.condition.since):
+            if known.policy.may_lift(cause, failure.error.since if failure.error else None):
                 continue
             return Outlook(False, tuple(awaits))
         awaits.append(awaited := _awaited(cause))
@@ -179,7 +179,7 @@ def outlook(failure: Failure, context: WaitContext, known: CauseIndex) -> Outloo
 
 
 def recovery_request(
-    obj: FluxObject, failure: Failure, context: WaitContext, policy: str = ""
+    obj: FluxObject, failure: Summary, context: WaitContext, policy: str = ""
 ) -> WakeRequest | None:
     """For a failure whose causes have gone. None while something else would stop the run.
 
@@ -192,13 +192,13 @@ def recovery_request(
         [reason] if reason is Recovery.WEBHOOK else [_identity(cause, policy) for cause in failure.causes]
     )
     # A new spec or revision is a new attempt, and so is a release that has stalled since it was woken.
-    attempt = [obj.uid, obj.generation, obj.progress.attempted, failure.out_of_retries]
+    attempt = [obj.uid, obj.generation, obj.progress.attempted, failure.stalled]
     subjects = tuple(sorted({digest([attempt, str(cause)]) for cause in causes}))
     return request_for(obj, reason, [])._replace(
         evidence=subjects[0],
         subjects=subjects,
         grace=_grace(obj, failure, reason),
-        reset=failure.out_of_retries,
+        reset=failure.stalled,
         retry_interval=obj.retry_interval or obj.interval or _DEFAULT_INTERVAL,
     )
 
@@ -261,12 +261,12 @@ def _is_remediating(obj: FluxObject) -> bool:
     return bool(phase and phase.message.startswith(("Running 'rollback'", "Running 'uninstall'")))
 
 
-def _grace(obj: FluxObject, failure: Failure, reason: Recovery) -> float:
+def _grace(obj: FluxObject, failure: Summary, reason: Recovery) -> float:
     if reason is Recovery.WEBHOOK:
         return FIRST_RETRY
     if reason is Recovery.POLICY:
         return _AFTER_POLICY
     if any(isinstance(cause, OwnRefusal) and cause.answered for cause in failure.causes):
         return _AFTER_CANNOT_JUDGE
-    may_stall = flux_kind(obj.kind).gives_up and not failure.out_of_retries
+    may_stall = gives_up(obj.kind) and not failure.stalled
     return _SETTLING if may_stall or reason is Recovery.KIND else 0

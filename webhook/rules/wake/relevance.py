@@ -7,8 +7,7 @@ from webhook.kinds import FLUX_KINDS
 from webhook.kinds.sources import HELM_CHART
 from webhook.model.names import Mode
 from webhook.model.objects import FluxObject, Target
-from webhook.rules.waits.readiness import edge_modes, passes
-from webhook.rules.waits.waiting import WaitContext
+from webhook.rules.waits.waiting import WaitContext, edge_modes, passes
 from webhook.rules.wake.recovery import is_healthy
 from webhook.rules.wake.waking import appearance, is_requested
 

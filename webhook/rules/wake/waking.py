@@ -14,15 +14,13 @@ from webhook.model.kube.duration import positive_duration
 from webhook.model.objects import FluxObject, Target
 from webhook.model.settings import Settings
 from webhook.rules.inject.flux import tuned_seconds
-from webhook.rules.waits.readiness import edge_modes, passes
+from webhook.rules.waits.summary import Wait, reported_inputs, summarize
 from webhook.rules.waits.waiting import (
-    Wait,
     WaitContext,
-    current,
     dependency_obstacles,
+    edge_modes,
     input_obstacles,
-    reported_inputs,
-    reported_wait,
+    passes,
     repository_obstacle,
     source_obstacle,
     waits_for_repository,
@@ -81,11 +79,13 @@ def least_gap(obj: FluxObject, settings: Settings) -> float | None:
 
 def wake_requests(obj: FluxObject, context: WaitContext) -> Iterator[WakeRequest]:
     """For the object itself, and for the HelmChart that it installs from."""
-    wait = reported_wait(obj)
+    summary = summarize(obj)
+    wait = summary.wait
     if wait is None or obj.suspended or obj.terminating:
         return
     yield from _chart_requests(obj, context)
-    if _has_failed(obj) or not is_clear_to_run(obj, context):
+    # A wait can hide a failed release, and a wake-up would start that again.
+    if summary.error or summary.stalled or not is_clear_to_run(obj, context):
         return
     if wait is Wait.DEPENDENCY:
         yield _dependency_request(obj, context)
@@ -103,16 +103,6 @@ def is_clear_to_run(obj: FluxObject, context: WaitContext) -> bool:
         or any(dependency_obstacles(obj, context))
         or any(input_obstacles(obj, context))
         or _would_slip_past(obj, context)
-    )
-
-
-def _has_failed(obj: FluxObject) -> bool:
-    """A wait can hide a failed release in the Ready condition, and a wake-up would start that again."""
-    stalled, released = current(obj, "Stalled"), current(obj, "Released")
-    return bool(
-        (stalled and stalled.status == "True")
-        or (released and released.status == "False")
-        or current(obj, "Remediated")
     )
 
 
