@@ -8,11 +8,12 @@ import math
 import time
 from dataclasses import dataclass, field
 
+from cachetools import FIFOCache
+
 from webhook.admission.hook import AdmissionHook, FailurePolicy
 from webhook.admission.write import Verdict, Write
 from webhook.cluster.client import ApiError
 from webhook.cluster.holds.context import LiveHolds
-from webhook.model.bounded import BoundedDict
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import ref_of
 from webhook.model.names import MIGRATION_HOOK
@@ -40,7 +41,7 @@ class MigrationHook(AdmissionHook):
 
     def __init__(self, holds: LiveHolds) -> None:
         self._holds = holds
-        self._seen: BoundedDict[str, _Seen] = BoundedDict(_MOST_NOTES)
+        self._seen: FIFOCache[str, _Seen] = FIFOCache(_MOST_NOTES)
 
     @staticmethod
     def kind_of(group: str, name: str) -> Kind | None:

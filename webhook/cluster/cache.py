@@ -4,13 +4,14 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
+from cachetools import FIFOCache
+
 from webhook.cluster.client import Client
 from webhook.cluster.watch import Watch
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.flux import supports_ready_expr
 from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
-from webhook.model.bounded import BoundedDict
 from webhook.model.kinds import CRD, Kind
 from webhook.model.kube.raw import Json, ref_of
 from webhook.model.objects import FluxObject
@@ -35,7 +36,7 @@ class Cache:
         """The same for ResourceSets, providers and dashboards."""
         self.spec_listeners: list[Listener] = []
         """The same for every kind, but not for a write of a status that no rule reads."""
-        self.deleted: BoundedDict[str, None] = BoundedDict(_REMEMBERED_DELETIONS)
+        self.deleted: FIFOCache[str, None] = FIFOCache(_REMEMBERED_DELETIONS)
         """The uids of recently deleted objects."""
         self.recorded: set[tuple[Kind, str]] = set()
         """The objects that are held, allowed or marked with a closing time."""

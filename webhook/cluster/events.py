@@ -6,8 +6,9 @@ import time
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from cachetools import LRUCache
+
 from webhook.cluster.client import ApiError, Client
-from webhook.model.bounded import BoundedDict
 from webhook.model.digests import digest
 from webhook.model.findings import Finding, plain, shorten
 from webhook.model.kinds import EVENT, Kind
@@ -38,7 +39,7 @@ class Events:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._queue: asyncio.Queue[tuple[float, str, _Event]] = asyncio.Queue(_MOST_QUEUED)
-        self._sent: BoundedDict[str, float] = BoundedDict(_MOST_REMEMBERED)
+        self._sent: LRUCache[str, float] = LRUCache(_MOST_REMEMBERED)
         """When each may be sent again."""
 
     def report(self, finding: Finding, uid: str = "") -> None:
@@ -51,9 +52,7 @@ class Events:
     ) -> None:
         """With `renew`, a later call makes the Event again if it has expired."""
         key, now = digest([message, uid]), time.monotonic()
-        if self._sent.get(key, now) > now:
-            self._sent.move_to_end(key)
-        elif not self._queue.full():
+        if self._sent.get(key, now) <= now and not self._queue.full():
             self._queue.put_nowait(
                 (now + _STORE_DELAY, key, _Event(kind, ref, reason, plain(message), warning))
             )

@@ -10,8 +10,9 @@ import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from cachetools import FIFOCache
+
 from webhook.cluster.client import METADATA_LIST, ApiError, Client
-from webhook.model.bounded import BoundedDict
 from webhook.model.kinds import POD, SERVICE
 from webhook.model.kube.raw import entries, mapping, text
 from webhook.model.names import FROM_A_POD, PROXY_FLAG
@@ -42,7 +43,7 @@ class Peers:
     def __init__(self, client: Client, namespace: str, proxy_namespaces: Iterable[str]) -> None:
         self._client, self._service = client, f"{namespace}/fluxward"
         self._trusted = {"kube-system", *proxy_namespaces}
-        self._peers: BoundedDict[str, _Peer] = BoundedDict(_MOST_PEERS)
+        self._peers: FIFOCache[str, _Peer] = FIFOCache(_MOST_PEERS)
 
     async def refusal(self, address: str, patience: float) -> str:
         """Why that address may send no review, or an empty string.

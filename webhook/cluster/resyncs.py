@@ -1,8 +1,8 @@
 """Each Grafana object's true last resync, as a metric: the stored one can be a heartbeat old."""
 
 import time
+from collections import OrderedDict
 
-from webhook.model.bounded import BoundedDict
 from webhook.model.kinds import Kind
 from webhook.model.kube.duration import parse_time
 from webhook.model.kube.raw import name_of, namespace_of
@@ -16,9 +16,7 @@ _FORGET_AFTER = 24 * 3600
 
 class Resyncs:
     def __init__(self) -> None:
-        self._touched: BoundedDict[tuple[Kind, str], float] = BoundedDict(
-            _MOST_SERIES, lambda key, _: _remove_series(*key)
-        )
+        self._touched: OrderedDict[tuple[Kind, str], float] = OrderedDict()
 
     def record(self, kind: Kind, ref: str, last_resync: str) -> None:
         moment, now = parse_time(last_resync), time.monotonic()
@@ -26,7 +24,8 @@ class Resyncs:
             return
         metrics.LAST_RESYNC.labels(kind.name, namespace_of(ref), name_of(ref)).set(moment)
         self._touched[kind, ref] = now
-        while next(iter(self._touched.values())) < now - _FORGET_AFTER:
+        self._touched.move_to_end((kind, ref))
+        while len(self._touched) > _MOST_SERIES or next(iter(self._touched.values())) < now - _FORGET_AFTER:
             self.forget(*next(iter(self._touched)))
 
     def knows(self, kind: Kind, ref: str) -> bool:
@@ -34,8 +33,4 @@ class Resyncs:
 
     def forget(self, kind: Kind, ref: str) -> None:
         if self._touched.pop((kind, ref), None) is not None:
-            _remove_series(kind, ref)
-
-
-def _remove_series(kind: Kind, ref: str) -> None:
-    metrics.LAST_RESYNC.remove(kind.name, namespace_of(ref), name_of(ref))
+            metrics.LAST_RESYNC.remove(kind.name, namespace_of(ref), name_of(ref))

@@ -5,7 +5,7 @@
 
 from typing import Any, TypeVar
 
-from webhook.model.bounded import BoundedDict
+from cachetools import FIFOCache
 
 _MOST_VALUES = 2048
 # Reviews pass through here too, and what they carry must not stay in memory.
@@ -13,7 +13,7 @@ _LONGEST_VALUE = 1500
 
 Value = TypeVar("Value")
 
-_recent: BoundedDict[str, Any] = BoundedDict(_MOST_VALUES)
+_recent: FIFOCache[str, Any] = FIFOCache(_MOST_VALUES)
 
 
 def shared(value: Value) -> Value:

@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
+from cachetools import FIFOCache
 from pydantic import BaseModel, ValidationError
 
-from webhook.model.bounded import BoundedDict
 from webhook.model.findings import quote
 from webhook.model.kube.duration import parse_duration
 from webhook.model.kube.raw import Json, dig, labels_of, mapping, text
@@ -67,7 +67,7 @@ class Policy:
 
     def __init__(self, spec: PolicySpec | None = None) -> None:
         self.spec = spec or PolicySpec()
-        self._resolved: BoundedDict[tuple[int, ...], Settings] = BoundedDict(_MOST_CACHED)
+        self._resolved: FIFOCache[tuple[int, ...], Settings] = FIFOCache(_MOST_CACHED)
 
     def settings(self, namespace: str, labels: Json) -> Settings:
         overrides = self.spec.overrides

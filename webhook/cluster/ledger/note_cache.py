@@ -2,10 +2,12 @@
 
 import time
 from collections import OrderedDict
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from webhook.model.bounded import BoundedDict
+from cachetools import FIFOCache
+
 from webhook.model.digests import digest
 from webhook.model.stored.ledger import NOTE_LIFETIME, Note, Notes
 
@@ -13,6 +15,19 @@ from webhook.model.stored.ledger import NOTE_LIFETIME, Note, Notes
 MOST_BYTES = 12 * 1024 * 1024
 _NOTE_OVERHEAD = 600
 _MOST_SCOPES = 5_000
+
+Value = TypeVar("Value")
+
+
+class _ByScope(FIFOCache[str, Value]):
+    def __init__(self, on_evict: Callable[[str, Value], None]) -> None:
+        super().__init__(_MOST_SCOPES)
+        self._on_evict = on_evict
+
+    def popitem(self) -> tuple[str, Value]:
+        evicted = super().popitem()
+        self._on_evict(*evicted)
+        return evicted
 
 
 class _Kept(NamedTuple):
@@ -46,8 +61,8 @@ class NoteCache:
     def __init__(self, most_bytes: int = MOST_BYTES) -> None:
         self._most_bytes, self._bytes = most_bytes, 0
         self._notes: OrderedDict[tuple[str, str], _Kept] = OrderedDict()
-        self._histories: BoundedDict[str, ScopeHistory] = BoundedDict(_MOST_SCOPES, self._history_evicted)
-        self._evictions: BoundedDict[str, _Eviction] = BoundedDict(_MOST_SCOPES, self._eviction_evicted)
+        self._histories: _ByScope[ScopeHistory] = _ByScope(self._history_evicted)
+        self._evictions: _ByScope[_Eviction] = _ByScope(self._eviction_evicted)
         self._unattributed = _Eviction()
         """Evictions that no longer fit `_evictions`, and so count against every scope."""
 

@@ -9,7 +9,8 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import NamedTuple
 
-from webhook.model.bounded import BoundedDict
+from cachetools import FIFOCache
+
 from webhook.model.kube.duration import parse_time
 from webhook.rules.wake.recovery import Recovery
 from webhook.rules.wake.waking import RETRY, WakeRequest
@@ -52,7 +53,7 @@ class WakeHistory:
     """The wake-ups that one object has had, as far as this replica knows."""
 
     last: Wakeup | None = None
-    woken_for: dict[str, float] = field(default_factory=partial(BoundedDict, _MOST_SUBJECTS))
+    woken_for: FIFOCache[str, float] = field(default_factory=partial(FIFOCache, _MOST_SUBJECTS))
     """When it was last woken for each cause of a failure, by subject. It is emptied once it is ready."""
     lacked_at: float = 0
     """When a cause of its failure was last known to stand."""

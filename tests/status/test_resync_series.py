@@ -1,17 +1,7 @@
 from webhook.cluster import resyncs
 from webhook.kinds.grafana import DASHBOARD
-from webhook.model.bounded import BoundedDict
 from webhook.sandbox.storm import status_at
 from webhook.server import metrics
-
-
-def test_the_key_that_was_set_longest_ago_goes_first():
-    recent = BoundedDict(2)
-    for key in "abac":
-        recent[key] = key
-    assert list(recent) == ["a", "c"]
-    recent.setdefault("d", "d")
-    assert list(recent) == ["c", "d"]
 
 
 def test_the_series_of_a_resync_goes_when_it_is_evicted_or_old(monkeypatch):
