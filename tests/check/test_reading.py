@@ -21,6 +21,8 @@ SAVED = {
     "joined files, each with a BOM": "---\n".join(f"\ufeff{as_yaml(obj)}" for obj in CYCLE),
     "PowerShell": codecs.BOM_UTF16_LE + CLEAN.replace("\n", "\r\n").encode("utf-16-le"),
     "UTF-16, big-endian": codecs.BOM_UTF16_BE + CLEAN.encode("utf-16-be"),
+    "UTF-16 with no BOM": CLEAN.encode("utf-16-le"),
+    "UTF-32": CLEAN.encode("utf-32"),
     "Latin-1 comment": f"# caf\xe9\n{CLEAN}".encode("latin-1"),
     "empty documents": f"---\n# nothing\n---\n{CLEAN}---\n---\n",
     "comment after the separator": CLEAN.replace("---", "--- # next"),

@@ -20,7 +20,6 @@ from webhook.repository.render.checkout import IS_LINK, Tree, clean, leaves_root
 from webhook.repository.render.unrendered import kinds_at
 from webhook.repository.yaml.documents import (
     decode,
-    encoding_of,
     read_bytes,
     sound_documents,
     split_documents,
@@ -261,7 +260,7 @@ class Stage:
             self.gaps.append(Unchecked(Reason.SYMLINK, message, Place(file.name), hides=False))
         if (
             not as_is
-            and encoding_of(data) != "utf-8"
+            and not json.detect_encoding(data).startswith("utf-8")
             and sum(bool(part.strip()) for part in split_documents(content)) > 1
         ):
             message = "read in full, but Flux reads only the first document of a file that is not UTF-8"

@@ -1,6 +1,5 @@
 """Files as people save them, read into the documents that kubectl would see."""
 
-import codecs
 import errno
 import json
 import re
@@ -17,13 +16,6 @@ from webhook.repository.yaml.parser import TOO_DEEP, BrokenYaml, OverLimit, inde
 # Several times the largest bundles of CRDs that people commit.
 MAX_FILE_BYTES = 32 * 2**20
 
-# UTF-32's little-endian mark starts with UTF-16's, so it goes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _BEFORE_SEPARATOR = re.compile(r"^(?=---(?:\s|#|$))", re.MULTILINE)
 _NOT_CONTENT = re.compile(r"^(?:%(?:YAML|TAG) .*|---#.*)", re.MULTILINE)
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD]")
@@ -90,19 +82,10 @@ def read_stream(stream: BinaryIO, name: str) -> bytes:
     return b"".join(blocks)
 
 
-def encoding_of(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    if len(data) > 1 and data[:2].count(0) == 1:
-        return "utf-16-le" if data[0] else "utf-16-be"
-    return "utf-8"
-
-
 def decode(data: bytes) -> str:
     """Text with plain line ends. Files that were joined together can have a byte order mark on any line."""
-    text = data.decode(encoding_of(data), errors="replace").replace("\r\n", "\n").replace("\r", "\n")
-    return text.removeprefix("\ufeff").replace("\n\ufeff", "\n")
+    text = data.decode(json.detect_encoding(data), errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\n\ufeff", "\n")
 
 
 def read_documents(text: str, name: str, *, unique_keys: bool = False) -> Iterator[Document | Broken]:
