@@ -1,4 +1,4 @@
-"""What a status write costs the leader that watches it, beside the last release.
+"""What a status write costs the leader that watches it, beside version 0.1.0.
 
 The two take turns on one cluster. Each write changes only the phase in a running Kustomization's Reconciling
 message, as most of Flux's do. The figure is the process's CPU time for a write, less what it uses when idle.
@@ -13,7 +13,7 @@ from statistics import median
 from benchmarks.machine import cpu_seconds, fresh_sandbox, overwrite, progress, seed
 from benchmarks.report import Row
 from benchmarks.reviews import as_stored
-from tests.support.release import try_unpack_release
+from tests.support.release import FIRST_RELEASE, try_unpack_release
 from webhook.model.kube.raw import Json
 from webhook.sandbox.api import path_of
 from webhook.sandbox.cluster import Sandbox, ServeProcess
@@ -33,8 +33,8 @@ Costs = dict[tuple[str, str], float]
 
 def run() -> list[Row]:
     with tempfile.TemporaryDirectory() as folder:
-        if not try_unpack_release(Path(folder)):
-            return [Row("The cost of watching", "not run: this checkout's history lacks the last release")]
+        if not try_unpack_release(Path(folder), FIRST_RELEASE):
+            return [Row("The cost of watching", "not run: this checkout's history lacks version 0.1.0")]
         versions = {"ours": {}, "released": {"PYTHONPATH": folder}}
         with fresh_sandbox(replica_count=0, serve_flags=["--shutdown-delay=0"]) as sandbox:
             seed(sandbox, [_running("large", _MANY), _running("small"), _waiting("only", "small")])
@@ -47,7 +47,7 @@ def run() -> list[Row]:
         Row(
             f"A status write, {_MANY:,} entries in the inventory",
             f"{large:.2f} ms",
-            f"the last release {was_large:.2f} ms: {large / was_large:.2f}x",
+            f"version 0.1.0 {was_large:.2f} ms: {large / was_large:.2f}x",
             "under 0.5x",
             large < was_large / 2,
         ),
@@ -58,7 +58,7 @@ def run() -> list[Row]:
             "flat: within 1.5x",
             hub <= 1.5 * small,
         ),
-        Row("The same, beside the last release", f"{hub:.2f} ms", f"{was_hub:.1f} ms: {hub / was_hub:.3f}x"),
+        Row("The same, beside version 0.1.0", f"{hub:.2f} ms", f"{was_hub:.1f} ms: {hub / was_hub:.3f}x"),
     ]
 
 

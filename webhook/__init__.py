@@ -1,3 +1,3 @@
 """fluxward: an admission webhook for Flux CD and grafana-operator."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

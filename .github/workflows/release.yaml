@@ -1,4 +1,4 @@
-# A tag such as v0.2.0 publishes the image for amd64 and arm64, and attaches the wheel, the chart and the
+# A tag such as v0.3.0 publishes the image for amd64 and arm64, and attaches the wheel, the chart and the
 # rendered manifests to a release. Set the repository variable IMAGE to where the image should go, as
 # registry/path, and the secrets REGISTRY_USERNAME and REGISTRY_PASSWORD unless the workflow's token will do.
 name: Release

@@ -46,7 +46,7 @@ spec:
               app.kubernetes.io/name: fluxward
       containers:
         - name: fluxward
-          image: fluxward:0.2.0
+          image: fluxward:0.3.0
           imagePullPolicy: IfNotPresent
           args: [serve]
           ports:

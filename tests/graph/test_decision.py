@@ -111,7 +111,7 @@ def test_an_appliers_write_is_judged_on_its_attempt_and_its_dry_runs():
         ("earlier", "", (5,), Action.ENFORCE),
         ("", "", (5,), Action.AUDIT),
         ("", "", (4, 5), Action.ENFORCE),
-        (None, "now", (5,), Action.AUDIT),
+        (None, "now", (5,), Action.ENFORCE),
         (None, "now", (4, 5), Action.ENFORCE),
     ],
 )

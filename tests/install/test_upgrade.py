@@ -10,8 +10,9 @@ from tests.install.load import attempt
 from tests.install.populated import FLUX, POLICY, objects
 from tests.install.raced import assert_no_raced_cycle_is_stored
 from tests.support.helpers import annotations, eventually, set_policy
-from tests.support.release import unpack_release
+from tests.support.release import FIRST_RELEASE, unpack_release
 from tests.support.windows import apply_and_export
+from webhook import __version__
 from webhook.model import names
 from webhook.model.kube.raw import ref_of
 from webhook.sandbox import manifests, samples
@@ -38,7 +39,8 @@ class Rollout:
         replica = self.box.start_replica(
             "--shutdown-delay=1s", env={"PYTHONPATH": str(self.release)} if old else {}
         )
-        assert replica.metric("fluxward_build_info") == (not old), "it runs the other version's code"
+        is_new = replica.metric("fluxward_build_info", version=__version__)
+        assert is_new == (not old), "it runs the other version's code"
         return replica
 
     def spread_reviews(self):
@@ -52,7 +54,8 @@ class Rollout:
         replica.process.terminate()
         assert replica.process.wait(60) == 0
         assert [line for line in wire.log_lines(replica) if line["level"] == "error"] == []
-        eventually(lambda: self.box.metric("fluxward_leader") == 1, 60)
+        if self.box.live_replicas():
+            eventually(lambda: self.box.metric("fluxward_leader") == 1, 60)
 
 
 def reapplied(api, ns):
@@ -64,7 +67,7 @@ def reapplied(api, ns):
 
 
 def relaxed_release(api):
-    """This version has a stricter readyExpr for HelmReleases. Each version must take the other's for ours."""
+    """The first release had another readyExpr for HelmReleases, which must be taken for ours."""
     stored = api.apply(samples.helm_release("default/relaxed", "db"), manager=FLUX).checked()
     assert "ownReadyExpr" not in annotations(stored)[names.INJECTED]
     assert stored["spec"]["dependsOn"][0]["readyExpr"]
@@ -118,7 +121,7 @@ def test_an_upgrade_and_a_rollback_store_no_cycle_and_change_nothing(tmp_path):
             race_until_each_has_judged(box)
             for ns, before in written.items():
                 assert reapplied(api, ns) == before
-            relaxed_release(api)
+            assert relaxed_release(api) == as_released
             assert api.get(wire.SECRET).checked() == secret
             stored = api.get(LEDGER).checked()
             assert stored["metadata"]["uid"] == ledger
@@ -144,5 +147,31 @@ def test_an_upgrade_and_a_rollback_store_no_cycle_and_change_nothing(tmp_path):
 
         rollout.stop(new)
         assert_works_and_nothing_changed()
-        assert relaxed_release(api) == as_released
         assert box.metric("fluxward_internal_errors_total") == 0
+
+
+def test_a_cluster_as_the_first_release_left_it_opens(tmp_path):
+    """The two do not run side by side, so the old pod stops first."""
+    release = unpack_release(tmp_path / "release", FIRST_RELEASE)
+    with Sandbox(tmp_path / "cluster", replica_count=0, installed=False) as box, ExitStack() as cleanup:
+        api, rollout = box.api, Rollout(box, release, cleanup)
+        rollout.apply_manifests(old=True)
+        old = rollout.start(old=True)
+        box.wait_for_hooks()
+        set_policy(box, POLICY)
+        written, as_released = populated(api, "by-old"), relaxed_release(api)
+        secret, ledger = api.get(wire.SECRET).checked(), api.get(LEDGER).checked()["metadata"]["uid"]
+        rollout.stop(old)
+
+        rollout.apply_manifests(old=False)
+        new = rollout.start(old=False)
+        box.wait_for_hooks()
+        race_until_each_has_judged(box)
+        assert reapplied(api, "by-old") == written
+        assert relaxed_release(api) != as_released
+        assert api.get(wire.SECRET).checked() == secret
+        stored = api.get(LEDGER).checked()
+        assert stored["metadata"]["uid"] == ledger
+        assert not json.loads(stored["data"]["ledger.json"])["recovering"]
+        assert new.metric("fluxward_policy_valid")
+        rollout.stop(new)

@@ -11,11 +11,9 @@ from tests.install import variants, wire
 from tests.install.load import attempt, load
 from tests.install.variants import ROOT
 from tests.support import holds
-from tests.support.helpers import assert_denied, eventually, set_policy
-from tests.support.release import unpack_release
-from webhook.cluster.reachability import OLD_REPLICA
-from webhook.model.names import HOLD_GUARD_HOOK, NAMESPACE
-from webhook.model.stored.break_glass import is_switched_off
+from tests.support.helpers import annotations, assert_denied, eventually, set_policy
+from tests.support.release import FIRST_RELEASE, unpack_release
+from webhook.model.names import ALLOWED, NAMESPACE, SUSPENSION_HOOK
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 
@@ -38,9 +36,15 @@ def faults(box):
     return {each["check"]: each["message"] for each in checks if each["health"] == "fault"}
 
 
-def calls_a_missing_route(api, replica):
-    api.create(samples.kustomization("default/labelled", labels=holds.NIGHT), dry_run=True).checked()
-    return replica.metric("fluxward_refused_requests_total", code="404") > 0
+def suspend(api, obj, value=True):
+    """As `flux suspend` and `flux resume` do."""
+    return api.patch(obj, {"spec": {"suspend": value}}, manager="")
+
+
+def calls_a_missing_route(api, replica, held):
+    """The fence fails closed, so the run of a held object is refused all the same."""
+    refused = not holds.start_run(api, held).ok
+    return refused and replica.metric("fluxward_refused_requests_total", code="404") > 0
 
 
 def stop(replica):
@@ -50,7 +54,7 @@ def stop(replica):
 
 
 @pytest.mark.parametrize("tool", [kubectl, helm])
-def test_no_write_fails_during_an_upgrade_and_the_way_back_leaves_nothing_held(tmp_path, tool):
+def test_no_write_fails_and_no_hold_is_lost_during_an_upgrade_and_the_way_back(tmp_path, tool):
     release = unpack_release(tmp_path / "release")
     with Sandbox(tmp_path / "cluster", installed=False) as box:
         api = box.api
@@ -63,56 +67,86 @@ def test_no_write_fails_during_an_upgrade_and_the_way_back_leaves_nothing_held(t
             return api.get(DEPLOYMENT).checked()["spec"]["template"]
 
         def start(*, old, wait=True):
-            return box.start_replica(wait=wait, env={"PYTHONPATH": str(release)} if old else {})
+            env = {"PYTHONPATH": str(release)} if old else {}
+            return box.start_replica("--shutdown-delay=1s", wait=wait, env=env)
+
+        def new_held(name):
+            obj = holds.install(api, samples.kustomization(f"default/{name}", labels=holds.NIGHT))
+            holds.wait_held(api, obj)
+            return obj
+
+        def new_records(version):
+            """A held object, one that may ship, and one that a person suspended during its hold."""
+            held, allowed, suspended = (new_held(f"{name}-{version}") for name in ("shop", "fix", "paused"))
+            flags = ["--namespace=default", "--for=1h", "--reason=a fix"]
+            result = wire.fluxward(box, "allow", f"ks/fix-{version}", *flags)
+            assert result.returncode == 0, result.stderr
+            allowance = annotations(holds.wait_released(api, allowed))[ALLOWED]
+            suspend(api, suspended).checked()
+            return held, allowed, allowance, suspended
+
+        def assert_all_survive():
+            assert_denied(api.create(samples.kustomization("default/loop", "loop")), "cycle")
+            for held, allowed, allowance, suspended in records:
+                assert not holds.hold_on(api, held).user_suspended
+                assert holds.is_suspended(api, held)
+                assert_denied(suspend(api, held, False), "[held]")
+                assert annotations(api.get(allowed).checked())[ALLOWED] == allowance
+                assert not holds.is_suspended(api, allowed)
+                assert holds.hold_on(api, suspended).user_suspended
 
         old_pod, released_hooks = apply(old_tree), list(wire.hooks(api))
         variants.adopt(box, NAMESPACE)
         old = start(old=True)
         eventually(lambda: not attempt(api), 90)
         set_policy(box, {"windows": {"night": holds.shut()}})
-        shop = holds.install(api, samples.kustomization("default/shop", labels=holds.NIGHT))
+        records = [new_records("old")]
+        shop, paused_later = records[0][0], new_held("paused-later")
 
         with load(box, dry_run=False, pause=0.2, writers=1) as writes:
             assert apply(new_tree) != old_pod, "no rollout would start: give this version a new number"
-            # The old pod alone, under hooks that it does not serve.
-            eventually(lambda: calls_a_missing_route(api, old))
+            # The old pod alone. It does not arm the hooks that it does not serve.
             api.apply(samples.resource_set("default/set")).checked()
-            assert_denied(api.create(samples.kustomization("default/loop", "loop")), "cycle")
-            assert "No replica of this version" in faults(box)["connection"]
+            assert_all_survive()
+            assert SUSPENSION_HOOK in faults(box)["hooks"]
 
-            # The new pod is ready, and the API server still calls the old one.
+            # The new pod has armed them, and the API server still calls the old one.
             new = start(old=False, wait=False)
             box.balancer.ports.remove(new.port)
             new.wait_ready()
-            eventually(lambda: OLD_REPLICA in new.probe("/readyz"), 90)
-            assert "The upgrade is not complete" in faults(box)["connection"]
-            assert not wire.hooks(api)[HOLD_GUARD_HOOK].get("rules")
-            assert not holds.is_suspended(api, shop)
+            holds.wait_fenced(api)
+            eventually(lambda: calls_a_missing_route(api, old, shop))
+            api.apply(samples.resource_set("default/set", inputsFrom=[{"name": "absent"}])).checked()
+            suspend(api, paused_later).checked()
+            assert holds.start_run(api, records[0][1]).ok, "the object with an allowance may ship"
+            assert_all_survive()
             writes.let_pass(5)
 
             box.balancer.ports.append(new.port)
             stop(old)
-            holds.wait_held(api, shop)
-        assert list(faults(box)) == ["replicas"], "there is no kubelet"
+            # Once it has held something, the new leader has also been through what the old one left.
+            records.append(new_records("new"))
+            assert_all_survive()
+            assert list(faults(box)) == ["replicas"], "there is no kubelet"
 
-        assert wire.fluxward(box, "break-glass").returncode == 0
-        apply(new_tree)
-        on = [name for name, hook in wire.hooks(api).items() if not is_switched_off(hook)]
-        assert on == ["probe.fluxward.io"]
-        assert apply(old_tree) == old_pod
-        assert list(wire.hooks(api)) == released_hooks
-        start(old=True)
-        stop(new)
-        assert wire.fluxward(box, "break-glass", "--undo", "--force").returncode == 0
-        eventually(
-            lambda: "cycle" in api.create(samples.kustomization("default/a", "a"), dry_run=True).message
-        )
-        assert not holds.is_suspended(api, shop)
+            assert apply(old_tree) == old_pod
+            assert list(wire.hooks(api)) == released_hooks
+            start(old=True)
+            assert_all_survive()
+            stop(new)
+            new_held("back")
+            assert_all_survive()
+
+        set_policy(box, {"windows": {"night": holds.OPEN}})
+        for held, _, _, suspended in records:
+            holds.wait_released(api, held, suspended)
+            assert (holds.is_suspended(api, held), holds.is_suspended(api, suspended)) == (False, True)
+        assert holds.wait_released(api, paused_later)["spec"]["suspend"]
 
 
-def test_selectors_that_aks_rewrote_under_the_release_take_one_forced_upgrade(tmp_path):
-    """The test plays AKS's enforcer, which the release did not opt out of."""
-    release = unpack_release(tmp_path / "release")
+def test_selectors_that_aks_rewrote_under_the_first_release_take_one_forced_upgrade(tmp_path):
+    """The test plays AKS's enforcer, which that release did not opt out of."""
+    release = unpack_release(tmp_path / "release", FIRST_RELEASE)
     with Sandbox(tmp_path / "cluster", crds=[], installed=False) as box:
         old_tree = variants.readdressed(release, tmp_path / "old", box.balancer.port)
         new_tree = variants.readdressed(ROOT, tmp_path / "new", box.balancer.port)

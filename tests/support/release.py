@@ -1,4 +1,4 @@
-"""The last release, taken from Git history."""
+"""Earlier releases, taken from Git history."""
 
 import io
 import subprocess
@@ -8,12 +8,13 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-RELEASED = "31592e218ef3d4e56d6bf868b2e02e1b3368a5ea"
+FIRST_RELEASE = "31592e218ef3d4e56d6bf868b2e02e1b3368a5ea"
+LAST_RELEASE = "262e9a10c7faa95830b6d58aca6b6e8a47850bce"
 
 
-def try_unpack_release(folder: Path) -> bool:
+def try_unpack_release(folder: Path, commit: str = LAST_RELEASE) -> bool:
     """Put the released tree in the folder. False where this checkout has no history."""
-    result = subprocess.run(["git", "-C", ROOT, "archive", RELEASED], capture_output=True, check=False)
+    result = subprocess.run(["git", "-C", ROOT, "archive", commit], capture_output=True, check=False)
     if result.returncode:
         return False
     with tarfile.open(fileobj=io.BytesIO(result.stdout)) as archive:
@@ -21,8 +22,8 @@ def try_unpack_release(folder: Path) -> bool:
     return True
 
 
-def unpack_release(folder: Path) -> Path:
+def unpack_release(folder: Path, commit: str = LAST_RELEASE) -> Path:
     """The same for a test, which is skipped if need be."""
-    if not try_unpack_release(folder):
-        pytest.skip(f"this checkout's history does not reach the release, {RELEASED}")
+    if not try_unpack_release(folder, commit):
+        pytest.skip(f"this checkout's history does not reach the release, {commit}")
     return folder

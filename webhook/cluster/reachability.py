@@ -24,9 +24,6 @@ NO_ANSWER = (
     "the dry run passed with no answer from fluxward. The hook probe.fluxward.io is missing, "
     "or it fails open and could not be called"
 )
-OLD_REPLICA = "a replica of version 0.1.0 answered, and it does not serve the newer hooks"
-# What the API server makes of a 404 from a hook.
-_NO_ROUTE = "the server could not find the requested resource"
 # Long enough to arm both configurations. Hooks that someone disarms later need a new proof.
 _FRESH_FOR = 3.0
 # A new pod joins the Service after one period of its readiness probe, so the first tries may fail.
@@ -49,7 +46,7 @@ async def probe(client: Client, namespace: str) -> str:
             return ""
         if error.status != 500:
             raise
-        return OLD_REPLICA if _NO_ROUTE in str(error) else plain(shorten(str(error), 600))
+        return plain(shorten(str(error), 600))
     return NO_ANSWER
 
 
@@ -89,8 +86,7 @@ class Reachability:
             if not self.problem:
                 log.info("the API server reached a replica")
                 return
-            # That is usual during an upgrade, as the API server keeps its connection to the old pod.
-            if time.monotonic() >= report_at and self.problem != OLD_REPLICA:
+            if time.monotonic() >= report_at:
                 log.warning("the API server has not reached a replica: %s", self.problem)
                 with suppress(ApiError):  # the next failure tries again
                     await self._report(self.problem)

@@ -43,7 +43,7 @@ from webhook.cluster.ledger.reservations import Reservations
 from webhook.cluster.ledger.store import Ledger
 from webhook.cluster.peers import Peers
 from webhook.cluster.policy import PolicySource
-from webhook.cluster.reachability import NO_ANSWER, OLD_REPLICA, Reachability, probe
+from webhook.cluster.reachability import NO_ANSWER, Reachability, probe
 from webhook.cluster.resyncs import Resyncs
 from webhook.cluster.tasks import keep_running
 from webhook.controllers.audit import Audit
@@ -308,7 +308,7 @@ class Replica:
         """Whether a write that needs us would be judged now. A hook that is gone refuses nothing either."""
         if self._ledger.state is None or self._ledger.state.recovering:
             return False
-        return await probe(self._client, self._options.namespace) in ("", NO_ANSWER, OLD_REPLICA)
+        return await probe(self._client, self._options.namespace) in ("", NO_ANSWER)
 
     def _could_not_judge_at(self) -> float:
         return max(reviewer.could_not_judge_at for reviewer in self._reviewers.values())

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from webhook.cli.doctor.diagnosis import REAPPLY, Diagnosis, InstallUnderTest, fault, note, ok, unchecked
 from webhook.cluster.client import ApiError
 from webhook.cluster.hooks import ALWAYS_WANTED
-from webhook.cluster.reachability import OLD_REPLICA, probe
+from webhook.cluster.reachability import probe
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.findings import plain, shorten
@@ -128,8 +128,6 @@ async def _try_connection(install: InstallUnderTest) -> Diagnosis:
         raise
     if not problem:
         return ok("The API server can call a replica.")
-    if problem == OLD_REPLICA:
-        return fault(f"The upgrade is not complete: {problem}.", "Finish the rollout of this version.")
     if denial := diagnose_denial(problem, _EXEMPT_PROBE):  # a webhook can deny with a 500 too
         return denial
     ports = entries(await install.container(), "ports")

@@ -40,7 +40,7 @@ class Note(_Stored):
     age: float = 0
     """Seconds from the dry run to the question."""
     attempt: str | None = Field(default=None, exclude_if=lambda value: value is None)
-    """The id of the owner's attempt at the time. None from a release that did not record it."""
+    """The id of the owner's attempt at the time. With None, nothing that the note removes counts."""
     reviews: tuple[int, ...] = Field(default=(), exclude_if=not_)
     """The stamps of the last two dry runs of this same change that the graph hook saw."""
 

@@ -188,11 +188,6 @@ class WakePolicy(Switch):
     """Also reset a HelmRelease that has run out of retries, once the cause of its failure has gone."""
 
 
-def _widen_switch(value: object) -> object:
-    """Code that was written for the first release passes a Switch."""
-    return value.model_dump(exclude_unset=True) if type(value) is Switch else value
-
-
 class ScheduleEntry(_PolicySection):
     cron: Annotated[str, AfterValidator(check_cron)]
     """When the window opens: five fields, as Flux Operator reads them."""
@@ -284,7 +279,7 @@ class Sections(_PolicySection):
     inject: InjectPolicy = InjectPolicy()
     status: StatusPolicy = StatusPolicy()
     dashboards: DashboardPolicy = DashboardPolicy()
-    wake: Annotated[WakePolicy, BeforeValidator(_widen_switch)] = WakePolicy()
+    wake: WakePolicy = WakePolicy()
     """Waking an object once what it waits for is there."""
     audit: Switch = Switch()
     """Reporting on stored objects."""
@@ -326,10 +321,10 @@ class FluxwardPolicy(_PolicySection):
     status: Any = None
 
 
-def describe(error: ValidationError, most: int = 5) -> str:
+def describe(error: ValidationError) -> str:
     """The first few problems of a validation, each after its field. Values are left out."""
     problems = []
-    for problem in error.errors(include_url=False, include_input=False)[:most]:
+    for problem in error.errors(include_url=False, include_input=False)[:5]:
         field = field_name(problem["loc"]).removesuffix(".[key]") or "the document"
         if problem["type"] == "extra_forbidden":
             problem["msg"] = "unknown field. Check its spelling and indentation"

@@ -200,8 +200,7 @@ def merge_notes(answers: list[Notes], attempt: str = "", writing: str = "") -> C
             changes[ref] = _combined(current)
             continue
         changes[ref] = latest = _combined(notes)
-        # None is from a release that did not record attempts, and "" is for an owner that shows none.
-        unidentified = latest.attempt is None or latest.attempt == attempt == ""
+        unidentified = latest.attempt == attempt == ""  # the owner shows no attempts
         if mixed or not unidentified or unchanged.get(digest(ref), latest.age) < latest.age:
             unproven.add(ref)
     return Commit(
