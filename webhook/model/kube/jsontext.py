@@ -21,16 +21,11 @@ _TO_NEXT_BRACKET = re.compile(rb'(?:[^\[\]{}"]++|"(?:[^"\\]++|\\.)*+")*+([\[\]{}
 def parse_json(data: bytes | bytearray) -> Any:
     """Parse JSON, keeping huge integers exact. Raises ValueError for anything else.
 
-    Where the text nests past Python's recursion limit, the deepest parts read as null. Patches and
-    summaries never touch those parts, so nothing is lost.
+    What lies below 200 levels reads as null. Patches and summaries never touch those parts.
     """
     try:
-        return from_json(data)
+        return from_json(data)  # twice as fast as `json` on dashboards, but it stops at 200 levels
     except ValueError:
-        pass  # pydantic's parser is twice as fast on dashboards, but stops at 200 levels
-    try:
-        return json.loads(data)
-    except RecursionError:
         return json.loads(_without_depths(data))
 
 

@@ -10,8 +10,8 @@ from functools import lru_cache
 from webhook.model import names
 from webhook.model.findings import quote
 from webhook.model.kube.duration import format_time, parse_time
-from webhook.model.kube.jsontext import parse_json
-from webhook.model.kube.raw import Json, annotations_of, dig, integer, mapping, text
+from webhook.model.kube.jsontext import parse_json_object
+from webhook.model.kube.raw import Json, annotations_of, dig, integer, text
 from webhook.model.objects import FluxObject
 
 BEFORE_HOLD = "before-hold"
@@ -134,7 +134,7 @@ def stored_hold(obj: Json) -> Hold | None:
 
 def read_allowance(annotations: Json) -> Allowance | None:
     """None without the annotation, or if it is damaged. The allowance may have run out."""
-    record = _decode(text(annotations, names.ALLOWED))
+    record = parse_json_object(text(annotations, names.ALLOWED))
     if (until := _time(record, "until")) is None:
         return None
     return Allowance(until, text(record, "reason"), text(record, "by"), record.get("alone") is True)
@@ -142,14 +142,14 @@ def read_allowance(annotations: Json) -> Allowance | None:
 
 def mark_of(obj: FluxObject) -> Mark | None:
     """None also for a mark that came with a copy of another object, as from a backup."""
-    record = _decode(text(obj.annotations, names.SHUTS_AT))
+    record = parse_json_object(text(obj.annotations, names.SHUTS_AT))
     time = _time(record, "time")
     return Mark(time, text(record, "window")) if time and text(record, "uid") == obj.uid else None
 
 
 @lru_cache(maxsize=4096)
 def _decode_hold(value: str) -> Hold:
-    record = _decode(value)
+    record = parse_json_object(value)
     managers = record.get("suspendedBy")
     return Hold(
         window=text(record, "window"),
@@ -172,10 +172,3 @@ def _time(record: Json, key: str) -> float | None:
 
 def _encode(**fields: object) -> str:
     return json.dumps({key: value for key, value in fields.items() if value}, separators=(",", ":"))
-
-
-def _decode(value: str) -> Json:
-    try:
-        return mapping(parse_json(value.encode(errors="replace"))) if value else {}
-    except ValueError:
-        return {}
