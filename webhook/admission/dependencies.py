@@ -52,7 +52,7 @@ class DependencyValidator:
                 await notes.note_added_edges(self.dry_runs, write, change)
                 return await self._drive(write, asked)
         except (TimeoutError, ApiError, CannotJudge) as error:
-            if Action.ENFORCE in (write.settings.actions[CYCLE], write.settings.actions[DEPTH]):
+            if Action.ENFORCE in (write.settings.actions[CYCLE.name], write.settings.actions[DEPTH.name]):
                 raise CannotJudge(str(error) or "its view of the cluster is not up to date") from None
             return []
 

@@ -26,4 +26,4 @@ class GraphHook(AdmissionHook):
         return Verdict(await self.validator.judge(write))
 
     def is_enforcing(self, write: Write) -> bool:
-        return Action.ENFORCE in (write.settings.actions[CYCLE], write.settings.actions[DEPTH])
+        return Action.ENFORCE in (write.settings.actions[CYCLE.name], write.settings.actions[DEPTH.name])

@@ -16,7 +16,6 @@ from webhook.kinds.resourceset import RESOURCE_SET
 from webhook.model.findings import Finding
 from webhook.model.kube.raw import is_terminating
 from webhook.model.names import MUTATE_HOOK, Action
-from webhook.model.rule import Rule
 from webhook.rules.checks import check_object
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.providers.guard import named_providers
@@ -54,7 +53,7 @@ class MutateHook(AdmissionHook):
         findings += check_object(write.kind, mutated, self.cache.cluster, write.policy)
         if window_of(mutated) != window_of(write.old or {}):
             # The window hook, which fails closed, judges a new label.
-            findings = [finding for finding in findings if finding.rule != UNKNOWN_WINDOW]
+            findings = [finding for finding in findings if finding.rule != UNKNOWN_WINDOW.name]
         if mutated is not write.object:
             metrics.MUTATIONS.labels(write.kind.name).inc()
         rulings = self._rule(write, findings)
@@ -87,5 +86,5 @@ class MutateHook(AdmissionHook):
         return [write.rule(finding, new=_identity(finding) not in older) for finding in findings]
 
 
-def _identity(finding: Finding) -> tuple[Rule, bool, str]:
+def _identity(finding: Finding) -> tuple[str, bool, str]:
     return finding.rule, finding.advisory, finding.key

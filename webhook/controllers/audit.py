@@ -81,7 +81,7 @@ class Audit:
             for finding, (_, uid) in self._reported.items():
                 self._events.report(finding, uid)
             counts = Counter(finding.rule for finding in self._reported)
-            for rule in all_rules().values():
+            for rule in all_rules():
                 metrics.VIOLATIONS.labels(rule).set(counts[rule])
             metrics.AUDITED_AT.set_to_current_time()
             spent = time.process_time() - began

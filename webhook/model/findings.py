@@ -18,7 +18,7 @@ _DELETES_UNDER_FORCE = re.compile(r"(?<=is) (?=immutable)|(?<=immutable) (?=fiel
 class Finding:
     """Make one with `Finding.of`. Code reads its parts, and never searches its text."""
 
-    rule: Rule
+    declared: Rule
     kind: Kind
     ref: str
     detail: str
@@ -57,6 +57,10 @@ class Finding:
     def with_note(self, note: str) -> "Finding":
         """The same finding, with a sentence after its fix."""
         return replace(self, detail=f"{self.detail} {note}") if note else self
+
+    @property
+    def rule(self) -> str:
+        return self.declared.name
 
     @property
     def message(self) -> str:

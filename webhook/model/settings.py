@@ -39,7 +39,9 @@ class Settings:
         if not annotations or IGNORE not in annotations or finding.rule not in ignored_rules(annotations):
             return action
         # Audit-only is there to show what would be denied.
-        would_deny = self.spec.audit_only and finding.rule.action is Action.ENFORCE and not finding.advisory
+        would_deny = (
+            self.spec.audit_only and finding.declared.action is Action.ENFORCE and not finding.advisory
+        )
         return action if action is Action.ENFORCE or would_deny else Action.OFF
 
 
@@ -59,5 +61,5 @@ def rule_on(
     action = settings.action(finding)
     if action is not Action.ENFORCE:
         return Ruling(finding, action)
-    deferred = new and applier_dry_run and not finding.rule.same_in_any_commit
+    deferred = new and applier_dry_run and not finding.declared.same_in_any_commit
     return Ruling(finding, Action.WARN if deferred or not new else action, deferred=deferred)

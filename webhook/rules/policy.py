@@ -117,7 +117,7 @@ def _layered(spec: PolicySpec, overrides: list[Override]) -> Settings:
 def _no_looser(settings: Settings, imposed: Settings) -> Settings:
     enforced = {rule: action for rule, action in imposed.actions.items() if action is Action.ENFORCE}
     graph: Json = {}
-    if DEPTH in enforced:
+    if DEPTH.name in enforced:
         graph["max_depth"] = min(settings.graph.max_depth, imposed.graph.max_depth)
     if imposed.graph.helm_upgrades is Action.ENFORCE:
         graph["helm_upgrades"] = Action.ENFORCE

@@ -41,29 +41,29 @@ _manifest_checks: dict[Rule, ManifestCheck] = {}
 
 
 def declare(rule: Rule) -> Rule:
-    if rule in _rules:
-        raise ValueError(f"two files declare the rule {rule}")
-    _rules[rule] = rule
+    if rule.name in _rules:
+        raise ValueError(f"two files declare the rule {rule.name}")
+    _rules[rule.name] = rule
     return rule
 
 
 def flux_check(rule: Rule) -> Callable[[FluxCheck], FluxCheck]:
     """Run the decorated function on the rule's Kustomizations and HelmReleases, written or stored."""
     if not any(kind in FLUX_KINDS for kind in rule.kinds):
-        raise ValueError(f"the rule {rule} has neither Kustomizations nor HelmReleases: use @manifest_check")
+        raise ValueError(f"the rule {rule.name} has no Kustomizations or HelmReleases: use @manifest_check")
     return lambda check: _register(_flux_checks, rule, check)
 
 
 def manifest_check(rule: Rule) -> Callable[[ManifestCheck], ManifestCheck]:
     """Run the decorated function on the objects of the rule's other kinds, written or stored."""
     if all(kind in FLUX_KINDS for kind in rule.kinds):
-        raise ValueError(f"the rule {rule} has only Kustomizations or HelmReleases: use @flux_check")
+        raise ValueError(f"the rule {rule.name} has only Kustomizations or HelmReleases: use @flux_check")
     return lambda check: _register(_manifest_checks, rule, check)
 
 
 def _register(checks: dict[Rule, Check], rule: Rule, check: Check) -> Check:
     if rule in checks:
-        raise ValueError(f"the rule {rule} already has a check of this sort: call both from one function")
+        raise ValueError(f"the rule {rule.name} already has a check of this sort: join the two")
     checks[rule] = check
     return check
 

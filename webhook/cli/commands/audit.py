@@ -24,6 +24,7 @@ from webhook.model.findings import Finding, quote
 from webhook.model.kube.raw import namespace_of, ref_of
 from webhook.model.stored.policy import PolicySpec
 from webhook.repository.contents import Cluster
+from webhook.repository.findings.absent import ABOUT_ABSENCE
 from webhook.repository.findings.cluster_report import SEVERITIES, ClusterReport, Result, Severity
 from webhook.rules.checks import audit_cluster
 from webhook.rules.graph.index import index_of
@@ -91,7 +92,7 @@ async def _audit(args: argparse.Namespace, given: PolicySpec | None) -> tuple[Cl
 
     def is_shown(finding: Finding) -> bool:
         """An object in a namespace that the user may not list is not known to be missing."""
-        partial = finding.rule.about_absence and finding.kind in listing.partial
+        partial = finding.rule in ABOUT_ABSENCE and finding.kind in listing.partial
         unsure = partial and namespace_of(finding.path[-1]) != listing.namespace
         return args.namespace in (None, namespace_of(finding.ref)) and not unsure
 

@@ -192,7 +192,7 @@ async def _try_writes(install: InstallUnderTest, namespace: str) -> AsyncIterato
         yield note("The cluster has no Kustomization CRD yet, so no write was tried.")
         return
     policy = await _policy_in_force(install)
-    enforced = policy is not None and policy.settings(namespace, {}).actions[CYCLE] is Action.ENFORCE
+    enforced = policy is not None and policy.settings(namespace, {}).actions[CYCLE.name] is Action.ENFORCE
     try:
         await _dry_run(install, _sample(version, namespace, depends_on=_SAMPLE))
     except ApiError as error:

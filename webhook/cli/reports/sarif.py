@@ -7,10 +7,10 @@ from urllib.parse import quote
 
 from webhook import __version__
 from webhook.model.kube.raw import Json
-from webhook.model.rule import Rule
 from webhook.repository.contents import Unreached
 from webhook.repository.findings.cluster_report import ClusterReport, Result
 from webhook.repository.yaml.places import Place, shown
+from webhook.rules.registry import all_rules
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _FILE_RULES = {
@@ -30,7 +30,7 @@ def sarif_report(reports: Sequence[ClusterReport], unreached: Sequence[Unreached
         {
             "id": rule,
             "shortDescription": {
-                "text": rule.summary if isinstance(rule, Rule) else _FILE_RULES.get(rule, rule)
+                "text": all_rules()[rule].summary if rule in all_rules() else _FILE_RULES.get(rule, rule)
             },
         }
         for rule in sorted({result.rule for result in clusters})

@@ -111,10 +111,10 @@ def policy_status(
         in_force=last_good.model_dump(mode="json", by_alias=True, exclude_unset=True) if last_good else None,
         audit=AuditReport(
             total=len(findings),
-            rules=Counter(finding.rule.value for finding in findings),
+            rules=Counter(finding.rule for finding in findings),
             findings=[
                 ReportedFinding(
-                    rule=finding.rule.value,
+                    rule=finding.rule,
                     action=findings[finding].value,
                     kind=finding.kind.name,
                     object=finding.ref,

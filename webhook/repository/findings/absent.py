@@ -16,7 +16,11 @@ from webhook.repository.render.checkout import Checkouts
 from webhook.repository.render.variables import may_become
 from webhook.repository.yaml.places import SourceFile
 from webhook.rules.graph.missing_dependency import MISSING_DEPENDENCY
+from webhook.rules.graph.wrong_kind import WRONG_KIND
 from webhook.rules.near_names import names_near
+
+ABOUT_ABSENCE = frozenset({MISSING_DEPENDENCY.name, WRONG_KIND.name})
+"""The rules that miss an object. At admission that may be applied next, but `check` sees every file."""
 
 _ONLY_VARIABLES = re.compile(r"\$\{.*\}")
 _WRITTEN_NAME = re.compile(
@@ -48,7 +52,7 @@ class Absence:
         if not is_rendered:
             return (
                 "It may be outside these files."
-                if finding.rule == MISSING_DEPENDENCY and not is_typo
+                if finding.rule == MISSING_DEPENDENCY.name and not is_typo
                 else None
             )
         if not cluster.whole and (file := self._defined_elsewhere(kind, name_of(dependency))):

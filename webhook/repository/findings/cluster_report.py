@@ -16,7 +16,7 @@ from webhook.model.names import Action
 from webhook.model.objects import Target
 from webhook.model.stored.policy import PolicyError, PolicySpec
 from webhook.repository.contents import Cluster, Fault, FileRule, Unchecked
-from webhook.repository.findings.absent import Absence
+from webhook.repository.findings.absent import ABOUT_ABSENCE, Absence
 from webhook.repository.findings.cycles import few_cycles, masked_by_stored, new_cycles, newest_edge
 from webhook.repository.findings.live_merge import Live, merge_live
 from webhook.repository.findings.owners import check_moves, check_owners, rendered_contents
@@ -26,12 +26,18 @@ from webhook.repository.yaml.places import Manifest, Place
 from webhook.rules.checks import check_cluster, check_object
 from webhook.rules.graph.cycle import CYCLE, cycle_finding
 from webhook.rules.graph.dependency_graph import Edge
+from webhook.rules.graph.depth import DEPTH
 from webhook.rules.graph.index import ClusterIndex, index_of
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.lint.invalid_policy import ambiguous_time_findings, invalid_policy_finding
+from webhook.rules.lint.wait_deadlock import WAIT_DEADLOCK
 from webhook.rules.lint.worker_starvation import check_workers
 from webhook.rules.policy import Policy, parse_policy
-from webhook.rules.registry import all_rules
+
+# Their findings' paths are made of `dependsOn` entries, and the newest of those is blamed.
+_ABOUT_EDGES = ABOUT_ABSENCE | {CYCLE.name, DEPTH.name}
+# Their warnings are errors here, unless the policy's `lint` names the rule.
+_FAIL_CHECK = ABOUT_ABSENCE | {WAIT_DEADLOCK.name}
 
 
 class Severity(StrEnum):
@@ -111,7 +117,7 @@ class _Judge:
         spec, self._policy_from = self._policy_in_force(given)
         self._policy = Policy(spec)
         # Under this one, a rule that fails only `check` is off unless the policy gives it an action.
-        unset = {name: Action.OFF for name, rule in all_rules().items() if rule.fails_check}
+        unset = dict.fromkeys(_FAIL_CHECK, Action.OFF)
         self._explicit = Policy(spec.model_copy(update={"lint": unset | spec.lint}))
         self._before, self._absence = index_of(live.objects), Absence(cluster)
         self._stored = {_identity(finding) for finding in check_cluster(self._before, self._policy)}
@@ -193,7 +199,7 @@ class _Judge:
 
     def _result(self, finding: Finding, cluster_index: ClusterIndex) -> Result | None:
         kind, manifests = finding.kind, self._manifests
-        edges = list(pairwise(finding.path)) if finding.rule.about_edges else []
+        edges = list(pairwise(finding.path)) if finding.rule in _ABOUT_EDGES else []
         added = [edge for edge in edges if edge[1] not in self._before[kind].stored(edge[0])]
         places = {
             edge: held.edge_place(edge[1]) for edge in edges if (held := manifests.get((kind, edge[0])))
@@ -208,11 +214,11 @@ class _Judge:
         action = self._strictest(finding, judged, cluster_index)
         if action is Action.OFF:
             return None
-        if blamed and finding.rule == CYCLE:
+        if blamed and finding.rule == CYCLE.name:
             edges = edges[edges.index(blamed) :] + edges[: edges.index(blamed)]
             finding = cycle_finding(kind, [blamed[0], *(dependency for _, dependency in edges)])
-        excuse = self._absence.excuse(finding) if finding.rule.about_absence else None
-        if edges and not added and not finding.rule.about_absence:
+        excuse = self._absence.excuse(finding) if finding.rule in ABOUT_ABSENCE else None
+        if edges and not added and finding.rule not in ABOUT_ABSENCE:
             excuse = "The cluster has it already."
         if excuse:
             finding = finding.with_note(excuse)
@@ -226,7 +232,7 @@ class _Judge:
             place = manifest.place(*finding.field)
         steps = tuple(PathStep(*edge, places.get(edge)) for edge in edges if len(edges) > 1)
         ref = finding.ref.removeprefix("/")
-        key = finding.path if finding.rule.about_absence else finding.key or frozenset(finding.path)
+        key = finding.path if finding.rule in ABOUT_ABSENCE else finding.key or frozenset(finding.path)
         return Result(finding.rule, SEVERITIES[action], finding.message, place, kind.name, ref, steps, key)
 
     def _strictest(self, finding: Finding, refs: Iterable[str], cluster_index: ClusterIndex) -> Action:
@@ -244,7 +250,7 @@ class _Judge:
         labels = labels_of(manifest.object) if manifest else stored.labels if stored else {}
         annotations = annotations_of(manifest.object) if manifest else stored.annotations if stored else {}
         action = self._policy.settings(namespace_of(ref), labels).action(finding, annotations)
-        stricter = finding.rule.fails_check and not finding.advisory
+        stricter = finding.rule in _FAIL_CHECK and not finding.advisory
         if stricter and action is Action.WARN and not self._policy.spec.audit_only:
             is_chosen = self._explicit.settings(namespace_of(ref), labels).action(finding) is not Action.OFF
             return action if is_chosen else Action.ENFORCE
@@ -255,7 +261,7 @@ def _one_cycle_an_entry(results: list[Result]) -> list[Result]:
     """One wrong entry can close many cycles. The shortest of them says all there is to say."""
     kept: dict[object, Result] = {}
     for result in sorted(results, key=lambda result: len(result.steps)):
-        is_cycle = result.rule == CYCLE and result.steps
+        is_cycle = result.rule == CYCLE.name and result.steps
         kept.setdefault((result.kind, result.severity, result.steps[0]) if is_cycle else result, result)
     return list(kept.values())
 

@@ -23,7 +23,7 @@ _Node = tuple[Kind, str]
 
 def few_cycles(findings: list[Finding], action_of: Callable[[Finding], Hashable]) -> list[Finding]:
     """Keep the shortest few of each group of cycles that share objects, and all other findings."""
-    cycles = sorted((item for item in findings if item.rule == CYCLE), key=lambda item: len(item.path))
+    cycles = sorted((item for item in findings if item.rule == CYCLE.name), key=lambda item: len(item.path))
     if len(cycles) <= MOST_CYCLES_A_GROUP:
         return findings
     leaders: dict[_Node, _Node] = {}
@@ -36,7 +36,7 @@ def few_cycles(findings: list[Finding], action_of: Callable[[Finding], Hashable]
     for cycle in cycles:
         for ref in cycle.path[1:-1]:
             leaders[leader((cycle.kind, ref))] = leader((cycle.kind, cycle.ref))
-    kept, counts = [item for item in findings if item.rule != CYCLE], Counter[Hashable]()
+    kept, counts = [item for item in findings if item.rule != CYCLE.name], Counter[Hashable]()
     for cycle in cycles:
         group = (leader((cycle.kind, cycle.ref)), action_of(cycle))
         counts[group] += 1
@@ -47,7 +47,9 @@ def few_cycles(findings: list[Finding], action_of: Callable[[Finding], Hashable]
 
 def new_cycles(cluster: ClusterIndex, base: ClusterIndex, reported: list[Finding]) -> Iterator[Finding]:
     """Cycles through the edges that the base lacks. An old cycle among the same objects could mask them."""
-    named = {(item.kind, edge) for item in reported if item.rule == CYCLE for edge in pairwise(item.path)}
+    named = {
+        (item.kind, edge) for item in reported if item.rule == CYCLE.name for edge in pairwise(item.path)
+    }
     for kind, index in cluster.items():
         for ref, obj in index.objects.items() if index.graph.has_cycles else ():
             old = set(base[kind].stored(ref))

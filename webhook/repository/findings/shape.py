@@ -17,7 +17,25 @@ from webhook.repository.flux_setup import READY_EXPR_SINCE, FluxSetup
 from webhook.repository.render.variables import unresolved_in
 from webhook.repository.yaml.places import Manifest
 from webhook.repository.yaml.spaces import odd_space_in
+from webhook.rules.holds.window_overridden import WINDOW_OVERRIDDEN
+from webhook.rules.inject.invalid_annotation import INVALID_ANNOTATION
+from webhook.rules.lint.invalid_duration import INVALID_DURATION
+from webhook.rules.lint.invalid_policy import INVALID_POLICY
+from webhook.rules.lint.unknown_annotation import UNKNOWN_ANNOTATION
 from webhook.rules.near_names import names_near
+from webhook.rules.schedule.invalid_schedule import INVALID_SCHEDULE
+from webhook.rules.schedule.unknown_window import UNKNOWN_WINDOW
+
+# They judge the text in their field, so they are held back while that text has a `${variable}`.
+_JUDGE_A_VALUE = (
+    INVALID_ANNOTATION,
+    INVALID_DURATION,
+    INVALID_POLICY,
+    INVALID_SCHEDULE,
+    UNKNOWN_ANNOTATION,
+    UNKNOWN_WINDOW,
+    WINDOW_OVERRIDDEN,
+)
 
 _Problem = tuple[Field, str]
 
@@ -70,7 +88,7 @@ def unresolved_value(finding: Finding, manifest: Manifest) -> Unchecked | None:
     """A value that a rule calls invalid only because it still holds a variable."""
     field = finding.field
     keys = map(str, takewhile(lambda step: isinstance(step, str), field))
-    value = str(dig(manifest.object, *keys)) if finding.rule.judges_a_value else ""
+    value = str(dig(manifest.object, *keys)) if finding.declared in _JUDGE_A_VALUE else ""
     return _unresolved(manifest, field, value) if "${" in value else None
 
 

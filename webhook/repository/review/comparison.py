@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from webhook.kinds import FLUX_KINDS
 from webhook.model.kube.raw import name_of
-from webhook.model.rule import Rule
 from webhook.repository.contents import Cluster, Contents
+from webhook.repository.findings.absent import ABOUT_ABSENCE
 from webhook.repository.findings.cluster_report import ClusterChange, ClusterReport, Result
 from webhook.repository.review.revision import Revision
 from webhook.repository.yaml.documents import split_documents
@@ -44,7 +44,7 @@ class ChangedLines:
         yield from (
             place for place in places if any(place.line in hunk.new for hunk in self._diff(place.file))
         )
-        if isinstance(result.rule, Rule) and result.rule.about_absence and isinstance(result.key, tuple):
+        if result.rule in ABOUT_ABSENCE and isinstance(result.key, tuple):
             yield from self._where_it_went(result.kind, str(result.key[-1]), base)
         for place in places:
             document = _document_around(self._text(Path(place.file)), place.line)
@@ -133,12 +133,12 @@ def _compare(
 ) -> ClusterReport:
     edges, old_edges = _edges(report), _edges(base)
     known = Counter(map(_identity, base.results))
-    had_cycles = {(result.kind, result.severity) for result in base.results if result.rule == CYCLE}
+    had_cycles = {(result.kind, result.severity) for result in base.results if result.rule == CYCLE.name}
     new, old = list[Result](), list[Result]()
     for result in report.results:
         is_old = known[_identity(result)] > 0
         known[_identity(result)] -= 1
-        if result.rule == CYCLE and result.steps and (result.kind, result.severity) in had_cycles:
+        if result.rule == CYCLE.name and result.steps and (result.kind, result.severity) in had_cycles:
             # Removing one entry of a tangle can bring another of its cycles to light.
             is_old = all((step.dependent, step.dependency) in old_edges[result.kind] for step in result.steps)
         (old if is_old else new).append(result)

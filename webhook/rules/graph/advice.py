@@ -58,7 +58,7 @@ def for_denial(write: EdgeWrite, snapshot: GraphSnapshot, evidence: Evidence, fi
     if applier is None:
         return ""
     if not _could_undo(applier, finding, index):
-        return _TWO_OWNERS if finding.rule == CYCLE else _UNANNOUNCED
+        return _TWO_OWNERS if finding.rule == CYCLE.name else _UNANNOUNCED
     if applier.is_helm:
         return "" if evidence.attempt and evidence.attempt.installs else _UNANNOUNCED
     return _for_commit(evidence, finding, others) or (
@@ -79,7 +79,7 @@ def _for_commit(evidence: Evidence, finding: Finding, others: set[str]) -> str:
         for ref, below in pairwise(finding.path)
     ):
         return _EARLIER_ATTEMPT
-    if finding.rule != CYCLE and not commit.exact and not all(map(commit.has, others)):
+    if finding.rule != CYCLE.name and not commit.exact and not all(map(commit.has, others)):
         return _PRUNED
     return ""
 

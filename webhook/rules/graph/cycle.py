@@ -18,7 +18,6 @@ CYCLE = declare(
         field=("spec", "dependsOn"),
         set_by_graph_action=True,
         same_in_any_commit=True,
-        about_edges=True,
     )
 )
 

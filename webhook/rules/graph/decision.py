@@ -75,7 +75,7 @@ def _decide_after_pruning(
     settings = policy.settings(namespace_of(write.change.ref), write.labels)
     *others, denied = sorted(denial.rulings, key=lambda ruling: ruling.action is Action.ENFORCE)
     # That the policy has left Git is a guess from a missing dry run. A wrong guess must not cost a cycle.
-    if denied.finding.rule == CYCLE and settings.actions[CYCLE] is not Action.ENFORCE:
+    if denied.finding.rule == CYCLE.name and settings.actions[CYCLE.name] is not Action.ENFORCE:
         return denial
     decision = _decide(write._replace(policy=policy, settings=settings), snapshot, evidence)
     if not isinstance(decision, Admit):
@@ -173,7 +173,9 @@ def _judge_commit(
         return ConfirmPath(left.path)
     if not evidence.waited and snapshot.rests_on_reserved_edge(left):
         return AwaitStored(left)
-    may_guess = attempt and attempt.has_later_steps and finding.rule == CYCLE and action is not Action.ENFORCE
+    may_guess = (
+        attempt and attempt.has_later_steps and finding.rule == CYCLE.name and action is not Action.ENFORCE
+    )
     if may_guess and commit_violation(*given, later_steps=True) is None:
         return [_excused(finding, advice.STEPS_EXCUSE, action)]
     if set(left.path) != set(finding.path):
@@ -187,7 +189,7 @@ def _judge_helm_release(
     """Excuse a cycle that an upgrade could undo by removing one of the release's older edges."""
     action = write.settings.graph.helm_upgrades
     if (
-        finding.rule == CYCLE
+        finding.rule == CYCLE.name
         and action is not Action.ENFORCE
         and helm_may_reverse(snapshot.index, write.change, applier, write.settings)
     ):

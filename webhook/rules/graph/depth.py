@@ -15,7 +15,6 @@ DEPTH = declare(
         action=Action.ENFORCE,
         field=("spec", "dependsOn"),
         set_by_graph_action=True,
-        about_edges=True,
     )
 )
 

@@ -23,8 +23,6 @@ MISSING_DEPENDENCY = declare(
         kinds=FLUX_KINDS,
         action=Action.WARN,
         field=("spec", "dependsOn"),
-        about_edges=True,
-        about_absence=True,
     )
 )
 

@@ -15,8 +15,6 @@ WRONG_KIND = declare(
         kinds=FLUX_KINDS,
         action=Action.WARN,
         field=("spec", "dependsOn"),
-        about_edges=True,
-        about_absence=True,
     )
 )
 

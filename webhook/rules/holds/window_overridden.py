@@ -18,7 +18,6 @@ WINDOW_OVERRIDDEN = declare(
         kinds=FLUX_KINDS,
         action=Action.WARN,
         field=("metadata", "labels", WINDOW_LABEL),
-        judges_a_value=True,
     )
 )
 

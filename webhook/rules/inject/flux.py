@@ -99,7 +99,9 @@ def _relaxed_edges(kind: Kind, draft: Draft, default: Mode, settings: Settings) 
         modes = parse_modes(value, text(draft.original, "metadata", "namespace"))
     except ValueError:
         return {}
-    usable = settings.allowed_modes if settings.actions[MODE_NOT_ALLOWED] is Action.ENFORCE else set(Mode)
+    usable = (
+        settings.allowed_modes if settings.actions[MODE_NOT_ALLOWED.name] is Action.ENFORCE else set(Mode)
+    )
     chosen = {
         ref: modes.edges.get(ref, modes.default or default) for ref in dependencies_of(kind, draft.original)
     }

@@ -23,7 +23,6 @@ INVALID_ANNOTATION = declare(
         action=Action.ENFORCE,
         field=("metadata", "annotations"),
         same_in_any_commit=True,
-        judges_a_value=True,
     )
 )
 

@@ -18,7 +18,6 @@ INVALID_DURATION = declare(
         kinds=(DASHBOARD,),
         action=Action.ENFORCE,
         field=("spec", "resyncPeriod"),
-        judges_a_value=True,
     )
 )
 

@@ -18,7 +18,6 @@ INVALID_POLICY = declare(
         action=Action.ENFORCE,
         field=(),
         same_in_any_commit=True,
-        judges_a_value=True,
     )
 )
 

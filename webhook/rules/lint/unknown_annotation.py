@@ -27,7 +27,6 @@ UNKNOWN_ANNOTATION = declare(
         action=Action.WARN,
         field=("metadata", "annotations"),
         same_in_any_commit=True,
-        judges_a_value=True,
     )
 )
 

@@ -25,7 +25,6 @@ WAIT_DEADLOCK = declare(
         kinds=(*FLUX_KINDS, RESOURCE_SET),
         action=Action.WARN,
         field=("spec", "dependsOn"),
-        fails_check=True,
     )
 )
 
@@ -44,7 +43,7 @@ def findings(obj: FluxObject, context: Context) -> Iterator[Finding]:
     stored = context.cluster.find(obj.target)
     routine = stored is not None and _declared_needs(stored) == _declared_needs(obj)
     # A denial compares the old object's findings with the new one's, so both need the same search.
-    glance = routine and context.settings.actions[WAIT_DEADLOCK] is not Action.ENFORCE
+    glance = routine and context.settings.actions[WAIT_DEADLOCK.name] is not Action.ENFORCE
     if _asks_to_wait(obj) or not glance:
         yield from check(obj, context.cluster, _SEARCHED_IF_UNCHANGED if glance else _SEARCHED)
 

@@ -86,7 +86,7 @@ def _schedule_for(
     if not name:
         return []
     if name not in policy.windows:
-        return last or (_shut(obj) if settings.actions[UNKNOWN_WINDOW] is Action.ENFORCE else [])
+        return last or (_shut(obj) if settings.actions[UNKNOWN_WINDOW.name] is Action.ENFORCE else [])
     # A new label gets even a window that is too short, so that invalid-schedule denies the write.
     if is_too_short(obj, policy) and (last or name == window_of(old or {})):
         return last or _shut(obj)

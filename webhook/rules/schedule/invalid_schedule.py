@@ -24,7 +24,6 @@ INVALID_SCHEDULE = declare(
         action=Action.ENFORCE,
         field=("spec", "schedule"),
         same_in_any_commit=True,
-        judges_a_value=True,
     )
 )
 

@@ -22,7 +22,6 @@ UNKNOWN_WINDOW = declare(
         kinds=(*FLUX_KINDS, PROVIDER),
         action=Action.ENFORCE,
         field=("metadata", "labels", names.WINDOW_LABEL),
-        judges_a_value=True,
     )
 )
 
