@@ -13,7 +13,7 @@ from webhook.sandbox.incidents import replay
 from webhook.sandbox.samples import kustomization
 
 
-def test_a_tenant_gets_one_event_with_the_root_causes_name_and_none_of_its_error(
+def test_a_tenant_gets_one_event_with_no_error_and_no_name_from_a_strange_namespace(
     sandbox, stage, new_namespace
 ):
     infra = new_namespace("infra")
@@ -29,7 +29,9 @@ def test_a_tenant_gets_one_event_with_the_root_causes_name_and_none_of_its_error
     told = events(stage.api, stage.ns, "Blocked")
     assert sorted(event["involvedObject"]["name"] for event in told) == ["app", "config", "late"]
     for event in told:
-        assert f"is blocked by Kustomization {infra}/db (BuildFailed)." in event["message"]
+        names_it = event["involvedObject"]["name"] == "config"
+        assert (f"is blocked by Kustomization {infra}/db (BuildFailed)." in event["message"]) == names_it
+        assert (infra in event["message"]) == names_it
         assert "hunter" not in event["message"]
     assert events(stage.api, infra) == []
     assert sandbox.metric("fluxward_root_causes", cause="failed") >= 1

@@ -1,6 +1,7 @@
 """`fluxward why` with no object, and the waits other than `dependsOn`. The tests play Flux's part."""
 
 import json
+import re
 import time
 
 import pytest
@@ -16,6 +17,7 @@ from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.kube.duration import format_time, parse_time
 from webhook.model.kube.raw import name_of, ref_of
 from webhook.model.names import HELD
+from webhook.model.objects import Target
 from webhook.model.stored.hold import Hold
 from webhook.rules.explain.notices import notice
 from webhook.rules.explain.root_causes import WaitDiagnosis
@@ -287,11 +289,37 @@ def test_the_leader_keeps_blaming_a_workload_while_a_retry_hides_it():
 
 def test_a_retry_brings_no_second_event():
     retrying = running(history=[{"lastReconciledStatus": "ReconciliationFailed"}])
-    told = []
+    said = []
     for status in (unready("ReconciliationFailed"), retrying):
         diagnosis = diagnose(layer("app", waiting(), "db"), layer("db", status))
-        told.append(notice(diagnosis.context.cluster.all_objects()[0], diagnosis.causes[0].cause))
-    assert [bool(words) for words in told] == [True, False]
+        said.append(notice(diagnosis.context.cluster.all_objects()[0], diagnosis.causes[0].cause))
+    assert [bool(words) for words in said] == [True, False]
+
+
+def told(name, *objects):
+    diagnosis = diagnose(*objects)
+    obj = diagnosis.context.cluster.find(Target(KUSTOMIZATION.name, f"n/{name}"))
+    [root] = diagnosis.causes_of(obj.target)
+    return notice(obj, root.cause)[1]
+
+
+def test_an_event_names_only_what_lies_in_a_namespace_that_its_object_names():
+    objects = [
+        layer("near", waiting(), "rival/gateway"),
+        layer("far", waiting(), "near"),
+        stored(kustomization("rival/gateway", "merger"), waiting()),
+        stored(kustomization("rival/merger"), unready("BuildFailed")),
+        stored(repository("rival/fleet"), fetched()),
+    ]
+    assert "blocked by Kustomization rival/merger (BuildFailed)." in told("near", *objects)
+    assert not re.search("rival|merger|BuildFailed", told("far", *objects))
+    assert "(failed)" in told("far", *objects)
+
+
+def test_an_event_names_an_object_without_a_namespace_only_if_its_own_object_does():
+    objects = [layer("checks", late("Namespace/merger"), wait=True), layer("app", waiting(), "checks")]
+    assert "blocked by Namespace merger" in told("checks", *objects)
+    assert "merger" not in told("app", *objects)
 
 
 def custom_kind(group, kind, *versions, **spec):
