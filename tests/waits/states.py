@@ -1,7 +1,6 @@
 """Objects in the states that Flux leaves them in. Each status is a recording, which tests/flux checks."""
 
-from webhook.kinds import kind_of
-from webhook.kinds.flux import read_object
+from webhook.kinds import kind_of, read_applier
 from webhook.kinds.sources import SOURCE_KINDS, read_config, read_source
 from webhook.model.kinds import CONFIG_MAP, SECRET
 from webhook.model.kube.raw import name_of, ref_of, text
@@ -151,7 +150,7 @@ def holder(kind, ref, *keys, version=1, **marks):
 
 def view_of(*objects, hidden=()):
     """Returns the first object and a context of them all."""
-    flux = [read_object(kind, obj) for obj in objects if (kind := kind_of(obj))]
+    flux = [read_applier(kind, obj) for obj in objects if (kind := kind_of(obj))]
     context = WaitContext(index_of(flux), hidden=set(hidden))
     sources = {kind.name: kind for kind in SOURCE_KINDS}
     for obj in objects:

@@ -13,6 +13,7 @@ from webhook.model.kube.duration import format_time
 from webhook.model.names import DEPENDENCY_MODE, REQUESTED_AT, RESET_AT, WINDOW_LABEL
 from webhook.rules.explain.failed_runs import failed
 from webhook.sandbox import samples
+from webhook.sandbox.recordings import recorded
 
 LABEL = {WINDOW_LABEL: "night"}
 NIGHT = {"night": []}
@@ -25,7 +26,7 @@ def stage(api, ns):
     stage = Stage(api, ns)
     stage.put(repository(f"{ns}/fleet"), fetched())
     yield stage
-    for make in (samples.kustomization, samples.helm_release):
+    for make in (samples.kustomization, samples.helm_release, samples.resource_set):
         for obj in api.items(make(f"{ns}/any")):
             api.delete(obj)
 
@@ -88,6 +89,20 @@ def test_a_release_that_our_denial_stalled_is_reset(stage, api, ns, policy):
     stage.woken(release)
     marks = annotations(stage.live(release))
     assert marks[RESET_AT] == marks[REQUESTED_AT]
+
+
+def test_a_resource_set_is_woken_when_the_policy_gains_its_window(stage, api, ns, policy):
+    denied = api.apply(samples.kustomization(f"{ns}/app", labels=LABEL))
+    applier = stage.put(samples.resource_set(f"{ns}/set"), failure(denied))
+    assert_left_alone(stage, applier)
+    policy(windows=NIGHT)
+    assert stage.woken(applier).reason == "policy"
+
+
+def test_a_resource_set_is_woken_after_our_outage(stage, ns):
+    conditions = recorded("failures/kustomization-own-outage")["conditions"]
+    applier = stage.put(samples.resource_set(f"{ns}/set"), {"conditions": conditions})
+    assert stage.woken(applier).reason == "outage"
 
 
 def layer(ns, name, *dependencies, labels=(), **spec):

@@ -6,7 +6,17 @@ import json
 import pytest
 
 from tests.support import causes
-from tests.waits.states import condition, fetched, ready, repository, running, stored, unready, view_of
+from tests.waits.states import (
+    condition,
+    fetched,
+    ready,
+    repository,
+    running,
+    stored,
+    unready,
+    view_of,
+    waiting,
+)
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.workloads import WORKLOAD_KINDS, is_healthy_workload
 from webhook.model.failure_messages import (
@@ -30,9 +40,10 @@ from webhook.rules.wake.recovery import (
     recovery_request,
 )
 from webhook.rules.wake.relevance import ExpressionInput, HealthInput, visible_state
+from webhook.rules.wake.waking import wake_requests
 from webhook.sandbox import recordings
 from webhook.sandbox.recordings import recorded, recording
-from webhook.sandbox.samples import helm_release, kustomization
+from webhook.sandbox.samples import helm_release, kustomization, resource_set
 
 TENANT = "system:serviceaccount:n:deployer"
 START, GAP, RETRY_INTERVAL = 1_800_000_000.0, 2, 600
@@ -112,6 +123,20 @@ def test_by_default_only_our_own_refusal_is_reset(state):
 )
 def test_objects_that_are_left_alone(state, spec):
     assert request(failed(state, **spec), CHILD) is None
+
+
+def test_a_resource_set_is_woken_only_for_a_failure_of_our_making():
+    def woken(state, **marks):
+        applier = stored(resource_set("n/app", **marks), failed(state)["status"])
+        return bool(request(applier, CHILD))
+
+    states = [state for state in RECORDED if state.startswith("kustomization")]
+    assert list(filter(woken, states)) == ["kustomization-own-outage"]
+    assert not woken("kustomization-own-outage", annotations={"fluxcd.controlplane.io/reconcile": "disabled"})
+
+
+def test_a_resource_set_that_waits_is_left_to_its_operator():
+    assert list(wake_requests(*view_of(stored(resource_set("n/app"), waiting())))) == []
 
 
 def test_order_is_kept():

@@ -26,6 +26,7 @@ SPECS = (
         rendering=Rendering(has_templates=True),
         judged=True,
         injections=(Injection.PROVIDER_GUARD,),
+        woken=True,
         command="flux-operator {} resourceset",
         reconciler=Reconciler(name="flux-operator", workers=10, backs_off=True, is_ready=is_ready),
     ),

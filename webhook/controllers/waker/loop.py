@@ -85,19 +85,18 @@ class Waker:
         self._wakeups = PacedQueue(_RATE, _BURST, partial(self._wake, guess=False))
         self._guesses = PacedQueue(_GUESS_RATE, _GUESS_BURST, partial(self._wake, guess=True))
         self._cache.listeners.append(self._object_changed)
-        self._cache.other_listeners[RESOURCE_SET].append(self._set_changed)
+        self._cache.other_listeners[RESOURCE_SET].append(self._object_changed)
         try:
             async with asyncio.TaskGroup() as group:
                 for loop in (self._poller.run, self._wakeups.run, self._guesses.run, self._follow_policy):
                     group.create_task(loop())
                 await self._start_watches(group.create_task)
-                for kind, index in self._cache.cluster.items():
-                    for ref in index.objects:
-                        self._object_changed(kind, ref)
+                for obj in self._cache.cluster.all_objects():
+                    self._object_changed(obj.kind, obj.ref)
                 await self._plan_forever()
         finally:
             self._cache.listeners.remove(self._object_changed)
-            self._cache.other_listeners[RESOURCE_SET].remove(self._set_changed)
+            self._cache.other_listeners[RESOURCE_SET].remove(self._object_changed)
             self._waiters.clear()
             self.context = None
 
@@ -111,7 +110,7 @@ class Waker:
         return bool(summarize(obj).wait) or failure_reason(obj) not in (None, Recovery.OUTAGE)
 
     def _object_changed(self, kind: Kind, ref: str) -> None:
-        target, obj = Target(kind.name, ref), self._cache.cluster[kind].objects.get(ref)
+        obj = self._cache.cluster.find(target := Target(kind.name, ref))
         self._context.note_outcome(target, obj)
         if obj and self._takes(obj):
             self._enqueue(target)
@@ -126,9 +125,6 @@ class Waker:
 
     def _remembers(self, obj: FluxObject) -> bool:
         return obj.target in self._sender
-
-    def _set_changed(self, kind: Kind, ref: str) -> None:
-        self._waiters.object_changed(Target(kind.name, ref))
 
     def _source_changed(self, target: Target | None) -> None:
         """None stands for all of them."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from webhook.kinds import flux_kind, reconciler_of
+from webhook.kinds import FLUX_KINDS, flux_kind, reconciler_of
 from webhook.kinds.sources import Config, ControllerStatus, ObjectHealth, Source
 from webhook.model.names import Mode
 from webhook.model.objects import FluxObject, Input, Target
@@ -33,7 +33,12 @@ class WaitContext:
     """What failed each object's health checks, which its status forgets in a retry. The leader keeps it."""
 
     def note_outcome(self, target: Target, obj: FluxObject | None) -> None:
-        if obj and flux_kind(obj.kind).forgets_failure_in_retry and is_failing(obj):
+        if (
+            obj
+            and obj.kind in FLUX_KINDS
+            and flux_kind(obj.kind).forgets_failure_in_retry
+            and is_failing(obj)
+        ):
             self.retrying.add(target)
         elif not (obj and obj.progress.says("Ready", "Unknown")):
             self.retrying.discard(target)

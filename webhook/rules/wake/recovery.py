@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple, Self
 
-from webhook.kinds import APPLIER_KINDS, gives_up, reconciler_of
+from webhook.kinds import APPLIER_KINDS, FLUX_KINDS, gives_up, reconciler_of
 from webhook.kinds.sources import SOURCE_KINDS, Source
 from webhook.kinds.workloads import WORKLOAD_KINDS
 from webhook.model.digests import digest
@@ -111,7 +111,7 @@ _REASONS = {
     UnansweredWebhook: Recovery.WEBHOOK,
     OwnDenial: Recovery.POLICY,
 }
-# We made these releases stall, so resetting them needs no setting.
+# We caused these, so they also get a ResourceSet woken, and a stalled release reset without a setting.
 _OUR_DOING = (Recovery.OUTAGE, Recovery.POLICY)
 
 
@@ -138,11 +138,11 @@ class Outlook(NamedTuple):
 
 def recoverable_failure(obj: FluxObject, known: CauseIndex, *, reset_stalled: bool) -> Summary | None:
     """The object's failure, if we can tell when all of its causes have gone and may then wake it."""
-    failure = summarize(obj)
-    if not (failure.failed and failure.causes) or obj.remote or obj.suspended or obj.terminating:
+    failure, reason = summarize(obj), failure_reason(obj)
+    if reason is None or obj.remote or obj.suspended or obj.terminating:
         return None
     if failure.stalled:
-        if not gives_up(obj.kind) or not (reset_stalled or _reason_for(failure) in _OUR_DOING):
+        if not gives_up(obj.kind) or not (reset_stalled or reason in _OUR_DOING):
             return None
     elif _is_remediating(obj):
         return None
@@ -150,9 +150,10 @@ def recoverable_failure(obj: FluxObject, known: CauseIndex, *, reset_stalled: bo
 
 
 def failure_reason(obj: FluxObject) -> Recovery | None:
-    """None unless the object has failed in a way that we can explain."""
+    """None unless the object has failed in a way that we can explain, and may wake its kind for."""
     failure = summarize(obj)
-    return _reason_for(failure) if failure.failed and failure.causes else None
+    reason = _reason_for(failure) if failure.failed and failure.causes else None
+    return reason if obj.kind in FLUX_KINDS or reason in _OUR_DOING else None
 
 
 def _reason_for(failure: Summary) -> Recovery:

@@ -6,6 +6,7 @@ recovery.py does the same for failed objects, and pacing.py says when each wake-
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from webhook.kinds import FLUX_KINDS
 from webhook.kinds.sources import HELM_CHART
 from webhook.model import names
 from webhook.model.digests import digest
@@ -78,10 +79,10 @@ def least_gap(obj: FluxObject, settings: Settings) -> float | None:
 
 
 def wake_requests(obj: FluxObject, context: WaitContext) -> Iterator[WakeRequest]:
-    """For the object itself, and for the HelmChart that it installs from."""
+    """For the object itself, and for the HelmChart that it installs from. Never for a ResourceSet."""
     summary = summarize(obj)
     wait = summary.wait
-    if wait is None or obj.suspended or obj.terminating:
+    if wait is None or obj.kind not in FLUX_KINDS or obj.suspended or obj.terminating:
         return
     yield from _chart_requests(obj, context)
     # A wait can hide a failed release, and a wake-up would start that again.

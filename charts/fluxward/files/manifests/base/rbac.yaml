@@ -55,7 +55,7 @@ rules:
     resourceNames: [default]
     verbs: [patch]
   # A wait or a deadlock can run through a ResourceSet. An Event on one needs its uid. An empty patch gives
-  # one its guards when the policy gains a window.
+  # one its guards when the policy gains a window. One that failed on our outage or denial is woken.
   - apiGroups: [fluxcd.controlplane.io]
     resources: [resourcesets]
     verbs: [get, list, watch, patch]
