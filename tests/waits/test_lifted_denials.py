@@ -11,7 +11,7 @@ from webhook.kinds.flux import read_object
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.kube.duration import format_time
 from webhook.model.names import DEPENDENCY_MODE, REQUESTED_AT, RESET_AT, WINDOW_LABEL
-from webhook.rules.explain.failed_runs import failed
+from webhook.rules.explain.causes import failed
 from webhook.sandbox import samples
 from webhook.sandbox.recordings import recorded
 

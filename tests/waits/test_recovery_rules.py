@@ -17,8 +17,8 @@ from tests.waits.states import (
     view_of,
     waiting,
 )
+from webhook.kinds.health import WORKLOAD_KINDS, is_healthy_workload
 from webhook.kinds.helmrelease import HELM_RELEASE
-from webhook.kinds.workloads import WORKLOAD_KINDS, is_healthy_workload
 from webhook.model.failure_messages import (
     MissingKind,
     MissingNamespace,

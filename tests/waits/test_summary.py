@@ -3,7 +3,7 @@
 import pytest
 
 from tests.waits.states import condition, stored, unready, view_of
-from webhook.rules.explain.failed_runs import failed
+from webhook.rules.explain.causes import failed
 from webhook.rules.waits.states import State, state_of
 from webhook.rules.waits.summary import summarize
 from webhook.sandbox.recordings import recorded, recording

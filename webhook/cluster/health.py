@@ -5,9 +5,15 @@ import re
 from contextlib import suppress
 
 from webhook.cluster.client import ApiError, Client
-from webhook.kinds.health import pod_labels, read_controller, read_health, with_pod_error
-from webhook.kinds.sources import ControllerStatus, ObjectHealth
-from webhook.kinds.workloads import WORKLOAD_KINDS
+from webhook.kinds.health import (
+    WORKLOAD_KINDS,
+    ControllerStatus,
+    ObjectHealth,
+    pod_labels,
+    read_controller,
+    read_health,
+    with_pod_error,
+)
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import Json, entries, name_of, namespace_of, ref_of, text
 from webhook.model.objects import Target

@@ -1,7 +1,7 @@
 """Asking the API server whether the cause of a failure has gone. None of these requests stores anything."""
 
 from webhook.cluster.client import ApiError, Client
-from webhook.kinds.workloads import WORKLOAD_KINDS, is_healthy_workload
+from webhook.kinds.health import WORKLOAD_KINDS, is_healthy_workload
 from webhook.model.failure_messages import MissingKind, MissingRight, UnhealthyObject
 from webhook.model.kube.raw import dig, entries, text
 

@@ -8,10 +8,9 @@ from itertools import chain
 from webhook.cluster.client import ApiError, Client
 from webhook.cluster.health import HealthReader
 from webhook.kinds import APPLIER_KINDS, KINDS_BY_NAME, read_applier, reconciler_of
-from webhook.kinds.health import READY_AT_ONCE, checked_objects
+from webhook.kinds.health import READY_AT_ONCE, WORKLOAD_KINDS, checked_objects
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.sources import SOURCE_CONTROLLER, SOURCE_KINDS, read_config, read_source
-from webhook.kinds.workloads import WORKLOAD_KINDS
 from webhook.model.flux_status import with_long_messages
 from webhook.model.kinds import CONFIG_MAP, SECRET, Kind
 from webhook.model.kube.raw import Json, mapping, name_of, namespace_of, ref_of, text

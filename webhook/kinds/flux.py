@@ -8,8 +8,7 @@ import zlib
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from webhook.model.flux_status import read_flux_status
-from webhook.model.footprint import read_footprint
+from webhook.model.flux_status import read_flux_status, read_footprint
 from webhook.model.kinds import SECRET, Kind
 from webhook.model.kube.duration import parse_duration, parse_time
 from webhook.model.kube.raw import (

@@ -1,17 +1,16 @@
-"""Why an object of any kind fails a health check, in its own words.
+"""Whether an object of any kind passes a health check of Flux's, and if not, why, in its own words.
 
-workloads.py judges the usual kinds. The rest follow the general rule of kstatus, which Flux uses.
+The rules are those of kstatus, in fluxcd/cli-utils, and of Flux's own reader for Jobs.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from webhook.kinds import KINDS_BY_NAME
-from webhook.kinds.sources import ControllerStatus, ObjectHealth
-from webhook.kinds.workloads import WORKLOAD_KINDS, is_healthy_workload
 from webhook.model.flux_status import Condition, read_flux_status
-from webhook.model.kinds import POLICY
-from webhook.model.kube.raw import Json, dig, entries, integer, is_terminating, mapping, text
+from webhook.model.kinds import POLICY, Kind
+from webhook.model.kube.raw import Json, condition_of, dig, entries, integer, is_terminating, mapping, text
 from webhook.model.objects import Target
 
 # They have no status to wait for, so `why` does not read them.
@@ -36,6 +35,27 @@ _NAMESPACED = {
 }
 _STARTING = ("ContainerCreating", "PodInitializing")
 _CONCURRENT = re.compile(r"--concurrent[= ](\d{1,6})\b")
+_NO_DEADLINE = 2**31 - 1
+
+
+class ObjectHealth(NamedTuple):
+    """Any other object that something waits for, such as a Deployment."""
+
+    ready: bool
+    reason: str = ""
+    message: str = ""
+    since: float | None = None
+    failed: bool = False
+    """It reports an error, and is not merely still rolling out."""
+
+
+class ControllerStatus(NamedTuple):
+    """What the Deployment of one of Flux's controllers says of it."""
+
+    workers: int | None
+    """Its `--concurrent`, if that is set."""
+    down: ObjectHealth | None
+    """Why it has no ready pod. None if it has one."""
 
 
 def is_known_namespaced(api_version: str, name: str) -> bool:
@@ -137,3 +157,62 @@ def checked_objects(applier: Json) -> dict[Target, str]:
         target = Target(text(entry, "kind"), f"{text(entry, 'namespace')}/{text(entry, 'name')}")
         found[target] = text(entry, "apiVersion") or "apps/v1"
     return found
+
+
+def is_healthy_workload(kind: Kind, obj: Json) -> bool:
+    spec, status = mapping(obj, "spec"), mapping(obj, "status")
+    generation = integer(obj, "metadata", "generation")
+    if is_terminating(obj) or status.get("observedGeneration", generation) != generation:
+        return False
+    return _HEALTH[kind](spec, status)
+
+
+def _deployment(spec: Json, status: Json) -> bool:
+    progress = condition_of(status, "Progressing")
+    rolled_out = progress.get("status") == "True" and progress.get("reason") == "NewReplicaSetAvailable"
+    no_deadline = spec.get("progressDeadlineSeconds", _NO_DEADLINE) == _NO_DEADLINE
+    wanted = spec.get("replicas", 1)
+    return (
+        (rolled_out or no_deadline)
+        and condition_of(status, "Available").get("status") == "True"
+        and integer(status, "replicas") == wanted
+        and _reach(status, wanted, "updatedReplicas", "readyReplicas", "availableReplicas")
+    )
+
+
+def _stateful_set(spec: Json, status: Json) -> bool:
+    if text(spec, "updateStrategy", "type") == "OnDelete":
+        return True
+    wanted = spec.get("replicas", 1)
+    if integer(status, "replicas") != wanted or not _reach(status, wanted, "readyReplicas"):
+        return False
+    partition = dig(spec, "updateStrategy", "rollingUpdate", "partition")
+    if partition is not None:
+        return _reach(status, wanted - partition, "updatedReplicas")
+    same_revision = text(status, "currentRevision") == text(status, "updateRevision")
+    return same_revision and _reach(status, wanted, "currentReplicas")
+
+
+def _daemon_set(_: Json, status: Json) -> bool:
+    counts = ("currentNumberScheduled", "updatedNumberScheduled", "numberAvailable", "numberReady")
+    return "observedGeneration" in status and _reach(
+        status, integer(status, "desiredNumberScheduled"), *counts
+    )
+
+
+def _job(spec: Json, status: Json) -> bool:
+    return spec.get("suspend") is True or condition_of(status, "Complete").get("status") == "True"
+
+
+def _reach(status: Json, wanted: int, *counts: str) -> bool:
+    return all(integer(status, count) >= wanted for count in counts)
+
+
+_HEALTH: dict[Kind, Callable[[Json, Json], bool]] = {
+    Kind("apps", "Deployment", "deployments"): _deployment,
+    Kind("apps", "StatefulSet", "statefulsets"): _stateful_set,
+    Kind("apps", "DaemonSet", "daemonsets"): _daemon_set,
+    Kind("batch", "Job", "jobs"): _job,
+}
+WORKLOAD_KINDS = {kind.name: kind for kind in _HEALTH}
+"""By name, as a health check's message gives no group."""

@@ -61,26 +61,6 @@ class Config(NamedTuple):
     watched_by_flux: bool
 
 
-class ObjectHealth(NamedTuple):
-    """Any other object that something waits for, such as a Deployment."""
-
-    ready: bool
-    reason: str = ""
-    message: str = ""
-    since: float | None = None
-    failed: bool = False
-    """It reports an error, and is not merely still rolling out."""
-
-
-class ControllerStatus(NamedTuple):
-    """What the Deployment of one of Flux's controllers says of it."""
-
-    workers: int | None
-    """Its `--concurrent`, if that is set."""
-    down: ObjectHealth | None
-    """Why it has no ready pod. None if it has one."""
-
-
 SOURCE_GROUP = "source.toolkit.fluxcd.io"
 SOURCE_CONTROLLER = "source-controller"
 HELM_CHART = Kind(SOURCE_GROUP, "HelmChart", "helmcharts")

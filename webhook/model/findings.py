@@ -1,6 +1,7 @@
 """What a rule says about an object."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from webhook.model.kinds import Kind
@@ -74,8 +75,7 @@ class Finding:
 
 def plain(message: str) -> str:
     """Make text that holds users' words safe to echo: one printable line that Flux will not act on."""
-    if not message.isprintable():
-        message = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in message)
+    message = printable(message)
     return _DELETES_UNDER_FORCE.sub("-", message) if "immutable" in message else message
 
 
@@ -92,3 +92,13 @@ def quote(value: object) -> str:
 
 def arrows(path: tuple[str, ...] | list[str]) -> str:
     return " -> ".join(path)
+
+
+def printable(text: str) -> str:
+    """One line with no control characters, whatever a name or a path holds."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def first_few(items: Sequence[str], most: int) -> str:
+    """`a, b and 3 more`."""
+    return ", ".join(items[:most]) + (f" and {len(items) - most} more" if len(items) > most else "")

@@ -6,8 +6,7 @@ Helm values and templates are never kept, and of an inventory only its footprint
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from webhook.model.flux_status import FluxStatus
-from webhook.model.footprint import NO_FOOTPRINT, Footprint
+from webhook.model.flux_status import NO_FOOTPRINT, FluxStatus, Footprint
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import (
     Json,
@@ -141,3 +140,41 @@ def owners_of(labels: Json) -> tuple[Target, ...]:
     if not labels:
         return ()
     return tuple([Target(kind, ref) for kind in OWNER_LABELS if (ref := owner_of(labels, kind))])
+
+
+class ApiKind(NamedTuple):
+    """Any kind, also one that fluxward knows nothing else about."""
+
+    group: str
+    name: str
+
+
+class AppliedObject(NamedTuple):
+    """One object that rendering a repository shows, and the Kustomization or ResourceSet that applies it."""
+
+    owner: Target
+    group: str
+    kind: str
+    ref: str
+    """`/name` for an object with no namespace. It may hold an unresolved `${variable}`."""
+    step: int = 0
+    """The index of its step in a ResourceSet that has steps."""
+    defines: ApiKind | None = None
+    """The kind that a CustomResourceDefinition adds."""
+    prunable: bool = True
+    """False if a label or an annotation keeps its owner from deleting it."""
+    overwrites: bool = True
+    """False if a label or an annotation makes its owner leave an existing object as it is."""
+
+    @property
+    def target(self) -> Target:
+        return Target(self.kind, self.ref)
+
+    @property
+    def group_kind(self) -> ApiKind:
+        return ApiKind(self.group, self.kind)
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        """Equal for one object, whoever applies it."""
+        return self.group, self.kind, self.ref

@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from webhook.kinds.flux import dependencies_of
-from webhook.model.inventory import AppliedObject
 from webhook.model.kinds import POLICY, Kind
 from webhook.model.kube.raw import dig
-from webhook.model.objects import Target
+from webhook.model.objects import AppliedObject, Target
 from webhook.repository.flux_setup import FluxSetup
 from webhook.repository.yaml.places import Manifest, Place
 

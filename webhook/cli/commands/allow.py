@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from webhook.cli.options.cluster import add_kube_options, connect, duration, parse_object_name
-from webhook.cli.reports.terminal import print_text, printable
+from webhook.cli.reports.terminal import print_text
 from webhook.errors import FluxwardError
 from webhook.kinds import FLUX_KINDS
 from webhook.model import names
+from webhook.model.findings import printable
 from webhook.model.kinds import Kind
 from webhook.model.kube.duration import format_duration, format_time
 from webhook.model.kube.raw import annotations_of, namespace_of

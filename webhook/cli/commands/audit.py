@@ -11,11 +11,11 @@ from itertools import chain
 from webhook.cli.options.cluster import add_kube_options, connect
 from webhook.cli.options.output import add_output_option
 from webhook.cli.options.policy_file import add_policy_option, load_policy
-from webhook.cli.reports.audit import audit_report
 from webhook.cli.reports.data import json_report
 from webhook.cli.reports.markdown import markdown_report
 from webhook.cli.reports.sarif import sarif_report
 from webhook.cli.reports.terminal import print_lines, print_text
+from webhook.cli.reports.text import audit_report
 from webhook.errors import FluxwardError
 from webhook.kinds import APPLIER_KINDS
 from webhook.kinds.grafana import DASHBOARD

@@ -11,14 +11,13 @@ from webhook.cli.live_waits import LiveWaits, read_waits
 from webhook.cli.options.cluster import connect
 from webhook.cli.options.inputs import add_input_options, read_paths, wants_cluster
 from webhook.cli.options.output import add_output_option
-from webhook.cli.reports.markup import draw_dot, draw_mermaid
-from webhook.cli.reports.picture import Picture, picture_of
+from webhook.cli.reports.markup import draw_dot, draw_mermaid, draw_tree
+from webhook.cli.reports.picture import Picture, picture_of, waits_picture
 from webhook.cli.reports.svg import draw_svg
-from webhook.cli.reports.terminal import print_lines, print_text, printable
-from webhook.cli.reports.tree import draw_tree
-from webhook.cli.reports.waits_picture import waits_picture
+from webhook.cli.reports.terminal import print_lines, print_text
 from webhook.errors import FluxwardError
 from webhook.kinds import FLUX_KINDS, spec_of
+from webhook.model.findings import printable
 from webhook.model.kube.raw import name_of
 from webhook.model.objects import OWNER_LABELS, FluxObject, Target
 from webhook.repository.contents import FileRule

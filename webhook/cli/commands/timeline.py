@@ -9,14 +9,14 @@ from collections import Counter
 
 from webhook.cli.options.cluster import add_kube_options, connect
 from webhook.cli.options.output import add_output_option
-from webhook.cli.reports.terminal import counted, print_lines, print_text, printable
+from webhook.cli.reports.terminal import counted, print_lines, print_text
 from webhook.cli.reports.timeline import timeline_json, timeline_text
 from webhook.cli.reports.waterfall import draw_waterfall
 from webhook.errors import FluxwardError
 from webhook.kinds import APPLIER_KINDS, KINDS_BY_NAME, read_applier
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.kinds.sources import SOURCE_KINDS, read_source
-from webhook.model.findings import quote
+from webhook.model.findings import printable, quote
 from webhook.model.kube.raw import name_of, namespace_of
 from webhook.model.objects import FluxObject, Target
 from webhook.rules.explain.timeline import Timeline, read_run_history, timeline_of

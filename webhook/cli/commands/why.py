@@ -9,9 +9,10 @@ from webhook.cli.live_waits import LiveWaits, read_waits, unread_by
 from webhook.cli.options.cluster import add_kube_options, connect, parse_object_name
 from webhook.cli.options.output import add_output_option, collect_rarely
 from webhook.cli.reports.root_causes import causes_json, is_blocked, object_report, scope_report
-from webhook.cli.reports.terminal import print_lines, print_text, printable
+from webhook.cli.reports.terminal import print_lines, print_text
 from webhook.errors import FluxwardError
 from webhook.kinds import APPLIER_KINDS
+from webhook.model.findings import printable
 from webhook.model.kinds import Kind
 from webhook.model.objects import FluxObject
 from webhook.rules.explain.root_causes import WaitDiagnosis

@@ -8,7 +8,8 @@ from dataclasses import replace
 from webhook.cli.options.cluster import add_kube_options, connect
 from webhook.cli.options.output import add_output_option
 from webhook.cli.reports.holds import as_json, as_text
-from webhook.cli.reports.terminal import print_text, printable
+from webhook.cli.reports.terminal import print_text
+from webhook.model.findings import printable
 from webhook.model.kube.raw import namespace_of
 from webhook.rules.holds.status import HoldOverview
 

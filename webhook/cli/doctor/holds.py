@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 
 from webhook.cli.doctor.diagnosis import Diagnosis, InstallUnderTest, fault, note, ok
 from webhook.cluster.holds.release import find_holds
+from webhook.model.findings import first_few
 from webhook.model.stored.break_glass import BREAK_GLASS, is_switched_off
 from webhook.rules.holds.context import Coverage
 
@@ -15,9 +16,7 @@ async def check_holds(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
         yield ok("Nothing is held.")
         return
     coverage = Coverage.of(install.configurations.values())
-    names = ", ".join(sorted(str(obj.target) for obj in held)[:_MOST_NAMED])
-    if len(held) > _MOST_NAMED:
-        names += f" and {len(held) - _MOST_NAMED} more"
+    names = first_few(sorted(str(obj.target) for obj in held), _MOST_NAMED)
     if not coverage.armed or any(map(is_switched_off, coverage.hooks)):
         yield fault(
             f"No hook protects these held objects, so deleting one would orphan its workload: {names}.",

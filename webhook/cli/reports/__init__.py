@@ -1,1 +1,1 @@
-"""What `check` and `graph` print: reports and drawings."""
+"""What the commands print: reports and drawings."""

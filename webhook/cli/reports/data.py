@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from webhook.cli.reports.mutations import changes
+from webhook.cli.reports.digest import changes
 from webhook.kinds import FLUX_KINDS
 from webhook.model.kube.raw import Json
 from webhook.repository.contents import Skip, Unreached

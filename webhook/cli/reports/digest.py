@@ -1,12 +1,13 @@
-"""What the reports for people say, with each thing said once however many clusters share it."""
+"""What the formats of `check`'s report share. Each thing is said once, however many clusters have it."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from webhook.cli.reports.terminal import counted
 from webhook.kinds import FLUX_KINDS
+from webhook.model.findings import first_few
 from webhook.repository.contents import Unchecked
 from webhook.repository.findings.cluster_report import ClusterReport, Result, Severity
 
@@ -38,9 +39,7 @@ class Section:
         entries = [report.cluster.entry for report in self.reports]
         if len(entries) == 1:
             return entries[0]
-        rest = len(entries) - _CLUSTERS_NAMED
-        named = ", ".join(entries[:_CLUSTERS_NAMED]) + (f" and {rest} more" if rest > 0 else "")
-        return f"In {len(entries)} clusters ({named})"
+        return f"In {len(entries)} clusters ({first_few(entries, _CLUSTERS_NAMED)})"
 
     @property
     def is_empty(self) -> bool:
@@ -134,3 +133,26 @@ def _edge_changes(report: ClusterReport) -> Iterator[EdgeChange]:
         (("+", report.change.added_edges), ("-", report.change.removed_edges)) if report.change else ()
     ):
         yield from (EdgeChange(sign, kind, *edge) for kind in edges for edge in edges[kind])
+
+
+class FieldChange(NamedTuple):
+    field: str
+    old: Any
+    """None where the field is added."""
+    new: Any
+    """None where it is removed."""
+
+
+def changes(old: Any, new: Any, field: str = "") -> Iterator[FieldChange]:
+    """What a mutation changes. It shares the rest, so Helm values and dashboards are never walked."""
+    if old is new:
+        return
+    if isinstance(new, dict) and isinstance(old, dict | None):
+        for key in (old or {}) | new:
+            step = f".{key}" if key.isidentifier() else f'["{key}"]'
+            yield from changes((old or {}).get(key), new.get(key), f"{field}{step}".removeprefix("."))
+    elif isinstance(new, list) and isinstance(old, list) and len(old) == len(new):
+        for index, item in enumerate(new):
+            yield from changes(old[index], item, f"{field}[{index}]")
+    elif old != new:
+        yield FieldChange(field, old, new)

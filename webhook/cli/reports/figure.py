@@ -8,8 +8,7 @@ from xml.sax.saxutils import escape
 
 from webhook.cli.reports.layout import lay_out
 from webhook.cli.reports.picture import CYCLE, FILLS, LINE, LONGEST, Picture
-from webhook.cli.reports.terminal import printable
-from webhook.model.findings import shorten
+from webhook.model.findings import printable, shorten
 from webhook.model.kube.raw import name_of, namespace_of
 from webhook.rules.graph.dependency_graph import Edge
 from webhook.rules.waits.states import State

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from webhook.cli.reports.digest import Section, comparison_of, folded, sections_of, totals_of
-from webhook.cli.reports.terminal import counted, printable
+from webhook.cli.reports.terminal import counted
+from webhook.model.findings import printable
 from webhook.repository.contents import Unreached
 from webhook.repository.findings.cluster_report import ClusterReport, Severity
 

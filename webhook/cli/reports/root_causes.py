@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from webhook.cli.reports.terminal import Line, counted
+from webhook.model.findings import first_few
 from webhook.model.kube.duration import format_duration, format_time
 from webhook.model.kube.raw import Json
 from webhook.model.objects import FluxObject, Target
@@ -110,7 +111,7 @@ def _cause(diagnosis: WaitDiagnosis, root: RootCause, now: float | None, *, coun
     yield [(f"  {cause.what}", "")]
     rows = {
         "Way": _way(diagnosis, root),
-        "Blocks": _some(_short(root.blocks)) if count else "",
+        "Blocks": first_few(_short(root.blocks), _MOST_LISTED) if count else "",
         "Next": _retry(cause, now),
         "Fix": cause.advice,
     }
@@ -156,12 +157,8 @@ def _short(targets: list[Target]) -> list[str]:
     ]
 
 
-def _some(items: Sequence[str]) -> str:
-    more = f" and {len(items) - _MOST_LISTED} more" if len(items) > _MOST_LISTED else ""
-    return ", ".join(items[:_MOST_LISTED]) + more
-
-
 def _unseen(unseen: Sequence[str]) -> Iterator[Line]:
     if unseen:
         yield []
-        yield [("Unchecked", "cyan"), (f": could not read {_some(unseen)}. A cause may lie there.", "")]
+        listed = first_few(unseen, _MOST_LISTED)
+        yield [("Unchecked", "cyan"), (f": could not read {listed}. A cause may lie there.", "")]

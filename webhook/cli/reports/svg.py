@@ -8,9 +8,10 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from webhook.cli.reports.figure import BOX_HEIGHT, Figure, arrow, box, box_width, draw_part, xml
-from webhook.cli.reports.picture import CYCLE, INK, LINE, LONGEST, Picture, reach
+from webhook.cli.reports.picture import CYCLE, INK, LINE, LONGEST, Picture
 from webhook.cli.reports.terminal import counted
 from webhook.rules.graph.dependency_graph import Edge
+from webhook.rules.waits.traversal import breadth_first
 
 _MARGIN, _PART_GAP, _CELL_GAP, _LINE_HEIGHT = 24, 28, 8, 20
 # About the width of a page of documentation. A part is turned on its side to come nearer to it.
@@ -126,9 +127,8 @@ def _parts(picture: Picture, edges: list[Edge]) -> list[Figure]:
     for edge in edges:
         leaving.setdefault(edge[0], []).append(edge)
     while leaving:
-        refs = sorted(
-            reach([next(iter(leaving))], lambda ref: (*graph.dependencies(ref), *graph.dependents(ref)))
-        )
+        start = next(iter(leaving))
+        refs = sorted(breadth_first([start], lambda ref: (*graph.dependencies(ref), *graph.dependents(ref))))
         own = [edge for ref in refs for edge in leaving.pop(ref, [])]
         figure = draw_part(picture, refs, own, sideways=True)
         if figure.width > _PAGE_WIDTH:

@@ -4,13 +4,10 @@ import os
 import sys
 from collections.abc import Iterable
 
+from webhook.model.findings import printable
+
 Line = list[tuple[str, str]]
 """Pieces of text, each with a rich style."""
-
-
-def printable(text: str) -> str:
-    """One line with no control characters, whatever a name or a path holds."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def counted(count: int, noun: str) -> str:

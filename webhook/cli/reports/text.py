@@ -1,15 +1,17 @@
-"""The report for people. Each finding starts with `file:line:`, which editors and terminals link."""
+"""What `check` and `audit` print for people."""
 
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from webhook.cli.reports.digest import comparison_of, contents_of, folded, sections_of, totals_of
-from webhook.cli.reports.mutations import changes
+from webhook.cli.reports.digest import changes, comparison_of, contents_of, folded, sections_of, totals_of
 from webhook.cli.reports.terminal import Line, counted
+from webhook.model.findings import first_few
+from webhook.model.kube.raw import namespace_of
 from webhook.repository.contents import Skip, Unreached
 from webhook.repository.findings.cluster_report import ClusterReport, Result, Severity
+from webhook.rules.registry import all_rules
 
 _STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "yellow", Severity.NOTE: "blue"}
 _SKIPS = {
@@ -21,6 +23,7 @@ _SKIPS = {
 _EDGE_STYLES = {"+": "green", "-": "red"}
 _IN_CLUSTER = "(in the cluster)"
 _OBJECTS_NAMED = 3
+_SHOWN_A_RULE, _SHOWN_NAMESPACES = 3, 4
 
 
 def text_report(
@@ -31,6 +34,7 @@ def text_report(
     verbose: bool,
     unreached: Sequence[Unreached] = (),
 ) -> Iterator[Line]:
+    """Each finding starts with `file:line:`, which editors and terminals link."""
     yield from _unreached(unreached)
     for section in sections_of(reports):
         alone = section.reports[0] if len(section.reports) == 1 else None
@@ -61,8 +65,7 @@ def _unreached(unreached: Sequence[Unreached]) -> Iterator[Line]:
             names = [
                 f"{item.kind} {item.ref}" if item.kind else "a document that does not parse" for item in items
             ]
-            rest = f" and {len(names) - _OBJECTS_NAMED} more" if len(names) > _OBJECTS_NAMED else ""
-            yield [(f"  {items[0].place}: {', '.join(names[:_OBJECTS_NAMED])}{rest}", "dim")]
+            yield [(f"  {items[0].place}: {first_few(names, _OBJECTS_NAMED)}", "dim")]
         yield []
 
 
@@ -104,3 +107,41 @@ def _summary(
         rest.append(f"{counted(len(skipped), 'file')} skipped ({each})")
     failed = any(result.severity is Severity.ERROR for report in reports for result in report.results)
     return [(errors, "bold red" if failed else "bold green"), (f", {', '.join(rest)}", "")]
+
+
+def audit_report(report: ClusterReport, unseen: Sequence[str], *, verbose: bool) -> Iterator[Line]:
+    """A live cluster's findings, grouped by rule so that hundreds still fit on a screen."""
+    groups: dict[tuple[Severity, str], list[Result]] = {}
+    for result in report.results:
+        groups.setdefault((result.severity, result.rule), []).append(result)
+    yield [(report.cluster.entry, "bold"), (f": policy from {report.policy_from}", "")]
+    for (severity, rule), results in sorted(
+        groups.items(), key=lambda item: (list(Severity).index(item[0][0]), -len(item[1]))
+    ):
+        yield []
+        yield [
+            (rule, "bold"),
+            (": ", ""),
+            (counted(len(results), severity), _STYLES[severity]),
+            (f". {all_rules()[rule].summary}.", ""),
+        ]
+        shown = results if verbose else results[:_SHOWN_A_RULE]
+        yield from ([(f"  {result.message}", "")] for result in shown)
+        if rest := results[len(shown) :]:
+            yield [(f"  ... and {len(rest)} more, in {_namespaces(rest)}. --rule {rule} lists them.", "dim")]
+    yield []
+    if unseen:
+        yield [("unchecked", "cyan"), (f": could not read {', '.join(unseen)}.", "")]
+    found = Counter(result.severity for result in report.results)
+    rest_counts = "".join(
+        f", {counted(found[severity], severity)}" for severity in (Severity.WARNING, Severity.NOTE)
+    )
+    errors = found[Severity.ERROR]
+    yield [(counted(errors, "error"), "bold red" if errors else "bold green"), (rest_counts, "")]
+
+
+def _namespaces(results: list[Result]) -> str:
+    counts = Counter(namespace_of(result.ref) for result in results)
+    listed = ", ".join(f"{name} ({count})" for name, count in counts.most_common(_SHOWN_NAMESPACES))
+    others = len(counts) - _SHOWN_NAMESPACES
+    return f"{listed} and {counted(others, 'other namespace')}" if others > 0 else listed

@@ -70,3 +70,7 @@ def version_of(obj: Json) -> int:
 
 def is_terminating(obj: Json) -> bool:
     return bool(dig(obj, "metadata", "deletionTimestamp"))
+
+
+def condition_of(status: Json, name: str) -> Json:
+    return next((item for item in entries(status, "conditions") if item.get("type") == name), {})

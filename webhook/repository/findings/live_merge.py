@@ -6,7 +6,7 @@ from typing import NamedTuple
 from webhook.kinds.flux import read_object
 from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.model.footprint import footprint_of
+from webhook.model.flux_status import footprint_of
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import name_of, namespace_of
 from webhook.model.objects import FluxObject, Target

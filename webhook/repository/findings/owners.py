@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator
 from webhook.kinds import FLUX_KINDS, KINDS_BY_NAME
 from webhook.kinds.sources import EXTERNAL_ARTIFACT, SOURCE_GROUP
 from webhook.model.findings import Finding
-from webhook.model.inventory import ApiKind, AppliedObject
 from webhook.model.kube.raw import dig, entries, name_of, namespace_of, text
-from webhook.model.objects import Target
+from webhook.model.objects import ApiKind, AppliedObject, Target
 from webhook.model.stored.policy import PolicySpec
 from webhook.repository.contents import Cluster
 from webhook.repository.discovery.sources import BOOTSTRAP

@@ -1,10 +1,9 @@
 """Turning a rendered object into its line in the inventory."""
 
 from webhook.kinds import SPECS
-from webhook.model.inventory import ApiKind, AppliedObject
 from webhook.model.kinds import CRD, Kind
 from webhook.model.kube.raw import Json, annotations_of, labels_of, name_of, namespace_of, text
-from webhook.model.objects import OWNER_LABELS, Target
+from webhook.model.objects import OWNER_LABELS, ApiKind, AppliedObject, Target
 from webhook.repository.yaml.places import Manifest
 
 _KNOWN = {(kind.group, kind.name): kind for kind in (*SPECS, CRD)}

@@ -11,7 +11,7 @@ from webhook.model.kinds import CONFIG_MAP, SECRET, Kind
 from webhook.model.kube.raw import name_of
 from webhook.model.names import Mode
 from webhook.model.objects import OWNER_LABELS, FluxObject, Requirement, Target
-from webhook.rules.explain import causes, failed_runs, input_causes
+from webhook.rules.explain import causes, input_causes
 from webhook.rules.explain.causes import Category, Cause
 from webhook.rules.waits.needs import Goal, Milestone, Need, NeedsGraph, Via
 from webhook.rules.waits.states import (
@@ -99,7 +99,7 @@ class DirectCauses:
             # A ResourceSet stalls when a provider is missing, where Flux would wait.
             absent = [item for item in obj.requirements if "inputsFrom" in item.field]
             found = [held for item in absent for held in self._of_requirement(goal, obj, item)]
-            yield from found or [self._with_workload_errors(failed_runs.failed(obj), obj)]
+            yield from found or [self._with_workload_errors(causes.failed(obj), obj)]
         else:
             yield from list(self._of_start(goal, obj)) or [self._unexplained(obj)]
 
@@ -112,7 +112,7 @@ class DirectCauses:
         if summary.wait is Wait.VALUES or not dependencies:
             yield from input_causes.absent_inputs(obj, context)
         if summary.wait and summary.error:
-            yield failed_runs.failed(obj)
+            yield causes.failed(obj)
 
     def _of_dependencies(self, goal: Goal, obj: FluxObject) -> Iterator[DirectCause]:
         for item in obj.requirements:
@@ -210,7 +210,7 @@ class DirectCauses:
         began = obj.progress.failing_since or running_since(obj)
         found = [_dated(item, began) for item in found]
         if not summarize(obj).running:
-            return found or [failed_runs.recovered(obj)]
+            return found or [causes.recovered(obj)]
         own = self._running(obj)
         if own.category is Category.RUNNING:  # its timeout has not passed, so a slow workload is no fault yet
             found = [self._unless_failed(item) for item in found]
@@ -263,7 +263,7 @@ class DirectCauses:
     def _running(self, obj: FluxObject) -> Cause:
         cause = self._controller_down(obj) or causes.running(obj, self._now)
         retrying = cause.category is Category.RUNNING and current(obj, "Ready") and is_failing(obj)
-        return failed_runs.failed(obj) if retrying else cause
+        return causes.failed(obj) if retrying else cause
 
     def _failed_workloads(self, obj: FluxObject) -> list[Cause]:
         """Helm says nothing of them until its timeout."""

@@ -3,7 +3,8 @@
 import shlex
 from collections.abc import Iterator
 
-from webhook.kinds.sources import HELM_CHART, ObjectHealth, Source
+from webhook.kinds.health import ObjectHealth
+from webhook.kinds.sources import HELM_CHART, Source
 from webhook.model.kube.raw import name_of, namespace_of
 from webhook.model.objects import FluxObject, Requirement, Target
 from webhook.model.rule import field_name

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from webhook.model.findings import first_few
 from webhook.model.kube.duration import format_duration
 from webhook.rules.explain.timeline import Timeline, TimelineRow
 from webhook.rules.waits.states import State
@@ -68,8 +69,7 @@ def _own_work(row: TimelineRow) -> float:
 
 
 def _names(rows: list[TimelineRow]) -> str:
-    more = f" and {len(rows) - _MOST_NAMED} more" if len(rows) > _MOST_NAMED else ""
-    return ", ".join(row.obj.ref for row in rows[:_MOST_NAMED]) + more
+    return first_few([row.obj.ref for row in rows], _MOST_NAMED)
 
 
 def seconds_text(seconds: float) -> str:

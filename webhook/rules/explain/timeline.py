@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from webhook.kinds import spec_of
 from webhook.model.kube.duration import parse_duration, parse_time
-from webhook.model.kube.raw import Json, dig, entries, integer, text
+from webhook.model.kube.raw import Json, condition_of, dig, entries, integer, mapping, text
 from webhook.model.names import Mode
 from webhook.model.objects import FluxObject, Target
 from webhook.model.stored.hold import hold_of
@@ -51,7 +51,7 @@ def read_run_history(obj: Json) -> RunHistory:
     runs = (
         [_release(history[0], obj)] if history and "lastDeployed" in history[0] else map(_snapshot, history)
     )
-    healthy = text(_condition(obj, "Healthy"), "message")
+    healthy = text(condition_of(mapping(obj, "status"), "Healthy"), "message")
     return RunHistory(
         runs=tuple(filter(None, runs)),
         created=parse_time(dig(obj, "metadata", "creationTimestamp")),
@@ -79,7 +79,7 @@ def _snapshot(entry: Json) -> PastRuns | None:
 
 def _release(entry: Json, obj: Json) -> PastRuns | None:
     """Helm stamps a release when it starts on it."""
-    start, released = parse_time(entry.get("lastDeployed")), _condition(obj, "Released")
+    start, released = parse_time(entry.get("lastDeployed")), condition_of(mapping(obj, "status"), "Released")
     if start is None:
         return None
     seconds = parse_duration(dig(obj, "status", "lastAttemptedReleaseActionDuration"))
@@ -87,10 +87,6 @@ def _release(entry: Json, obj: Json) -> PastRuns | None:
         seconds = max(0, (parse_time(released.get("lastTransitionTime")) or start) - start)
     succeeded = entry.get("status") == "deployed" and released.get("status") != "False"
     return PastRuns(start + seconds, start + seconds, seconds, 1, succeeded, "")
-
-
-def _condition(obj: Json, name: str) -> Json:
-    return next((item for item in entries(obj, "status", "conditions") if item.get("type") == name), {})
 
 
 # A run restarts the interval, which Flux shortens by up to 5% at random.

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.findings import Finding
-from webhook.model.inventory import AppliedObject
 from webhook.model.kinds import Kind
 from webhook.model.names import Action
-from webhook.model.objects import FluxObject, Target
+from webhook.model.objects import AppliedObject, FluxObject, Target
 from webhook.model.rule import Rule
 from webhook.model.stored.policy import PolicySpec
 from webhook.rules.graph.index import ClusterIndex

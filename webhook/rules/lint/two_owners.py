@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.kinds.resourceset import RESOURCE_SET
 from webhook.model.findings import Finding
-from webhook.model.inventory import AppliedObject
 from webhook.model.kinds import Kind
 from webhook.model.names import Action
+from webhook.model.objects import AppliedObject
 from webhook.model.rule import Rule
 from webhook.rules.registry import declare
 

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from webhook.kinds import FLUX_KINDS, KINDS_BY_NAME, planned_children
-from webhook.kinds.health import is_known_namespaced
+from webhook.kinds.health import WORKLOAD_KINDS, is_known_namespaced
 from webhook.kinds.resourceset import RESOURCE_SET, read_resource_set
-from webhook.kinds.workloads import WORKLOAD_KINDS
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import Json, name_of, namespace_of, ref_of

@@ -6,7 +6,18 @@ from webhook.kinds.resourceset import PROVIDER
 from webhook.model import names
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
-from webhook.model.kube.raw import Json, annotations_of, entries, integer, name_of, namespace_of, ref_of, text
+from webhook.model.kube.raw import (
+    Json,
+    annotations_of,
+    condition_of,
+    entries,
+    integer,
+    mapping,
+    name_of,
+    namespace_of,
+    ref_of,
+    text,
+)
 from webhook.model.names import Action
 from webhook.model.rule import Rule
 from webhook.rules.providers.schedules import has_exported
@@ -29,7 +40,7 @@ def findings(kind: Kind, obj: Json, context: Context) -> Iterator[Finding]:
     if context.now is None or not _is_skipping(obj):
         return
     ref = ref_of(obj)
-    ready = next((item for item in entries(obj, "status", "conditions") if item.get("type") == "Ready"), {})
+    ready = condition_of(mapping(obj, "status"), "Ready")
     if not has_exported(obj):
         problem = "it has exported nothing and its schedule is shut, so a ResourceSet finds no inputs in it."
     elif integer(ready, "observedGeneration") < integer(obj, "metadata", "generation"):

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from webhook.kinds import FLUX_KINDS, flux_kind, reconciler_of
-from webhook.kinds.sources import Config, ControllerStatus, ObjectHealth, Source
+from webhook.kinds.health import ControllerStatus, ObjectHealth
+from webhook.kinds.sources import Config, Source
 from webhook.model.names import Mode
 from webhook.model.objects import FluxObject, Input, Target
 from webhook.rules.graph.index import ClusterIndex

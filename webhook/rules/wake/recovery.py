@@ -8,8 +8,8 @@ from enum import StrEnum
 from typing import NamedTuple, Self
 
 from webhook.kinds import APPLIER_KINDS, FLUX_KINDS, gives_up, reconciler_of
+from webhook.kinds.health import WORKLOAD_KINDS
 from webhook.kinds.sources import SOURCE_KINDS, Source
-from webhook.kinds.workloads import WORKLOAD_KINDS
 from webhook.model.digests import digest
 from webhook.model.failure_messages import (
     FailureCause,
