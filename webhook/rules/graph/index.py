@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from webhook.kinds import APPLIER_KINDS, FLUX_KINDS, planned_children, read_applier
-from webhook.kinds.dashboard import Dashboard, DashboardIndex, read_dashboard
-from webhook.kinds.grafana import DASHBOARD
+from webhook.kinds.grafana import DASHBOARD, Dashboard, DashboardIndex, read_dashboard
 from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import Json, mapping, name_of, namespace_of, ref_of

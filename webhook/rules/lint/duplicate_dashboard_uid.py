@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from webhook.kinds.dashboard import read_dashboard
-from webhook.kinds.grafana import DASHBOARD
+from webhook.kinds.grafana import DASHBOARD, read_dashboard
 from webhook.model.findings import Finding, quote
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import Json, mapping, ref_of, text
