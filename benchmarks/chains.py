@@ -18,14 +18,14 @@ from statistics import median
 
 from benchmarks.flux_rig import Fleet, Graph, Rig, longest_path, rig
 from benchmarks.report import Row
+from tests.support.flux_samples import CHAIN
 from webhook.kinds import kind_of
 from webhook.kinds.flux import dependencies_of
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.kube.raw import name_of, ref_of
 from webhook.rules.inject.flux import tuned_seconds
-from webhook.sandbox.crds import load_documents
 from webhook.sandbox.flux import VARIABLE, flux_folder
-from webhook.sandbox.flux_samples import CHAIN
+from webhook.sandbox.manifests import load_documents
 
 _SMANA = Path(__file__).resolve().parents[2] / "shared" / "corpus" / "smana" / "objects.yaml"
 _ROUNDS = {"chain": 21, "smana": 5}

@@ -20,7 +20,7 @@ from tests.support import causes
 from tests.support.flux_history import History
 from webhook.errors import FluxwardError
 from webhook.model.kube.raw import Json, name_of, ref_of, text
-from webhook.sandbox import flux_samples, samples
+from webhook.sandbox import samples
 from webhook.sandbox.flux import VARIABLE, flux_folder, ready_condition
 from webhook.sandbox.flux_git import Files
 
@@ -108,7 +108,7 @@ class ColdStart:
             "tenants": [causes.binding(team, account) for team in teams],
             "releases": [self._release(f"{name}/release-{n}", f"chart-{n}") for n in range(_RELEASES)],
             "database": [
-                flux_samples.config_map(f"{name}-data/settings"),
+                samples.config_map(f"{name}-data/settings"),
                 self._release(f"{name}/database", "chart-database"),
             ],
         }
@@ -116,12 +116,12 @@ class ColdStart:
         for n, group in enumerate(groups):
             layers[f"operator-{n}"] = [
                 causes.widget_crd(group),
-                flux_samples.config_map(f"{name}-operators/{n}"),
+                samples.config_map(f"{name}-operators/{n}"),
             ]
         for n in range(_CONFIGS):
             layers[f"config-{n}"] = [causes.widget(groups[n % _OPERATORS], f"{teams[n % _TEAMS]}/config-{n}")]
         for n in range(_APPS):
-            layers[f"app-{n}"] = [flux_samples.config_map(f"{teams[n % _TEAMS]}/app-{n}")]
+            layers[f"app-{n}"] = [samples.config_map(f"{teams[n % _TEAMS]}/app-{n}")]
         for n in range(_RELEASES):
             charts |= causes.chart_of(
                 f"chart-{n}", causes.widget(groups[n % _OPERATORS], f"{name}/release-{n}")

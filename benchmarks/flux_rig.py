@@ -14,12 +14,13 @@ from typing import Any, NamedTuple
 
 from prometheus_client.parser import text_string_to_metric_families
 
+from tests.support import flux_samples
 from tests.support.flux_history import History, Seen
 from webhook.model.kube.duration import parse_duration
 from webhook.model.kube.raw import text
-from webhook.sandbox import flux_samples, samples
+from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.flux import SOURCE_API, Flux, ready_condition
+from webhook.sandbox.flux import SOURCE_API, Flux, install_graph, ready_condition
 from webhook.sandbox.flux_git import Files
 from webhook.sandbox.processes import LOOPBACK, wait_for
 
@@ -90,7 +91,7 @@ class Rig:
         self.api.apply(release).checked()
         time.sleep(delay)
         sent = time.monotonic()
-        self.api.create(flux_samples.config_map("late/values", {"values.yaml": "greeting: hi"})).checked()
+        self.api.create(samples.config_map("late/values", {"values.yaml": "greeting: hi"})).checked()
         installing = history.first(
             "the install", lambda seen: "Running 'install'" in text(ready_condition(seen.obj), "message"), 300
         )
@@ -129,12 +130,12 @@ class Fleet:
         **spec: Any,
     ) -> None:
         """`contents` gives the files of each commit by its number, from 0. By default all layers change."""
-        self._contents = contents or partial(flux_samples.layers, namespace, graph)
+        self._contents = contents or partial(samples.layers, namespace, graph)
         if contents:
             rig.flux.push(f"{namespace}/fleet", contents(0))
         self._rig, self._namespace, self._graph = rig, namespace, graph
         annotations = {"fluxward.io/dependency-mode": mode} if mode else None
-        flux_samples.install_graph(rig.flux, namespace, graph, annotations=annotations, **spec)
+        install_graph(rig.flux, namespace, graph, annotations=annotations, **spec)
         self._layers = History(rig.api, samples.kustomization(f"{namespace}/any"))
         self._source = History(rig.api, samples.sample(SOURCE_API, "GitRepository", f"{namespace}/any"))
         self._finished = time.monotonic()

@@ -14,11 +14,11 @@ from statistics import median
 from benchmarks.flux_rig import Fleet, Rig, rig
 from benchmarks.machine import progress
 from benchmarks.report import Row
+from tests.support import flux_samples
+from tests.support.flux_samples import CHAIN
 from webhook.rules.inject.flux import tuned_seconds
-from webhook.sandbox import flux_samples
 from webhook.sandbox.flux import VARIABLE, flux_folder
 from webhook.sandbox.flux_git import Files
-from webhook.sandbox.flux_samples import CHAIN
 
 _ROUNDS = 3
 _CHANGED = {"app": ["apps"], "all": list(CHAIN)}

@@ -9,12 +9,13 @@ from typing import NamedTuple
 from benchmarks.machine import cpu_seconds, fresh_sandbox, megabytes, percentile, progress, seed
 from benchmarks.report import Row
 from benchmarks.reviews import adding_edge, send
+from tests.support import recordings
 from tests.support.direct import Direct
 from webhook.model.kube.duration import format_time
 from webhook.model.kube.raw import Json, integer, ref_of, text
 from webhook.model.names import HELD, NAMESPACE
 from webhook.model.stored.hold import Hold, stored_hold
-from webhook.sandbox import recordings, samples
+from webhook.sandbox import samples
 from webhook.sandbox.api import collection_of
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.processes import wait_for

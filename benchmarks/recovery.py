@@ -16,11 +16,11 @@ from typing import Any, NamedTuple
 from benchmarks.flux_rig import rig
 from benchmarks.machine import progress
 from benchmarks.report import Row
-from tests.support import causes
+from tests.support import causes, flux_samples
 from tests.support.flux_history import History, Seen
 from webhook.model.kube.raw import Json, text
 from webhook.model.names import OFF, REQUESTED_AT, REQUEUE_AFTER
-from webhook.sandbox import flux_samples, samples
+from webhook.sandbox import samples
 from webhook.sandbox.flux import VARIABLE, Flux, flux_folder, ready_condition
 from webhook.sandbox.processes import LOOPBACK, wait_for
 
@@ -50,20 +50,18 @@ class _Failures:
         return partial(self._apply, causes.widget_crd(f"{name}.example.com"))
 
     def namespace(self, name: str) -> Callable[[], float]:
-        self._add(name, flux_samples.config_map(f"{name}/settings"))
+        self._add(name, samples.config_map(f"{name}/settings"))
         return partial(self._apply, samples.namespace(name))
 
     def rights(self, name: str) -> Callable[[], float]:
         self._api.apply(samples.namespace(name)).checked()
-        self._add(name, flux_samples.config_map(f"{name}/settings"), serviceAccountName="deployer")
+        self._add(name, samples.config_map(f"{name}/settings"), serviceAccountName="deployer")
         account = {"kind": "ServiceAccount", "name": "deployer", "namespace": _NAMESPACE}
         return partial(self._apply, causes.binding(name, account))
 
     def child(self, name: str) -> Callable[[], float]:
         """The release stalls on a namespace that does not exist, which fails its parent at once."""
-        self._files |= causes.chart_of(
-            f"chart-{name}", flux_samples.config_map(f"{{{{ .Values.into }}}}/{name}")
-        )
+        self._files |= causes.chart_of(f"chart-{name}", samples.config_map(f"{{{{ .Values.into }}}}/{name}"))
         chart = {"spec": {"chart": f"chart-{name}", "sourceRef": self._source}}
         release = partial(flux_samples.release, f"{_NAMESPACE}/{name}", chart=chart)
         self._new.append(release(values={"into": "nowhere"}))
@@ -129,7 +127,7 @@ class _Failures:
             "name": name,
             "namespace": _NAMESPACE,
         }
-        self._add(name, flux_samples.config_map(f"{_NAMESPACE}/{name}-parent"), healthChecks=[check])
+        self._add(name, samples.config_map(f"{_NAMESPACE}/{name}-parent"), healthChecks=[check])
 
     def _apply(self, obj: Json) -> float:
         sent = time.monotonic()

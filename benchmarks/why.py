@@ -12,11 +12,11 @@ from benchmarks.decisions import layered
 from benchmarks.machine import fresh_sandbox, seed
 from benchmarks.report import Row
 from benchmarks.reviews import as_stored
+from tests.support.recordings import recorded
 from webhook.errors import FluxwardError
 from webhook.model.kube.raw import Json
 from webhook.sandbox import tools
 from webhook.sandbox.flux import SOURCE_API
-from webhook.sandbox.recordings import recorded
 from webhook.sandbox.samples import kustomization, sample
 
 _OBJECTS, _APPLIED, _ROUNDS, _LIMIT = 2000, 20, 5, 3.0

@@ -14,7 +14,7 @@ from tests.support.release import ROOT
 from tests.support.resyncs import status_of
 from webhook.kinds.grafana import GRAFANA_GROUP
 from webhook.model.kinds import Kind
-from webhook.sandbox import crds, manifests, samples
+from webhook.sandbox import manifests, samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.storm import resync
 
@@ -55,7 +55,7 @@ def test_check_sarif_and_the_policy_know_the_new_rule(copy):
 
 def test_a_cluster_warns_by_the_new_rule_and_drops_the_new_kinds_resyncs(copy, tmp_path, monkeypatch):
     monkeypatch.setattr(manifests, "shipped_root", lambda: copy)
-    monkeypatch.setattr(crds, "RESYNCING_KINDS", (PLAYLIST,))
+    monkeypatch.setattr(manifests, "RESYNCING_KINDS", (PLAYLIST,))
     monkeypatch.setenv("PYTHONPATH", str(copy))
     with Sandbox(tmp_path) as box:
         assert warned(box.api.create(samples.kustomization("default/a", prune=False)), "never-prunes")

@@ -12,11 +12,11 @@ from pydantic import BaseModel
 
 from benchmarks.__main__ import NAMES
 from tests.support.incidents import fluxward
+from tests.support.recordings import replay
 from webhook.cli.main import COMMANDS, build_parser
 from webhook.model.stored.policy import PolicySpec
 from webhook.rules.registry import all_rules
 from webhook.sandbox import samples
-from webhook.sandbox.incidents import replay
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

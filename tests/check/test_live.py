@@ -4,9 +4,9 @@ import pytest
 
 from tests.check.files import ENTRY, cluster, hr, ks
 from tests.support.helpers import eventually
+from tests.support.recordings import recorded
 from tests.waits.states import fetched, repository
 from webhook.sandbox import samples
-from webhook.sandbox.recordings import recorded
 
 
 @pytest.fixture

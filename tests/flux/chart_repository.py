@@ -7,7 +7,7 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from webhook.sandbox import flux_samples
+from tests.support import flux_samples
 from webhook.sandbox.processes import LOOPBACK
 
 

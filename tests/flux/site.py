@@ -3,11 +3,12 @@
 import subprocess
 import time
 
+from tests.support import flux_samples
 from tests.support.helpers import annotations, eventually
 from webhook.model.kube.raw import dig, text
 from webhook.model.names import DEPENDENCY_MODE, REQUESTED_AT
 from webhook.rules.wake.pacing import read_wakeup
-from webhook.sandbox import flux_samples, samples, tools
+from webhook.sandbox import samples, tools
 from webhook.sandbox.flux import ready_condition
 
 PATIENCE = 90
@@ -22,7 +23,7 @@ class Site:
         return self.flux.commit(self.source, files)
 
     def layers(self, names, version):
-        return flux_samples.layers(self.ns, names, version)
+        return samples.layers(self.ns, names, version)
 
     def kustomization(self, name, *dependencies, mode=None, **spec):
         spec = {"path": name, "interval": "1h", **_marks(mode), **spec}
@@ -40,7 +41,7 @@ class Site:
 
     def delivered(self, name, key="version"):
         """A value in a ConfigMap that Flux has applied, or None."""
-        return dig(self.live(flux_samples.config_map(f"{self.ns}/{name}")), "data", key)
+        return dig(self.live(samples.config_map(f"{self.ns}/{name}")), "data", key)
 
     def until(self, attempt):
         return eventually(attempt, PATIENCE)

@@ -10,10 +10,11 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import flux_samples
 from tests.support.helpers import events
 from tests.support.recording import assert_recorded
 from webhook.model.kube.raw import entries, text, version_of
-from webhook.sandbox import flux_samples, samples
+from webhook.sandbox import samples
 from webhook.sandbox.flux import ready_condition
 
 BEFORE, REVERSED = {"a": [], "b": ["a"]}, {"a": ["b"], "b": []}

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from tests.support import flux_samples
 from tests.support.helpers import annotations, owned_by
 from webhook.model.kube.raw import entries
-from webhook.sandbox import flux_samples
 
 
 def children(site, edges):

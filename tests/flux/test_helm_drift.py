@@ -4,10 +4,11 @@ import json
 
 import pytest
 
+from tests.support import flux_samples
 from tests.support.helpers import annotations, events
 from tests.support.windows import opening_in
 from webhook.model.names import DEPENDENCY_MODE
-from webhook.sandbox import flux_samples, samples
+from webhook.sandbox import samples
 
 ONCE = {"dependencyMode": "once"}
 

@@ -9,10 +9,11 @@ import time
 import pytest
 
 from tests.flux.site import PATIENCE, Site
+from tests.support import flux_samples
 from tests.support.helpers import events, eventually
 from tests.support.incidents import assert_explained, deployment, fluxward, record_incident
 from webhook.model.names import DEPENDENCY_MODE
-from webhook.sandbox import flux_samples, samples
+from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import SOURCE_API, Flux, ready_condition
 from webhook.sandbox.processes import LOOPBACK
@@ -277,7 +278,7 @@ def entry(obj):
 @pytest.fixture
 def resource_set(site, flux_operator):
     site.commit(site.layers(["child", "first", "second", "middle"], 0))
-    content = [flux_samples.config_map(f"{site.ns}/from-set")]
+    content = [samples.config_map(f"{site.ns}/from-set")]
     timeout = {"fluxcd.controlplane.io/reconcileTimeout": "30s"}
 
     def make(name, *needs, **spec):
@@ -298,7 +299,7 @@ def test_sets_that_wait_for_each_other(site, resource_set):
 def test_sets_that_need_each_other_only_to_exist_converge(site, resource_set):
     sets = [
         resource_set("a", resource_set("b")),
-        resource_set("b", resource_set("a"), resources=[flux_samples.config_map(f"{site.ns}/b")]),
+        resource_set("b", resource_set("a"), resources=[samples.config_map(f"{site.ns}/b")]),
     ]
     for obj in sets:
         obj["spec"]["dependsOn"][0]["ready"] = False
@@ -340,7 +341,7 @@ def test_a_step_that_waits_for_a_later_one(site, resource_set):
 
 
 def test_an_entry_with_no_namespace(site, resource_set):
-    obj = resource_set("set", site.apply(flux_samples.config_map(f"{site.ns}/there")))
+    obj = resource_set("set", site.apply(samples.config_map(f"{site.ns}/there")))
     del obj["spec"]["dependsOn"][0]["namespace"]
     site.reaches(site.apply(obj), "DependencyNotReady")
     explained(site, "entry-has-no-namespace")

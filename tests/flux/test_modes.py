@@ -5,8 +5,9 @@ import time
 
 import pytest
 
+from tests.support import flux_samples
 from webhook.model.kube.raw import text
-from webhook.sandbox import flux_samples, samples
+from webhook.sandbox import samples
 from webhook.sandbox.flux import ready_condition
 
 MODES = ("strict", "settled", "once")
@@ -38,7 +39,7 @@ def who_goes(site, apps, version):
 
 
 def refused_by_the_api_server(site):
-    return {"db/config.yaml": flux_samples.config_map(f"{site.ns}/db", {"not a key": ""})}
+    return {"db/config.yaml": samples.config_map(f"{site.ns}/db", {"not a key": ""})}
 
 
 def test_every_mode_waits_for_a_kustomization_that_was_never_applied(site):
@@ -67,7 +68,7 @@ def test_only_strict_waits_for_a_kustomization_that_is_running(site, apps):
     site.until(lambda: ready_condition(site.live(db))["status"] == "Unknown")
     assert who_goes(site, apps, 1) == {"settled", "once"}
 
-    site.apply(flux_samples.config_map(f"{site.ns}/gate"))
+    site.apply(samples.config_map(f"{site.ns}/gate"))
     site.until(lambda: site.delivered("strict") == "1")
 
 

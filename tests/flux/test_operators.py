@@ -1,13 +1,13 @@
 """The sandbox runs Flux Operator and grafana-operator."""
 
 from webhook.model.kube.raw import text
-from webhook.sandbox import flux_samples, samples
+from webhook.sandbox import samples
 
 
 def test_a_resource_set_applies_what_its_provider_fetched(flux_operator, site, ns):
     flux_operator.inputs[f"{ns}/versions"] = [{"id": "1", "version": "1.0.0"}]
     site.apply(flux_operator.provider(f"{ns}/versions"))
-    template = flux_samples.config_map(f"{ns}/app", {"version": "<< inputs.version >>"})
+    template = samples.config_map(f"{ns}/app", {"version": "<< inputs.version >>"})
     site.apply(samples.resource_set(f"{ns}/app", inputsFrom=[{"name": "versions"}], resources=[template]))
     site.until(lambda: site.delivered("app") == "1.0.0")
 

@@ -4,10 +4,11 @@ import time
 from collections import Counter
 
 from tests.support.flux_history import History
+from tests.support.flux_samples import CHAIN
 from tests.support.helpers import annotations
 from webhook.model.kube.raw import text
 from webhook.model.names import REQUESTED_AT
-from webhook.sandbox.flux_samples import CHAIN, install_graph
+from webhook.sandbox.flux import install_graph
 
 GRAPH = CHAIN | {"cache": ["controllers"], "shop": ["apps", "cache", "bootstrap"]}
 

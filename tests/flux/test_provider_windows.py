@@ -14,7 +14,7 @@ from tests.support.windows import guard, opening_in
 from webhook.model.kube.raw import dig, entries, text
 from webhook.model.names import FORCE_AT, INJECTED, REQUESTED_AT, WINDOW_LABEL
 from webhook.rules.providers.schedules import schedule_digest
-from webhook.sandbox import flux_samples, samples
+from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import ready_condition
 from webhook.sandbox.operators import FluxOperator
@@ -84,12 +84,12 @@ def delivering(site, **spec):
 
 
 def dependent(site, name, entry):
-    resources = [flux_samples.config_map(f"{site.ns}/{name}")]
+    resources = [samples.config_map(f"{site.ns}/{name}")]
     return samples.resource_set(f"{site.ns}/{name}", dependsOn=[entry], resources=resources)
 
 
 def workload(site):
-    return site.live(flux_samples.config_map(f"{site.ns}/db")).get("metadata", {})
+    return site.live(samples.config_map(f"{site.ns}/db")).get("metadata", {})
 
 
 def test_the_workload_keeps_its_uid_when_a_commit_moves_its_version_to_a_shut_provider(site, versions):

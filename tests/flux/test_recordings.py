@@ -4,9 +4,10 @@ import json
 
 import pytest
 
+from tests.support import flux_samples
 from tests.support.recording import Recorder
 from webhook.model.names import REQUEUE_AFTER
-from webhook.sandbox import flux_samples, samples
+from webhook.sandbox import samples
 from webhook.sandbox.flux import SOURCE_API
 
 UNWOKEN = {"annotations": {REQUEUE_AFTER: "off"}}
@@ -45,7 +46,7 @@ def stalled_release(site):
 def test_a_kustomization_that_has_never_been_applied(site):
     seen = Recorder(site.api, site.kustomization(""), "kustomization")
     files = site.layers(["db", "unhealthy", "variables"], 0) | {"bad/config.yaml": "kind: [unfinished"}
-    refused = {"refused/config.yaml": flux_samples.config_map("absent/db")}
+    refused = {"refused/config.yaml": samples.config_map("absent/db")}
     site.commit(files | refused | chart_with_a_test(site))
     variables = {"substituteFrom": [{"kind": "ConfigMap", "name": "vars"}]}
     elsewhere = {"kind": "GitRepository", "name": "absent"}
@@ -107,9 +108,7 @@ def chart_with_a_test(site):
 
     def refused_if(value, name, **marks):
         key = f"{{{{ if .Values.{value} }}}}not a {{{{ end }}}}key"
-        return json.dumps(
-            flux_samples.config_map(f"{site.ns}/{{{{ .Release.Name }}}}-{name}", {key: ""}, **marks)
-        )
+        return json.dumps(samples.config_map(f"{site.ns}/{{{{ .Release.Name }}}}-{name}", {key: ""}, **marks))
 
     return flux_samples.chart() | {
         "chart/templates/more.yaml": refused_if("refused", "more"),

@@ -5,11 +5,11 @@ import time
 
 import pytest
 
-from tests.support import causes
+from tests.support import causes, flux_samples
 from tests.support.helpers import annotations
 from tests.support.recording import assert_recorded
 from webhook.model.names import RESET_AT
-from webhook.sandbox import flux_samples, samples
+from webhook.sandbox import samples
 from webhook.sandbox.flux import SOURCE_API
 
 
@@ -58,8 +58,8 @@ def test_a_missing_crd(site):
 def test_a_missing_namespace_and_a_release_that_it_stalled(site, policy):
     late = f"{site.ns}-late"
     site.commit(
-        {"app/config.yaml": flux_samples.config_map(f"{late}/a")}
-        | causes.chart_of("chart", flux_samples.config_map(f"{late}/b"))
+        {"app/config.yaml": samples.config_map(f"{late}/a")}
+        | causes.chart_of("chart", samples.config_map(f"{late}/b"))
     )
     app, release = site.apply(site.kustomization("app")), site.apply(site.release("app"))
     replace = {late: "late"}
@@ -79,7 +79,7 @@ def test_a_missing_namespace_and_a_release_that_it_stalled(site, policy):
 def test_a_stalled_release_that_has_since_waited_for_its_values(site, policy):
     late = f"{site.ns}-late"
     site.commit(causes.chart_of("chart", config_map_in(late)))
-    values = site.apply(flux_samples.config_map(f"{site.ns}/values", {"values.yaml": ""}))
+    values = site.apply(samples.config_map(f"{site.ns}/values", {"values.yaml": ""}))
     release = site.apply(site.release("app", valuesFrom=[{"kind": "ConfigMap", "name": "values"}]))
     stalled(site, release)
     site.api.delete(values).checked()
@@ -97,7 +97,7 @@ def test_a_stalled_release_that_has_since_waited_for_its_values(site, policy):
 def test_an_upgrade_that_was_rolled_back(site, policy):
     late = f"{site.ns}-late"
     optional = "{{- if .Values.more }}\n" + config_map_in(late) + "{{- end }}\n"
-    site.commit(causes.chart_of("chart", flux_samples.config_map(f"{site.ns}/a"), optional))
+    site.commit(causes.chart_of("chart", samples.config_map(f"{site.ns}/a"), optional))
     rolls_back = {"upgrade": {"remediation": {"remediateLastFailure": True}}}
     site.reaches(site.apply(site.release("app", **rolls_back)), "InstallSucceeded")
     policy(overrides=[{"match": {"namespaces": [site.ns]}, "wake": {"resetStalled": True}}])
@@ -153,7 +153,7 @@ def test_a_parent_is_woken_once_after_the_last_of_its_children(site, flux_operat
         samples.sample(SOURCE_API, "GitRepository", f"{site.ns}/late", spec=spec),
         site.kustomization("layer", sourceRef={"kind": "GitRepository", "name": "late"}),
         samples.resource_set(
-            f"{site.ns}/set", dependsOn=[gate], resources=[flux_samples.config_map(f"{site.ns}/b")]
+            f"{site.ns}/set", dependsOn=[gate], resources=[samples.config_map(f"{site.ns}/b")]
         ),
     ]
     site.commit({"parent/children.yaml": children})
@@ -162,7 +162,7 @@ def test_a_parent_is_woken_once_after_the_last_of_its_children(site, flux_operat
     assert all(f"{child['kind']}/{site.ns}/" in str(message) for child in children)
 
     site.flux.commit(f"{site.ns}/late", site.layers(["layer"], 1))
-    site.apply(flux_samples.config_map(f"{site.ns}/gate"))
+    site.apply(samples.config_map(f"{site.ns}/gate"))
     for child in children[-2:]:
         site.reaches(child, "ReconciliationSucceeded")
     for workload in workloads:
@@ -207,7 +207,7 @@ def silent_webhook(site):
                 webhooks=[hook],
             )
         )
-        site.until(lambda: not site.api.apply(flux_samples.config_map(f"{site.ns}/a"), dry_run=True).ok)
+        site.until(lambda: not site.api.apply(samples.config_map(f"{site.ns}/a"), dry_run=True).ok)
         yield configuration
         site.api.delete(configuration)
 

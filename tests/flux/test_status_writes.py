@@ -16,8 +16,8 @@ from webhook.model.kube.raw import dig, entries, text
 from webhook.model.names import STATUS_HEARTBEAT
 from webhook.sandbox import manifests, samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.grafana_server import PLAYLIST_API
 from webhook.sandbox.operators import GrafanaOperator
+from webhook.sandbox.stand_ins import PLAYLIST_API
 
 FAST = {"resyncPeriod": "1s"}
 RULE = {"uid": "up", "title": "up", "condition": "A", "data": [{}], "for": "1m"}

@@ -4,10 +4,11 @@ import json
 import time
 
 from tests.flux.site import Site
+from tests.support import flux_samples
 from tests.support.incidents import fluxward, record_incident
-from webhook.sandbox import flux_samples, samples
+from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.flux import Flux
+from webhook.sandbox.flux import Flux, install_graph
 
 GRAPH = {
     "crds": [],
@@ -26,7 +27,7 @@ def test_a_commit_is_traced_along_its_critical_path_with_no_fluxward_installed(f
         Flux(sandbox, [f"--requeue-dependency={RETRY}s"]) as own,
     ):
         site = Site(own, "stock-flux")
-        flux_samples.install_graph(own, site.ns, GRAPH)
+        install_graph(own, site.ns, GRAPH)
         site.apply(site.kustomization("databases", "operators", wait=True))
         time.sleep(1)  # so that the next revision's second is its own
         changed = site.layers(["operators", "shop", "blog"], 1) | {

@@ -5,9 +5,10 @@ import time
 import pytest
 
 from tests.flux.registry import registry
+from tests.support import flux_samples
 from webhook.cli.main import main
 from webhook.model.names import REQUEUE_AFTER
-from webhook.sandbox import flux_samples, samples
+from webhook.sandbox import samples
 from webhook.sandbox.flux import SOURCE_API
 
 

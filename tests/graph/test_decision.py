@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.helpers import owned_by
+from tests.support.recordings import recorded
 from webhook.kinds.flux import read_object
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.names import Action
@@ -15,7 +16,6 @@ from webhook.rules.graph.edges import Change
 from webhook.rules.graph.index import index_of
 from webhook.rules.graph.question import Admit, Deny, EdgeWrite, Evidence, GraphSnapshot
 from webhook.rules.policy import Policy
-from webhook.sandbox.recordings import recorded
 from webhook.sandbox.samples import kustomization
 
 FLUX = Applier("flux", "Kustomization", "n/owner")

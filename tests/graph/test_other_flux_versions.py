@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.helpers import annotations, assert_denied, eventually, warned
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.crds import default_crds
+from webhook.sandbox.manifests import default_crds
 from webhook.sandbox.samples import dashboard, kustomization
 
 

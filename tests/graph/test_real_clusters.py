@@ -9,7 +9,7 @@ import pytest
 from tests.support.helpers import assert_denied
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.crds import default_crds, load_documents, read_crds
+from webhook.sandbox.manifests import default_crds, load_documents, read_crds
 
 CLUSTERS = (
     "bigbang billimek cozystack flux-kustomize-helm flux-monitoring flux-multi-tenancy onedr0p smana xunholy"

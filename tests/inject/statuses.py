@@ -3,9 +3,9 @@
 Each status is a recording. Some rows change one part of it, to try one clause of an expression alone.
 """
 
+from tests.support.recordings import recorded
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.sandbox.recordings import recorded
 
 
 def layer(state, without=""):

@@ -7,7 +7,7 @@ from webhook.cli.doctor.admission import SHIPPED_HOOKS, diagnose_denial
 from webhook.cli.doctor.checks import diagnose_error
 from webhook.cli.doctor.versions import NATIVE_STATUS_API, diagnose_native_status
 from webhook.cluster.client import ApiError
-from webhook.sandbox.crds import load_documents
+from webhook.sandbox.manifests import load_documents
 
 STABLE_API = "admissionregistration.k8s.io/v1"
 

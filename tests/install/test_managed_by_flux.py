@@ -6,10 +6,11 @@ import pytest
 
 from tests.install import variants, wire
 from tests.install.load import attempt
+from tests.support import flux_samples
 from tests.support.helpers import events, eventually
 from webhook.model.kube.raw import dig
 from webhook.model.names import NAMESPACE, REQUESTED_AT
-from webhook.sandbox import flux_samples, samples
+from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import VARIABLE, Flux, flux_folder, ready_condition
 

@@ -13,7 +13,7 @@ from webhook.cli.commands import serve
 from webhook.model import names
 from webhook.sandbox import manifests, samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.crds import default_crds
+from webhook.sandbox.manifests import default_crds
 
 ACCOUNT = "system:serviceaccount:fluxward-system:fluxward"
 

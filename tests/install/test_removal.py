@@ -8,12 +8,12 @@ import pytest
 
 from tests.install import variants, wire
 from tests.install.load import attempt
-from tests.support import holds
+from tests.support import flux_samples, holds
 from tests.support.helpers import annotations, eventually, set_policy
 from webhook.model.kube.duration import format_time
 from webhook.model.kube.raw import entries
 from webhook.model.names import NAMESPACE
-from webhook.sandbox import flux_samples, samples
+from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import VARIABLE, Flux, flux_folder, ready_condition
 

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support.recordings import recorded
 from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.kinds.resourceset import PROVIDER
@@ -12,7 +13,6 @@ from webhook.rules.inject.mutation import mutate
 from webhook.rules.inject.uninject import next_step
 from webhook.rules.policy import Policy, parse_policy
 from webhook.sandbox import samples
-from webhook.sandbox.recordings import recorded
 
 SPEC = {
     "inject": {"dependencyMode": "once", "retryInterval": "1m"},

@@ -17,7 +17,7 @@ from webhook.model import names
 from webhook.rules.inject.uninject import next_step
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.crds import default_crds
+from webhook.sandbox.manifests import default_crds
 
 DEPLOYMENT = samples.sample("apps/v1", "Deployment", "fluxward-system/fluxward")
 

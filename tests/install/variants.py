@@ -10,7 +10,7 @@ from pathlib import Path
 from tests.install.load import PATIENCE
 from tests.support.helpers import eventually
 from webhook.sandbox import manifests, samples, tools
-from webhook.sandbox.crds import load_documents
+from webhook.sandbox.manifests import load_documents
 from webhook.sandbox.processes import LOOPBACK
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.helpers import chain, owned_by, warned
+from tests.support.recordings import recorded
 from webhook.kinds import kind_of
 from webhook.kinds.flux import read_object
 from webhook.kinds.kustomization import KUSTOMIZATION
@@ -11,7 +12,6 @@ from webhook.rules.checks import check_cluster
 from webhook.rules.graph.index import index_of
 from webhook.rules.lint import reconcile_overrun
 from webhook.rules.policy import Policy
-from webhook.sandbox.recordings import recorded
 from webhook.sandbox.samples import dashboard, helm_release, kustomization
 from webhook.sandbox.storm import at
 

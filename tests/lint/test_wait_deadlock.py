@@ -14,7 +14,7 @@ from webhook.rules.graph.index import index_of
 from webhook.rules.lint import wait_deadlock
 from webhook.rules.policy import Policy
 from webhook.rules.waits.traversal import strong_components
-from webhook.sandbox.crds import load_documents
+from webhook.sandbox.manifests import load_documents
 from webhook.sandbox.samples import helm_release, kustomization, resource_set
 
 IN_SET = owned_by("n/set", "resourceset.fluxcd.controlplane.io")

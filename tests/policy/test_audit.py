@@ -5,9 +5,9 @@ import json
 import pytest
 
 from tests.support.helpers import events, eventually, set_policy, store_anyway
+from tests.support.recordings import recorded
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.recordings import recorded
 from webhook.sandbox.samples import dashboard, kustomization
 from webhook.sandbox.storm import at
 

@@ -18,7 +18,7 @@ from tests.support.helpers import (
     reconcile,
     warned,
 )
-from webhook.sandbox.recordings import recorded
+from tests.support.recordings import recorded
 from webhook.sandbox.samples import helm_release, kustomization
 
 KUSTOMIZE = "kustomize-controller"

@@ -8,10 +8,11 @@ import signal
 import pytest
 
 from tests.races.faults import routed
+from tests.support import recordings
 from tests.support.helpers import assert_denied, flux, owned_by, reconcile, warned
+from tests.support.recordings import recorded
 from tests.support.release import unpack_release
-from webhook.sandbox import recordings, samples
-from webhook.sandbox.recordings import recorded
+from webhook.sandbox import samples
 from webhook.sandbox.samples import kustomization
 
 KUSTOMIZE, HELM, OPERATOR = "kustomize-controller", "helm-controller", "flux-operator"

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.direct import Direct, review
 from tests.support.helpers import eventually, set_policy
-from webhook.sandbox.recordings import recorded
+from tests.support.recordings import recorded
 from webhook.sandbox.samples import helm_release, kustomization
 from webhook.sandbox.storm import at
 

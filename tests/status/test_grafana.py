@@ -6,12 +6,12 @@ import pytest
 
 from tests.support.direct import Direct, review
 from tests.support.helpers import eventually
-from tests.support.resyncs import status_of
+from tests.support.resyncs import SYNCED, WRITERS, resync_by, status_of
 from webhook.kinds import RESYNCING_KINDS
 from webhook.kinds.grafana import DATASOURCE, GRAFANA_SERVICE_ACCOUNT
 from webhook.model.names import STATUS_HEARTBEAT
 from webhook.sandbox.samples import dashboard, datasource
-from webhook.sandbox.storm import SYNCED, WRITERS, at, recorded_at, resync, status_at, synced
+from webhook.sandbox.storm import at, recorded_at, resync, status_at, synced
 
 
 @pytest.mark.parametrize("how", WRITERS)
@@ -20,9 +20,9 @@ def test_a_resync_succeeds_and_is_neither_stored_nor_watched(api, ns, kind, how)
     stored = resync(api, api.apply(dashboard(f"{ns}/d", kind=kind)).checked(), status_of(kind, 0))
     watch = api.watch(stored, stored["metadata"]["resourceVersion"], 60)
     for minute in (1, 2):
-        assert resync(api, stored, status_of(kind, minute), how) == stored
+        assert resync_by(api, stored, status_of(kind, minute), how) == stored
     wanted = status_of(kind, 3) | {"uid": "new"}
-    changed = resync(api, stored, wanted, how)
+    changed = resync_by(api, stored, wanted, how)
     assert changed["status"] == wanted
     assert json.loads(next(watch))["object"] == changed
     watch.close()
@@ -106,7 +106,7 @@ def test_a_datasources_new_hash_says_nothing_only_if_its_content_cannot_have_cha
 def test_the_annotation_sets_the_heartbeat(api, ns, heartbeat, kept):
     stored = synced(api, dashboard(f"{ns}/d", annotations={STATUS_HEARTBEAT: heartbeat}))
     times = [
-        resync(api, stored, status_at(minute), "merge")["status"]["lastResync"] for minute in range(1, 5)
+        resync_by(api, stored, status_at(minute), "merge")["status"]["lastResync"] for minute in range(1, 5)
     ]
     assert sorted(set(times) - {at(0)}) == [at(minute) for minute in kept]
 

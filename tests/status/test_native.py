@@ -4,11 +4,12 @@ import itertools
 import random
 
 from tests.support.helpers import eventually
+from tests.support.resyncs import SYNCED, WRITERS, resync_by
 from webhook.kinds import RESYNCING_KINDS
 from webhook.model.names import STATUS_HEARTBEAT
 from webhook.sandbox import manifests, samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.storm import SYNCED, WRITERS, at, resync, status_at, synced
+from webhook.sandbox.storm import at, status_at, synced
 
 CHANGES = [{}] * 8 + [
     {"hash": "2"},
@@ -40,7 +41,7 @@ def play(api, objects):
         for _ in range(25):
             minute += rng.choice([1, 1, 1, 0.5, 1.5, 10, 45, -3])
             change = rng.choice(CHANGES) if rng.random() < 0.5 else change
-            after = resync(api, stored, status_at(minute, **change), rng.choice(WRITERS))
+            after = resync_by(api, stored, status_at(minute, **change), rng.choice(WRITERS))
             results.append((after != stored, after["status"]))
             stored = after
     return results
@@ -49,7 +50,7 @@ def play(api, objects):
 def both_policies_act(api):
     """The API server loads them one by one. A PUT keeps the owners, and a first apply adds one."""
     probe = synced(api, samples.dashboard("default/probe", annotations={STATUS_HEARTBEAT: "1h"}))
-    dropped = all(resync(api, probe, status_at(1), how) == probe for how in ("put", "apply"))
+    dropped = all(resync_by(api, probe, status_at(1), how) == probe for how in ("put", "apply"))
     api.delete(probe).checked()
     return dropped
 

@@ -4,7 +4,8 @@ import random
 from pathlib import Path
 from typing import NamedTuple
 
-from webhook.sandbox import flux_samples, samples
+from tests.support import flux_samples
+from webhook.sandbox import samples
 
 SEEDS = range(32)
 OUTCOMES = Path(__file__).with_name("fleet_outcomes.yaml")
@@ -23,7 +24,7 @@ def fleet(seed, ns):
     """No kind's `dependsOn` has a cycle, so whatever stops it is a deadlock that `cycle` does not see."""
     chance = random.Random(seed)
     names = [f"layer-{number}" for number in range(chance.randint(2, 4))]
-    folders = {name: [flux_samples.config_map(f"{ns}/{name}")] for name in names} | {ENTRY: []}
+    folders = {name: [samples.config_map(f"{ns}/{name}")] for name in names} | {ENTRY: []}
     layers, releases, order = [], [], chance.sample(names, len(names))
     for at, name in enumerate(names):
         dependencies = [other for other in order[: order.index(name)] if chance.random() < 0.4]
@@ -41,7 +42,7 @@ def fleet(seed, ns):
 def _add_settings(chance, ns, layers, releases, folders):
     """The label spares a HelmRelease its backoff."""
     watched = {"reconcile.fluxcd.io/watch": "Enabled"}
-    settings = flux_samples.config_map(f"{ns}/settings", {"site": "site: north"}, labels=watched)
+    settings = samples.config_map(f"{ns}/settings", {"site": "site: north"}, labels=watched)
     folders[chance.choice(list(folders))].append(settings)
     reader, entry = chance.choice(layers + releases), {"kind": "ConfigMap", "name": "settings"}
     if reader in layers:
@@ -74,7 +75,7 @@ def _add_definitions(chance, ns, _layers, _releases, folders):
             f"/widgets.{ns}.test",
             spec=spec | {"versions": [version]},
         ),
-        flux_samples.config_map(f"{ns}-other/one"),
+        samples.config_map(f"{ns}-other/one"),
     ]
     folders[second] += [
         samples.namespace(f"{ns}-other"),

@@ -12,8 +12,8 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 import yaml
 
 from tests.support.helpers import flux
+from tests.support.recordings import NAMESPACE
 from webhook.sandbox.api import APPLY, MERGE, path_of
-from webhook.sandbox.recordings import NAMESPACE
 
 _FILE = Path(__file__).with_suffix(".yaml")
 _HEADER = "# Sent by the real programs. See flux_writes.py.\n"

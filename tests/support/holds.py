@@ -4,6 +4,7 @@ import math
 import time
 from contextlib import contextmanager
 
+from tests.support import recordings
 from tests.support.helpers import annotations, eventually
 from webhook.kinds import kind_of
 from webhook.kinds.flux import read_object
@@ -11,7 +12,7 @@ from webhook.model.kube.duration import format_time
 from webhook.model.names import FENCE_HOOK, HELD, NAMESPACE, SHUTS_AT, UNMARKED_FENCE_HOOK, WINDOW_LABEL
 from webhook.model.stored.hold import mark_of, stored_hold
 from webhook.rules.holds.deletion import FLUX_FINALIZER
-from webhook.sandbox import recordings, samples
+from webhook.sandbox import samples
 
 NIGHT = {WINDOW_LABEL: "night"}
 OPEN = []

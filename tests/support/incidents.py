@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import yaml
 
+from tests.support import recordings
 from webhook.cli.main import main
 from webhook.model.kube.duration import format_time
-from webhook.sandbox import incidents, recordings, samples
+from webhook.sandbox import samples
 from webhook.sandbox.flux import SOURCE_API
 
 
@@ -191,7 +192,7 @@ def assert_explained(sandbox, name, ns):
 
 
 def record_incident(api, name, ns):
-    """With FLUXWARD_RECORD=1, write the namespace to `webhook/sandbox/recordings/incidents`."""
+    """With FLUXWARD_RECORD=1, write the namespace to its recording."""
     if not os.environ.get("FLUXWARD_RECORD"):
         return
     objects = [_trimmed(obj, make(f"{ns}/")) for make in _RECORDED_KINDS for obj in api.items(make(f"{ns}/"))]
@@ -202,7 +203,7 @@ def record_incident(api, name, ns):
     source = re.sub(r"/[^\s\"':]*/(kustomization|helmchart)-[-\w]*\d+(?=/)", r"/tmp/\1", source)
     recording = {"readAt": format_time(time.time()), "objects": json.loads(source)}
     header = "# Written by the real controllers. To record it again, see docs/sandbox.md.\n"
-    (incidents.FOLDER / f"{name}.yaml").write_text(
+    recordings.path(f"incidents/{name}").write_text(
         header + yaml.safe_dump(recording, width=110, default_flow_style=None)
     )
 

@@ -1,4 +1,4 @@
-"""Holds the recordings in `webhook/sandbox/recordings` to the real controllers, or makes them again.
+"""Holds the recordings to the real controllers, or makes them again.
 
 With FLUXWARD_RECORD=1, `assert_recorded` writes what the controller wrote instead of comparing it.
 """
@@ -12,11 +12,11 @@ from itertools import takewhile
 
 import yaml
 
+from tests.support import recordings
 from tests.support.flux_history import History
 from tests.support.helpers import eventually
 from webhook.errors import FluxwardError
 from webhook.model.kube.raw import dig, entries
-from webhook.sandbox import recordings
 from webhook.sandbox.flux import ready_condition
 
 _HEADER = "# Written by the real controller. To record it again, see docs/sandbox.md.\n"
@@ -60,7 +60,7 @@ def assert_recorded(name, obj, replace=None):
         file, _, state = name.partition("/")
         states = recordings.read_states(file)
         states[state] = seen
-        (recordings.FOLDER / f"{file}.yaml").write_text(_HEADER + yaml.safe_dump(states, width=110))
+        recordings.path(file).write_text(_HEADER + yaml.safe_dump(states, width=110))
     wanted = recordings.recording(name)
     lines = (yaml.safe_dump(side).splitlines() for side in (wanted, seen))
     assert seen == wanted, "\n".join(difflib.unified_diff(*lines, name, "the controller", lineterm=""))

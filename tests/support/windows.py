@@ -2,8 +2,8 @@
 
 from datetime import UTC, datetime, timedelta
 
+from tests.support.recordings import recorded
 from webhook.model.kube.raw import name_of, namespace_of
-from webhook.sandbox.recordings import recorded
 
 
 def opening_in(hours):

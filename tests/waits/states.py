@@ -1,5 +1,6 @@
 """Objects in the states that Flux leaves them in. Each status is a recording, which tests/flux checks."""
 
+from tests.support.recordings import NAMESPACE, TIME, recorded
 from webhook.kinds import kind_of, read_applier
 from webhook.kinds.sources import SOURCE_KINDS, read_config, read_source
 from webhook.model.kinds import CONFIG_MAP, SECRET
@@ -8,7 +9,6 @@ from webhook.model.objects import Target
 from webhook.rules.graph.index import index_of
 from webhook.rules.waits.waiting import WaitContext
 from webhook.sandbox.flux import SOURCE_API, ready_condition
-from webhook.sandbox.recordings import NAMESPACE, TIME, recorded
 from webhook.sandbox.samples import sample
 
 KS, HR = "Kustomization", "HelmRelease"

@@ -5,11 +5,11 @@ import time
 import pytest
 
 from tests.support.helpers import PASS_PATIENCE, events, eventually, flux, owned_by
+from tests.support.recordings import replay
 from tests.waits.states import fetched, ready, repository, stored, unready, view_of, waiting
 from webhook.model.kube.duration import format_time, parse_time
 from webhook.model.names import DEPENDENCY_MODE
 from webhook.rules.explain.rollouts import Rollouts
-from webhook.sandbox.incidents import replay
 from webhook.sandbox.samples import kustomization
 
 

@@ -10,9 +10,8 @@ from tests.waits.states import fetched, no_values, ready, repository, unready, w
 from webhook.model.names import REQUESTED_AT, REQUEUE_AFTER
 from webhook.sandbox import manifests
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.crds import default_crds
-from webhook.sandbox.flux_samples import config_map
-from webhook.sandbox.samples import helm_release, sample
+from webhook.sandbox.manifests import default_crds
+from webhook.sandbox.samples import config_map, helm_release, sample
 
 
 @pytest.fixture(scope="module")

@@ -5,6 +5,7 @@ import time
 import pytest
 
 from tests.support.helpers import annotations, assert_denied, flux, owned_by, reconcile
+from tests.support.recordings import recorded
 from tests.waits.stage import Stage
 from tests.waits.states import fetched, repository
 from webhook.kinds.flux import read_object
@@ -13,7 +14,6 @@ from webhook.model.kube.duration import format_time
 from webhook.model.names import DEPENDENCY_MODE, REQUESTED_AT, RESET_AT, WINDOW_LABEL
 from webhook.rules.explain.causes import failed
 from webhook.sandbox import samples
-from webhook.sandbox.recordings import recorded
 
 LABEL = {WINDOW_LABEL: "night"}
 NIGHT = {"night": []}

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.support.incidents import EXPECTED, assert_explained, fluxward
-from webhook.sandbox.incidents import replay
+from tests.support.recordings import replay
 
 
 @pytest.fixture

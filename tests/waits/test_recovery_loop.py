@@ -7,14 +7,14 @@ from itertools import permutations
 
 import pytest
 
-from tests.support import causes
+from tests.support import causes, recordings
 from tests.support.helpers import annotations, eventually
+from tests.support.recordings import recorded
 from tests.waits.states import fetched, ready, repository, running, unready
 from webhook.model.failure_messages import CANNOT_JUDGE
 from webhook.model.names import REQUESTED_AT, REQUEUE_AFTER, RESET_AT
-from webhook.sandbox import recordings, samples
+from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.recordings import recorded
 
 PROBE_HOOK = "probe.fluxward.io"
 QUICK = {REQUEUE_AFTER: "10ms"}

@@ -5,7 +5,8 @@ import json
 
 import pytest
 
-from tests.support import causes
+from tests.support import causes, recordings
+from tests.support.recordings import recorded, recording
 from tests.waits.states import (
     condition,
     fetched,
@@ -41,8 +42,6 @@ from webhook.rules.wake.recovery import (
 )
 from webhook.rules.wake.relevance import ExpressionInput, HealthInput, visible_state
 from webhook.rules.wake.waking import wake_requests
-from webhook.sandbox import recordings
-from webhook.sandbox.recordings import recorded, recording
 from webhook.sandbox.samples import helm_release, kustomization, resource_set
 
 TENANT = "system:serviceaccount:n:deployer"

@@ -2,11 +2,11 @@
 
 import pytest
 
+from tests.support.recordings import recorded, recording
 from tests.waits.states import condition, stored, unready, view_of
 from webhook.rules.explain.causes import failed
 from webhook.rules.waits.states import State, state_of
 from webhook.rules.waits.summary import summarize
-from webhook.sandbox.recordings import recorded, recording
 from webhook.sandbox.samples import helm_release, kustomization
 
 

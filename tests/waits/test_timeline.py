@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.support.incidents import fluxward
+from tests.support.recordings import recorded_incident, replay
 from tests.waits.states import (
     fetched,
     ready,
@@ -25,7 +26,6 @@ from webhook.model.names import HELD
 from webhook.model.objects import Target
 from webhook.model.stored.hold import Hold
 from webhook.rules.explain.timeline import read_run_history, timeline_of
-from webhook.sandbox.incidents import recorded_incident, replay
 from webhook.sandbox.samples import kustomization
 
 SOURCE = stored(repository("n/fleet"), fetched("r2"))

@@ -4,6 +4,7 @@ import time
 from itertools import pairwise
 
 from tests.support.flux_history import History
+from tests.support.flux_samples import CHAIN
 from tests.support.helpers import eventually
 from tests.waits.states import (
     TEMPLATE,
@@ -19,8 +20,7 @@ from tests.waits.states import (
 )
 from webhook.model.kube.raw import text
 from webhook.model.names import DEPENDENCY_MODE, REQUESTED_AT, REQUEUE_AFTER
-from webhook.sandbox.flux_samples import CHAIN, config_map
-from webhook.sandbox.samples import helm_release, kustomization, sample
+from webhook.sandbox.samples import config_map, helm_release, kustomization, sample
 
 
 def test_each_level_of_a_chain_is_woken_once_when_the_one_below_has_the_revision(stage, sandbox):

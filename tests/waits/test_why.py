@@ -24,8 +24,7 @@ from webhook.cli.main import main
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.names import Mode
 from webhook.rules.inject.modes import READY_EXPRS
-from webhook.sandbox.flux_samples import config_map
-from webhook.sandbox.samples import helm_release, kustomization, sample
+from webhook.sandbox.samples import config_map, helm_release, kustomization, sample
 
 FLEET = stored(repository("n/fleet"), fetched("r2"))
 CHART = stored(sample("source.toolkit.fluxcd.io/v1", "OCIRepository", "n/chart", spec={}), fetched())

@@ -5,6 +5,7 @@ import json
 import pytest
 import yaml
 
+from tests.support import flux_samples
 from tests.support.flux_writes import replay
 from tests.support.helpers import PASS_PATIENCE, annotations, assert_denied, events, eventually, flux, warned
 from tests.support.holds import (
@@ -23,7 +24,7 @@ from webhook.model.kube.raw import dig, entries
 from webhook.model.names import ALLOWED, FIELD_MANAGER, HELD, REQUESTED_AT, WINDOW_LABEL
 from webhook.model.stored.hold import BY_HAND, Hold
 from webhook.rules.holds.deletion import FLUX_FINALIZER
-from webhook.sandbox import flux_samples, samples
+from webhook.sandbox import samples
 
 
 @pytest.fixture

@@ -4,12 +4,12 @@ import pytest
 
 from tests.install import wire
 from tests.support.helpers import eventually, flux, owned_by, reconcile, set_policy, warned
+from tests.support.recordings import recorded
 from tests.support.windows import guard, opening_in
 from webhook.model.kube.raw import entries
 from webhook.model.names import WINDOW_LABEL
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.recordings import recorded
 
 WINDOWS = {"night": opening_in(6)}
 LABEL = {WINDOW_LABEL: "night"}

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.recordings import recorded, recording
 from tests.support.windows import guard
 from webhook.kinds import kind_of
 from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET, read_resource_set
@@ -14,7 +15,6 @@ from webhook.rules.graph.index import index_of
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.inject.uninject import next_step
 from webhook.rules.policy import Policy, parse_policy
-from webhook.sandbox.recordings import recorded, recording
 from webhook.sandbox.samples import provider, resource_set
 
 NIGHT = [{"cron": "0 1 * * *", "timeZone": "UTC", "window": "3h"}]

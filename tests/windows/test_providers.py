@@ -3,10 +3,10 @@
 import pytest
 
 from tests.support.helpers import annotations, assert_denied, eventually, flux, owned_by, reconcile, warned
+from tests.support.recordings import recorded
 from tests.support.windows import apply_and_export, guard
 from webhook.model.names import FORCE_AT, REQUESTED_AT, WINDOW_LABEL
 from webhook.sandbox import samples
-from webhook.sandbox.recordings import recorded
 from webhook.sandbox.samples import provider
 
 NIGHT = [{"cron": "0 23 * * 1-5", "timeZone": "Asia/Tokyo", "window": "3h"}]

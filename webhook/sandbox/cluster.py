@@ -22,7 +22,7 @@ from webhook.sandbox import manifests, samples
 from webhook.sandbox.api import Api
 from webhook.sandbox.balancer import Balancer
 from webhook.sandbox.control_plane import ControlPlane
-from webhook.sandbox.crds import default_crds
+from webhook.sandbox.manifests import default_crds
 from webhook.sandbox.processes import LOOPBACK, Process, Processes, free_port, read_url, wait_for
 
 SUMMARY = "sandbox.json"

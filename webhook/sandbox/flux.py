@@ -8,27 +8,85 @@
 There is no kubelet, so a Pod never starts. Let Flux deliver ConfigMaps and custom resources.
 """
 
+import http.client
 import os
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import partial
+from graphlib import TopologicalSorter
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from webhook.errors import FluxwardError
 from webhook.model.kube.raw import Json, entries, text
 from webhook.model.names import REQUESTED_AT
-from webhook.sandbox import samples
+from webhook.sandbox import samples, tools
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux_git import BRANCH, Files, GitServer
 from webhook.sandbox.processes import LOOPBACK, Process, free_port, wait_for
-from webhook.sandbox.programs import FLUX_NAMESPACE as FLUX_NAMESPACE
-from webhook.sandbox.programs import VARIABLE as VARIABLE
-from webhook.sandbox.programs import ControllerProcess
 
+VARIABLE = tools.CONTROLLERS_VARIABLE
+FLUX_NAMESPACE = "flux-system"
 CONTROLLERS = ("source-controller", "kustomize-controller", "helm-controller")
 SOURCE_API = "source.toolkit.fluxcd.io/v1"
+
+_RBAC = "rbac.authorization.k8s.io"
+
+
+def find_program(name: str) -> Path | None:
+    """None if FLUXWARD_FLUX_BIN is unset, or its folder has no such program."""
+    folder = flux_folder(controllers=())
+    return folder / name if folder and os.access(folder / name, os.X_OK) else None
+
+
+class ControllerProcess:
+    """A controller with its own home folder and its own service account in `flux-system`.
+
+    The account matters, because that is how fluxward knows an applier.
+    """
+
+    def __init__(self, sandbox: Sandbox, program: Path, home: Path) -> None:
+        home.mkdir(exist_ok=True)
+        self._sandbox, self._program, self._home = sandbox, program, home
+        self._health_port = free_port()
+        self.health_address = f"{LOOPBACK}:{self._health_port}"
+        self.metrics_address = f"{LOOPBACK}:{free_port()}"
+
+    def start(self, flags: Sequence[str], env: Mapping[str, str] | None = None) -> Process:
+        kubeconfig = self._sandbox.plane.write_kubeconfig(self._home / "kubeconfig", self._token())
+        environment = {
+            "KUBECONFIG": str(kubeconfig),
+            "HOME": str(self._home),
+            "TMPDIR": str(self._home),
+            "RUNTIME_NAMESPACE": FLUX_NAMESPACE,
+            **(env or {}),
+        }
+        self.process = self._sandbox.processes.start(self._program.name, [self._program, *flags], environment)
+        return self.process
+
+    def wait_ready(self) -> None:
+        wait_for(f"{self._program.name} (see {self.process.log})", self._is_ready, gap=0.1)
+
+    def _token(self) -> str:
+        name = self._program.name
+        binding = samples.sample(
+            f"{_RBAC}/v1",
+            "ClusterRoleBinding",
+            f"/{name}",
+            roleRef={"apiGroup": _RBAC, "kind": "ClusterRole", "name": "cluster-admin"},
+            subjects=[{"kind": "ServiceAccount", "name": name, "namespace": FLUX_NAMESPACE}],
+        )
+        account = samples.sample("v1", "ServiceAccount", f"{FLUX_NAMESPACE}/{name}")
+        for obj in (samples.namespace(FLUX_NAMESPACE), account, binding):
+            self._sandbox.api.apply(obj).checked()
+        return self._sandbox.plane.account_token(FLUX_NAMESPACE, name)
+
+    def _is_ready(self) -> bool:
+        self.process.check_alive()
+        with closing(http.client.HTTPConnection(LOOPBACK, self._health_port, timeout=10)) as probe:
+            probe.request("GET", "/readyz")
+            return probe.getresponse().status == 200
 
 
 def flux_folder(controllers: Sequence[str] = CONTROLLERS) -> Path | None:
@@ -138,3 +196,23 @@ class Flux:
 
 def ready_condition(obj: Json) -> Json:
     return next((item for item in entries(obj, "status", "conditions") if item["type"] == "Ready"), {})
+
+
+def install_graph(flux: Flux, namespace: str, graph: Mapping[str, list[str]], **spec: Any) -> None:
+    """A Kustomization for each layer, all on the repository `fleet`, and all ready when this returns.
+
+    They are made a level at a time, so that stock Flux has nothing to sleep on.
+    """
+    api = flux.sandbox.api
+    api.apply(samples.namespace(namespace)).checked()
+    revision = flux.commit(f"{namespace}/fleet", samples.layers(namespace, graph, 0))
+    order = TopologicalSorter(graph)
+    order.prepare()
+    while level := order.get_ready():
+        for name in level:
+            layer = samples.kustomization(
+                f"{namespace}/{name}", *graph[name], path=name, interval="1h", **spec
+            )
+            api.apply(layer).checked()
+        flux.wait_applied(revision, *(f"{namespace}/{name}" for name in level))
+        order.done(*level)

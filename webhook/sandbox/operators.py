@@ -19,11 +19,10 @@ from webhook.kinds.resourceset import PROVIDER
 from webhook.model.kube.raw import Json, name_of, text
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.crds import read_crds
-from webhook.sandbox.grafana_server import GrafanaServer
-from webhook.sandbox.json_server import JsonServer
+from webhook.sandbox.flux import VARIABLE, ControllerProcess, find_program
+from webhook.sandbox.manifests import read_crds
 from webhook.sandbox.processes import wait_for
-from webhook.sandbox.programs import VARIABLE, ControllerProcess, find_program
+from webhook.sandbox.stand_ins import GrafanaServer, JsonServer
 
 
 class Operator(ABC):

@@ -1,7 +1,7 @@
 """Small objects for the demo, the tests and the benchmarks."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from webhook.kinds.grafana import DASHBOARD, DATASOURCE
@@ -55,6 +55,17 @@ def datasource(ref: str, **spec: Any) -> Json:
         "url": "http://metrics.invalid",
     }
     return _custom(DATASOURCE, "v1beta1", ref, {"instanceSelector": {}, "datasource": settings} | spec)
+
+
+def config_map(ref: str, data: Mapping[str, str] | None = None, **marks: Json) -> Json:
+    return sample("v1", "ConfigMap", ref, data=dict(data or {}), **marks)
+
+
+def layers(namespace: str, names: Iterable[str], version: object) -> dict[str, Json]:
+    """Files for a commit that changes every layer: a folder each, with one ConfigMap in it."""
+    return {
+        f"{name}/config.yaml": config_map(f"{namespace}/{name}", {"version": str(version)}) for name in names
+    }
 
 
 def provider(ref: str, **spec: Any) -> Json:

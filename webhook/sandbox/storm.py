@@ -14,10 +14,11 @@ from webhook.model.kinds import Kind
 from webhook.model.kube.raw import Json, text, version_of
 from webhook.sandbox import samples
 from webhook.sandbox.api import Api
-from webhook.sandbox.recordings import recorded
+from webhook.sandbox.recordings import DEMO
 
-WRITERS = ("put", "merge", "apply")
-_MANAGER = "grafana-operator"
+MANAGER = "grafana-operator"
+_WRITERS = 3
+_LAST = "last"
 
 
 def at(minute: float) -> str:
@@ -26,10 +27,7 @@ def at(minute: float) -> str:
 
 def recorded_at(kind: Kind, minute: float) -> Json:
     """The status that the operator wrote when it had applied an object of that kind."""
-    return recorded(f"grafana/{kind.name}") | {"lastResync": at(minute)}
-
-
-SYNCED: Json = recorded_at(DASHBOARD, 0)["conditions"][0]
+    return DEMO.recorded(f"grafana/{kind.name}") | {"lastResync": at(minute)}
 
 
 def status_at(minute: float, **changes: Any) -> Json:
@@ -42,24 +40,9 @@ def synced(api: Api, obj: Json) -> Json:
     return resync(api, api.apply(obj).checked(), status_at(0))
 
 
-def resync(api: Api, stored: Json, status: Json, how: str = "put") -> Json:
-    """Write a status, and return the object as the API server answers it. The operator uses PUT."""
-    if how == "put":
-        return api.replace(stored | {"status": status}, subresource="status", manager=_MANAGER).checked()
-    if how == "merge":
-        return api.patch(stored, {"status": status}, subresource="status", manager=_MANAGER).checked()
-    metadata = {key: stored["metadata"][key] for key in ("name", "namespace")}
-    applied = {
-        "apiVersion": stored["apiVersion"],
-        "kind": stored["kind"],
-        "metadata": metadata,
-        "status": status,
-    }
-    return api.apply(applied, subresource="status", manager=_MANAGER).checked()
-
-
-_WRITERS = 3
-_LAST = "last"
+def resync(api: Api, stored: Json, status: Json) -> Json:
+    """Write a status as the operator does, and return the object as the API server answers it."""
+    return api.replace(stored | {"status": status}, subresource="status", manager=MANAGER).checked()
 
 
 @dataclass

@@ -4,6 +4,8 @@ import shlex
 import subprocess
 import sys
 import time
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 import yaml
 from rich.console import Console
@@ -11,16 +13,22 @@ from rich.table import Table
 
 from webhook.errors import FluxwardError
 from webhook.model import names
-from webhook.model.kube.raw import Json, dig
-from webhook.sandbox import samples
+from webhook.model.cron import load_zone
+from webhook.model.kube.duration import format_time
+from webhook.model.kube.raw import Json, dig, text
+from webhook.model.names import WINDOW_LABEL
+from webhook.model.stored.hold import stored_hold
+from webhook.sandbox import recordings, samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.flux import VARIABLE, Flux, ready_condition
-from webhook.sandbox.flux_samples import install_graph, layers
-from webhook.sandbox.hold_story import HoldStory
-from webhook.sandbox.incidents import replay
+from webhook.sandbox.flux import SOURCE_API, VARIABLE, Flux, install_graph, ready_condition
 from webhook.sandbox.processes import wait_for
-from webhook.sandbox.recordings import recorded
+from webhook.sandbox.recordings import DEMO
 from webhook.sandbox.storm import Storm
+
+_ZONE = "Asia/Tokyo"
+_NAMESPACE = "store"
+_SOURCE, _SHOP = f"{_NAMESPACE}/fleet", f"{_NAMESPACE}/shop"
+_OBJECT = samples.kustomization(_SHOP, path="shop", labels={WINDOW_LABEL: "night"})
 
 CHAIN = {
     "bootstrap": [],
@@ -32,6 +40,71 @@ CHAIN = {
     "search": ["post-config"],
 }
 _DASHBOARDS, _DASHBOARD_SIZE, _MINUTES = 60, 100_000, 3
+
+
+@dataclass
+class HoldStory:
+    """A commit that waits for a window. Without Flux's controllers, their status is replayed."""
+
+    sandbox: Sandbox
+    flux: Flux | None
+    namespace: str = _NAMESPACE
+    _revision: str = ""
+
+    @property
+    def introduction(self) -> str:
+        played = "" if self.flux else " The demo plays Flux."
+        return f"Kustomization {_SHOP} has the label {WINDOW_LABEL}: night, and then gets a commit.{played}"
+
+    def policy(self, opens_in_hours: int) -> Json:
+        hour = (datetime.now(load_zone(_ZONE)) + timedelta(hours=opens_in_hours)).hour
+        return samples.policy(
+            windows={"night": [{"cron": f"0 {hour} * * *", "timeZone": _ZONE, "window": "3h"}]}
+        )
+
+    def install(self) -> None:
+        """A new object installs at any hour, and is held after that."""
+        api = self.sandbox.api
+        api.apply(samples.namespace(_NAMESPACE)).checked()
+        self._publish(1)
+        wait_for("the window to be known", lambda: api.apply(_OBJECT).ok)
+        self._wait_applied()
+        wait_for("the hold", lambda: stored_hold(api.get(_OBJECT).body))
+
+    def commit(self) -> None:
+        self._publish(2)
+
+    def wait_shipped(self) -> None:
+        wait_for("the release", lambda: not stored_hold(self.sandbox.api.get(_OBJECT).body))
+        self._wait_applied()
+
+    def _publish(self, version: int) -> None:
+        if self.flux:
+            self._revision = self.flux.commit(_SOURCE, samples.layers(_NAMESPACE, ["shop"], version))
+            return
+        self._revision = f"main@sha1:{str(version) * 40}"
+        source = samples.sample(
+            SOURCE_API, "GitRepository", _SOURCE, spec={"interval": "1h", "url": "https://example.com/fleet"}
+        )
+        artifact = {
+            "revision": self._revision,
+            "digest": f"sha256:{'0' * 64}",
+            "path": "fleet",
+            "url": "",
+            "lastUpdateTime": recordings.TIME,
+        }
+        self.sandbox.api.apply(source).checked()
+        self.sandbox.api.patch(source, {"status": {"artifact": artifact}}, subresource="status").checked()
+
+    def _wait_applied(self) -> None:
+        if self.flux:
+            self.flux.wait_applied(self._revision, _SHOP)
+            return
+        name = "holds/kustomization-ready"
+        revision = text(DEMO.recording(name), "status", "lastAppliedRevision")
+        swaps = {recordings.NAMESPACE: _NAMESPACE, revision: self._revision}
+        status = DEMO.recorded(name, swaps | {recordings.TIME: format_time(time.time())})
+        self.sandbox.api.patch(_OBJECT, {"status": status}, subresource="status").checked()
 
 
 def _annotation(name: str) -> str:
@@ -102,7 +175,7 @@ class Tour:
         api = self._sandbox.api
         provider = samples.provider("default/upgrade", labels={names.WINDOW_LABEL: "out-of-hours"})
         self._apply("provider.yaml", [provider])
-        api.patch(provider, {"status": recorded("provider/exported")}, subresource="status").checked()
+        api.patch(provider, {"status": DEMO.recorded("provider/exported")}, subresource="status").checked()
         wait_for("the provider's window", lambda: dig(api.get(provider).body, "spec", "schedule"))
         columns = {key.upper(): f".spec.schedule[*].{key}" for key in window[0]}
         self._get("resourcesetinputproviders", {"NAME": ".metadata.name", **columns})
@@ -127,7 +200,7 @@ class Tour:
         with Flux(self._sandbox) as flux:
             install_graph(flux, "fleet", CHAIN)
             began = time.monotonic()
-            revision = flux.commit("fleet/fleet", layers("fleet", CHAIN, "demo"))
+            revision = flux.commit("fleet/fleet", samples.layers("fleet", CHAIN, "demo"))
             flux.wait_applied(revision, *(f"fleet/{name}" for name in CHAIN))
             took = time.monotonic() - began
             self._kubectl("get", "kustomizations", "--namespace=fleet")
@@ -155,7 +228,7 @@ class Tour:
             "A chart fails to render under a health check. These statuses were recorded from real Flux.",
         )
         self._sandbox.api.apply(samples.namespace("stuck")).checked()
-        replay(self._sandbox.api, "chart-fails", "stuck")
+        DEMO.replay(self._sandbox.api, "chart-fails", "stuck")
         self._fluxward("why", "--namespace=stuck")
 
     def _hold(self, story: HoldStory) -> None:

@@ -3,8 +3,8 @@
 import json
 from contextlib import contextmanager
 
+from tests.support import flux_samples
 from webhook.model.kube.raw import version_of
-from webhook.sandbox import flux_samples
 from webhook.sandbox.flux import ready_condition
 
 

@@ -6,6 +6,7 @@ import time
 import pytest
 
 from tests.flux.holds.steps import installed
+from tests.support import flux_samples
 from tests.support.flux_history import History
 from tests.support.holds import (
     NIGHT,
@@ -23,9 +24,8 @@ from tests.support.holds import (
 from tests.support.recording import assert_recorded
 from webhook.model.kube.duration import parse_time
 from webhook.model.kube.raw import entries
-from webhook.sandbox import flux_samples
 from webhook.sandbox.flux import ready_condition
-from webhook.sandbox.flux_samples import config_map
+from webhook.sandbox.samples import config_map
 
 # With no kubelet, Helm waits for this until its timeout, or until the test gives it a status.
 _JOB = """{{ if .Values.job }}

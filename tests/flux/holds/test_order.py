@@ -5,12 +5,12 @@ import time
 import pytest
 
 from tests.flux.holds.steps import chart, family, installed, releases, settle
+from tests.support import flux_samples
 from tests.support.helpers import owned_by, warned
 from tests.support.holds import NIGHT, OPEN, shut, wait_held
 from tests.support.recording import assert_recorded
 from webhook.model.names import REQUESTED_AT, WINDOW_LABEL
-from webhook.sandbox import flux_samples
-from webhook.sandbox.flux_samples import config_map
+from webhook.sandbox.samples import config_map
 
 
 def test_a_dependent_ships_after_the_held_child_that_its_dependency_waits_for(site, night):

@@ -13,13 +13,14 @@ import time
 import pytest
 
 from tests.flux.site import Site
+from tests.support import flux_samples
 from tests.support.flux_history import History
 from tests.support.helpers import annotations, eventually, set_policy
 from tests.support.holds import NIGHT, OPEN, marked_time, shut
 from webhook.model.kube.duration import format_time, parse_time
 from webhook.model.kube.raw import dig, entries
 from webhook.model.names import HELD, SHUTS_AT
-from webhook.sandbox import flux_samples, samples
+from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import VARIABLE, Flux, flux_folder
 
@@ -159,7 +160,7 @@ def test_no_run_starts_while_it_is_shut_and_every_suspension_is_accounted_for(tm
         soak.objects["parent"] = site.apply(site.kustomization("parent"))
         site.until(lambda: soak.delivered() == {"0"})
         runs = [History(site.api, like) for like in (site.kustomization(""), site.release(""))]
-        deliveries = History(site.api, flux_samples.config_map("soak/"))
+        deliveries = History(site.api, samples.config_map("soak/"))
         clock = time.time() - time.monotonic()
         soak.plan_freezes()
         soak.store_policy(OPEN)

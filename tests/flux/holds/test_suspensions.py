@@ -9,12 +9,12 @@ import yaml
 
 from tests.flux.holds.steps import change, family, installed, settle
 from tests.flux.test_delivery import applies
+from tests.support import flux_samples
 from tests.support.holds import NIGHT, OPEN, hold_on, is_suspended, shut, wait_held, wait_released
 from webhook.cli.main import main
 from webhook.model.kube.raw import entries
 from webhook.model.names import REQUESTED_AT
-from webhook.sandbox import flux_samples
-from webhook.sandbox.flux_samples import config_map
+from webhook.sandbox.samples import config_map
 
 
 def test_an_umbrella_chart_keeps_its_childs_hold_and_can_suspend_it(site, night, audit_log):

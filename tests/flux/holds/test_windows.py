@@ -5,14 +5,15 @@ import json
 from tests.flux.chart_repository import chart_repository
 from tests.flux.holds.steps import change, chart, family, installed, releases, settle, stays_ready
 from tests.flux.test_delivery import applies
+from tests.support import flux_samples
 from tests.support.helpers import annotations, events
 from tests.support.holds import NIGHT, OPEN, freeze, hold_on, shut, wait_held, wait_marked
 from tests.support.recording import assert_recorded
 from webhook.model.kube.raw import dig, entries
 from webhook.model.names import ALLOWED, HELD, REQUESTED_AT, WINDOW_LABEL
-from webhook.sandbox import flux_samples, samples
+from webhook.sandbox import samples
 from webhook.sandbox.flux import SOURCE_API, ready_condition
-from webhook.sandbox.flux_samples import config_map
+from webhook.sandbox.samples import config_map
 
 # With the value `bad` it renders, and the API server refuses it.
 _BAD = "{{ if .Values.bad }}\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: Not_A_Name}\n{{ end }}\n"

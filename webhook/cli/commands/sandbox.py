@@ -14,8 +14,8 @@ from webhook.cli.options.policy_file import add_policy_option, load_policy
 from webhook.errors import FluxwardError
 from webhook.sandbox import tools
 from webhook.sandbox.cluster import SUMMARY, Sandbox
-from webhook.sandbox.crds import default_crds, read_crds
 from webhook.sandbox.flux import Flux, flux_folder
+from webhook.sandbox.manifests import default_crds, read_crds
 from webhook.sandbox.operators import FluxOperator, GrafanaOperator
 
 PROGRAMS = ("etcd", "kube-apiserver", "kubectl", "flux")
