@@ -9,6 +9,7 @@ from tests.install import wire
 from tests.install.load import attempt
 from tests.install.populated import FLUX, POLICY, objects
 from tests.install.raced import assert_no_raced_cycle_is_stored
+from tests.races.faults import spread_from
 from tests.support.helpers import annotations, eventually, set_policy
 from tests.support.release import FIRST_RELEASE, unpack_release
 from tests.support.windows import apply_and_export
@@ -20,7 +21,6 @@ from webhook.sandbox.balancer import Balancer
 from webhook.sandbox.cluster import Sandbox
 
 LEDGER = samples.sample("v1", "ConfigMap", "fluxward-system/fluxward-ledger")
-REVIEWS = "fluxward_review_duration_seconds_count"
 
 
 class Rollout:
@@ -85,18 +85,10 @@ def populated(api, ns):
     return stored
 
 
-def race_until_each_has_judged(box):
-    replicas = box.live_replicas()
-    before = [replica.metric(REVIEWS, hook="validate") for replica in replicas]
-
-    def each_has_judged():
-        assert_no_raced_cycle_is_stored(box.api)
-        return all(
-            each.metric(REVIEWS, hook="validate") > count
-            for each, count in zip(replicas, before, strict=True)
-        )
-
-    eventually(each_has_judged, 60)
+def race_on_each_replica(box):
+    for replica in box.live_replicas():
+        with spread_from(box, replica):
+            assert_no_raced_cycle_is_stored(box.api)
 
 
 def hook_updates(box):
@@ -118,7 +110,7 @@ def test_an_upgrade_and_a_rollback_store_no_cycle_and_change_nothing(tmp_path):
 
         def assert_works_and_nothing_changed():
             eventually(lambda: not attempt(api))
-            race_until_each_has_judged(box)
+            race_on_each_replica(box)
             for ns, before in written.items():
                 assert reapplied(api, ns) == before
             assert relaxed_release(api) == as_released
@@ -166,7 +158,7 @@ def test_a_cluster_as_the_first_release_left_it_opens(tmp_path):
         rollout.apply_manifests(old=False)
         new = rollout.start(old=False)
         box.wait_for_hooks()
-        race_until_each_has_judged(box)
+        race_on_each_replica(box)
         assert reapplied(api, "by-old") == written
         assert relaxed_release(api) != as_released
         assert api.get(wire.SECRET).checked() == secret

@@ -16,6 +16,7 @@ from webhook.sandbox.samples import kustomization, sample
 REQUEST_TIMEOUT = 10
 HOOKS = "admissionregistration.k8s.io/v1"
 ROUTED_HOOKS = {"Mutating": "mutate.fluxward.io", "Validating": "graph.fluxward.io"}
+REVIEWS = "fluxward_review_duration_seconds_count"
 LEDGER = sample("v1", "ConfigMap", "fluxward-system/fluxward-ledger")
 
 
@@ -29,38 +30,64 @@ def start_replicas(sandbox, count):
         replica.wait_ready()
 
 
+def _point(sandbox, kind, port):
+    configuration = sample(HOOKS, f"{kind}WebhookConfiguration", "/fluxward")
+    hooks = sandbox.api.get(configuration).checked()["webhooks"]
+    index = [hook["name"] for hook in hooks].index(ROUTED_HOOKS[kind])
+    url = f"https://127.0.0.1:{port}{urlsplit(hooks[index]['clientConfig']['url']).path}"
+    patch = [{"op": "replace", "path": f"/webhooks/{index}/clientConfig/url", "value": url}]
+    sandbox.api.patch(configuration, patch).checked()
+
+
+class _WatchedBalancer(Balancer):
+    called = False
+
+    async def serve(self, reader, writer):
+        self.called = True
+        await super().serve(reader, writer)
+
+
+@contextmanager
+def spread_from(sandbox, first):
+    """Spread the graph hook's reviews over the replicas, so that `first` is sure to judge some of them.
+
+    The API server opens another connection only while those that it has are busy, so chance decides which
+    replicas get one. At a new address it has none, and here its first one goes to that replica.
+    """
+    balancer, probe = _WatchedBalancer([first.port]), kustomization("default/probe", "other")
+    try:
+        _point(sandbox, "Validating", balancer.port)
+        eventually(lambda: sandbox.api.apply(probe, dry_run=True).ok and balancer.called)
+        balancer.ports += [replica.port for replica in sandbox.live_replicas() if replica is not first]
+        before = first.metric(REVIEWS, hook="validate")
+        yield
+        assert first.metric(REVIEWS, hook="validate") > before
+    finally:
+        _point(sandbox, "Validating", sandbox.balancer.port)
+        balancer.close()
+        sandbox.wait_for_hooks()
+
+
 @contextmanager
 def routed(sandbox, mutate, validate):
     """Send each kind of review to one replica, by changing only the hooks' address."""
 
-    def point(ports):
-        for (kind, name), port in zip(ROUTED_HOOKS.items(), ports, strict=True):
-            configuration = sample(HOOKS, f"{kind}WebhookConfiguration", "/fluxward")
-            hooks = sandbox.api.get(configuration).checked()["webhooks"]
-            index = [hook["name"] for hook in hooks].index(name)
-            path = urlsplit(hooks[index]["clientConfig"]["url"]).path
-            url = {
-                "op": "replace",
-                "path": f"/webhooks/{index}/clientConfig/url",
-                "value": f"https://127.0.0.1:{port}{path}",
-            }
-            sandbox.api.patch(configuration, [url]).checked()
-
     def counts():
-        name = "fluxward_review_duration_seconds_count"
-        return mutate.metric(name, hook="mutate"), validate.metric(name, hook="validate")
+        return mutate.metric(REVIEWS, hook="mutate"), validate.metric(REVIEWS, hook="validate")
 
     def arrived():
         before = counts()
         sandbox.api.apply(kustomization("default/probe", "other"), dry_run=True)
         return all(now > then for now, then in zip(counts(), before, strict=True))
 
-    point([mutate.port, validate.port])
+    _point(sandbox, "Mutating", mutate.port)
+    _point(sandbox, "Validating", validate.port)
     eventually(arrived)
     try:
         yield
     finally:
-        point([sandbox.balancer.port] * 2)
+        for kind in ROUTED_HOOKS:
+            _point(sandbox, kind, sandbox.balancer.port)
         sandbox.wait_for_hooks()
 
 

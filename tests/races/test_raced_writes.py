@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.races.faults import LEDGER, ledger, start_replicas
+from tests.races.faults import LEDGER, REVIEWS, ledger, spread_from
+from tests.support.direct import Direct, review
 from tests.support.helpers import eventually
 from tests.support.racing import Witness, cycle_of, race
 from webhook.sandbox.samples import kustomization
@@ -31,20 +32,21 @@ def test_exactly_one_write_of_each_cycle_is_denied(sandbox, api, ns, pool, opera
 
 
 def test_every_replica_takes_requests(sandbox, api, ns, pool):
-    # The API server keeps its connections, so a replica that joined after an earlier test may never get one.
-    earlier = sandbox.live_replicas()
-    start_replicas(sandbox, len(earlier))
-    for replica in earlier:
-        replica.process.stop()
-    name = "fluxward_review_duration_seconds_count"
-    before = [(replica, replica.metric(name, hook="validate")) for replica in sandbox.live_replicas()]
-    rounds = iter(range(100))
+    replicas = sandbox.live_replicas()
+    assert len(replicas) == 3
+    for number, replica in enumerate(replicas):
+        with spread_from(sandbox, replica):
+            replies = race(api, pool, cycle_of(f"{ns}/r{number}", 8))
+        assert ["dependency cycle" in reply.message for reply in replies if not reply.ok] == [True]
+
+
+def test_the_shared_address_hands_new_connections_to_every_replica(sandbox):
+    before = [(replica, replica.metric(REVIEWS, hook="validate")) for replica in sandbox.live_replicas()]
 
     def all_took_some():
-        race(api, pool, cycle_of(f"{ns}/r{next(rounds)}", 8))
-        return all(replica.metric(name, hook="validate") > count for replica, count in before)
+        Direct(sandbox, sandbox.balancer.port).ask("/validate", review(kustomization("default/a", "b")))
+        return all(replica.metric(REVIEWS, hook="validate") > count for replica, count in before)
 
-    assert len(before) == 3
     eventually(all_took_some)
 
 
