@@ -1,8 +1,9 @@
 PYTHON ?= python3
 WORKERS ?= 4
+FLUX_BIN ?= $(FLUXWARD_FLUX_BIN)
 BIN := .venv/bin
 
-.PHONY: venv demo test test-fast lint bench manifests
+.PHONY: venv demo test test-fast test-flux lint bench manifests
 
 venv: .venv/.installed
 
@@ -20,6 +21,11 @@ test: venv
 
 test-fast: venv
 	$(BIN)/pytest --numprocesses 3 --dist worksteal --no-cluster -m 'not slow' -rfE $(ARGS)
+
+# FLUX_BIN is a folder of controllers. Any that is absent is an error, except an operator named in WITHOUT.
+test-flux: venv
+	FLUXWARD_FLUX_BIN="$(FLUX_BIN)" $(BIN)/pytest --real-flux $(addprefix --without=,$(WITHOUT)) \
+		--numprocesses $(WORKERS) --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 lint: venv
 	$(BIN)/ruff check .

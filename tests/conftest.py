@@ -12,6 +12,8 @@ from tests.support.helpers import set_policy
 from tests.support.scheduling import assign_groups
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
+from webhook.sandbox.flux import CONTROLLERS, VARIABLE, find_program, flux_folder
+from webhook.sandbox.operators import FluxOperator, GrafanaOperator
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -27,16 +29,26 @@ os.environ.setdefault("ETCD_UNSAFE_NO_FSYNC", "true")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 
+OPERATORS = (FluxOperator.name, GrafanaOperator.name)
+
 _numbers = itertools.count()
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-cluster", action="store_true", help="skip each test that starts an API server")
     parser.addoption("--reverse", action="store_true", help="run the tests last first, to show hidden order")
+    parser.addoption(
+        "--real-flux", action="store_true", help=f"run only the tests that need {VARIABLE}, and skip none"
+    )
+    parser.addoption(
+        "--without", action="append", default=[], choices=OPERATORS, help="let this operator's tests skip"
+    )
 
 
 @pytest.hookimpl(tryfirst=True)  # pytest-xdist reads the groups in the same hook
 def pytest_collection_modifyitems(config, items):
+    if config.getoption("--real-flux"):
+        items[:] = [item for item in items if "flux_bin" in item.fixturenames]
     if config.getoption("loadgroup", default=False):
         assign_groups(items)
     if config.getoption("--reverse"):
@@ -46,6 +58,19 @@ def pytest_collection_modifyitems(config, items):
 def pytest_configure(config):
     if config.getoption("--no-cluster"):
         Sandbox.__enter__ = lambda _: pytest.skip("it needs a cluster")
+    if config.getoption("--real-flux"):
+        wanted = [name for name in (*CONTROLLERS, *OPERATORS) if name not in config.getoption("--without")]
+        if absent := [name for name in wanted if not find_program(name)]:
+            raise pytest.UsageError(
+                f"{VARIABLE} names no folder with {', '.join(absent)}. "
+                "To leave out an operator, name it in make's WITHOUT, or in pytest's --without."
+            )
+
+
+@pytest.fixture(scope="session")
+def flux_bin():
+    """Every test that runs a real controller or operator depends on this."""
+    return flux_folder() or pytest.skip(f"{VARIABLE} names no folder with {', '.join(CONTROLLERS)}")
 
 
 @pytest.fixture(scope="session")

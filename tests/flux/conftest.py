@@ -4,16 +4,15 @@ import pytest
 
 from tests.flux.site import Site
 from tests.support.helpers import set_policy
+from tests.support.programs import need_operator
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.flux import VARIABLE, Flux, flux_folder
+from webhook.sandbox.flux import Flux
 from webhook.sandbox.operators import FluxOperator, GrafanaOperator
 
 
 @pytest.fixture(scope="session")
-def flux(tmp_path_factory):
+def flux(tmp_path_factory, flux_bin):
     """Flux retries a dependency once an hour here, so only a wake-up can move a dependent in time."""
-    if flux_folder() is None:
-        pytest.skip(f"{VARIABLE} names no folder with source-, kustomize- and helm-controller")
     components = [
         f"manifests/components/{name}" for name in ("flux-status", "watch-secrets", "read-workloads")
     ]
@@ -26,8 +25,7 @@ def flux(tmp_path_factory):
 
 
 def _running(operator, flux, *flags):
-    if not operator.available():
-        pytest.skip(f"the folder that {VARIABLE} names has no {operator.name}")
+    need_operator(operator)
     return operator(flux.sandbox, flags)
 
 

@@ -12,15 +12,13 @@ import yaml
 from tests.support.fleets import OUTCOMES, SEEDS, fleet
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.flux import VARIABLE, Flux, ready_condition
+from webhook.sandbox.flux import Flux, ready_condition
 
 # Longer than a health check's timeout and the retry after it, so nothing is still on its way.
 QUIET_SECONDS = 50
 
 
-@pytest.mark.skipif(
-    not os.environ.get(VARIABLE), reason=f"{VARIABLE} names no folder with Flux's controllers"
-)
+@pytest.mark.usefixtures("flux_bin")
 def test_generated_fleets_converge_as_recorded(tmp_path):
     """Stock Flux, with enough workers that none is starved, and with no fluxward."""
     with (

@@ -8,13 +8,11 @@ from tests.support import causes
 from tests.support.helpers import annotations
 from webhook.model.names import RESET_AT
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.flux import VARIABLE, Flux, flux_folder
+from webhook.sandbox.flux import Flux
 
 
 @pytest.fixture(scope="module")
-def flux(tmp_path_factory):
-    if flux_folder() is None:
-        pytest.skip(f"{VARIABLE} names no folder with source-, kustomize- and helm-controller")
+def flux(tmp_path_factory, flux_bin):
     with Sandbox(tmp_path_factory.mktemp("outage"), balanced=False) as sandbox, Flux(sandbox) as running:
         yield running
 

@@ -9,6 +9,7 @@ import pytest
 from tests.flux.site import Site
 from tests.install import wire
 from tests.support.helpers import annotations, assert_denied, events, set_policy, warned
+from tests.support.programs import need_operator
 from tests.support.recording import Recorder, assert_recorded
 from tests.support.windows import guard, opening_in
 from webhook.model.kube.raw import dig, entries, text
@@ -375,9 +376,10 @@ def test_a_window_runs_past_midnight_in_its_own_zone(site, versions, policy):
     site.until(lambda: versions.exported == "2")
 
 
-def test_while_fluxward_is_down_a_window_holds_and_a_provider_that_had_not_exported_stays_open(tmp_path):
-    if not FluxOperator.available():
-        pytest.skip("FLUXWARD_FLUX_BIN names no folder with flux-operator")
+def test_while_fluxward_is_down_a_window_holds_and_a_provider_that_had_not_exported_stays_open(
+    tmp_path, flux_bin
+):
+    need_operator(FluxOperator)
     with Sandbox(tmp_path) as sandbox, FluxOperator(sandbox) as operator:
         set_policy(sandbox, {"windows": {"night": SHUT}})
         sandbox.api.apply(samples.namespace("late")).checked()

@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.flux_history import History
 from tests.support.helpers import eventually, set_policy
+from tests.support.programs import need_operator
 from tests.support.recording import assert_recorded
 from webhook.kinds import RESYNCING_KINDS
 from webhook.kinds.grafana import GRAFANA_GROUP
@@ -252,10 +253,9 @@ def test_status_flux_hides_only_the_phases_of_a_kustomizations_run(site, policy,
 
 
 @pytest.fixture
-def own_world(tmp_path):
+def own_world(tmp_path, flux_bin):
     """A sandbox with one replica, for a test that stops it or installs the native policies."""
-    if not GrafanaOperator.available():
-        pytest.skip("FLUXWARD_FLUX_BIN names no folder with grafana-operator")
+    need_operator(GrafanaOperator)
     with Sandbox(tmp_path) as sandbox, GrafanaOperator(sandbox) as operator:
         yield Resyncing(operator, "default")
 

@@ -14,7 +14,7 @@ from tests.support.helpers import eventually
 from webhook.model.stored.break_glass import is_switched_off
 from webhook.sandbox import samples, tools
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.flux import VARIABLE, Flux, flux_folder
+from webhook.sandbox.flux import Flux
 
 
 def by_command(box):
@@ -94,9 +94,7 @@ def test_a_healthy_replica_leaves_it_broken_and_says_so(box):
     eventually(lambda: passes_with_no_call(box))
 
 
-def test_flux_itself_undoes_neither_way(tmp_path):
-    if flux_folder() is None:
-        pytest.skip(f"{VARIABLE} does not name a folder with Flux's controllers")
+def test_flux_itself_undoes_neither_way(tmp_path, flux_bin):
     with (
         Sandbox(tmp_path) as box,
         Flux(box, controllers=["source-controller", "kustomize-controller"]) as flux,

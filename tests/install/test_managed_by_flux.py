@@ -2,8 +2,6 @@
 
 import time
 
-import pytest
-
 from tests.install import variants, wire
 from tests.install.load import attempt
 from tests.support import flux_samples
@@ -12,14 +10,12 @@ from webhook.model.kube.raw import dig
 from webhook.model.names import NAMESPACE, REQUESTED_AT
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.flux import VARIABLE, Flux, flux_folder, ready_condition
+from webhook.sandbox.flux import Flux, ready_condition
 
 DEPLOYMENT = samples.sample("apps/v1", "Deployment", "fluxward-system/fluxward")
 
 
-def test_flux_leaves_the_hooks_armed_and_the_uninstall_waits_until_it_lets_go(tmp_path):
-    if flux_folder() is None:
-        pytest.skip(f"{VARIABLE} does not name a folder with Flux's controllers")
+def test_flux_leaves_the_hooks_armed_and_the_uninstall_waits_until_it_lets_go(tmp_path, flux_bin):
     with (
         Sandbox(tmp_path) as box,
         Flux(box, controllers=["source-controller", "kustomize-controller"]) as flux,
@@ -46,9 +42,7 @@ def test_flux_leaves_the_hooks_armed_and_the_uninstall_waits_until_it_lets_go(tm
         assert box.api.get(wire.CONFIGURATIONS[1]).status == 404
 
 
-def test_a_helm_release_with_drift_correction_leaves_the_hooks_armed_and_the_glass_broken(tmp_path):
-    if flux_folder() is None:
-        pytest.skip(f"{VARIABLE} does not name a folder with Flux's controllers")
+def test_a_helm_release_with_drift_correction_leaves_the_hooks_armed_and_the_glass_broken(tmp_path, flux_bin):
     with (
         Sandbox(tmp_path, installed=False) as box,
         Flux(box, controllers=["source-controller", "helm-controller"]) as flux,

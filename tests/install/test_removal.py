@@ -15,7 +15,7 @@ from webhook.model.kube.raw import entries
 from webhook.model.names import NAMESPACE
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.flux import VARIABLE, Flux, flux_folder, ready_condition
+from webhook.sandbox.flux import Flux, ready_condition
 
 JOB = samples.sample("batch/v1", "Job", f"{NAMESPACE}/fluxward-uninstall")
 JOBS_ROLE = samples.sample("rbac.authorization.k8s.io/v1", "ClusterRole", "/fluxward-uninstall")
@@ -25,8 +25,6 @@ RESTRICTED = samples.namespace(NAMESPACE)
 RESTRICTED["metadata"]["labels"] = {"pod-security.kubernetes.io/enforce": "restricted"}
 APP = samples.kustomization("default/app", labels=holds.NIGHT)
 READER = samples.resource_set("default/set", inputsFrom=[{"name": "versions"}])
-
-needs_flux = pytest.mark.skipif(flux_folder() is None, reason=f"{VARIABLE} names no folder with Flux")
 
 
 def hold_something(box):
@@ -121,7 +119,7 @@ def test_flux_may_prune_a_component_but_nothing_of_the_base():
     assert len(kept(variants.render(variants.VARIANTS["everything"]))) == len(base)
 
 
-@needs_flux
+@pytest.mark.usefixtures("flux_bin")
 def test_deleting_the_helm_release_runs_the_job(tmp_path):
     with (
         Sandbox(tmp_path, installed=False) as box,
@@ -145,7 +143,7 @@ def test_deleting_the_helm_release_runs_the_job(tmp_path):
         assert_nothing_is_left_on_objects(box)
 
 
-@needs_flux
+@pytest.mark.usefixtures("flux_bin")
 @pytest.mark.parametrize("removal", ["it leaves Git", "its Kustomization is deleted"])
 def test_flux_does_not_prune_us_so_that_the_command_can_release_the_holds(tmp_path, removal):
     with (

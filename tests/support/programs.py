@@ -24,6 +24,11 @@ def program(name):
     return shutil.which(name) or unavailable(f"{name} is not on PATH; .ci/install-packages installs it")
 
 
+def need_operator(operator):
+    if not operator.available():
+        pytest.skip(f"the folder that {tools.CONTROLLERS_VARIABLE} names has no {operator.name}")
+
+
 def oldest_api_server():
     return tools.fetch("kube-apiserver", f"kubernetes-server=={OLDEST_KUBERNETES}")
 

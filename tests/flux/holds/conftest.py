@@ -6,7 +6,7 @@ from tests.support.flux_writes import AuditLog
 from tests.support.holds import OPEN
 from webhook.cli.main import main
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.flux import VARIABLE, Flux, flux_folder
+from webhook.sandbox.flux import Flux
 
 
 @pytest.fixture(scope="package")
@@ -15,9 +15,7 @@ def audit_log(tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
-def flux(tmp_path_factory, audit_log):
-    if flux_folder() is None:
-        pytest.skip(f"{VARIABLE} names no folder with source-, kustomize- and helm-controller")
+def flux(tmp_path_factory, audit_log, flux_bin):
     with (
         Sandbox(tmp_path_factory.mktemp("holds"), api_server_flags=audit_log.flags) as sandbox,
         Flux(sandbox, ["--requeue-dependency=1h"]) as running,

@@ -22,7 +22,7 @@ from webhook.model.kube.raw import dig, entries
 from webhook.model.names import HELD, SHUTS_AT
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.flux import VARIABLE, Flux, flux_folder
+from webhook.sandbox.flux import Flux
 
 COMMITS = 100
 LAYERS = ["infra", "db", "app", "batch"]
@@ -148,9 +148,7 @@ def run_starts(history):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(int(os.environ.get("FLUXWARD_SOAK_SEEDS", 1))))
-def test_no_run_starts_while_it_is_shut_and_every_suspension_is_accounted_for(tmp_path, seed):
-    if flux_folder() is None:
-        pytest.skip(f"{VARIABLE} names no folder with source-, kustomize- and helm-controller")
+def test_no_run_starts_while_it_is_shut_and_every_suspension_is_accounted_for(tmp_path, seed, flux_bin):
     with Sandbox(tmp_path, replica_count=2) as sandbox, Flux(sandbox) as flux:
         sandbox.api.create(samples.namespace("soak")).checked()
         soak = Soak(site := Site(flux, "soak"), random.Random(seed))
