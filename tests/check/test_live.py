@@ -121,3 +121,14 @@ def test_cluster_takes_one_cluster_s_files_and_a_kubeconfig(repo, check):
     repo(cluster(ks("a"), entry="clusters/eu") | cluster(ks("a"), entry="clusters/us"))
     assert "these are several: clusters/eu, clusters/us" in check(".", "--cluster").err
     assert "cannot use the kubeconfig" in check("clusters/eu", "--cluster").err
+
+
+@pytest.mark.parametrize("prune", [True, False])
+def test_a_renamed_dashboard_clashes_with_its_old_self_only_if_flux_would_keep_that(
+    live, repo, check, api, ns, prune
+):
+    old, new = (samples.dashboard(f"{ns}/{name}", json=f'{{"uid": "{ns}"}}') for name in ("old", "new"))
+    old["metadata"]["labels"] = owned_by(f"{ns}/apps")
+    api.create(old).checked()
+    repo(cluster(ks(f"{ns}/apps", prune=prune, path="./apps")) | {"apps/new.yaml": new})
+    assert check(ENTRY, "--cluster").verdicts == ([] if prune else [("duplicate-dashboard-uid", "warning")])

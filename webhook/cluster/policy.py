@@ -9,14 +9,14 @@ from webhook.cluster.client import Client
 from webhook.cluster.tasks import Signal
 from webhook.cluster.watch import Watch
 from webhook.model.kinds import POLICY
-from webhook.model.kube.raw import Json, dig, integer, labels_of
+from webhook.model.kube.raw import Json, integer, labels_of
 from webhook.model.names import POLICY_NAME
 from webhook.model.objects import Target, owners_of
 from webhook.model.rule import Field
-from webhook.model.stored.policy import PolicyError, PolicySpec
+from webhook.model.stored.policy import PolicySpec
 from webhook.model.stored.policy_status import describe_ignored
 from webhook.rules.holds.context import PolicyStanding
-from webhook.rules.policy import Policy, parse_stored_policy
+from webhook.rules.policy import Policy, policy_in_force
 from webhook.server import metrics
 
 log = logging.getLogger(__name__)
@@ -87,15 +87,13 @@ class PolicySource:
         if self._has_long_been_gone():
             self._deleted = None
         self.stored, before, ignored_before = obj, self.problem, self.ignored
-        try:
-            (self.last_good, self.ignored), self.problem = parse_stored_policy(obj), ""
-            if self.ignored and self.ignored != ignored_before:
-                log.warning("the policy is in force without %s", describe_ignored(self.ignored))
-        except PolicyError as error:
-            self.problem, self.ignored = str(error), ()
-            if self.problem != before:
-                log.error("the stored policy is invalid, and the last good one stays in force: %s", error)
-            self.last_good = self.last_good or _remembered(obj)
+        spec, self.ignored, self.problem = policy_in_force(obj)
+        # The status can lag behind what this replica has seen.
+        self.last_good = (self.last_good or spec) if self.problem else spec
+        if self.ignored and self.ignored != ignored_before:
+            log.warning("the policy is in force without %s", describe_ignored(self.ignored))
+        if self.problem and self.problem != before:
+            log.error("the stored policy is invalid, and the last good one stays in force: %s", self.problem)
         self._enact()
 
     def _drop(self, _: str) -> None:
@@ -112,12 +110,3 @@ class PolicySource:
             self.current = Policy(spec)
             log.info("the policy changed")
         self.changed.fire()
-
-
-def _remembered(obj: Json) -> PolicySpec | None:
-    """A replica that starts while the policy is bad takes the last good one from its status."""
-    spec = dig(obj, "status", "inForce")
-    try:
-        return None if spec is None else parse_stored_policy({"spec": spec}).spec
-    except PolicyError:
-        return None

@@ -1,13 +1,16 @@
 """Reading just what some objects' waits depend on, so that a tenant's own rights are enough."""
 
 import asyncio
+import time
 from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import chain
+from typing import NamedTuple
 
 from webhook.cluster.client import ApiError, Client
 from webhook.cluster.health import HealthReader
-from webhook.kinds import APPLIER_KINDS, KINDS_BY_NAME, read_applier, reconciler_of
+from webhook.cluster.snapshot import Snapshot
+from webhook.kinds import APPLIER_KINDS, FLUX_KINDS, KINDS_BY_NAME, reconciler_of
 from webhook.kinds.health import READY_AT_ONCE, WORKLOAD_KINDS, checked_objects
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.sources import SOURCE_CONTROLLER, SOURCE_KINDS, read_config, read_source
@@ -17,7 +20,7 @@ from webhook.model.kube.raw import Json, mapping, name_of, namespace_of, ref_of,
 from webhook.model.objects import OWNER_LABELS, FluxObject, Target
 from webhook.rules.explain.causes import Category, controller_deployment
 from webhook.rules.explain.root_causes import WaitDiagnosis
-from webhook.rules.graph.index import index_of
+from webhook.rules.waits.deadlocks import named
 from webhook.rules.waits.states import State, is_checking_health, state_of, unhealthy
 from webhook.rules.waits.summary import Wait, summarize
 from webhook.rules.waits.waiting import WaitContext, dependency_obstacles
@@ -33,34 +36,57 @@ _LISTED = (*APPLIER_KINDS, *SOURCE_KINDS)
 _CONTROLLERS = (SOURCE_CONTROLLER, *(reconciler_of(kind).name for kind in APPLIER_KINDS))
 
 
+class LiveWaits(NamedTuple):
+    diagnosis: WaitDiagnosis
+    namespace: str
+    """Empty for the whole cluster."""
+    unseen: list[str]
+    """What could not be read, in words."""
+
+
+async def read_waits(client: Client, namespace: str | None, *, met_needs: bool = False) -> LiveWaits:
+    """None stands for the whole cluster if the user may list it, and else for the context's namespace."""
+    reader, scope = WaitReader(client, met_needs=met_needs), namespace or ""
+    narrow_to = client.default_namespace if namespace is None else ""
+    await reader.snapshot.read(_LISTED, scope, narrow_to)
+    if not any(reader.snapshot.has_listed(kind, "/") for kind in FLUX_KINDS):
+        scope = scope or narrow_to
+    objects = [obj for obj in reader.context.cluster.all_objects() if scope in ("", namespace_of(obj.ref))]
+    return LiveWaits(await reader.diagnose(objects, time.time()), scope, reader.unread())
+
+
+async def read_waits_of(client: Client, kind: Kind, ref: str) -> LiveWaits | None:
+    """None if there is no such object."""
+    reader = WaitReader(client)
+    if (raw := await client.get(kind, ref)) is None:
+        return None
+    reader.snapshot.put(kind, raw)
+    diagnosis = await reader.diagnose(reader.context.cluster.all_objects(), time.time())
+    return LiveWaits(diagnosis, namespace_of(ref), reader.unread())
+
+
 class WaitReader:
     """Fills `context`. What the user may not read goes into `context.hidden`."""
 
     def __init__(self, client: Client, *, met_needs: bool = False) -> None:
         """With `met_needs` it also reads the dependencies of ready objects, which a picture shows."""
         self._met_needs = met_needs
-        self.context = WaitContext(index_of())
-        self.refused: dict[tuple[Kind, str], ApiError] = {}
-        """The lists that were forbidden, by kind and namespace."""
+        self.snapshot = Snapshot(client, self._note)
+        self.context = WaitContext(self.snapshot.cluster)
         self.sees_controllers = True
         self._client, self._slots = client, asyncio.Semaphore(_AT_ONCE)
         self._health = HealthReader(client)
-        self._listed: set[tuple[Kind, str]] = set()
         self._api_versions: dict[Target, str] = {}
         self._releasing: dict[Target, str] = {}
         """The HelmReleases that run or have failed, each with the namespace that it installs into."""
         self._asked: set[Target] = set()
         self._workloads_left = _MOST_WORKLOADS
 
-    async def read_namespace(self, namespace: str) -> list[FluxObject]:
-        """Its Kustomizations, HelmReleases and ResourceSets. The empty name stands for all namespaces."""
-        await asyncio.gather(*(self._list(kind, namespace) for kind in _LISTED))
-        return [obj for obj in self.context.cluster.all_objects() if namespace in ("", namespace_of(obj.ref))]
-
-    async def read_object(self, kind: Kind, ref: str) -> FluxObject | None:
-        if raw := await self._client.get(kind, ref):
-            self._put(kind, raw)
-        return self.context.cluster.find(Target(kind.name, ref))
+    def unread(self) -> list[str]:
+        """In words."""
+        objects = sorted(named(item) for item in self.context.hidden if isinstance(item, Target))
+        controllers = [] if self.sees_controllers else ["the Deployments of Flux's controllers"]
+        return [*self.snapshot.unseen(), *objects, *controllers]
 
     async def diagnose(self, objects: list[FluxObject], now: float | None) -> WaitDiagnosis:
         """Read what the objects wait for, and find their root causes."""
@@ -70,11 +96,11 @@ class WaitReader:
         puzzling = [
             root for root in diagnosis.causes if root.cause.category in (Category.MISSING, Category.QUEUED)
         ]
-        if not puzzling or (APPLIER_KINDS[0], "") in self._listed:
+        if not puzzling or self.snapshot.has_listed(APPLIER_KINDS[0], "/"):
             return diagnosis
-        await self.read_namespace("")
+        await self._list_namespace("")
         for namespace in {namespace_of(goal.target.ref) for root in puzzling for goal in root.goals}:
-            await self.read_namespace(namespace)
+            await self._list_namespace(namespace)
         return WaitDiagnosis(self.context, objects, now).run()
 
     async def _read_controller(self, name: str) -> None:
@@ -127,10 +153,10 @@ class WaitReader:
             counts = Counter(
                 (kind, scope(item.ref))
                 for item, kind in kinds.items()
-                if kind and not self._has_listed(kind, item.ref)
+                if kind and not self.snapshot.has_listed(kind, item.ref)
             )
             await asyncio.gather(
-                *(self._list(*key) for key, count in counts.items() if count >= _WORTH_A_LIST)
+                *(self.snapshot.add_list(*key) for key, count in counts.items() if count >= _WORTH_A_LIST)
             )
         await asyncio.gather(*map(self._read, targets))
 
@@ -141,7 +167,7 @@ class WaitReader:
 
     async def _read(self, target: Target) -> None:
         kind = self._kind_of(target)
-        if kind and self._has_listed(kind, target.ref):
+        if kind and self.snapshot.has_listed(kind, target.ref):
             return
         is_other = kind not in (*_LISTED, CONFIG_MAP, SECRET)
         try:
@@ -151,7 +177,7 @@ class WaitReader:
                 elif raw := namespace_of(target.ref) and await self._client.get(
                     kind, target.ref, metadata_only=kind not in _LISTED
                 ):
-                    self._put(kind, raw)
+                    self.snapshot.put(kind, raw)
         except ApiError as error:
             # Another project's API may be down, and that can be the very incident.
             if error.status != 403 and not is_other:
@@ -165,36 +191,21 @@ class WaitReader:
         elif api_version := self._api_versions.get(target) or _USUAL_API_VERSIONS.get(target.kind):
             self.context.health[target] = await self._health.read(api_version, target)
 
-    async def _list(self, kind: Kind, namespace: str) -> None:
-        if self._has_listed(kind, f"{namespace}/") or (kind, namespace) in self.refused:
-            return
-        try:
-            async for raw in self._client.list(kind, namespace):
-                self._put(kind, raw)
-        except ApiError as error:
-            if error.status != 403:
-                raise
-            self.refused[kind, namespace] = error
-        else:
-            self._listed.add((kind, namespace))
+    async def _list_namespace(self, namespace: str) -> None:
+        await asyncio.gather(*(self.snapshot.add_list(kind, namespace) for kind in _LISTED))
 
-    def _has_listed(self, kind: Kind, ref: str) -> bool:
-        return (kind, "") in self._listed or (kind, namespace_of(ref)) in self._listed
-
-    def _put(self, kind: Kind, raw: Json) -> None:
+    def _note(self, kind: Kind, raw: Json) -> None:
         target = Target(kind.name, ref_of(raw))
         if kind in SOURCE_KINDS:
             self.context.sources.setdefault(target, read_source(kind, raw))
         elif kind not in APPLIER_KINDS:
             self.context.configs[target] = read_config(raw)
-        elif not self.context.cluster.find(target):  # a newer copy might wait for something that was not read
-            obj = read_applier(kind, raw)
+        elif obj := self.context.cluster.find(target):
             releasing = summarize(obj).running or obj.progress.says("Released", "False")
             if releasing and kind == HELM_RELEASE and not obj.remote:
                 self._releasing[target] = text(raw, "spec", "targetNamespace") or namespace_of(obj.ref)
             if obj.progress.says("Ready", "False") or obj.progress.says("Released", "False"):
                 obj.progress = with_long_messages(obj.progress, mapping(raw, "status"))
-            self.context.cluster.add(obj)
             self._api_versions |= {item.target: item.api_version for item in obj.requirements}
             self._note_checked(obj, raw)
 

@@ -160,6 +160,29 @@ def parse_stored_policy(obj: Json) -> StoredPolicy:
     return _parse_without({"spec": obj.get("spec")}, _unknown_names(obj))
 
 
+class PolicyInForce(NamedTuple):
+    spec: PolicySpec | None
+    """None if there is no FluxwardPolicy, or it has never been valid."""
+    ignored: tuple[Field, ...] = ()
+    problem: str = ""
+    """Why the stored spec is not the one in force."""
+
+
+def policy_in_force(stored: Json | None) -> PolicyInForce:
+    """While the stored spec is invalid the last good one stays in force, which the status remembers."""
+    try:
+        return PolicyInForce(*parse_stored_policy(stored)) if stored else PolicyInForce(None)
+    except PolicyError as error:
+        return PolicyInForce(_last_good(dig(stored, "status", "inForce")), problem=str(error))
+
+
+def _last_good(spec: Any) -> PolicySpec | None:
+    try:
+        return None if spec is None else parse_stored_policy({"spec": spec}).spec
+    except PolicyError:
+        return None
+
+
 def parse_edited_policy(obj: Json, old: Json | None) -> StoredPolicy:
     """An unknown name that the edit adds is most likely a typo, so that one raises PolicyError."""
     stored = {_without_indexes(field) for field in _unknown_names(old or {})}

@@ -1,14 +1,13 @@
 """`fluxward audit`: the webhook's rules over what a live cluster stores."""
 
 import argparse
-import asyncio
 import json
-import sys
 import time
 from collections.abc import Iterable
 from itertools import chain
 
-from webhook.cli.options.cluster import add_kube_options, connect
+from webhook.cli.live import policy_of, print_unseen, read_cluster
+from webhook.cli.options.cluster import add_kube_options
 from webhook.cli.options.output import add_output_option
 from webhook.cli.options.policy_file import add_policy_option, load_policy
 from webhook.cli.reports.data import json_report
@@ -17,17 +16,13 @@ from webhook.cli.reports.sarif import sarif_report
 from webhook.cli.reports.terminal import print_lines, print_text
 from webhook.cli.reports.text import audit_report
 from webhook.errors import FluxwardError
-from webhook.kinds import APPLIER_KINDS
-from webhook.kinds.grafana import DASHBOARD
-from webhook.kinds.resourceset import PROVIDER
 from webhook.model.findings import Finding, quote
-from webhook.model.kube.raw import namespace_of, ref_of
+from webhook.model.kube.raw import namespace_of
 from webhook.model.stored.policy import PolicySpec
 from webhook.repository.contents import Cluster
 from webhook.repository.findings.absent import ABOUT_ABSENCE
 from webhook.repository.findings.cluster_report import SEVERITIES, ClusterReport, Result, Severity
 from webhook.rules.checks import audit_cluster
-from webhook.rules.graph.index import index_of
 from webhook.rules.policy import Policy
 from webhook.rules.registry import all_rules
 
@@ -51,13 +46,13 @@ def run(args: argparse.Namespace) -> int:
     rules = [name.strip() for listed in args.rule or () for name in listed.split(",")]
     if unknown := [name for name in rules if name not in all_rules()]:
         raise FluxwardError(f"there is no rule {quote(unknown[0])}. Use one of {', '.join(all_rules())}.")
-    report, unseen = asyncio.run(_audit(args, load_policy(args.policy) if args.policy else None))
+    report, unseen = _audit(args, load_policy(args.policy) if args.policy else None)
     report.results = [result for result in report.results if not rules or result.rule in rules]
     verbose = args.verbose or bool(rules)
     if args.output == "text":
         print_lines(audit_report(report, unseen, verbose=verbose))
     else:
-        sys.stderr.writelines(f"unchecked: could not read {item}.\n" for item in unseen)
+        print_unseen(unseen)
         print_text(_for_programs(report, args.output, verbose))
     return int(any(result.severity is Severity.ERROR for result in report.results))
 
@@ -69,31 +64,18 @@ def _for_programs(report: ClusterReport, output: str, verbose: bool) -> Iterable
     return [json.dumps(data, indent=2)]
 
 
-async def _audit(args: argparse.Namespace, given: PolicySpec | None) -> tuple[ClusterReport, list[str]]:
-    # The Kubernetes client is slow to load.
-    from webhook.cli.live_graph import read_policy
-    from webhook.cluster.listing import VisibleObjects
-
-    cluster_index = index_of()
-    async with connect(args) as client:
-        listing = VisibleObjects(
-            client, (*APPLIER_KINDS, PROVIDER, DASHBOARD), args.namespace or client.default_namespace
-        )
-        async for kind, raw in listing:
-            cluster_index.put(kind, raw)
-        stored = None if given else await read_policy(client)
-    refs = [
-        *(obj.ref for obj in cluster_index.all_objects()),
-        *(ref_of(raw) for _, raw in cluster_index.outlines()),
-    ]
-    if not any(args.namespace in (None, namespace_of(ref)) for ref in refs):
+def _audit(args: argparse.Namespace, given: PolicySpec | None) -> tuple[ClusterReport, list[str]]:
+    snapshot = read_cluster(args)
+    cluster_index, stored = snapshot.cluster, None if given else policy_of(snapshot)
+    if not any(args.namespace in (None, namespace_of(ref)) for ref in cluster_index.refs()):
+        print_unseen(snapshot.unseen())
         scope = f"namespace {quote(args.namespace)}" if args.namespace else "the cluster"
         raise FluxwardError(f"found no object to audit in {scope}. Check -n and --context.")
 
     def is_shown(finding: Finding) -> bool:
         """An object in a namespace that the user may not list is not known to be missing."""
-        partial = finding.rule in ABOUT_ABSENCE and finding.kind in listing.partial
-        unsure = partial and namespace_of(finding.path[-1]) != listing.namespace
+        narrowed = finding.rule in ABOUT_ABSENCE and finding.kind in snapshot.narrowed
+        unsure = narrowed and not snapshot.has_listed(finding.kind, finding.path[-1])
         return args.namespace in (None, namespace_of(finding.ref)) and not unsure
 
     found = chain.from_iterable(
@@ -107,4 +89,4 @@ async def _audit(args: argparse.Namespace, given: PolicySpec | None) -> tuple[Cl
     results.sort(key=lambda result: (list(Severity).index(result.severity), result.rule, result.ref))
     title = f"namespace {args.namespace}" if args.namespace else args.context or "cluster"
     policy_from = "--policy" if given else "the cluster" if stored else "the defaults"
-    return ClusterReport(Cluster(title), cluster_index, results, [], policy_from, []), listing.unseen
+    return ClusterReport(Cluster(title), cluster_index, results, [], policy_from, []), snapshot.unseen()

@@ -3,10 +3,10 @@
 import argparse
 import json
 import sys
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
+from webhook.cli.live import read_live
 from webhook.cli.options.inputs import add_input_options, open_builder, read_base, read_files, wants_cluster
 from webhook.cli.options.output import add_output_option, collect_rarely
 from webhook.cli.options.policy_file import add_policy_option, load_policy
@@ -18,7 +18,6 @@ from webhook.cli.reports.text import text_report
 from webhook.errors import FluxwardError
 from webhook.repository.contents import Contents
 from webhook.repository.findings.cluster_report import ClusterReport, Severity, judge
-from webhook.repository.findings.live_merge import Live
 from webhook.repository.review.comparison import review
 from webhook.repository.review.revision import copied_revision
 
@@ -66,7 +65,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _judge(args: argparse.Namespace, base: str | None) -> tuple[Contents, list[ClusterReport]]:
     policy = load_policy(args.policy) if args.policy else None
-    live = _read_live(args)
+    # The cluster is read once, and only after the files have proved readable.
+    live = cache(lambda: read_live(args) if wants_cluster(args) else None)
     with open_builder() as builder:
         if base is None:
             contents = read_files(args, builder)
@@ -81,15 +81,6 @@ def _judge(args: argparse.Namespace, base: str | None) -> tuple[Contents, list[C
         item for item in contents.unreached if (item.kind, item.ref, item.place.file) not in old_files
     ]
     return replace(contents, unreached=unreached), reports
-
-
-def _read_live(args: argparse.Namespace) -> Callable[[], Live | None]:
-    """The cluster is read once, and only after the files have proved readable."""
-    if not wants_cluster(args):
-        return lambda: None
-    from webhook.cli.live_graph import read_live  # the Kubernetes client is slow to load
-
-    return cache(lambda: read_live(args))
 
 
 def _print(args: argparse.Namespace, contents: Contents, reports: list[ClusterReport]) -> None:

@@ -6,8 +6,9 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING
 
-from webhook.cli.live_waits import LiveWaits, read_waits
+from webhook.cli.live import print_unseen, read_live
 from webhook.cli.options.cluster import connect
 from webhook.cli.options.inputs import add_input_options, read_paths, wants_cluster
 from webhook.cli.options.output import add_output_option
@@ -29,6 +30,9 @@ from webhook.rules.waits.needs import NeedsGraph
 from webhook.rules.waits.states import State, state_of
 from webhook.rules.waits.traversal import breadth_first
 from webhook.rules.waits.waiting import WaitContext
+
+if TYPE_CHECKING:
+    from webhook.cluster.wait_context import LiveWaits
 
 _DRAWINGS = {"mermaid": draw_mermaid, "dot": draw_dot, "svg": draw_svg}
 _SHORT_KINDS = {spec_of(kind).short_name: kind.name.lower() for kind in FLUX_KINDS}
@@ -117,7 +121,7 @@ def _cluster(args: argparse.Namespace) -> _Subject:
     except FluxwardError as error:
         hint = "To draw the files in this folder instead, run `fluxward graph .`"
         raise FluxwardError(f"{str(error).rstrip('.')}. {hint}") from None
-    sys.stderr.writelines(f"unchecked: could not read {printable(item)}.\n" for item in unseen)
+    print_unseen(unseen)
     cluster = diagnosis.context.cluster
 
     def dependencies(target: Target) -> list[Target]:
@@ -135,8 +139,6 @@ def _files(args: argparse.Namespace) -> list[_Subject]:
     args.namespace = args.namespace or "default"
     contents, live, diagnosis = read_paths(args), None, None
     if wants_cluster(args):
-        from webhook.cli.live_graph import read_live  # the Kubernetes client is slow to load
-
         live, diagnosis = read_live(args), _read_waits(args, "").diagnosis
     subjects = []
     for report in (judge(cluster, None, live) for cluster in contents.clusters):
@@ -149,8 +151,10 @@ def _files(args: argparse.Namespace) -> list[_Subject]:
     return subjects
 
 
-def _read_waits(args: argparse.Namespace, namespace: str | None) -> LiveWaits:
-    async def read() -> LiveWaits:
+def _read_waits(args: argparse.Namespace, namespace: str | None) -> "LiveWaits":
+    from webhook.cluster.wait_context import read_waits  # the Kubernetes client is slow to load
+
+    async def read() -> "LiveWaits":
         async with connect(args) as client:
             return await read_waits(client, namespace, met_needs=True)
 

@@ -7,20 +7,21 @@ import sys
 import time
 from collections import Counter
 
+from webhook.cli.live import print_unseen
 from webhook.cli.options.cluster import add_kube_options, connect
 from webhook.cli.options.output import add_output_option
 from webhook.cli.reports.terminal import counted, print_lines, print_text
 from webhook.cli.reports.timeline import timeline_json, timeline_text
 from webhook.cli.reports.waterfall import draw_waterfall
 from webhook.errors import FluxwardError
-from webhook.kinds import APPLIER_KINDS, KINDS_BY_NAME, read_applier
+from webhook.kinds import APPLIER_KINDS, KINDS_BY_NAME
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.kinds.sources import SOURCE_KINDS, read_source
 from webhook.model.findings import printable, quote
-from webhook.model.kube.raw import name_of, namespace_of
+from webhook.model.kinds import Kind
+from webhook.model.kube.raw import Json, name_of, namespace_of, ref_of
 from webhook.model.objects import FluxObject, Target
 from webhook.rules.explain.timeline import Timeline, read_run_history, timeline_of
-from webhook.rules.graph.index import index_of
 from webhook.rules.waits.waiting import WaitContext
 
 _MOST_LISTED = 5
@@ -56,15 +57,18 @@ def run(args: argparse.Namespace) -> int:
 
 
 async def _read(args: argparse.Namespace) -> Timeline:
-    from webhook.cluster.listing import VisibleObjects  # the Kubernetes client is slow to load
+    from webhook.cluster.snapshot import read_snapshot  # the Kubernetes client is slow to load
+
+    histories = {}
+
+    def note_history(kind: Kind, raw: Json) -> None:
+        histories[Target(kind.name, ref_of(raw))] = read_run_history(raw)
 
     async with connect(args) as client:
-        context, histories = WaitContext(index_of()), {}
-        listing = VisibleObjects(client, APPLIER_KINDS, args.namespace or client.default_namespace)
-        async for kind, raw in listing:
-            context.cluster.add(obj := read_applier(kind, raw))
-            histories[obj.target] = read_run_history(raw)
-        sys.stderr.writelines(f"unchecked: could not read {item}.\n" for item in listing.unseen)
+        narrow_to = args.namespace or client.default_namespace
+        snapshot = await read_snapshot(client, APPLIER_KINDS, narrow_to=narrow_to, on_object=note_history)
+        print_unseen(snapshot.unseen())
+        context = WaitContext(snapshot.cluster)
         source = _choose(context.cluster.all_objects(), args.source, args.namespace)
         kind = KINDS_BY_NAME[source.kind]
         stored = await client.get(kind, source.ref)

@@ -4,8 +4,8 @@ import argparse
 import asyncio
 import json
 import time
+from typing import TYPE_CHECKING
 
-from webhook.cli.live_waits import LiveWaits, read_waits, unread_by
 from webhook.cli.options.cluster import add_kube_options, connect, parse_object_name
 from webhook.cli.options.output import add_output_option, collect_rarely
 from webhook.cli.reports.root_causes import causes_json, is_blocked, object_report, scope_report
@@ -17,6 +17,9 @@ from webhook.model.kinds import Kind
 from webhook.model.objects import FluxObject
 from webhook.rules.explain.root_causes import WaitDiagnosis
 from webhook.rules.waits.waiting import WaitContext
+
+if TYPE_CHECKING:
+    from webhook.cluster.wait_context import LiveWaits
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -47,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     chosen = _parse(f"{args.object}/{args.name}" if args.name else args.object) if args.object else None
     if chosen and args.all_namespaces:
         raise FluxwardError("-A is for every object. Leave out KIND/NAME, or name its namespace with -n.")
-    diagnosis, namespace, unseen = asyncio.run(_read_one(args, *chosen) if chosen else _read_all(args))
+    diagnosis, namespace, unseen = asyncio.run(_read(args, chosen))
     if args.output == "json":
         print_text([json.dumps(causes_json(diagnosis, unseen, one_object=bool(chosen)), indent=2)])
     elif chosen and (obj := diagnosis.context.cluster.find(diagnosis.asked[0])):
@@ -68,20 +71,16 @@ def _parse(word: str) -> tuple[Kind, str]:
     return parse_object_name(word, APPLIER_KINDS, "has no dependsOn")
 
 
-async def _read_all(args: argparse.Namespace) -> LiveWaits:
-    async with connect(args) as client:
-        return await read_waits(client, "" if args.all_namespaces else args.namespace)
-
-
-async def _read_one(args: argparse.Namespace, kind: Kind, name: str) -> LiveWaits:
-    # Importing the Kubernetes client takes a second, which --help and a typo must not pay.
-    from webhook.cluster.wait_context import WaitReader
+async def _read(args: argparse.Namespace, chosen: tuple[Kind, str] | None) -> "LiveWaits":
+    from webhook.cluster.wait_context import (  # the Kubernetes client is slow to load
+        read_waits,
+        read_waits_of,
+    )
 
     async with connect(args) as client:
-        reader, namespace = WaitReader(client), args.namespace or client.default_namespace
-        obj = await reader.read_object(kind, f"{namespace}/{name}")
-        if obj is None:
-            ref = printable(f"{namespace}/{name}")
-            raise FluxwardError(f"{kind} {ref} does not exist. Check the kind, the name and -n.")
-        diagnosis = await reader.diagnose([obj], time.time())
-        return LiveWaits(diagnosis, namespace, unread_by(reader))
+        if chosen is None:
+            return await read_waits(client, "" if args.all_namespaces else args.namespace)
+        kind, ref = chosen[0], f"{args.namespace or client.default_namespace}/{chosen[1]}"
+        if waits := await read_waits_of(client, kind, ref):
+            return waits
+        raise FluxwardError(f"{kind} {printable(ref)} does not exist. Check the kind, the name and -n.")

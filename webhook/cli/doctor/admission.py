@@ -7,11 +7,12 @@ from webhook.cli.doctor.diagnosis import REAPPLY, Diagnosis, InstallUnderTest, f
 from webhook.cluster.client import ApiError
 from webhook.cluster.hooks import ALWAYS_WANTED
 from webhook.cluster.reachability import probe
+from webhook.cluster.snapshot import read_snapshot
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.findings import plain, shorten
 from webhook.model.kinds import MUTATING_HOOKS, POLICY, VALIDATING_HOOKS
-from webhook.model.kube.raw import Json, annotations_of, entries, text
+from webhook.model.kube.raw import Json, annotations_of, entries, name_of, text
 from webhook.model.names import (
     FENCE_HOOK,
     FLUX_STATUS_HOOK,
@@ -22,7 +23,6 @@ from webhook.model.names import (
     MIGRATION_HOOK,
     MUTATE_HOOK,
     POLICY_HOOK,
-    POLICY_NAME,
     PROBE_HOOK,
     PROBE_LABEL,
     PROVIDER_GUARD_HOOK,
@@ -35,10 +35,10 @@ from webhook.model.names import (
     Action,
 )
 from webhook.model.stored.break_glass import BREAK_GLASS, is_switched_off
-from webhook.model.stored.policy import PolicyError, PolicySpec
+from webhook.model.stored.policy import PolicySpec
 from webhook.rules.graph.cycle import CYCLE
 from webhook.rules.inject.mutation import mutate
-from webhook.rules.policy import Policy, parse_stored_policy
+from webhook.rules.policy import Policy
 
 # No component and no value of the chart removes one of these.
 SHIPPED_HOOKS = (
@@ -95,11 +95,8 @@ async def check_hooks(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
 
 
 async def check_namespace(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
-    found = [
-        f"{kind} {text(obj, 'metadata', 'name')}"
-        for kind in FLUX_KINDS
-        async for obj in install.client.list(kind, install.namespace)
-    ]
+    inside = await read_snapshot(install.client, FLUX_KINDS, namespace=install.namespace, required=FLUX_KINDS)
+    found = [f"{obj.kind} {name_of(obj.ref)}" for obj in inside.cluster.all_objects()]
     if found:
         names = shorten(", ".join(found), 300)
         yield note(
@@ -227,14 +224,11 @@ async def _try_writes(install: InstallUnderTest, namespace: str) -> AsyncIterato
 
 
 async def _policy_in_force(install: InstallUnderTest) -> Policy | None:
-    """None where it cannot be known from outside: it is invalid, or is a file in the pod."""
-    stored = await install.client.get(POLICY, f"/{POLICY_NAME}")
+    """None where it cannot be known from outside, since it may be a file in the pod."""
+    stored = (await read_snapshot(install.client, [POLICY], required=[POLICY])).policy.spec
     if stored is None and await install.has_flag("--policy"):
         return None
-    try:
-        spec = parse_stored_policy(stored).spec if stored else PolicySpec()
-    except PolicyError:
-        return None
+    spec = stored or PolicySpec()
     audit_only = spec.audit_only or await install.has_flag("--audit-only")
     return Policy(spec.model_copy(update={"audit_only": audit_only}))
 

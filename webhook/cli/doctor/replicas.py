@@ -10,9 +10,8 @@ from webhook.cluster.lease import LEASE_NAME
 from webhook.model.kinds import CRD, LEASE, POD, POLICY
 from webhook.model.kube.raw import Json, entries, integer, name_of, ref_of, text
 from webhook.model.names import POLICY_NAME
-from webhook.model.stored.policy import PolicyError
 from webhook.model.stored.policy_status import describe_ignored
-from webhook.rules.policy import parse_stored_policy
+from webhook.rules.policy import policy_in_force
 
 # A leader renews every four seconds.
 _ONE_RENEWAL = 6.0
@@ -104,17 +103,15 @@ async def check_policy(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
         fallback = "the --policy file is" if await install.has_flag("--policy") else "the defaults are"
         yield ok(f"There is no policy named {POLICY_NAME}, so {fallback} in force.")
     else:
-        try:
-            spec, ignored = parse_stored_policy(stored[POLICY_NAME])
-        except PolicyError as error:
+        spec, ignored, problem = policy_in_force(stored[POLICY_NAME])
+        audit_only |= bool(spec and spec.audit_only)
+        if problem:
             fix = f"Correct it in Git, or with: kubectl edit fluxwardpolicy {POLICY_NAME}"
-            yield fault(f"The policy is invalid, and is not in force: {error}.", fix)
+            yield fault(f"The policy is invalid, and is not in force: {problem}.", fix)
+        elif ignored:
+            message = f"The policy is in force without {describe_ignored(ignored)}."
+            yield note(message, "Correct the spelling, or upgrade fluxward.")
         else:
-            audit_only |= spec.audit_only
-            if ignored:
-                message = f"The policy is in force without {describe_ignored(ignored)}."
-                yield note(message, "Correct the spelling, or upgrade fluxward.")
-            else:
-                yield ok("The policy is valid.")
+            yield ok("The policy is valid.")
     if audit_only:
         yield note("fluxward only audits. It denies nothing and changes nothing.")

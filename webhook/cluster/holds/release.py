@@ -6,16 +6,16 @@ from contextlib import suppress
 
 from webhook.cluster.break_glass import switch_hooks
 from webhook.cluster.client import MERGE_PATCH, ApiError, Client
+from webhook.cluster.snapshot import read_snapshot
 from webhook.errors import FluxwardError
 from webhook.kinds import FLUX_KINDS
-from webhook.kinds.flux import read_object
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import Json, dig, mapping
 from webhook.model.names import FIELD_MANAGER, HELD, HOLD_GUARD_HOOK, REQUESTED_AT
 from webhook.model.objects import FluxObject, Target
 from webhook.model.stored.hold import hold_of
 from webhook.model.stored.policy import PolicySpec
-from webhook.rules.graph.index import ClusterIndex, index_of
+from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.holds.context import Coverage, HoldContext
 from webhook.rules.holds.deletion import awaits_pruning, prune_request, pruning_patch
 from webhook.rules.holds.order import ReleaseOrder, cycle_breakers, will_resume
@@ -83,14 +83,12 @@ async def switch_off_all_but_the_guard(client: Client, held: list[FluxObject]) -
     return changed
 
 
-async def read_flux_objects(client: Client, namespace: str = "") -> ClusterIndex:
-    return index_of(
-        [read_object(kind, raw) for kind in FLUX_KINDS async for raw in client.list(kind, namespace)]
-    )
+async def _read_graph(client: Client) -> ClusterIndex:
+    return (await read_snapshot(client, FLUX_KINDS, required=FLUX_KINDS)).cluster
 
 
 async def find_holds(client: Client) -> list[FluxObject]:
-    return [obj for obj in (await read_flux_objects(client)).all_objects() if hold_of(obj)]
+    return [obj for obj in (await _read_graph(client)).all_objects() if hold_of(obj)]
 
 
 async def release_holds(client: Client) -> int:
@@ -111,7 +109,7 @@ async def release_holds(client: Client) -> int:
                 released.update([obj.target] if hold_of(obj) else [])
 
     while True:
-        cluster = await read_flux_objects(client)
+        cluster = await _read_graph(client)
         marked = [obj for obj in cluster.all_objects() if has_record(obj) and obj.target not in failures]
         if not marked:
             break

@@ -100,7 +100,7 @@ def judge(
     base: ClusterReport | None = None,
 ) -> ClusterReport:
     """`base` is the report on the same cluster before the change."""
-    return _Judge(cluster, given, live or Live([]), base).verdict()
+    return _Judge(cluster, given, live or Live(index_of()), base).verdict()
 
 
 class _Judge:
@@ -119,7 +119,7 @@ class _Judge:
         # Under this one, a rule that fails only `check` is off unless the policy gives it an action.
         unset = dict.fromkeys(_FAIL_CHECK, Action.OFF)
         self._explicit = Policy(spec.model_copy(update={"lint": unset | spec.lint}))
-        self._before, self._absence = index_of(live.objects), Absence(cluster)
+        self._before, self._absence = live.cluster, Absence(cluster)
         self._stored = {_identity(finding) for finding in check_cluster(self._before, self._policy)}
 
     def verdict(self) -> ClusterReport:
@@ -146,7 +146,7 @@ class _Judge:
         )
         self._findings += check_workers(cluster_index, self._cluster.flux.workers)
         self._findings += check_owners(self._cluster, cluster_index, self._absence)
-        if self._live.objects:
+        if self._before.all_objects():
             self._findings += masked_by_stored(
                 cluster_index, self._before, self._cluster.manifests, self._policy, self._findings
             )

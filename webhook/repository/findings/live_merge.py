@@ -8,8 +8,8 @@ from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.flux_status import footprint_of
 from webhook.model.kinds import Kind
-from webhook.model.kube.raw import name_of, namespace_of
-from webhook.model.objects import FluxObject, Target
+from webhook.model.kube.raw import Json, labels_of, name_of, namespace_of
+from webhook.model.objects import FluxObject, Target, owner_of
 from webhook.model.stored.policy import PolicySpec
 from webhook.repository.contents import Cluster
 from webhook.repository.discovery.sources import BOOTSTRAP
@@ -21,7 +21,7 @@ _Key = tuple[Kind, str]
 class Live(NamedTuple):
     """What a cluster holds now."""
 
-    objects: list[FluxObject]
+    cluster: ClusterIndex
     policy: PolicySpec | None = None
     without_ready_expr: frozenset[Kind] = frozenset()
 
@@ -30,7 +30,7 @@ def merge_live(
     cluster: Cluster, written: Iterable[FluxObject], live: Live, may_be_unnamed: Callable[[Kind, str], bool]
 ) -> ClusterIndex:
     """`may_be_unnamed` says whether an object could be one whose name has an unresolved variable."""
-    objects = {(obj.kind, obj.ref): obj for obj in live.objects}
+    objects = {(obj.kind, obj.ref): obj for obj in live.cluster.all_objects()}
     absent = {key for key in objects if key not in cluster.manifests and not may_be_unnamed(*key)}
     applied: dict[Target, list[str]] = {}
     for item in cluster.inventory:
@@ -54,9 +54,23 @@ def merge_live(
         metadata = {"namespace": namespace_of(BOOTSTRAP), "name": name_of(BOOTSTRAP)}
         objects.setdefault((KUSTOMIZATION, BOOTSTRAP), read_object(KUSTOMIZATION, {"metadata": metadata}))
     cluster_index = index_of(objects.values())
+
+    def stays(labels: Json) -> bool:
+        """The files stand for all that a Kustomization applies, if it prunes."""
+        ref = owner_of(labels, KUSTOMIZATION.name) or ""
+        return not (ref in cluster.rendered and _prunes(objects.get((KUSTOMIZATION, ref))))
+
+    providers = live.cluster.providers.items()
+    cluster_index.providers |= {ref: raw for ref, raw in providers if stays(labels_of(raw))}
+    for dashboard in (item for item in live.cluster.dashboards.by_ref.values() if stays(item.labels)):
+        cluster_index.dashboards.put(dashboard)
     for manifest in (item for item in cluster.manifests.values() if item.kind == DASHBOARD):
         cluster_index.put(DASHBOARD, manifest.object)
     return cluster_index
+
+
+def _prunes(owner: FluxObject | None) -> bool:
+    return bool(owner and owner.prunes and not owner.suspended)
 
 
 def _pruned(objects: dict[_Key, FluxObject], absent: set[_Key], rendered: set[str]) -> Iterator[_Key]:
@@ -68,7 +82,7 @@ def _pruned(objects: dict[_Key, FluxObject], absent: set[_Key], rendered: set[st
     owners = list(rendered)
     while owners:
         owner = objects.get((KUSTOMIZATION, owners.pop()))
-        if owner and owner.prunes and not owner.suspended:
+        if owner and _prunes(owner):
             gone = left.pop(owner.ref, [])
             yield from ((obj.kind, obj.ref) for obj in gone)
             owners += [obj.ref for obj in gone if obj.kind == KUSTOMIZATION]

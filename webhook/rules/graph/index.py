@@ -122,6 +122,10 @@ class ClusterIndex(dict[Kind, KindIndex]):
     def all_objects(self) -> list[FluxObject]:
         return [obj for objects in self._by_name.values() for obj in objects.values()]
 
+    def refs(self) -> list[str]:
+        """Of the objects of every kind."""
+        return [*(obj.ref for obj in self.all_objects()), *self.providers, *self.dashboards.by_ref]
+
     def put(self, kind: Kind, raw: Json) -> None:
         """Keep what the rules read of an object of one of the INDEXED_KINDS."""
         if kind == DASHBOARD:

@@ -1,0 +1,74 @@
+"""The live cluster, for commands that only read it.
+
+The Kubernetes client takes a second to load, which --help, a typo and a check of files must not pay. So
+whatever needs it is imported inside these functions.
+"""
+
+import argparse
+import asyncio
+import sys
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from webhook.cli.options.cluster import connect
+from webhook.kinds import FLUX_KINDS
+from webhook.kinds.flux import supports_ready_expr
+from webhook.model.findings import printable
+from webhook.model.kinds import CRD, POLICY, Kind
+from webhook.model.stored.policy import PolicySpec
+from webhook.model.stored.policy_status import describe_ignored
+from webhook.repository.findings.live_merge import Live
+
+if TYPE_CHECKING:
+    from webhook.cluster.client import Client
+    from webhook.cluster.snapshot import Snapshot
+
+
+def read_cluster(args: argparse.Namespace) -> "Snapshot":
+    """As widely as the user may: the whole cluster, or else `-n` or the context's namespace."""
+    from webhook.cluster.snapshot import read_snapshot
+
+    async def read() -> "Snapshot":
+        async with connect(args) as client:
+            return await read_snapshot(client, narrow_to=args.namespace or client.default_namespace)
+
+    return asyncio.run(read())
+
+
+def read_live(args: argparse.Namespace) -> Live:
+    """What files are laid over. No verdict is safe without the whole graph."""
+    from webhook.cluster.snapshot import read_snapshot
+
+    async def read() -> Live:
+        async with connect(args) as client:
+            snapshot = await read_snapshot(client, required=FLUX_KINDS)
+            lacking = [kind for kind in FLUX_KINDS if await _lacks_ready_expr(client, kind)]
+        print_unseen(snapshot.unseen())
+        return Live(snapshot.cluster, policy_of(snapshot), frozenset(lacking))
+
+    return asyncio.run(read())
+
+
+def policy_of(snapshot: "Snapshot") -> PolicySpec | None:
+    """The one that a replica has in force. If that is not the stored one, standard error says so."""
+    spec, ignored, problem = snapshot.policy
+    if problem and spec:
+        print(f"The cluster's {POLICY} is invalid, so its last valid one is used: {problem}", file=sys.stderr)
+    elif reason := problem or snapshot.refused.get(POLICY):
+        print(f"The cluster's {POLICY} is not used: {reason}", file=sys.stderr)
+    elif ignored:
+        print(f"The cluster's {POLICY} is used without {describe_ignored(ignored)}", file=sys.stderr)
+    return spec
+
+
+def print_unseen(unseen: Iterable[str]) -> None:
+    sys.stderr.writelines(f"unchecked: could not read {printable(item)}.\n" for item in unseen)
+
+
+async def _lacks_ready_expr(client: "Client", kind: Kind) -> bool:
+    from webhook.cluster.client import ApiError
+
+    try:
+        return not supports_ready_expr(await client.get(CRD, f"/{kind.plural}.{kind.group}"))
+    except ApiError:
+        return False  # without the right to read CRDs, take Flux to be recent
