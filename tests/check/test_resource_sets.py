@@ -6,7 +6,7 @@ from tests.check.files import ENTRY, cluster, config_map, hr, ks, line_at
 from tests.support import resource_sets
 from webhook.kinds import kind_of
 from webhook.repository.contents import Cluster
-from webhook.repository.resourcesets.queue import render_loose_sets
+from webhook.repository.resourcesets.children import render_loose_sets
 from webhook.repository.yaml.places import Manifest, SourceFile
 from webhook.sandbox import samples
 

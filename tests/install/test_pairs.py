@@ -9,8 +9,7 @@ from cryptography.hazmat.primitives import serialization
 from webhook.cli.main import main
 from webhook.server.tls.authority import issue
 from webhook.server.tls.certificates import OVERLAP, Bundle
-from webhook.server.tls.pair import BadPair, read_certificates
-from webhook.server.tls.sources import Folder
+from webhook.server.tls.pair import BadPair, Folder, read_certificates
 
 HOSTS = ["fluxward.fluxward-system.svc"]
 DAY = 24 * 3600

@@ -11,8 +11,7 @@ from collections.abc import Sequence
 
 from webhook.cluster.client import ApiError
 from webhook.server.tls.authority import issue, subject_name
-from webhook.server.tls.pair import BadPair, Pair
-from webhook.server.tls.sources import ManagedSecret
+from webhook.server.tls.pair import BadPair, ManagedSecret, Pair
 
 log = logging.getLogger(__name__)
 

@@ -14,7 +14,7 @@ from webhook.repository.render.builds import Builder
 from webhook.repository.render.kustomization import is_kustomization
 from webhook.repository.render.renderer import Renderer, RenderOptions
 from webhook.repository.render.variables import Variables, substitute
-from webhook.repository.resourcesets.queue import render_loose_sets
+from webhook.repository.resourcesets.children import render_loose_sets
 from webhook.repository.yaml.documents import decode, read_bytes, read_stream
 from webhook.repository.yaml.loose import glance, read_loose
 from webhook.repository.yaml.places import STDIN, Manifest, SourceFile, shown

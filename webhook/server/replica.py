@@ -63,7 +63,7 @@ from webhook.model.stored.policy import PolicySpec
 from webhook.server import metrics
 from webhook.server.probes import probes
 from webhook.server.tls.certificates import Certificates
-from webhook.server.tls.sources import Folder, ManagedSecret
+from webhook.server.tls.pair import Folder, ManagedSecret
 
 log = logging.getLogger(__name__)
 

@@ -18,8 +18,7 @@ from webhook.cli.reports.text import text_report
 from webhook.errors import FluxwardError
 from webhook.repository.contents import Contents
 from webhook.repository.findings.cluster_report import ClusterReport, Severity, judge
-from webhook.repository.review.comparison import review
-from webhook.repository.review.revision import copied_revision
+from webhook.repository.review import copied_revision, review
 
 _FAILS_ON = {
     "error": {Severity.ERROR},

@@ -7,8 +7,7 @@ from collections.abc import AsyncIterator
 from webhook.cli.doctor.diagnosis import Diagnosis, InstallUnderTest, fault, ok, unchecked
 from webhook.model.kinds import SECRET
 from webhook.model.kube.raw import entries, text
-from webhook.server.tls.pair import FILES, BadPair, Pair
-from webhook.server.tls.sources import SECRET_NAME
+from webhook.server.tls.pair import FILES, SECRET_NAME, BadPair, Pair
 
 # Every source renews well before this share of the lifetime is left.
 _OVERDUE = 0.1

@@ -19,7 +19,7 @@ from webhook.repository.flux_setup import Version
 from webhook.repository.inputs import NothingToCheck, gather
 from webhook.repository.render.builds import Builder
 from webhook.repository.render.renderer import RenderOptions
-from webhook.repository.review.revision import Revision
+from webhook.repository.review import Revision
 from webhook.repository.yaml.parser import OverLimit
 from webhook.rules.lint.missing_source import near_source
 

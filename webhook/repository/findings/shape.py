@@ -15,8 +15,8 @@ from webhook.model.rule import Field, field_name
 from webhook.repository.contents import Fault, FileRule, Reason, Unchecked
 from webhook.repository.flux_setup import READY_EXPR_SINCE, FluxSetup
 from webhook.repository.render.variables import unresolved_in
+from webhook.repository.yaml.loose import odd_space_in
 from webhook.repository.yaml.places import Manifest
-from webhook.repository.yaml.spaces import odd_space_in
 from webhook.rules.holds.window_overridden import WINDOW_OVERRIDDEN
 from webhook.rules.inject.invalid_annotation import INVALID_ANNOTATION
 from webhook.rules.lint.invalid_duration import INVALID_DURATION

@@ -21,9 +21,8 @@ from webhook.repository.contents import Fault, FileRule, Reason, Skip, Unchecked
 from webhook.repository.render.checkout import Checkouts, Tree
 from webhook.repository.render.output import Built, read_output
 from webhook.repository.render.stage import Stage
-from webhook.repository.yaml.loose import faults_if_applied, skip_reason
+from webhook.repository.yaml.loose import faults_if_applied, find_odd_space, skip_reason
 from webhook.repository.yaml.places import Place, SourceFile
-from webhook.repository.yaml.spaces import find_odd_space
 
 BUILD_SECONDS = 120
 _MOST_WORKERS = 16

@@ -13,8 +13,7 @@ from webhook.model.objects import Target
 from webhook.repository.contents import Cluster, Fault, FileRule, Reason, Skip, Unchecked
 from webhook.repository.render.builds import Build, spec_in_build
 from webhook.repository.render.checkout import clean
-from webhook.repository.render.inventory import any_kind_of, owner_labels
-from webhook.repository.render.output import Built, with_marks
+from webhook.repository.render.output import Built, any_kind_of, owner_labels, with_marks
 from webhook.repository.render.postbuild import VariableStore
 from webhook.repository.render.variables import Variables, unresolved_in
 from webhook.repository.yaml.places import Manifest, Place

@@ -1,4 +1,4 @@
-"""The objects in a build's output. Only the parts that a rule or another build needs are parsed."""
+"""The objects in a build's output, and their lines in the inventory. Only the needed parts are parsed."""
 
 import re
 from collections.abc import Iterator
@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from webhook.kinds import SPECS
 from webhook.kinds.sources import ARTIFACT_GENERATOR
-from webhook.model.kinds import CRD
-from webhook.model.kube.raw import Json, annotations_of, labels_of, mapping, text
+from webhook.model.kinds import CRD, Kind
+from webhook.model.kube.raw import Json, annotations_of, labels_of, mapping, name_of, namespace_of, text
+from webhook.model.objects import OWNER_LABELS, ApiKind, AppliedObject, Target
 from webhook.repository.render.variables import Expansion, Variables, expand, substitute, unresolved_in
 from webhook.repository.yaml.documents import Document, read_documents
 from webhook.repository.yaml.parser import is_well_formed
+from webhook.repository.yaml.places import Manifest
 
 _READ_WHOLE = {kind.name for kind in (*SPECS, ARTIFACT_GENERATOR)}
 _ORIGIN = "config.kubernetes.io/origin"
@@ -25,6 +27,11 @@ _DEFINED = re.compile(r"^  (?:group|names):.*\n(?:   .*\n)*+", re.MULTILINE)
 _HELM_VALUES = re.compile(r"^  values:\n(?:(?:   .*)?\n)*+", re.MULTILINE)
 _PLAIN_ORIGIN = re.compile(r"path: ([\w./-]+\.\w+)\n")
 _ENVIRONMENT = re.compile(r"^[ -]+env:$", re.MULTILINE)
+
+_KNOWN = {(kind.group, kind.name): kind for kind in (*SPECS, CRD)}
+_PRUNE = ("kustomize.toolkit.fluxcd.io/prune", "fluxcd.controlplane.io/prune")
+_RECONCILE = ("kustomize.toolkit.fluxcd.io/reconcile", "fluxcd.controlplane.io/reconcile")
+_APPLY = ("kustomize.toolkit.fluxcd.io/ssa",)
 
 
 class SubstitutionError(Exception):
@@ -122,3 +129,35 @@ def _needed_part(whole: str) -> str:
 def _parse(content: str) -> Json | None:
     first = next(read_documents(content, "kustomize's output"), None)
     return first.value if isinstance(first, Document) and isinstance(first.value, dict) else None
+
+
+def any_kind_of(obj: Json) -> Kind:
+    """A kind that fluxward does not know has no plural."""
+    group, name = text(obj, "apiVersion").rpartition("/")[0], text(obj, "kind")
+    return _KNOWN.get((group, name)) or Kind(group, name, "")
+
+
+def owner_labels(owner: Target) -> Json:
+    prefix = OWNER_LABELS[owner.kind]
+    return {f"{prefix}/namespace": namespace_of(owner.ref), f"{prefix}/name": name_of(owner.ref)}
+
+
+def applied_object(owner: Target, manifest: Manifest, step: int = 0) -> AppliedObject:
+    obj, kind = manifest.object, manifest.kind
+    defined = ApiKind(text(obj, "spec", "group"), text(obj, "spec", "names", "kind")) if kind == CRD else None
+    marks = labels_of(obj) | annotations_of(obj)
+    skipped = _says(marks, _RECONCILE, "disabled") or _says(marks, _APPLY, "ignore")
+    return AppliedObject(
+        owner,
+        kind.group,
+        kind.name,
+        manifest.ref,
+        step,
+        defined,
+        prunable=not (skipped or _says(marks, _PRUNE, "disabled")),
+        overwrites=not (skipped or _says(marks, _APPLY, "ifnotpresent")),
+    )
+
+
+def _says(marks: Json, keys: tuple[str, ...], value: str) -> bool:
+    return any(key in marks and text(marks, key).lower() == value for key in keys)

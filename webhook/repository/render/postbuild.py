@@ -8,7 +8,7 @@ from webhook.kinds import spec_of
 from webhook.model.kube.raw import Json, annotations_of, dig, entries, labels_of, mapping, ref_of, text
 from webhook.model.objects import Target
 from webhook.model.rule import Field
-from webhook.repository.render.inventory import any_kind_of
+from webhook.repository.render.output import any_kind_of
 from webhook.repository.render.variables import Variables
 
 _VALID_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")

@@ -9,8 +9,7 @@ from webhook.model.findings import quote
 from webhook.model.kube.raw import Json, dig, mapping, name_of, ref_of, text
 from webhook.model.objects import Target
 from webhook.repository.contents import Cluster, Fault, FileRule, Reason, Skip, Unchecked
-from webhook.repository.discovery.bootstrap import assumed_kustomization
-from webhook.repository.discovery.entry_points import EntryPoint
+from webhook.repository.discovery.entry_points import EntryPoint, assumed_kustomization
 from webhook.repository.discovery.sources import (
     BOOTSTRAP,
     Sources,
@@ -25,12 +24,12 @@ from webhook.repository.render.artifacts import Artifact
 from webhook.repository.render.builds import Builder
 from webhook.repository.render.checkout import Tree, confined, git_root
 from webhook.repository.render.collector import BuildJob, Collector, in_other_cluster
-from webhook.repository.render.inventory import applied_object
+from webhook.repository.render.output import applied_object
 from webhook.repository.render.postbuild import VariableStore
 from webhook.repository.render.stage import absence_of
 from webhook.repository.render.unrendered import kinds_at, unchecked_generator
 from webhook.repository.render.variables import unresolved_in
-from webhook.repository.resourcesets.queue import ResourceSetQueue
+from webhook.repository.resourcesets.children import ResourceSetQueue
 from webhook.repository.yaml.loose import has_template_name
 from webhook.repository.yaml.parser import OverLimit
 from webhook.repository.yaml.places import Manifest, SourceFile, shown

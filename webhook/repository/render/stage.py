@@ -24,9 +24,8 @@ from webhook.repository.yaml.documents import (
     sound_documents,
     split_documents,
 )
-from webhook.repository.yaml.loose import is_sops
+from webhook.repository.yaml.loose import is_sops, odd_space_in
 from webhook.repository.yaml.places import Place, SourceFile
-from webhook.repository.yaml.spaces import odd_space_in
 
 MAX_NESTED_BASES = 100
 # So few aliases cannot multiply a file much, and a file with no more is not parsed before the build.

@@ -16,8 +16,7 @@ from pathlib import Path
 from webhook.cluster.tasks import Signal
 from webhook.errors import FluxwardError
 from webhook.server import metrics
-from webhook.server.tls.pair import BadPair, Pair, read_certificates
-from webhook.server.tls.sources import Folder, ManagedSecret, read_file
+from webhook.server.tls.pair import BadPair, Folder, ManagedSecret, Pair, read_certificates, read_file
 
 # Another replica may still serve a certificate of that CA: the kubelet takes up to two minutes to update a
 # mounted Secret, and a rollout from one source of certificates to another takes longer.
