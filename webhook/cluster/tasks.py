@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 
 from webhook.cluster.client import ApiError
 from webhook.server import metrics
@@ -32,16 +32,23 @@ class Signal:
         return bool(condition())
 
 
+@contextmanager
+def reporting_errors(name: str) -> Iterator[None]:
+    """Log an API error or a bug, also from a task group, and go on."""
+    try:
+        yield
+    except* ApiError as group:
+        log.warning("%s: %s", name, _first(group))
+    except* Exception:
+        metrics.ERRORS.labels(name).inc()
+        log.exception("%s failed", name)
+
+
 async def keep_running(name: str, loop: Callable[[], Awaitable[None]], pause: float = 1) -> None:
-    """Run a loop until cancelled, and start it again after an API error or a bug, also in a task group."""
+    """Run a loop until cancelled, and start it again when it fails."""
     while True:
-        try:
+        with reporting_errors(name):
             await loop()
-        except* ApiError as group:
-            log.warning("%s: %s", name, _first(group))
-        except* Exception:
-            metrics.ERRORS.labels(name).inc()
-            log.exception("%s failed", name)
         await asyncio.sleep(pause)
 
 

@@ -1,1 +1,1 @@
-"""Loops that the leader runs."""
+"""The controllers, one a file. base.py has what they share, and manager.py finds and starts them."""

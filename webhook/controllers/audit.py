@@ -2,18 +2,16 @@
 
 import asyncio
 import logging
-import time
+import math
 from collections import Counter
 
-from webhook.cluster.cache import Cache
-from webhook.cluster.client import JSON_PATCH, ApiError, Client
-from webhook.cluster.events import Events
-from webhook.cluster.policy import PolicySource
-from webhook.cluster.tasks import Signal
+from webhook.cluster.client import JSON_PATCH, ApiError
+from webhook.controllers.base import CLUSTER, Controller, Queue, Result
 from webhook.model.findings import Finding
 from webhook.model.kinds import POLICY
 from webhook.model.kube.raw import dig, text
 from webhook.model.names import POLICY_NAME, Action
+from webhook.model.objects import Target
 from webhook.model.stored.policy_status import policy_status
 from webhook.rules.checks import audit_cluster
 from webhook.rules.lint.invalid_policy import ignored_field_finding
@@ -25,90 +23,77 @@ log = logging.getLogger(__name__)
 # Passes also come by the clock: a stuck run changes nothing, and status writes are too many to follow.
 _LONGEST_GAP = 15.0
 _SHORTEST_GAP = 1.0
-# A pass over a large cluster waits this many times its own length, which holds it to 2% of a core.
-_REST = 50
-_OBJECTS_BETWEEN_REVIEWS = 50
 # A kind that cannot be listed must not keep the findings about the others from being reported.
 _LONGEST_START = 60.0
 
 Found = dict[Finding, tuple[Action, str]]
 
 
-class Audit:
-    def __init__(self, client: Client, cache: Cache, policies: PolicySource, events: Events) -> None:
-        self._client, self._cache, self._policies, self._events = client, cache, policies, events
-        self._due, self._enqueued = True, Signal()
+class Audit(Controller):
+    name = "audit"
+    cpu_share, shortest_rest = 0.02, _SHORTEST_GAP
+
+    async def start(self) -> None:
+        self._seen: Found | None = None
         self._reported: Found | None = None
         """None until two passes are over. The last leader's report stands until then."""
+        self._status = Queue(self.name, self._publish)
+        """Apart, so that a policy's validity is not kept waiting by the rest after a pass."""
+        self._status.add(CLUSTER)
+        self.spawn(self._status.run())
+        self.listen(self.cache.spec_listeners, lambda _kind, _ref: self.queue.add(CLUSTER))
+        self.on_stop.callback(metrics.VIOLATIONS.clear)
 
-    def enqueue(self, *_: object) -> None:
-        self._due = True
-        self._enqueued.fire()
+    def followed_policy(self) -> object:
+        return self.policies.stored
 
-    async def run(self) -> None:
-        self._cache.spec_listeners.append(self.enqueue)
-        try:
-            async with asyncio.TaskGroup() as group:
-                group.create_task(self._follow_policy())
-                await self._passes()
-        finally:
-            self._cache.spec_listeners.remove(self.enqueue)
-            metrics.VIOLATIONS.clear()
+    def policy_changed(self) -> None:
+        self._status.add(CLUSTER)
+        self.queue.add(CLUSTER)
 
-    async def _follow_policy(self) -> None:
-        while True:
-            stored = self._policies.stored
-            await self._publish()
-            await self._policies.changed.until(lambda: self._policies.stored is not stored)  # noqa: B023
-            self.enqueue()
+    def longest_rest(self) -> float:
+        return _SHORTEST_GAP if self._reported is None else math.inf
 
-    async def _first_pass(self) -> Found:
-        await asyncio.gather(*(watch.wait_synced(_LONGEST_START) for watch in self._cache.other_watches))
+    async def reconcile(self, target: Target) -> Result:
+        if self._seen is None:
+            await asyncio.gather(*(watch.wait_synced(_LONGEST_START) for watch in self.cache.other_watches))
+            self._seen = await self._check_all()
+            return 0
         found = await self._check_all()
-        await asyncio.sleep(_SHORTEST_GAP)
-        return found
-
-    async def _passes(self) -> None:
-        seen, self._due = await self._first_pass(), True
-        while True:
-            await self._enqueued.until(lambda: self._due, _LONGEST_GAP)
-            self._due, began = False, time.process_time()
-            found = await self._check_all()
+        with self.measured():
             # The cycle in the middle of a commit lasts for milliseconds. Only what stays is reported.
-            self._reported = {finding: found[finding] for finding in found if finding in seen}
-            self._due |= len(self._reported) < len(found)
-            seen = found
+            self._reported = {finding: found[finding] for finding in found if finding in self._seen}
+            self._seen = found
             for finding, (_, uid) in self._reported.items():
-                self._events.report(finding, uid)
+                self.parts.events.report(finding, uid)
             counts = Counter(finding.rule for finding in self._reported)
-            for rule in all_rules():
-                metrics.VIOLATIONS.labels(rule).set(counts[rule])
-            metrics.AUDITED_AT.set_to_current_time()
-            spent = time.process_time() - began
-            await self._publish()
-            await asyncio.sleep(max(_SHORTEST_GAP, _REST * spent))
+        for rule in all_rules():
+            metrics.VIOLATIONS.labels(rule).set(counts[rule])
+        metrics.AUDITED_AT.set(self.now())
+        self._status.add(CLUSTER)
+        return 0 if len(self._reported) < len(found) else _LONGEST_GAP
 
     async def _check_all(self) -> Found:
-        policy, found = self._policies.current, Found()
-        settings, uid = policy.settings("", {}), text(self._policies.stored, "metadata", "uid")
-        for field in self._policies.ignored if settings.audit.enabled else ():
+        policy, found = self.policies.current, Found()
+        settings, uid = policy.settings("", {}), text(self.policies.stored, "metadata", "uid")
+        for field in self.policies.ignored if settings.audit.enabled else ():
             finding = ignored_field_finding(f"/{POLICY_NAME}", field)
             if (action := settings.action(finding)) is not Action.OFF:
                 found[finding] = (action, uid)
-        for count, batch in enumerate(audit_cluster(self._cache.cluster, policy, time.time())):
-            found.update({item.finding: (item.action, item.uid) for item in batch})
-            if count % _OBJECTS_BETWEEN_REVIEWS == 0:
-                await asyncio.sleep(0)
+        batches = audit_cluster(self.cache.cluster, policy, self.now())
+        await self.in_steps(
+            found.update({item.finding: (item.action, item.uid) for item in batch}) for batch in batches
+        )
         return found
 
-    async def _publish(self) -> None:
+    async def _publish(self, _: Target) -> None:
         """Only a status that differs is written."""
-        policies, stored = self._policies, self._policies.stored
+        policies, stored = self.policies, self.policies.stored
         if stored is None:
             return
         findings = {finding: action for finding, (action, _) in (self._reported or {}).items()}
         status = policy_status(
-            stored, policies.problem, policies.last_good, findings, time.time(), policies.ignored
+            stored, policies.problem, policies.last_good, findings, self.now(), policies.ignored
         )
         if self._reported is None:
             status["audit"] = dig(stored, "status", "audit")
@@ -121,7 +106,7 @@ class Audit:
                 {"op": "add", "path": "/status", "value": status},
             ]
             try:
-                await self._client.patch(
+                await self.client.patch(
                     POLICY, f"/{POLICY_NAME}", patch, content_type=JSON_PATCH, subresource="status"
                 )
             except ApiError as error:

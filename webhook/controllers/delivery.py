@@ -1,66 +1,41 @@
-"""The leader's report on deliveries: an Event on each blocked object, and metrics of waits and rollouts."""
+"""The leader's report on deliveries: an Event on each blocked object, and metrics of the root causes."""
 
-import asyncio
-import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from webhook.cluster.cache import Cache
-from webhook.cluster.events import Events
-from webhook.cluster.policy import PolicySource
+from webhook.controllers.base import Controller, Result
 from webhook.model.kube.raw import name_of, namespace_of
 from webhook.model.objects import FluxObject, Target
 from webhook.rules.explain.causes import Category, Cause
 from webhook.rules.explain.notices import notice
-from webhook.rules.explain.rollouts import Rollouts
 from webhook.rules.explain.root_causes import RootCause, WaitDiagnosis
 from webhook.rules.waits.states import State, state_of, still_blamed
-from webhook.rules.waits.summary import summarize
 from webhook.rules.waits.waiting import WaitContext
-from webhook.rules.wake.waking import wake_requests
 from webhook.server import metrics
 
 # Stock Flux looks at a dependency this often, so a shorter wait is no news.
 _LASTING = 30.0
-_SHORTEST_GAP = 2.0
-# A pass waits this many times its own length, which holds each of the two loops to 1% of a core.
-_REST = 100
-_STEPS_BETWEEN_REVIEWS = 100
 # These bound the metric's series, and the Events of an object that thousands of causes reach.
 _MOST_LABELLED, _MOST_EVENTS = 20, 3
 
 
-class DeliveryReporter:
-    """`context` gives what the waker knows of the sources, or None while it knows nothing."""
+class DeliveryReporter(Controller):
+    name = "delivery"
+    cpu_share, shortest_rest = 0.01, 2.0
 
-    def __init__(
-        self, cache: Cache, policies: PolicySource, events: Events, context: Callable[[], WaitContext | None]
-    ) -> None:
-        self._cache, self._policies, self._events, self._context = cache, policies, events, context
+    async def start(self) -> None:
         self._first_seen: dict[tuple[Target, Category], float] = {}
+        self.on_stop.callback(metrics.BLOCKED.clear)
+        self.on_stop.callback(metrics.ROOT_CAUSES.clear)
 
-    async def run(self) -> None:
-        try:
-            async with asyncio.TaskGroup() as group:
-                group.create_task(self._report_causes())
-                await self._time_waits()
-        finally:
-            metrics.BLOCKED.clear()
-            metrics.ROOT_CAUSES.clear()
-
-    async def _report_causes(self) -> None:
-        while True:
-            context, spent, began = self._context(), 0.0, time.thread_time()
-            for count, _ in enumerate(self._one_pass(context) if context else (), 1):
-                if count % _STEPS_BETWEEN_REVIEWS == 0:
-                    spent += time.thread_time() - began
-                    await asyncio.sleep(0)
-                    began = time.thread_time()
-            await asyncio.sleep(max(_SHORTEST_GAP, _REST * spent))
+    async def reconcile(self, target: Target) -> Result:
+        if self.parts.causes.are_watched:
+            await self.in_steps(self._one_pass(self.parts.causes.context))
+        return 0
 
     def _one_pass(self, context: WaitContext) -> Iterator[None]:
         """It yields after each small step."""
-        now, context.blamed_before = time.time(), still_blamed(context)
+        now, context.blamed_before = self.now(), still_blamed(context)
         diagnosis = WaitDiagnosis(context, context.cluster.all_objects(), now)
         yield from diagnosis.steps()
         lasting = self._lasting(diagnosis, now)
@@ -70,7 +45,7 @@ class DeliveryReporter:
             for group in root.groups:  # the objects of one group have the same causes
                 told[id(group)] += 1
                 for target in group if told[id(group)] <= _MOST_EVENTS else ():
-                    if obj := self._cache.cluster.find(target):
+                    if obj := self.cache.cluster.find(target):
                         self._tell(obj, root.cause, context)
                     yield
 
@@ -102,24 +77,6 @@ class DeliveryReporter:
         # A ready object under a held owner is the windows at work, and would get an Event every day.
         if cause.category is Category.HELD and state_of(obj, context) is not State.WAITING:
             return
-        settings = self._policies.current.settings(namespace_of(obj.ref), obj.labels)
+        settings = self.policies.current.settings(namespace_of(obj.ref), obj.labels)
         if settings.audit.enabled and (words := notice(obj, cause)):
-            self._events.announce(obj.kind, obj.ref, obj.uid, *words, warning=True, renew=True)
-
-    async def _time_waits(self) -> None:
-        rollouts, sampled = Rollouts(), time.monotonic()
-        while True:
-            began, since, sampled = time.thread_time(), sampled, time.monotonic()
-            if context := self._context():
-                for source, seconds in rollouts.finished(context, time.time()):
-                    metrics.ROLLOUTS.labels(source.kind).observe(seconds)
-                if self._policies.current.spec.audit_only:
-                    self._count_avoidable(context, sampled - since)
-            await asyncio.sleep(max(_SHORTEST_GAP, _REST * (time.thread_time() - began)))
-
-    def _count_avoidable(self, context: WaitContext, seconds: float) -> None:
-        """Each object that the waker would wake just now stands for the time since the last sample."""
-        for kind, index in context.cluster.items():
-            waiting = (obj for obj in index.objects.values() if summarize(obj).wait)
-            count = sum(any(request.certain for request in wake_requests(obj, context)) for obj in waiting)
-            metrics.AVOIDABLE_WAIT.labels(kind.name).inc(count * seconds)
+            self.parts.events.announce(obj.kind, obj.ref, obj.uid, *words, warning=True, renew=True)

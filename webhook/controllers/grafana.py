@@ -1,51 +1,44 @@
 """The leader's watch on the Grafana kinds. It sees the status writes that are stored, which are few."""
 
-import asyncio
+from collections.abc import Iterable
 from functools import partial
 
-from webhook.cluster.cache import Cache
-from webhook.cluster.client import Client
-from webhook.cluster.resyncs import Resyncs
 from webhook.cluster.watch import Watch
+from webhook.controllers.base import Controller
 from webhook.kinds import RESYNCING_KINDS
 from webhook.kinds.grafana import DASHBOARD
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import Json, ref_of, text
+from webhook.model.objects import Target
 from webhook.server import metrics
 
 # Most clusters that lack these kinds lack them for good, and nothing urgent hangs on this watch.
 _ABSENT_POLL = 60.0
 
 
-class GrafanaWatch:
+class GrafanaWatch(Controller):
     """Every replica's cache has the dashboards already, so it watches only the other kinds."""
 
-    def __init__(self, client: Client, cache: Cache, resyncs: Resyncs) -> None:
-        self._client, self._cache, self._resyncs = client, cache, resyncs
-        self._stored: dict[tuple[Kind, str], str] = {}
+    name = "grafana"
+    turn = 20
 
-    async def run(self) -> None:
-        watches = [
-            Watch(
-                self._client,
-                kind,
-                partial(self._put, kind),
-                partial(self._drop, kind),
-                absent_poll=_ABSENT_POLL,
-            )
-            for kind in RESYNCING_KINDS
-            if kind != DASHBOARD
-        ]
-        for ref in self._cache.cluster.dashboards.by_ref:
+    async def start(self) -> None:
+        self._resyncs = self.parts.resyncs
+        self._stored: dict[tuple[Kind, str], str] = {}
+        for ref in self.cache.cluster.dashboards.by_ref:
             self._dashboard_changed(DASHBOARD, ref)
-        self._cache.other_listeners[DASHBOARD].append(self._dashboard_changed)
-        try:
-            await asyncio.gather(*(watch.run() for watch in watches))
-        finally:
-            self._cache.other_listeners[DASHBOARD].remove(self._dashboard_changed)
+        self.listen(self.cache.other_listeners[DASHBOARD], self._dashboard_changed)
+        for kind in RESYNCING_KINDS:
+            if kind != DASHBOARD:
+                put, drop = partial(self._put, kind), partial(self._drop, kind)
+                await self.watch(Watch(self.client, kind, put, drop, absent_poll=_ABSENT_POLL))
+
+    def targets(self) -> Iterable[Target]:
+        """None. It counts writes as they come, since a queue would merge them."""
+        return ()
 
     def _dashboard_changed(self, kind: Kind, ref: str) -> None:
-        if dashboard := self._cache.cluster.dashboards.by_ref.get(ref):
+        if dashboard := self.cache.cluster.dashboards.by_ref.get(ref):
             self._note(kind, ref, dashboard.last_resync)
         else:
             self._drop(kind, ref)

@@ -7,20 +7,16 @@ many objects costs ten times as much, and nothing while they wait.
 import asyncio
 import logging
 import math
-import time
 from collections import Counter
-from collections.abc import Iterable
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from webhook.cluster.client import ApiError
-from webhook.cluster.events import Events
-from webhook.cluster.holds.context import LiveHolds
 from webhook.cluster.holds.release import giving_up_suspend
-from webhook.cluster.tasks import Signal
+from webhook.controllers.base import CLUSTER, Controller, Parts, Result, limiter
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import Json
-from webhook.model.objects import Target
+from webhook.model.objects import FluxObject, Target
 from webhook.model.stored.hold import hold_of, read_allowance
 from webhook.rules.holds.context import HoldContext
 from webhook.rules.holds.plan import SHUT_STATES, HoldDecision, HoldPlan, HoldState, can_hold
@@ -37,12 +33,8 @@ _MOST_ANNOTATED = 200
 # Nothing signals a change to a source or a namespace, or the end of a gap in the policy.
 _LONGEST_GAP = 5.0
 _DECIDED_IN_EVERY_PASS = (HoldState.STALLED, HoldState.UNPROTECTED)
-# Between passes it waits this many times a pass's own length, which holds it to a fortieth of a core.
-_REST, _LONGEST_REST = 40, 3.0
-_OBJECTS_BETWEEN_REVIEWS = 100
+_LONGEST_REST = 3.0
 _RETRY_AFTER = 5.0
-
-Item = TypeVar("Item")
 
 
 class _LastWrite(NamedTuple):
@@ -51,9 +43,16 @@ class _LastWrite(NamedTuple):
     retry_at: float = math.inf
 
 
-class HoldController:
-    def __init__(self, holds: LiveHolds, events: Events) -> None:
-        self._holds, self._events, self._reader = holds, events, holds.reader()
+class HoldController(Controller):
+    """One object's hold depends on its owners and dependencies, so the whole plan is one target."""
+
+    name = "holds"
+    turn = 0
+    cpu_share, shortest_rest, longest_backoff = 1 / 40, 0.001, 1.0
+
+    def __init__(self, parts: Parts) -> None:
+        super().__init__(parts)
+        self._holds, self._reader = parts.holds, parts.holds.reader()
         self._own: dict[Target, HoldDecision] = {}
         """Each object's decision by itself."""
         self._waiting: dict[Target, HoldDecision] = {}
@@ -66,29 +65,24 @@ class HoldController:
         self._exceptions: dict[Target, str] = {}
         self._owners: dict[Target, object] = {}
         """What each owner's window depends on, as it was last seen."""
-        self._boundary, self._next_pass = math.inf, 0.0
-        self._urgent, self._woken = False, Signal()
-        self._tokens, self._tokens_at = float(_BURST), time.monotonic()
+        self._boundary = math.inf
+        self._writes = limiter(at_once=_BURST, per_second=_PER_SECOND)
         self._turns = asyncio.Semaphore(_AT_ONCE)
-        self._seconds = 0.0
-        """How long the last pass took, without its waits."""
 
-    async def run(self) -> None:
-        cache, registration = self._holds.cache, self._holds.registration
-        self._inputs = None
-        cache.listeners.append(self._on_change)
-        registration.on_change.append(self._interrupt)
-        try:
-            async with asyncio.TaskGroup() as group:
-                group.create_task(self._follow_policy())
-                while True:
-                    await self._pass(time.time())
-                    await self._rest()
-        finally:
-            cache.listeners.remove(self._on_change)
-            registration.on_change.remove(self._interrupt)
-            metrics.HOLDS.clear()
-            metrics.HOLD_DELAY.clear()
+    async def start(self) -> None:
+        self.listen(self.cache.listeners, self._on_change)
+        self.listen(self._holds.registration.on_change, self.policy_changed)
+        self.on_stop.callback(metrics.HOLDS.clear)
+        self.on_stop.callback(metrics.HOLD_DELAY.clear)
+
+    def followed_policy(self) -> object:
+        return self.policies.for_holds()
+
+    def policy_changed(self) -> None:
+        self.queue.add(CLUSTER, urgent=True)
+
+    def longest_rest(self) -> float:
+        return max(self.shortest_rest, min(_LONGEST_REST, self._boundary - self.now()))
 
     def _on_change(self, kind: Kind, ref: str) -> None:
         if not (self._own or self._is_in_use):
@@ -96,61 +90,42 @@ class HoldController:
         target = Target(kind.name, ref)
         self._changed.add(target)
         obj, decision = self._holds.cluster.find(target), self._own.get(target)
-        if obj and decision:  # a person is waiting for these two
-            is_allowed = read_allowance(obj.annotations) != read_allowance(decision.obj.annotations)
-            self._urgent |= is_allowed or obj.terminating != decision.obj.terminating
-        self._woken.fire()
+        is_urgent = bool(obj and decision and _is_awaited_by_a_person(obj, decision.obj))
+        self.queue.add(CLUSTER, urgent=is_urgent)
 
     @property
     def _is_in_use(self) -> bool:
-        return bool(self._holds.cache.recorded) or can_hold(
-            self._holds.policies.for_holds().spec, time.time()
-        )
+        return bool(self.cache.recorded) or can_hold(self.policies.for_holds().spec, self.now())
 
-    def _interrupt(self) -> None:
-        self._urgent = True
-        self._woken.fire()
-
-    async def _follow_policy(self) -> None:
-        policies = self._holds.policies
-        while True:
-            seen = policies.for_holds()
-            await policies.changed.until(lambda: policies.for_holds() != seen)  # noqa: B023
-            self._interrupt()
-
-    async def _rest(self) -> None:
-        rest = min(_REST * self._seconds, _LONGEST_REST, self._boundary - time.time())
-        await self._woken.until(lambda: self._urgent, max(0.001, rest))
-        await self._woken.until(
-            lambda: self._urgent or self._changed, max(0.001, self._next_pass - time.time())
-        )
-
-    async def _pass(self, now: float) -> None:
-        context, changed = self._holds.context(now), self._changed
-        self._changed, self._urgent, self._seconds = set(), False, 0.0
+    async def reconcile(self, target: Target) -> Result:
         try:
-            await self._reader.decide(context, lambda: self._plan(context, changed))
-        except ApiError:
-            self._inputs = None  # some were decided without what could not be read
+            next_pass = await self._pass(self.now())
+        except Exception:
+            self._inputs = None  # some were left out, or decided without what could not be read
             raise
-        await self._run_in_steps(map(partial(self._follow_up, context), changed))
+        return next_pass - self.now()
+
+    async def _pass(self, now: float) -> float:
+        """Returns the time of the next one."""
+        context, changed, self._changed = self._holds.context(now), self._changed, set()
+        await self._reader.decide(context, lambda: self._plan(context, changed))
+        await self.in_steps(map(partial(self._follow_up, context), changed))
         self._publish(now)
         await self._write_all(now)
         moments = [now + _LONGEST_GAP, self._boundary, *(item.retry_at for item in self._attempts.values())]
         moments += (item.expires for item in (*self._own.values(), *self._waiting.values()))
         has_backlog = not self._unwritten.keys() <= self._attempts.keys()
-        self._next_pass = now if has_backlog else min(moment for moment in moments if moment > now)
+        return now if has_backlog else min(moment for moment in moments if moment > now)
 
     async def _plan(self, context: HoldContext, changed: set[Target]) -> None:
         """Brings the decisions up to date, and adds to `changed` each object that this touches."""
         plan = HoldPlan(context, self._own)
-        began = time.process_time()
-        changed |= self._affected(context, plan, changed)
-        self._seconds += time.process_time() - began
+        with self.measured():
+            changed |= self._affected(context, plan, changed)
         if context.unread:
             return  # it is not known yet what is exempt
-        await self._run_in_steps(map(partial(self._decide, plan), changed))
-        ordered = await self._run_in_steps(HoldPlan(context, self._waiting).order(self._own))
+        await self.in_steps(map(partial(self._decide, plan), changed))
+        ordered = await self.in_steps(HoldPlan(context, self._waiting).order(self._own))
         if not context.unread:
             changed.update(self._waiting)
             self._waiting = {decision.obj.target: decision for decision in ordered if decision}
@@ -197,18 +172,6 @@ class HoldController:
         else:
             self._own.pop(target, None)
 
-    async def _run_in_steps(self, steps: Iterable[Item]) -> list[Item]:
-        """Reviews are answered in between."""
-        results, began = [], time.process_time()
-        for count, result in enumerate(steps, 1):
-            results.append(result)
-            if count % _OBJECTS_BETWEEN_REVIEWS == 0:
-                self._seconds += time.process_time() - began
-                await asyncio.sleep(0)
-                began = time.process_time()
-        self._seconds += time.process_time() - began
-        return results
-
     def _decision(self, target: Target) -> HoldDecision | None:
         return self._waiting.get(target) or self._own.get(target)
 
@@ -225,7 +188,7 @@ class HoldController:
             return
         obj = decision.obj
         for notice in notices_of(decision, context.now):
-            self._events.announce(
+            self.parts.events.announce(
                 obj.kind, obj.ref, obj.uid, notice.reason, notice.message, warning=notice.warning
             )
 
@@ -240,8 +203,8 @@ class HoldController:
         async with asyncio.TaskGroup() as group:
             for count, (decision, patch) in enumerate(to_specs + to_annotations[:_MOST_ANNOTATED]):
                 if "spec" in patch:
-                    await self._take_token()
-                if count >= _AT_ONCE and (self._urgent or time.time() >= self._boundary):
+                    await self._writes.acquire()
+                if count >= _AT_ONCE and (self.queue.is_urgent or self.now() >= self._boundary):
                     break
                 await self._turns.acquire()
                 group.create_task(self._write(decision, patch)).add_done_callback(
@@ -254,15 +217,8 @@ class HoldController:
         is_routine = not (decision.allowance or obj.terminating)
         return is_routine, bool(obj.owners), self._holds.cluster[obj.kind].graph.below(obj.ref)
 
-    async def _take_token(self) -> None:
-        now = time.monotonic()
-        self._tokens = min(_BURST, self._tokens + (now - self._tokens_at) * _PER_SECOND) - 1
-        self._tokens_at = now
-        if self._tokens < 0:
-            await asyncio.sleep(-self._tokens / _PER_SECOND)
-
     async def _write(self, decision: HoldDecision, patch: Json) -> None:
-        obj, action, client = decision.obj, _action(decision), self._holds.client
+        obj, action, client = decision.obj, _action(decision), self.client
         self._attempts[obj.target] = _LastWrite(obj.version)
         if self._holds.cluster.find(obj.target) is not obj:
             return  # it has changed, so the next pass decides it again
@@ -270,7 +226,7 @@ class HoldController:
             await client.patch(obj.kind, obj.ref, await giving_up_suspend(client, obj, patch))
         except ApiError as error:
             # After a conflict, the change that caused it is on its way to the cache.
-            self._attempts[obj.target] = _LastWrite(obj.version, time.time() + _RETRY_AFTER)
+            self._attempts[obj.target] = _LastWrite(obj.version, self.now() + _RETRY_AFTER)
             if error.status not in (404, 409):
                 metrics.HOLD_WRITES.labels(action, "failed").inc()
                 log.warning("cannot %s %s: %s", action, obj.target, error)
@@ -295,6 +251,11 @@ class HoldController:
 
     def _waits_for_a_window(self, decision: HoldDecision) -> bool:
         return any(item.state in SHUT_STATES for item in filter(None, map(self._own.get, decision.blockers)))
+
+
+def _is_awaited_by_a_person(obj: FluxObject, before: FluxObject) -> bool:
+    is_allowed = read_allowance(obj.annotations) != read_allowance(before.annotations)
+    return is_allowed or obj.terminating != before.terminating
 
 
 def _action(decision: HoldDecision) -> str:

@@ -2,14 +2,13 @@
 
 import asyncio
 import logging
-import time
 from dataclasses import dataclass, field
 
 from webhook.cluster.client import ApiError
-from webhook.cluster.holds.context import LiveHolds
+from webhook.controllers.base import Controller, Result
 from webhook.model import names
 from webhook.model.kinds import Kind
-from webhook.model.objects import FluxObject
+from webhook.model.objects import FluxObject, Target
 from webhook.model.stored.hold import hold_of
 from webhook.rules.holds.migration import IdleWrite, migrations_by, stored_verdict, without_migrations
 
@@ -33,29 +32,27 @@ class _Burst:
     unsettled: set[tuple[Kind, str]] = field(default_factory=set)
 
 
-class MigrationController:
-    def __init__(self, holds: LiveHolds) -> None:
-        self._holds = holds
+class MigrationController(Controller):
+    name = "migrations"
+    longest_backoff = 1.0
+
+    async def start(self) -> None:
+        self._holds = self.parts.holds
         self._written: dict[tuple[Kind, str], tuple[str, int]] = {}
         """The held objects with a suspension that is in doubt: who wrote to each, and how often."""
         self._bursts: dict[str, _Burst] = {}
         self._turns = asyncio.Semaphore(_AT_ONCE)
-
-    async def run(self) -> None:
-        cache = self._holds.cache
-        for key in cache.recorded:
+        for key in self.cache.recorded:
             self._on_change(*key)
-        cache.spec_listeners.append(self._on_change)
-        try:
-            while True:
-                await asyncio.sleep(_GAP)
-                users = {user for user, _ in self._written.values()}
-                users |= {note.user for note in self._holds.idle_writes()}
-                self._bursts = {user: self._bursts.get(user) or _Burst(time.time()) for user in users}
-                for user, burst in self._bursts.items():
-                    await self._follow(user, burst, time.time())
-        finally:
-            cache.spec_listeners.remove(self._on_change)
+        self.listen(self.cache.spec_listeners, self._on_change)
+
+    async def reconcile(self, target: Target) -> Result:
+        users = {user for user, _ in self._written.values()}
+        users |= {note.user for note in self._holds.idle_writes()}
+        self._bursts = {user: self._bursts.get(user) or _Burst(self.now()) for user in users}
+        for user, burst in self._bursts.items():
+            await self._follow(user, burst, self.now())
+        return _GAP
 
     def _on_change(self, kind: Kind, ref: str) -> None:
         obj = self._find(kind, ref)
@@ -107,7 +104,7 @@ class MigrationController:
             annotations = {names.HELD: without_migrations(hold, migrations).encode()}
             patch = {"metadata": {"resourceVersion": str(obj.version), "annotations": annotations}}
             try:
-                await self._holds.client.patch(kind, ref, patch)
+                await self.client.patch(kind, ref, patch)
             except ApiError as error:
                 if error.status not in (404, 409):
                     log.warning("cannot update the hold on %s: %s", obj.target, error)

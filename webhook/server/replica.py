@@ -34,6 +34,7 @@ from webhook.admission.window import WindowHook
 from webhook.admission.window_name import WindowNameHook
 from webhook.cluster import hooks
 from webhook.cluster.cache import Cache
+from webhook.cluster.causes import Causes
 from webhook.cluster.client import Client
 from webhook.cluster.events import Events
 from webhook.cluster.holds.context import LiveHolds
@@ -46,16 +47,8 @@ from webhook.cluster.policy import PolicySource
 from webhook.cluster.reachability import NO_ANSWER, Reachability, probe
 from webhook.cluster.resyncs import Resyncs
 from webhook.cluster.tasks import keep_running
-from webhook.controllers.audit import Audit
-from webhook.controllers.delivery import DeliveryReporter
-from webhook.controllers.grafana import GrafanaWatch
-from webhook.controllers.helm_refresh import HelmRefresher
-from webhook.controllers.holds import HoldController
-from webhook.controllers.migrations import MigrationController
-from webhook.controllers.renewal import Renewal
-from webhook.controllers.waker.loop import Waker
-from webhook.controllers.waker.outages import OutageWaker
-from webhook.controllers.windows import WindowUpdater
+from webhook.controllers.base import Parts
+from webhook.controllers.manager import find_controllers, run_in_turn
 from webhook.errors import FluxwardError
 from webhook.model.kube.raw import Json
 from webhook.model.stored.break_glass import BREAK_GLASS
@@ -64,6 +57,7 @@ from webhook.server import metrics
 from webhook.server.probes import probes
 from webhook.server.tls.certificates import Certificates
 from webhook.server.tls.pair import Folder, ManagedSecret
+from webhook.server.tls.renewal import Renewal
 
 log = logging.getLogger(__name__)
 
@@ -195,30 +189,23 @@ class Replica:
         renewal = Renewal(self._source, self._options.tls_hosts, self._options.cert_lifetime)
         return {"secret": self._source.watch.run, "renewal": renewal.run}
 
-    def _leaders_loops(self) -> Loops:
-        audit = Audit(self._client, self._cache, self._policies, self._events)
-        waker = Waker(
+    def _parts(self) -> Parts:
+        options = self._options
+        causes = Causes(
+            self._cache.cluster, reads_secrets=options.watch_secrets, reads_workloads=options.read_workloads
+        )
+        return Parts(
             self._client,
             self._cache,
             self._policies,
-            secrets=self._options.watch_secrets,
-            workloads=self._options.read_workloads,
-            is_serving=self._is_serving,
+            self._events,
+            self._holds,
+            causes,
+            self._resyncs,
+            options.namespace,
+            self._is_serving,
+            self._could_not_judge_at,
         )
-        return {
-            "waker": waker.run,
-            "delivery": DeliveryReporter(
-                self._cache, self._policies, self._events, lambda: waker.context
-            ).run,
-            "audit": audit.run,
-            "holds": HoldController(self._holds, self._events).run,
-            "migrations": MigrationController(self._holds).run,
-            "helm-refresh": HelmRefresher(
-                self._client, self._cache, self._policies, self._options.namespace
-            ).run,
-            "grafana": GrafanaWatch(self._client, self._cache, self._resyncs).run,
-            "windows": WindowUpdater(self._client, self._policies, self._cache, self._options.namespace).run,
-        }
 
     def _hooks(self) -> list[AdmissionHook]:
         validator = DependencyValidator(
@@ -241,20 +228,20 @@ class Replica:
         ]
 
     async def _serve(self, secure: web.BaseRunner) -> None:
+        parts = self._parts()
+        everyones = partial(run_in_turn, find_controllers(on_every_replica=True), parts)
+        leaders = partial(run_in_turn, find_controllers(on_every_replica=False), parts)
         await self._until_ready()
         await self._listen(secure, self._options.port, tls=True)
         # What exists now stays for good, and the collector need not walk it between reviews.
         gc.freeze()
         self._started = True
         log.info("ready")
-        outages = OutageWaker(
-            self._client, self._cache, self._policies, self._is_serving, self._could_not_judge_at
-        )
         running = asyncio.create_task(
-            _run_all({"reachability": self._reachability.run, "outages": outages.run})
+            _run_all({"reachability": self._reachability.run, "controllers": everyones})
         )
         try:
-            await self._election.run(lambda: _run_all(self._leaders_loops()))
+            await self._election.run(leaders)
         finally:
             running.cancel()
 
