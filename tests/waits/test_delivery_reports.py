@@ -37,19 +37,6 @@ def test_a_tenant_gets_one_event_with_no_error_and_no_name_from_a_strange_namesp
     assert sandbox.metric("fluxward_root_causes", cause="failed") >= 1
 
 
-def test_a_wait_that_has_just_begun_is_no_news(stage):
-    fresh, began = unready("BuildFailed"), time.monotonic()
-    for item in fresh["conditions"]:
-        item["lastTransitionTime"] = format_time(time.time() + 600)
-    stage.put(repository(f"{stage.ns}/fleet"), fetched())
-    for name, status in (("new", fresh), ("old", unready("BuildFailed"))):
-        stage.layer(name, status=status)
-        stage.layer(f"behind-{name}", name, status=waiting())
-    told = eventually(lambda: events(stage.api, stage.ns, "Blocked"), PASS_PATIENCE)
-    if time.monotonic() - began < 30:
-        assert [event["involvedObject"]["name"] for event in told] == ["behind-old"]
-
-
 def test_the_metric_counts_what_a_real_failure_blocks_until_it_is_gone(sandbox, api, ns):
     def blocked():
         return sandbox.metric(

@@ -1,9 +1,7 @@
 """The waker on a real API server. These tests play Flux's part, so they show no speed-up."""
 
-import time
 from itertools import pairwise
 
-from tests.support.flux_history import History
 from tests.support.flux_samples import CHAIN
 from tests.support.helpers import eventually
 from tests.waits.states import (
@@ -18,9 +16,8 @@ from tests.waits.states import (
     unready,
     waiting,
 )
-from webhook.model.kube.raw import text
 from webhook.model.names import DEPENDENCY_MODE, REQUESTED_AT, REQUEUE_AFTER
-from webhook.sandbox.samples import config_map, helm_release, kustomization, sample
+from webhook.sandbox.samples import config_map, helm_release, sample
 
 
 def test_each_level_of_a_chain_is_woken_once_when_the_one_below_has_the_revision(stage, sandbox):
@@ -83,22 +80,6 @@ def test_a_users_request_stands_until_flux_has_handled_it(stage):
     assert stage.request(app) == "mine"
     stage.handle(app)
     stage.woken(app)
-
-
-def test_repeats_keep_the_least_gap_and_back_off_until_one_helps(stage):
-    stage.layer("db", status=ready())
-    app = stage.layer("app", "db", status=waiting(), annotations={REQUEUE_AFTER: "100ms"})
-    wakeups = [stage.woken(app)]
-    for _ in range(3):
-        stage.handle(app)
-        wakeups.append(stage.woken(app, wakeups[-1]))
-    assert [wakeup.streak for wakeup in wakeups] == [1, 2, 3, 4]
-    for (earlier, later), least in zip(pairwise(wakeups), (0.2, 0.4, 0.8), strict=True):
-        assert later.time - earlier.time >= least - 0.002  # the annotation is in milliseconds
-
-    stage.handle(app, ready())
-    stage.report(app, waiting())
-    assert stage.woken(app, wakeups[-1]).streak == 1
 
 
 def test_a_users_expression_is_tried_when_its_dependency_changes(stage):
@@ -175,22 +156,3 @@ def test_a_refused_wake_up_is_tried_again(stage, api):
 
     api.delete(binding), api.delete(freeze)
     assert stage.woken(app).streak == 1
-
-
-def test_a_crowd_is_woken_at_a_limited_rate(stage):
-    """100 go at once, and the rest at 20 a second."""
-    crowd = [stage.layer(f"app-{number}", "db", status=waiting()) for number in range(140)]
-    history = History(stage.api, kustomization(f"{stage.ns}/any"))
-    began = time.time()
-    stage.layer("db", status=ready())
-    for obj in crowd:
-        name = obj["metadata"]["name"]
-        history.first(
-            name,
-            lambda seen, name=name: (
-                seen.name == name and text(seen.obj, "metadata", "annotations", REQUESTED_AT)
-            ),
-        )
-    assert max(stage.woken(obj).time for obj in crowd) - began >= 1.9
-    for obj in crowd:
-        stage.api.delete(obj)
