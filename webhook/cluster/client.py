@@ -10,7 +10,7 @@ import json
 import logging
 import re
 import time
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Any, Self
 from urllib.parse import quote
@@ -204,14 +204,38 @@ class Client:
     async def api_version(self, kind: Kind) -> str:
         """The most preferred `group/version` that serves the kind."""
         if kind not in self._versions:
-            for served in entries(await self.request("GET", f"/apis/{kind.group}"), "versions"):
-                listing = await self.request("GET", f"/apis/{served['groupVersion']}")
-                if any(resource["name"] == kind.plural for resource in entries(listing, "resources")):
-                    self._versions[kind] = served["groupVersion"]
+            for version in await self.versions(kind.group):
+                if any(resource["name"] == kind.plural for resource in await self.resources(version)):
+                    self._versions[kind] = version
                     break
             else:
                 raise ApiError(404, f"the cluster does not serve {kind.plural}.{kind.group}")
         return self._versions[kind]
+
+    async def preferred_versions(self) -> Sequence[str]:
+        """One `group/version` for each API group."""
+        groups = await self._discover("/apis", "groups")
+        return ["v1", *(text(group, "preferredVersion", "groupVersion") for group in groups)]
+
+    async def versions(self, group: str) -> Sequence[str]:
+        """Each `group/version` of a group, the most preferred first."""
+        if not group:
+            return ["v1"]
+        return [text(served, "groupVersion") for served in await self._discover(f"/apis/{group}", "versions")]
+
+    async def resources(self, api_version: str) -> Sequence[Json]:
+        """What discovery says of the kinds that a version serves, without their subresources."""
+        root = "/apis" if "/" in api_version else "/api"
+        listed = await self._discover(f"{root}/{api_version}", "resources")
+        return [resource for resource in listed if "/" not in text(resource, "name")]
+
+    async def _discover(self, path: str, field: str) -> Sequence[Json]:
+        try:
+            return entries(await self.request("GET", path), field)
+        except ApiError as error:
+            if error.status != 404:
+                raise
+        return []
 
     @asynccontextmanager
     async def _send(

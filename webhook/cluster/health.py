@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 
 from webhook.cluster.client import ApiError, Client
@@ -27,15 +28,12 @@ _MOST_PODS = 20
 class HealthReader:
     def __init__(self, client: Client) -> None:
         self._client, self._lock = client, asyncio.Lock()
-        self._resources: dict[str, list[Json]] = {}
+        self._resources: dict[str, Sequence[Json]] = {}
 
     async def read(self, api_version: str, target: Target) -> ObjectHealth | None:
         """None if the object or its kind does not exist."""
         served = await self._resources_of(api_version)
-        resource = next(
-            (item for item in served if item.get("kind") == target.kind and "/" not in text(item, "name")),
-            None,
-        )
+        resource = next((item for item in served if item.get("kind") == target.kind), None)
         namespace = namespace_of(target.ref) if resource and resource.get("namespaced") else ""
         if resource is None or (resource.get("namespaced") and not namespace):
             return None
@@ -75,17 +73,10 @@ class HealthReader:
                 return with_pod_error(health, entries(pods, "items"))
         return health
 
-    async def _resources_of(self, api_version: str) -> list[Json]:
+    async def _resources_of(self, api_version: str) -> Sequence[Json]:
         async with self._lock:
             if api_version not in self._resources and _API_VERSION.fullmatch(api_version):
-                try:
-                    path = f"/apis/{api_version}" if "/" in api_version else f"/api/{api_version}"
-                    self._resources[api_version] = entries(
-                        await self._client.request("GET", path), "resources"
-                    )
-                except ApiError as error:
-                    if error.status != 404:
-                        raise
+                self._resources[api_version] = await self._client.resources(api_version)
             return self._resources.setdefault(api_version, [])
 
 

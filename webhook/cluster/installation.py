@@ -168,12 +168,8 @@ class Installation:
         return parts
 
     async def _other_occupant(self, ours: set[str]) -> str:
-        groups = entries(await self._client.request("GET", "/apis"), "groups")
-        for group, root in [
-            ("", "/api/v1"),
-            *((item["name"], f"/apis/{item['preferredVersion']['groupVersion']}") for item in groups),
-        ]:
-            for resource in entries(await self._client.request("GET", root), "resources"):
+        for version in await self._client.preferred_versions():
+            for resource in await self._client.resources(version):
                 plural = resource["name"]
                 if (
                     not resource["namespaced"]
@@ -181,7 +177,7 @@ class Installation:
                     or not {"list", "delete"} <= {*resource["verbs"]}
                 ):
                     continue
-                kind = Kind(group, resource["kind"], plural)
+                kind = Kind(version.rpartition("/")[0], resource["kind"], plural)
                 async for page in self._client.pages(kind, self._namespace, metadata_only=True):
                     for obj in entries(page, "items"):
                         name = f"{plural}/{text(obj, 'metadata', 'name')}"

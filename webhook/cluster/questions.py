@@ -3,33 +3,22 @@
 from webhook.cluster.client import ApiError, Client
 from webhook.kinds.health import WORKLOAD_KINDS, is_healthy_workload
 from webhook.model.failure_messages import MissingKind, MissingRight, UnhealthyObject
-from webhook.model.kube.raw import dig, entries, text
+from webhook.model.kube.raw import dig
 
 _ACCESS_REVIEWS = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
-# An aggregated API that is registered and not yet running answers 503.
-_NOT_SERVED = (404, 503)
 
 
 async def is_served(client: Client, missing: MissingKind) -> bool:
     """By discovery, which is where Flux looks, and which any account may read."""
+    named = f"{missing.group}/{missing.version}".removeprefix("/")
     try:
-        for path in await _discovery_paths(client, missing):
-            resources = entries(await client.request("GET", path), "resources")
-            if any(item.get("kind") == missing.kind and "/" not in text(item, "name") for item in resources):
+        for version in [named] if missing.version else await client.versions(missing.group):
+            if any(item.get("kind") == missing.kind for item in await client.resources(version)):
                 return True
     except ApiError as error:
-        if error.status not in _NOT_SERVED:
+        if error.status != 503:  # an aggregated API that is registered and not yet running
             raise
     return False
-
-
-async def _discovery_paths(client: Client, missing: MissingKind) -> list[str]:
-    if not missing.group:
-        return [f"/api/{missing.version or 'v1'}"]
-    if missing.version:
-        return [f"/apis/{missing.group}/{missing.version}"]
-    group = await client.request("GET", f"/apis/{missing.group}")
-    return [f"/apis/{text(served, 'groupVersion')}" for served in entries(group, "versions")]
 
 
 async def has_right(client: Client, right: MissingRight) -> bool:

@@ -4,7 +4,6 @@ import re
 from collections.abc import AsyncIterator, Collection
 
 from webhook.cli.doctor.diagnosis import DEPLOYMENT, Diagnosis, InstallUnderTest, fault, note, ok, unchecked
-from webhook.cluster.client import ApiError
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.flux import supports_ready_expr
 from webhook.kinds.grafana import DASHBOARD
@@ -49,13 +48,7 @@ def diagnose_native_status(served: Collection[str]) -> Diagnosis:
 
 
 async def serves_mutating_policies(install: InstallUnderTest, api: str) -> bool:
-    try:
-        listing = await install.client.request("GET", f"/apis/{api}")
-    except ApiError as error:
-        if error.status != 404:
-            raise
-        return False
-    return any(each["name"] == "mutatingadmissionpolicies" for each in entries(listing, "resources"))
+    return any(each["name"] == "mutatingadmissionpolicies" for each in await install.client.resources(api))
 
 
 async def check_flux(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:

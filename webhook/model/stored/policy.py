@@ -25,6 +25,7 @@ from webhook.errors import FluxwardError
 from webhook.model.cron import check_cron, check_time_zone, load_zone
 from webhook.model.findings import quote
 from webhook.model.kube.duration import parse_duration, positive_duration
+from webhook.model.kube.selectors import has_labels
 from webhook.model.names import OFF, Action, Mode
 from webhook.model.rule import Field as FieldPath
 from webhook.model.rule import field_name
@@ -208,7 +209,7 @@ class Match(_PolicySection):
     def selects(self, namespace: str, labels: Mapping[str, Any]) -> bool:
         if self.namespaces and not any(fnmatchcase(namespace, pattern) for pattern in self.namespaces):
             return False
-        return all(labels.get(key) == value for key, value in self.labels.items())
+        return has_labels(self.labels, labels)
 
 
 class Freeze(_PolicySection):

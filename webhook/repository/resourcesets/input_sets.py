@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterable
 
 from webhook.model.kube.raw import Json, dig, entries, labels_of, mapping, name_of, namespace_of, text
+from webhook.model.kube.selectors import selects
 from webhook.repository.resourcesets.syntax import Unsupported
 from webhook.repository.yaml.places import Manifest
 
@@ -82,11 +83,4 @@ def _selects(selector: Json, provider: Manifest) -> bool:
     labels = labels_of(provider.object)
     if "${" in f"{selector}{labels}":
         raise Unsupported("a selector or a label with a variable that is unresolved")
-    for term in entries(selector, "matchExpressions"):
-        key, test, values = text(term, "key"), text(term, "operator"), term.get("values")
-        holds = key in labels and (
-            test.endswith(("Exists", "Exist")) or (isinstance(values, list) and labels[key] in values)
-        )
-        if holds != (test in ("In", "Exists")):
-            return False
-    return all(labels.get(key) == value for key, value in mapping(selector, "matchLabels").items())
+    return selects(selector, labels)
