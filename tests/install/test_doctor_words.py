@@ -3,8 +3,8 @@
 import pytest
 
 from tests.install.variants import ROOT
+from webhook.cli.commands.doctor import diagnose_error
 from webhook.cli.doctor.admission import SHIPPED_HOOKS, diagnose_denial
-from webhook.cli.doctor.checks import diagnose_error
 from webhook.cli.doctor.versions import NATIVE_STATUS_API, diagnose_native_status
 from webhook.cluster.client import ApiError
 from webhook.sandbox.manifests import load_documents

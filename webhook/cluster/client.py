@@ -20,7 +20,6 @@ import aiohttp
 from webhook import __version__
 from webhook.cluster.access.connection import Connection
 from webhook.cluster.access.target import ClusterTarget, Identity, find_target
-from webhook.cluster.paging import FIRST_LIMIT, next_limit, read_page
 from webhook.errors import FluxwardError
 from webhook.model.kinds import Kind
 from webhook.model.kube.jsontext import parse_json
@@ -117,12 +116,12 @@ class Client:
     ) -> AsyncIterator[Json]:
         """One consistent list, a page at a time. Raises a 404 if the cluster lacks the kind."""
         path = await self.path(kind, f"{namespace}/")
-        query = {**(query or {}), "limit": FIRST_LIMIT}
+        query = {**(query or {}), "limit": _FIRST_LIMIT}
         accept = METADATA_LIST if metadata_only else None
         while query.get("continue") != "":
             async with self._send("GET", path, query, None, accept, None, self.timeout) as response:
-                body = await read_page(response, query["limit"])
-            query["limit"] = next_limit(query["limit"], None if body is None else len(body))
+                body = await _read_page(response, query["limit"])
+            query["limit"] = _next_limit(query["limit"], None if body is None else len(body))
             if body is not None:
                 page = parse_json(body)
                 query["continue"] = text(page, "metadata", "continue")
@@ -299,3 +298,32 @@ def _retry_after(response: aiohttp.ClientResponse) -> int | None:
     """Seconds to wait. Like client-go, we retry only a 429 or a 5xx that says when to."""
     wait = response.headers.get("Retry-After", "")
     return int(wait) if wait.isdecimal() and (response.status == 429 or response.status >= 500) else None
+
+
+# A page is asked for by count, and the objects so far say nothing about the size of the next ones. So a page
+# that turns out too large is abandoned part way, and asked for again with fewer objects.
+_FIRST_LIMIT = 50
+# What client-go asks for. etcd counts the rest of the list for every page, which makes small pages slow.
+_LARGEST_LIMIT = 500
+# A page is parsed at once, between reviews, so it should take only milliseconds.
+_WANTED_BYTES = 1_000_000
+# JSON can parse into 25 times its size, so this holds a page to about 50 MB.
+_MOST_BYTES = 2_000_000
+
+
+async def _read_page(response: aiohttp.ClientResponse, limit: int) -> bytearray | None:
+    """The body, or None if it is too large. A single object is always read: etcd bounds its size."""
+    body = bytearray()
+    async for chunk in response.content.iter_any():
+        body += chunk
+        if len(body) > _MOST_BYTES and limit > 1:
+            return None
+    return body
+
+
+def _next_limit(limit: int, size: int | None) -> int:
+    """`size` is the bytes of the last page, or None if it was too large."""
+    if size is None:
+        return max(1, limit // 8)
+    # It grows by steps, because the API server builds the whole of a page that we then abandon.
+    return max(1, min(_LARGEST_LIMIT, 4 * limit, limit * _WANTED_BYTES // size))

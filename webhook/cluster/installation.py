@@ -1,5 +1,6 @@
-"""The objects of our own install, in any variant, and who else has a say in them."""
+"""What there is to uninstall: our own objects, in any variant, and our fields on other objects."""
 
+import asyncio
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from webhook.cluster.client import ApiError, Client
 from webhook.cluster.lease import LEASE_NAME
 from webhook.cluster.ledger.store import LEDGER_NAME
 from webhook.errors import FluxwardError
-from webhook.kinds import APPLIER_KINDS, read_applier
+from webhook.kinds import APPLIER_KINDS, SPECS, read_applier
 from webhook.model import kinds
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import (
@@ -22,10 +23,10 @@ from webhook.model.kube.raw import (
 )
 from webhook.model.names import NAMESPACE
 from webhook.model.objects import owner_of
+from webhook.rules.inject.uninject import UninjectStep, next_step
 
 _NAME = "fluxward"
 _ADMISSION, _RBAC = kinds.MUTATING_HOOKS.group, "rbac.authorization.k8s.io"
-_NAMESPACE = Kind("", "Namespace", "namespaces")
 
 
 def _kind(group: str, name: str) -> Kind:
@@ -128,7 +129,7 @@ class Installation:
 
     async def namespace(self, parts: list[Part]) -> tuple[Part | None, str]:
         """Our namespace, and why it must stay if it must. Deleting it deletes all that it holds."""
-        found = await self._find((_NAMESPACE, "/{}"))
+        found = await self._find((kinds.NAMESPACE_KIND, "/{}"))
         if not found or dig(found[0].obj, "metadata", "deletionTimestamp"):
             return None, ""
         part = found[0]
@@ -206,3 +207,63 @@ def _lists(owner: Json, part: Part) -> bool:
         return True
     key = "_".join([namespace_of(part.ref), name_of(part.ref), part.kind.group, part.kind.name])
     return any(entry.get("id") == key for entry in entries(owner, "status", "inventory", "entries"))
+
+
+_MARKED_KINDS = tuple(kind for kind, spec in SPECS.items() if spec.injections or spec.woken)
+_AT_ONCE = 8
+# Two patches do it. The rest allow for conflicts, and for an API server that has not yet dropped our hook.
+_MOST_PATCHES = 20
+
+
+class Marked(NamedTuple):
+    kind: Kind
+    ref: str
+    step: UninjectStep
+
+
+class Cleanup:
+    """Finds the objects that still carry something of ours, and patches it off."""
+
+    def __init__(self, client: Client, *, keep_windows: bool) -> None:
+        self._client, self._keep_windows = client, keep_windows
+        self._turns = asyncio.Semaphore(_AT_ONCE)
+
+    async def find(self) -> list[Marked]:
+        return [
+            Marked(kind, ref_of(obj), step)
+            for kind in _MARKED_KINDS
+            async for obj in self._client.list(kind)
+            if (step := next_step(kind, obj, keep_windows=self._keep_windows))
+        ]
+
+    async def run(self) -> None:
+        """Clean until a new list shows nothing. One object that cannot be written does not stop the rest."""
+        failures: list[str] = []
+        for _ in range(3):
+            if not (marked := await self.find()):
+                return
+            outcomes = await asyncio.gather(*(self._clean(item.kind, item.ref) for item in marked))
+            if failures := [outcome for outcome in outcomes if outcome]:
+                break
+        raise FluxwardError(
+            "the server and the hooks are gone, but some objects still have our fields:\n  "
+            + "\n  ".join(failures or ["something keeps putting them back"])
+            + "\nPut that right, and run this again."
+        )
+
+    async def _clean(self, kind: Kind, ref: str) -> str:
+        """Why it could not be cleaned, or an empty string."""
+        async with self._turns:
+            obj = None
+            for attempt in range(_MOST_PATCHES):
+                try:
+                    obj = obj or await self._client.get(kind, ref)
+                    if not (step := obj and next_step(kind, obj, keep_windows=self._keep_windows)):
+                        return ""
+                    await asyncio.sleep(0.2 if attempt > 2 else 0)
+                    obj = await self._client.patch(kind, ref, step.patch)
+                except ApiError as error:
+                    if error.status not in (404, 409):
+                        return f"{kind} {ref}: {error}"
+                    obj = None
+        return f"{kind} {ref}: it keeps changing"

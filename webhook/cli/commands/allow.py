@@ -67,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
 
 async def _allow(args: argparse.Namespace, kind: Kind, name: str) -> list[str]:
     # Importing the Kubernetes client takes a second, which --help and a typo must not pay.
-    from webhook.cluster.holds.overview import read_holds
+    from webhook.cluster.holds.reads import read_holds
 
     async with connect(args) as client:
         target = Target(kind.name, f"{args.namespace or client.default_namespace}/{name}")

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 
 from webhook.cli.options.cluster import add_kube_options, connect
 from webhook.cli.reports.terminal import counted
-from webhook.cluster.cleanup import Cleanup, Marked
 from webhook.cluster.holds.release import find_holds, release_holds, switch_off_all_but_the_guard
-from webhook.cluster.installation import Installation, Owner, Part
+from webhook.cluster.installation import Cleanup, Installation, Marked, Owner, Part
 from webhook.errors import FluxwardError
 from webhook.kinds import FLUX_KINDS
 from webhook.model.kinds import POLICY

@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
 
 async def _read(args: argparse.Namespace) -> HoldOverview:
     # Importing the Kubernetes client takes a second, which --help and a typo must not pay.
-    from webhook.cluster.holds.overview import read_holds
+    from webhook.cluster.holds.reads import read_holds
 
     async with connect(args) as client:
         overview, _ = await read_holds(client, args.namespace)

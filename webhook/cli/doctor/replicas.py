@@ -1,4 +1,4 @@
-"""The pods, the one that leads, and the policy that they follow."""
+"""The pods, the one that leads, the policy that they follow, and what they hold."""
 
 import asyncio
 import time
@@ -6,11 +6,15 @@ from collections.abc import AsyncIterator
 from datetime import datetime
 
 from webhook.cli.doctor.diagnosis import REAPPLY, Diagnosis, InstallUnderTest, fault, note, ok
+from webhook.cluster.holds.release import find_holds
 from webhook.cluster.lease import LEASE_NAME
+from webhook.model.findings import first_few
 from webhook.model.kinds import CRD, LEASE, POD, POLICY
 from webhook.model.kube.raw import Json, entries, integer, name_of, ref_of, text
 from webhook.model.names import POLICY_NAME
+from webhook.model.stored.break_glass import BREAK_GLASS, is_switched_off
 from webhook.model.stored.policy_status import describe_ignored
+from webhook.rules.holds.context import Coverage
 from webhook.rules.policy import policy_in_force
 
 # A leader renews every four seconds.
@@ -115,3 +119,24 @@ async def check_policy(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
             yield ok("The policy is valid.")
     if audit_only:
         yield note("fluxward only audits. It denies nothing and changes nothing.")
+
+
+_MOST_NAMED = 3
+
+
+async def check_holds(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
+    if not (held := await find_holds(install.client)):
+        yield ok("Nothing is held.")
+        return
+    coverage = Coverage.of(install.configurations.values())
+    names = first_few(sorted(str(obj.target) for obj in held), _MOST_NAMED)
+    if not coverage.armed or any(map(is_switched_off, coverage.hooks)):
+        yield fault(
+            f"No hook protects these held objects, so deleting one would orphan its workload: {names}.",
+            f"Fix the hooks, or release the holds with `{BREAK_GLASS}`.",
+        )
+    else:
+        yield note(
+            f"A window or a freeze holds {names}.",
+            "`fluxward windows` shows what is waiting. Breaking the glass would ship it at once.",
+        )

@@ -1,17 +1,31 @@
-"""Reading what a decision about holds needs besides the Kustomizations and HelmReleases."""
+"""Reading what a decision about holds needs, for the leader and for the commands that show holds."""
 
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
+from webhook.cluster.break_glass import read_configurations
 from webhook.cluster.client import ApiError, Client
-from webhook.kinds import KINDS_BY_NAME
+from webhook.cluster.snapshot import read_snapshot
+from webhook.kinds import APPLIER_KINDS, FLUX_KINDS, KINDS_BY_NAME
 from webhook.kinds.sources import SOURCE_KINDS
-from webhook.model.kinds import CONFIG_MAP, NAMESPACE_KIND, SECRET, Kind
+from webhook.model.kinds import (
+    CONFIG_MAP,
+    MUTATING_HOOKS,
+    NAMESPACE_KIND,
+    POLICY,
+    SECRET,
+    VALIDATING_HOOKS,
+    Kind,
+)
 from webhook.model.kube.raw import Json, dig, entries, labels_of, mapping, name_of, namespace_of, ref_of, text
-from webhook.model.objects import Target
-from webhook.rules.holds.context import HoldContext
+from webhook.model.objects import Target, owners_of
+from webhook.model.stored.break_glass import BREAK_GLASS, is_switched_off
+from webhook.model.stored.policy import PolicySpec
+from webhook.rules.graph.index import ClusterIndex
+from webhook.rules.holds.context import Coverage, HoldContext
+from webhook.rules.holds.status import HoldOverview, hold_statuses
 
 # Few objects are ever asked for, so reading them again now and then costs less than watching them.
 _FRESH_FOR = 10.0
@@ -91,3 +105,42 @@ def _cut_down(obj: Json) -> Json:
         "spec": {"suspend": dig(obj, "spec", "suspend")},
         "status": {"artifact": {"revision": text(obj, "status", "artifact", "revision")}},
     }
+
+
+async def read_holds(client: Client, namespace: str = "") -> tuple[HoldOverview, ClusterIndex]:
+    """As the leader would decide them, but read with the caller's own rights.
+
+    It reads every namespace if it may, since a window can come from an owner in another. ResourceSets matter
+    only where one of them applies the policy.
+    """
+    snapshot = await read_snapshot(client, (*APPLIER_KINDS, POLICY), narrow_to=namespace, required=FLUX_KINDS)
+    cluster, stored, notes = snapshot.cluster, snapshot.stored_policy, []
+    if narrowed := any(kind in snapshot.narrowed for kind in FLUX_KINDS):
+        notes.append(f"You may read only {namespace}, so owners and dependencies elsewhere are not shown.")
+    try:
+        configurations = await read_configurations(client)
+    except ApiError as error:
+        if error.status != 403:
+            raise
+        configurations = {}
+    coverage, policy = Coverage.of(configurations.values()), snapshot.policy.spec
+    if policy and any(map(is_switched_off, coverage.hooks)):
+        policy = policy.model_copy(update={"audit_only": True})
+        notes.append(f"The glass is broken, so nothing is held. To end that, run: {BREAK_GLASS} --undo")
+    elif policy and policy.audit_only:
+        notes.append("The policy is audit-only, so nothing is held.")
+    sees_install = bool(policy) and configurations.keys() == {MUTATING_HOOKS, VALIDATING_HOOKS}
+    if not sees_install:
+        notes.append(
+            "The FluxwardPolicy or fluxward's hooks are missing or hidden from you, so this shows only the "
+            "holds and allowances that are recorded on objects."
+        )
+    context = HoldContext(
+        cluster, policy or PolicySpec(), time.time(), coverage, owners_of(labels_of(stored or {}))
+    )
+
+    async def overview() -> HoldOverview:
+        statuses = hold_statuses(context, trusted=sees_install and not narrowed)
+        return HoldOverview(context.now, context.policy, statuses, notes)
+
+    return await HoldReader(client, secrets=True).decide(context, overview), cluster
