@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from scripts.policy_crd import crd_yaml
+from scripts.webhooks import fail_open_yaml, webhooks_yaml
 from webhook.kinds import RESYNCING_KINDS
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -23,6 +24,8 @@ def wanted_files() -> dict[Path, str]:
         for path in sorted((ROOT / "manifests").rglob("*.yaml"))
     }
     files[ROOT / "manifests/base/crd.yaml"] = crd_yaml()
+    files[ROOT / "manifests/base/webhooks.yaml"] = webhooks_yaml()
+    files[ROOT / "manifests/components/fail-open/kustomization.yaml"] = fail_open_yaml()
     for copy in sorted(path for path in CHART_COPIES.rglob("*") if path.is_file()):
         original = ROOT / copy.relative_to(CHART_COPIES)
         files[copy] = files.get(original) or original.read_text()

@@ -9,7 +9,7 @@ import sys
 import pytest
 import yaml
 
-from tests.support.helpers import warned
+from tests.support.helpers import assert_denied, warned
 from tests.support.release import ROOT
 from tests.support.resyncs import status_of
 from webhook.kinds.grafana import GRAFANA_GROUP
@@ -18,9 +18,14 @@ from webhook.sandbox import manifests, samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.storm import resync
 
-RULE, KIND = re.findall(
-    r"```(?:python\n|diff\n\+)(.*?)```", (ROOT / "CONTRIBUTING.md").read_text(), re.DOTALL
-)
+GUIDE = (ROOT / "CONTRIBUTING.md").read_text()
+
+
+def example(heading):
+    return re.search(rf"## {heading}\n.*?```(?:python\n|diff\n\+)(.*?)```", GUIDE, re.DOTALL)[1]
+
+
+RULE, HOOK, KIND = example("Add a rule"), example("Add a hook"), example("Add a kind")
 PLAYLIST = Kind(GRAFANA_GROUP, "GrafanaPlaylist", "grafanaplaylists")
 
 
@@ -34,6 +39,7 @@ def copy(tmp_path_factory):
     for name in ("webhook", "scripts", "manifests", "certs", "charts"):
         shutil.copytree(ROOT / name, folder / name)
     (folder / "webhook/rules/lint/never_prunes.py").write_text(RULE)
+    (folder / "webhook/admission/hooks/keep_pruning.py").write_text(HOOK)
     family = folder / "webhook/kinds/grafana.py"
     family.write_text(family.read_text().replace("SPECS = (\n", f"SPECS = (\n{KIND}"))
     assert python(folder, "-m", "scripts.update_manifests").stderr == ""
@@ -53,12 +59,14 @@ def test_check_sarif_and_the_policy_know_the_new_rule(copy):
     assert "leaves behind" in run["tool"]["driver"]["rules"][0]["shortDescription"]["text"]
 
 
-def test_a_cluster_warns_by_the_new_rule_and_drops_the_new_kinds_resyncs(copy, tmp_path, monkeypatch):
+def test_a_cluster_has_the_new_rule_hook_and_kind(copy, tmp_path, monkeypatch):
     monkeypatch.setattr(manifests, "shipped_root", lambda: copy)
     monkeypatch.setattr(manifests, "RESYNCING_KINDS", (PLAYLIST,))
     monkeypatch.setenv("PYTHONPATH", str(copy))
     with Sandbox(tmp_path) as box:
         assert warned(box.api.create(samples.kustomization("default/a", prune=False)), "never-prunes")
+        pruning = box.api.create(samples.kustomization("default/b", prune=True)).checked()
+        assert_denied(box.api.patch(pruning, {"spec": {"prune": False}}), "Pruning stays on.")
         applied = box.api.apply(samples.dashboard("default/list", kind=PLAYLIST)).checked()
         stored = resync(box.api, applied, status_of(PLAYLIST, 0))
         assert resync(box.api, stored, status_of(PLAYLIST, 1)) == stored
@@ -70,7 +78,7 @@ def test_each_file_and_folder_on_the_map_exists(page):
     folders = [ROOT, *(path.parent for path in (ROOT / "webhook").rglob("__init__.py"))]
     missing = {name for name in named if not any((folder / name).exists() for folder in folders)}
     assert len(named) > 10
-    assert missing <= {"webhook/rules/lint/never_prunes.py"}
+    assert missing <= {"webhook/rules/lint/never_prunes.py", "webhook/admission/hooks/keep_pruning.py"}
 
 
 def test_the_architecture_page_has_every_package_hook_and_route():
@@ -80,4 +88,5 @@ def test_the_architecture_page_has_every_package_hook_and_route():
     names = [path.parent.name for path in ROOT.glob("webhook/*/__init__.py")]
     names += [hook["name"].removesuffix(".fluxward.io") for hook in hooks]
     names += [hook["clientConfig"]["service"]["path"] for hook in hooks]
+    names = [re.sub("^/validate/.+", "/validate/HOOK", name) for name in names]
     assert [name for name in names if f"`{name}`" not in page and f"`POST {name}`" not in page] == []

@@ -4,10 +4,9 @@ import pytest
 import yaml
 
 from scripts.update_manifests import ROOT, wanted_files
-from webhook.cluster.hooks import wanted_rules
+from webhook.admission.hooks import all_hooks
 from webhook.kinds import APPLIER_KINDS, KINDS_BY_NAME, SPECS
 from webhook.model.objects import OWNER_LABELS
-from webhook.model.stored.policy import PolicySpec
 
 
 def documents(name):
@@ -40,14 +39,10 @@ def test_every_applier_has_an_owner_label_and_a_short_name_of_its_own():
 
 @pytest.mark.parametrize("spec", SPECS.values(), ids=lambda spec: spec.kind.name)
 def test_the_hooks_match_what_a_kind_declares(spec):
-    armed = wanted_rules(PolicySpec.model_validate({"status": {"flux": True}}))
-    hooks = {
-        hook["name"]: hook.get("rules") or armed.get(hook["name"], [])
-        for configuration in documents("webhooks.yaml")
-        for hook in configuration["webhooks"]
-    }
+    hooks = {hook.name: hook.rules() for hook in all_hooks()}
     status = hooks["status.fluxward.io"] + hooks["flux-status.fluxward.io"]
     del hooks["probe.fluxward.io"]  # it matches only our own dry run
+    del hooks["migration.fluxward.io"]  # it only takes notes
     every = [rule for rules in hooks.values() for rule in rules]
     assert covers(hooks["mutate.fluxward.io"], spec.kind) or not spec.injections
     assert covers(hooks["graph.fluxward.io"], spec.kind) == bool(spec.flux)

@@ -1,5 +1,7 @@
+# `make manifests` writes this file from webhook/admission/hooks/, which has the reasons.
 # A running replica fills in the CA bundle, and the rules of the hooks that have none here. Leaving those
-# fields out is what lets Flux re-apply this file without wiping them.
+# fields out is what lets Flux re-apply this file without wiping them. A hook that fails closed has no rules
+# until the API server has reached a replica, so a new cluster can still create what our pods wait for.
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata:
@@ -19,125 +21,52 @@ webhooks:
     timeoutSeconds: 5
     namespaceSelector:
       matchExpressions:
-        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [fluxward-system]}
+      - key: kubernetes.io/metadata.name
+        operator: NotIn
+        values: [fluxward-system]
     rules:
-      - apiGroups: [kustomize.toolkit.fluxcd.io]
-        apiVersions: ["*"]
-        resources: [kustomizations]
-        operations: [CREATE, UPDATE]
-      - apiGroups: [helm.toolkit.fluxcd.io]
-        apiVersions: ["*"]
-        resources: [helmreleases]
-        operations: [CREATE, UPDATE]
+    - apiGroups: [kustomize.toolkit.fluxcd.io]
+      apiVersions: ['*']
+      resources: [kustomizations]
+      operations: [CREATE, UPDATE]
+      scope: Namespaced
+    - apiGroups: [helm.toolkit.fluxcd.io]
+      apiVersions: ['*']
+      resources: [helmreleases]
+      operations: [CREATE, UPDATE]
+      scope: Namespaced
     matchConditions:
-      - name: not-the-leader
-        expression: request.userInfo.username != 'system:serviceaccount:fluxward-system:fluxward'
-      - name: held-or-allowed-or-changes-the-mark
-        expression: >-
-          [object, oldObject].exists(o, o != null && has(o.metadata.annotations)
-          && ('fluxward.io/held' in o.metadata.annotations || 'fluxward.io/allowed' in o.metadata.annotations))
-          || [[oldObject, object].map(o, o != null && has(o.metadata.annotations)
-          && 'fluxward.io/shuts-at' in o.metadata.annotations ? o.metadata.annotations['fluxward.io/shuts-at'] : '')]
-          .exists(marks, marks[0] != marks[1])
-      # Flux dry-runs each child on every reconcile. Unless `suspend` is involved, there is nothing to do.
-      - name: not-a-routine-apply
-        expression: >-
-          !(oldObject != null && has(request.options.fieldManager)
-          && request.options.fieldManager in ['kustomize-controller', 'helm-controller', 'flux-operator']
-          && !has(oldObject.metadata.deletionTimestamp)
-          && [object, oldObject].map(o, has(o.spec) && has(o.spec.suspend) && o.spec.suspend == true) == [true, true]
-          && [object, oldObject].all(o, has(o.metadata.annotations) && 'fluxward.io/held' in o.metadata.annotations
-          && !('fluxward.io/allowed' in o.metadata.annotations) && !('fluxward.io/shuts-at' in o.metadata.annotations))
-          && object.metadata.annotations['fluxward.io/held'] == oldObject.metadata.annotations['fluxward.io/held']
-          && !object.metadata.annotations['fluxward.io/held'].contains('"suspendedBy":')
-          && has(object.metadata.managedFields) && !object.metadata.managedFields.exists(entry,
-          entry.manager == request.options.fieldManager
-          && 'f:spec' in entry.fieldsV1 && 'f:suspend' in entry.fieldsV1['f:spec']))
+    - name: not-the-leader
+      expression: >-
+        request.userInfo.username != 'system:serviceaccount:fluxward-system:fluxward'
+    - name: held-or-allowed-or-changes-the-mark
+      expression: >-
+        [object, oldObject].exists(o, o != null && has(o.metadata.annotations)
+        && ('fluxward.io/held' in o.metadata.annotations
+        || 'fluxward.io/allowed' in o.metadata.annotations))
+        || [[oldObject, object].map(o, o != null && has(o.metadata.annotations)
+        && 'fluxward.io/shuts-at' in o.metadata.annotations
+        ? o.metadata.annotations['fluxward.io/shuts-at'] : '')]
+        .exists(marks, marks[0] != marks[1])
+    - name: not-a-routine-apply
+      expression: >-
+        !(oldObject != null && has(request.options.fieldManager)
+        && request.options.fieldManager in ['kustomize-controller', 'helm-controller', 'flux-operator']
+        && !has(oldObject.metadata.deletionTimestamp)
+        && [object, oldObject].map(o, has(o.spec) && has(o.spec.suspend) && o.spec.suspend == true)
+        == [true, true]
+        && [object, oldObject].all(o, has(o.metadata.annotations)
+        && 'fluxward.io/held' in o.metadata.annotations
+        && !('fluxward.io/allowed' in o.metadata.annotations)
+        && !('fluxward.io/shuts-at' in o.metadata.annotations))
+        && object.metadata.annotations['fluxward.io/held']
+        == oldObject.metadata.annotations['fluxward.io/held']
+        && !object.metadata.annotations['fluxward.io/held'].contains('"suspendedBy":')
+        && has(object.metadata.managedFields) && !object.metadata.managedFields.exists(entry,
+        entry.manager == request.options.fieldManager
+        && 'f:spec' in entry.fieldsV1 && 'f:suspend' in entry.fieldsV1['f:spec']))
 
-  - name: mutate.fluxward.io
-    admissionReviewVersions: [v1]
-    clientConfig:
-      service: {name: fluxward, namespace: fluxward-system, path: /mutate}
-    failurePolicy: Ignore
-    sideEffects: NoneOnDryRun
-    # While the replicas hang, Flux waits this long for each object that it dry-runs, four at a time.
-    # A review takes milliseconds, and what a skipped one would have added comes with the next reconcile.
-    timeoutSeconds: 2
-    namespaceSelector:
-      matchExpressions:
-        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [fluxward-system]}
-    rules:
-      - apiGroups: [kustomize.toolkit.fluxcd.io]
-        apiVersions: ["*"]
-        resources: [kustomizations]
-        operations: [CREATE, UPDATE]
-      - apiGroups: [helm.toolkit.fluxcd.io]
-        apiVersions: ["*"]
-        resources: [helmreleases]
-        operations: [CREATE, UPDATE]
-      - apiGroups: [grafana.integreatly.org]
-        apiVersions: ["*"]
-        resources: [grafanadashboards]
-        operations: [CREATE, UPDATE]
-      - apiGroups: [fluxcd.controlplane.io]
-        apiVersions: ["*"]
-        resources: [resourcesetinputproviders, resourcesets]
-        operations: [CREATE, UPDATE]
-    matchConditions:
-      # A wake-up must never change a spec. The leader's empty patches, to a provider or to what Helm
-      # applied, are meant to.
-      - name: not-our-own-write
-        expression: >-
-          request.userInfo.username != 'system:serviceaccount:fluxward-system:fluxward'
-          || request.kind.kind == 'ResourceSetInputProvider'
-          || has(request.options.fieldManager) && request.options.fieldManager == 'fluxward-refresh'
-
-  - name: status.fluxward.io
-    admissionReviewVersions: [v1]
-    clientConfig:
-      service: {name: fluxward, namespace: fluxward-system, path: /mutate/status}
-    failurePolicy: Ignore
-    sideEffects: None
-    timeoutSeconds: 5
-    namespaceSelector:
-      matchExpressions:
-        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [fluxward-system]}
-    rules:
-      - apiGroups: [grafana.integreatly.org]
-        apiVersions: ["*"]
-        operations: [UPDATE]
-        resources: # generated: the resyncing kinds
-          - grafanaalertrulegroups/status
-          - grafanacontactpoints/status
-          - grafanadashboards/status
-          - grafanadatasources/status
-          - grafanafolders/status
-          - grafanalibrarypanels/status
-          - grafanamanifests/status
-          - grafanamutetimings/status
-          - grafananotificationpolicies/status
-          - grafananotificationtemplates/status
-          - grafanaserviceaccounts/status
-    # A write that cannot be a no-op never leaves the API server.
-    matchConditions:
-      - name: moves-only-the-time
-        expression: >-
-          has(object.status) && has(oldObject.status) && has(object.status.lastResync)
-          && object.status != oldObject.status && size(object.status) == size(oldObject.status)
-          && object.status.all(key, key in oldObject.status && (key == 'lastResync'
-          || key == 'conditions' && request.kind.kind == 'GrafanaServiceAccount'
-          || key == 'hash' && request.kind.kind == 'GrafanaDatasource'
-          && !(has(object.spec.valuesFrom) && size(object.spec.valuesFrom) > 0)
-          || object.status[key] == oldObject.status[key]))
-      - name: heartbeat-not-due
-        expression: >-
-          !has(oldObject.metadata.annotations)
-          || !('fluxward.io/status-heartbeat' in oldObject.metadata.annotations)
-          || [oldObject.metadata.annotations['fluxward.io/status-heartbeat']].all(heartbeat,
-          heartbeat != 'off' && (!heartbeat.matches('^([1-9][0-9]{0,4}[hms]){1,3}$')
-          || timestamp(object.status.lastResync) - timestamp(oldObject.status.lastResync) < duration(heartbeat)))
-
-  # Has rules only while the policy's status.flux is true.
+  # The same for Flux's kinds. It has rules only while the policy's status.flux is true somewhere.
   - name: flux-status.fluxward.io
     admissionReviewVersions: [v1]
     clientConfig:
@@ -147,16 +76,99 @@ webhooks:
     timeoutSeconds: 2
     namespaceSelector:
       matchExpressions:
-        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [fluxward-system]}
+      - key: kubernetes.io/metadata.name
+        operator: NotIn
+        values: [fluxward-system]
     matchConditions:
-      - name: moves-only-times-or-messages
-        expression: >-
-          has(object.status) && has(oldObject.status) && has(object.status.conditions)
-          && object.status != oldObject.status && size(object.status) == size(oldObject.status)
-          && object.status.all(key, key in oldObject.status
-          && (key == 'conditions' || object.status[key] == oldObject.status[key]))
-          && object.status.conditions.map(c, c.type + c.status + c.reason)
-          == oldObject.status.conditions.map(c, c.type + c.status + c.reason)
+    - name: moves-only-times-or-messages
+      expression: >-
+        has(object.status) && has(oldObject.status) && has(object.status.conditions)
+        && object.status != oldObject.status && size(object.status) == size(oldObject.status)
+        && object.status.all(key, key in oldObject.status
+        && (key == 'conditions' || object.status[key] == oldObject.status[key]))
+        && object.status.conditions.map(c, c.type + c.status + c.reason)
+        == oldObject.status.conditions.map(c, c.type + c.status + c.reason)
+
+  # Injects settings, and warns. What a skipped review would have added comes with the next reconcile.
+  - name: mutate.fluxward.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: fluxward, namespace: fluxward-system, path: /mutate}
+    failurePolicy: Ignore
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 2
+    namespaceSelector:
+      matchExpressions:
+      - key: kubernetes.io/metadata.name
+        operator: NotIn
+        values: [fluxward-system]
+    rules:
+    - apiGroups: [kustomize.toolkit.fluxcd.io]
+      apiVersions: ['*']
+      resources: [kustomizations]
+      operations: [CREATE, UPDATE]
+      scope: Namespaced
+    - apiGroups: [helm.toolkit.fluxcd.io]
+      apiVersions: ['*']
+      resources: [helmreleases]
+      operations: [CREATE, UPDATE]
+      scope: Namespaced
+    - apiGroups: [fluxcd.controlplane.io]
+      apiVersions: ['*']
+      resources: [resourcesetinputproviders, resourcesets]
+      operations: [CREATE, UPDATE]
+      scope: Namespaced
+    - apiGroups: [grafana.integreatly.org]
+      apiVersions: ['*']
+      resources: [grafanadashboards]
+      operations: [CREATE, UPDATE]
+      scope: Namespaced
+    matchConditions:
+    - name: not-our-own-write
+      expression: >-
+        request.userInfo.username != 'system:serviceaccount:fluxward-system:fluxward'
+        || request.kind.kind == 'ResourceSetInputProvider'
+        || has(request.options.fieldManager) && request.options.fieldManager == 'fluxward-refresh'
+
+  # Drops status writes that say nothing. A write that cannot be a no-op never leaves the API server.
+  - name: status.fluxward.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: fluxward, namespace: fluxward-system, path: /mutate/status}
+    failurePolicy: Ignore
+    sideEffects: None
+    timeoutSeconds: 5
+    namespaceSelector:
+      matchExpressions:
+      - key: kubernetes.io/metadata.name
+        operator: NotIn
+        values: [fluxward-system]
+    rules:
+    - apiGroups: [grafana.integreatly.org]
+      apiVersions: ['*']
+      resources: [grafanaalertrulegroups/status, grafanacontactpoints/status, grafanadashboards/status, grafanadatasources/status,
+        grafanafolders/status, grafanalibrarypanels/status, grafanamanifests/status, grafanamutetimings/status,
+        grafananotificationpolicies/status, grafananotificationtemplates/status, grafanaserviceaccounts/status]
+      operations: [UPDATE]
+      scope: Namespaced
+    matchConditions:
+    - name: moves-only-the-time
+      expression: >-
+        has(object.status) && has(oldObject.status) && has(object.status.lastResync)
+        && object.status != oldObject.status && size(object.status) == size(oldObject.status)
+        && object.status.all(key, key in oldObject.status && (key == 'lastResync'
+        || key == 'conditions' && request.kind.kind == 'GrafanaServiceAccount'
+        || key == 'hash' && request.kind.kind == 'GrafanaDatasource'
+        && !(has(object.spec.valuesFrom) && size(object.spec.valuesFrom) > 0)
+        || object.status[key] == oldObject.status[key]))
+    - name: heartbeat-not-due
+      expression: >-
+        !has(oldObject.metadata.annotations)
+        || !('fluxward.io/status-heartbeat' in oldObject.metadata.annotations)
+        || [oldObject.metadata.annotations['fluxward.io/status-heartbeat']].all(heartbeat,
+        heartbeat != 'off' && (!heartbeat.matches('^([1-9][0-9]{0,4}[hms]){1,3}$')
+        || timestamp(object.status.lastResync) - timestamp(oldObject.status.lastResync) <
+        duration(heartbeat)))
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
@@ -166,8 +178,7 @@ metadata:
     # Otherwise AKS rewrites each namespaceSelector, and every later apply or upgrade conflicts with it.
     admissions.enforcer/disabled: "true"
 webhooks:
-  # Fails closed, so it has no rules until the API server has reached a replica. A new cluster can then
-  # still create the CNI or cert-manager that our pods wait for.
+  # Denies cycles and chains that are too deep.
   - name: graph.fluxward.io
     admissionReviewVersions: [v1]
     clientConfig:
@@ -177,203 +188,28 @@ webhooks:
     timeoutSeconds: 10
     namespaceSelector:
       matchExpressions:
-        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [fluxward-system]}
+      - key: kubernetes.io/metadata.name
+        operator: NotIn
+        values: [fluxward-system]
     matchConditions:
-      # Compares (kind, namespace, name), not whole entries: while we are down an apply arrives without
-      # our readyExpr, and must still pass. Past 500 entries the comparison would cost too much.
-      - name: adds-a-dependency
-        expression: >-
-          has(object.spec) && has(object.spec.dependsOn) && size(object.spec.dependsOn) > 0
-          && (oldObject == null || !has(oldObject.spec) || !has(oldObject.spec.dependsOn)
-          || object.spec.dependsOn != oldObject.spec.dependsOn
-          && (size(object.spec.dependsOn) > 500 || size(oldObject.spec.dependsOn) > 500
-          || [[object, oldObject].map(o, o.spec.dependsOn.map(d,
-          (has(d.kind) && d.kind != '' ? d.kind : request.kind.kind) + '/'
-          + (has(d.namespace) && d.namespace != '' ? d.namespace : request.namespace) + '/' + d.name))]
-          .exists(lists, lists[0].exists(edge, !(edge in lists[1])))))
-      - name: not-bypassed
-        expression: >-
-          !(has(object.metadata.labels) && 'fluxward.io/bypass' in object.metadata.labels
-          && object.metadata.labels['fluxward.io/bypass'] == 'true'
-          && authorizer.group('fluxward.io').resource('fluxwardpolicies').name('default').check('bypass').allowed())
+    - name: adds-a-dependency
+      expression: >-
+        has(object.spec) && has(object.spec.dependsOn) && size(object.spec.dependsOn) > 0
+        && (oldObject == null || !has(oldObject.spec) || !has(oldObject.spec.dependsOn)
+        || object.spec.dependsOn != oldObject.spec.dependsOn
+        && (size(object.spec.dependsOn) > 500 || size(oldObject.spec.dependsOn) > 500
+        || [[object, oldObject].map(o, o.spec.dependsOn.map(d,
+        (has(d.kind) && d.kind != '' ? d.kind : request.kind.kind) + '/'
+        + (has(d.namespace) && d.namespace != '' ? d.namespace : request.namespace) + '/' + d.name))]
+        .exists(lists, lists[0].exists(edge, !(edge in lists[1])))))
+    - name: not-bypassed
+      expression: >-
+        !(has(object.metadata.labels) && 'fluxward.io/bypass' in object.metadata.labels
+        && object.metadata.labels['fluxward.io/bypass'] == 'true'
+        && authorizer.group('fluxward.io').resource('fluxwardpolicies').name('default')
+        .check('bypass').allowed())
 
-  # Fails closed and is armed like the graph hook.
-  - name: window.fluxward.io
-    admissionReviewVersions: [v1]
-    clientConfig:
-      service: {name: fluxward, namespace: fluxward-system, path: /validate}
-    failurePolicy: Fail
-    sideEffects: NoneOnDryRun
-    timeoutSeconds: 10
-    namespaceSelector:
-      matchExpressions:
-        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [fluxward-system]}
-    matchConditions:
-      - name: labelled
-        expression: >-
-          has(object.metadata.labels) && 'fluxward.io/window' in object.metadata.labels
-          && object.metadata.labels['fluxward.io/window'] != '' && !has(object.metadata.deletionTimestamp)
-      - name: new-label-or-lost-schedule
-        expression: >-
-          oldObject == null || !has(oldObject.metadata.labels)
-          || !('fluxward.io/window' in oldObject.metadata.labels)
-          || oldObject.metadata.labels['fluxward.io/window'] != object.metadata.labels['fluxward.io/window']
-          || [oldObject, object].map(o, has(o.spec) && has(o.spec.schedule)
-          && o.spec.schedule.exists(entry, entry.cron.trim() != '')) == [true, false]
-
-  # Fails closed, and has rules only while the policy has a window. It matches only what the mutate hook should
-  # have prevented: a ResourceSet with no guard for a provider that may not have exported yet.
-  - name: provider-guard.fluxward.io
-    admissionReviewVersions: [v1]
-    clientConfig:
-      service: {name: fluxward, namespace: fluxward-system, path: /validate}
-    failurePolicy: Fail
-    sideEffects: None
-    timeoutSeconds: 10
-    namespaceSelector:
-      matchExpressions:
-        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [fluxward-system]}
-    matchConditions:
-      - name: changes-a-set-with-providers
-        expression: >-
-          has(object.spec) && has(object.spec.inputsFrom) && has(oldObject.spec) && object.spec != oldObject.spec
-          && !has(object.metadata.deletionTimestamp)
-      # Flux's routine apply drops our entries from a list of the user's. That must pass unless the set waits.
-      - name: unguarded-provider-is-new-or-awaited
-        expression: >-
-          object.spec.inputsFrom.exists(p, has(p.name) && p.name != ''
-          && !(has(object.spec.dependsOn) && object.spec.dependsOn.exists(d, d.name == p.name
-          && d.kind == 'ResourceSetInputProvider' && has(d.namespace) && d.namespace == request.namespace
-          && has(d.ready) && d.ready && has(d.readyExpr) && d.readyExpr != ''))
-          && (!has(oldObject.spec.inputsFrom) || !oldObject.spec.inputsFrom.exists(q, has(q.name) && q.name == p.name)
-          || has(oldObject.status) && has(oldObject.status.conditions)
-          && oldObject.status.conditions.exists(c, c.type == 'Ready' && c.reason == 'DependencyNotReady')))
-
-  # Fails closed and is armed like the graph hook. It matches only what the hold hook should have prevented,
-  # and that hook's own changes to a record.
-  - name: hold-guard.fluxward.io
-    admissionReviewVersions: [v1]
-    clientConfig:
-      service: {name: fluxward, namespace: fluxward-system, path: /validate/hold-guard}
-    failurePolicy: Fail
-    sideEffects: NoneOnDryRun
-    timeoutSeconds: 10
-    namespaceSelector:
-      matchExpressions:
-        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [fluxward-system]}
-    matchConditions:
-      - name: not-the-leader
-        expression: request.userInfo.username != 'system:serviceaccount:fluxward-system:fluxward'
-      # The last part is `would_orphan`, which webhook/rules/holds/deletion.py explains.
-      - name: changes-a-record-or-lifts-a-hold-or-orphans
-        expression: >-
-          (oldObject == null ? ['fluxward.io/allowed'] : ['fluxward.io/allowed', 'fluxward.io/shuts-at']).exists(name,
-          [[oldObject, object].map(o, o != null && has(o.metadata.annotations)
-          && name in o.metadata.annotations ? o.metadata.annotations[name] : '')].exists(values, values[0] != values[1]))
-          || [[oldObject, object].map(o, o != null && has(o.spec) && has(o.spec.suspend) && o.spec.suspend
-          && has(o.metadata.annotations) && 'fluxward.io/held' in o.metadata.annotations
-          ? o.metadata.annotations['fluxward.io/held'] : 'none')]
-          .exists(holds, holds[0] != 'none' && holds[0] != holds[1])
-          || oldObject != null && has(oldObject.metadata.deletionTimestamp)
-          && has(oldObject.metadata.annotations) && 'fluxward.io/held' in oldObject.metadata.annotations
-          && !oldObject.metadata.annotations['fluxward.io/held'].contains('"suspendedBy":')
-          && [oldObject, object].map(o, has(o.metadata.finalizers) && 'finalizers.fluxcd.io' in o.metadata.finalizers)
-          == [true, false]
-          && (has(oldObject.spec.suspend) && oldObject.spec.suspend
-          || has(request.options.fieldManager) && request.options.fieldManager.endsWith('-controller')
-          && !(has(oldObject.status) && has(oldObject.status.lastHandledReconcileAt)
-          && oldObject.status.lastHandledReconcileAt.startsWith('fluxward-prune-')))
-      # `fluxward allow`, `break-glass` and `uninstall` name this field manager. Flux's own account usually has
-      # the verb too, but never that manager, so nothing in Git can grant an allowance.
-      - name: not-our-command-with-the-verb-bypass
-        expression: >-
-          !(has(request.options.fieldManager) && request.options.fieldManager == 'fluxward'
-          && authorizer.group('fluxward.io').resource('fluxwardpolicies').name('default').check('bypass').allowed())
-
-  # Fails closed and is armed like the graph hook. The hold hook records each of these writes, and what it
-  # has recorded does not match. So this is called only if that hook was skipped.
-  - name: suspension.fluxward.io
-    admissionReviewVersions: [v1]
-    clientConfig:
-      service: {name: fluxward, namespace: fluxward-system, path: /validate/suspension}
-    failurePolicy: Fail
-    sideEffects: None
-    timeoutSeconds: 5
-    namespaceSelector:
-      matchExpressions:
-        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [fluxward-system]}
-    matchConditions:
-      - name: held
-        expression: >-
-          [oldObject, object].all(o, has(o.spec) && has(o.spec.suspend) && o.spec.suspend
-          && has(o.metadata.annotations) && 'fluxward.io/held' in o.metadata.annotations)
-          && object.metadata.annotations['fluxward.io/held'] == oldObject.metadata.annotations['fluxward.io/held']
-      # By a command, or by a manifest. `keep_hold` in webhook/rules/holds/writes.py explains it.
-      - name: suspends-unrecorded
-        expression: >-
-          has(object.metadata.annotations) && 'fluxward.io/held' in object.metadata.annotations
-          && [object.metadata.annotations['fluxward.io/held']].exists(record,
-          [has(request.options.fieldManager) ? request.options.fieldManager : ''].exists(manager,
-          manager in ['', 'kubectl-patch', 'flux-operator-ctl', 'flux-operator-mcp']
-          && (!record.contains('"by-hand"') || record.contains('"writtenBy":')) && object.spec == oldObject.spec
-          && !request.userInfo.username.matches('^system:serviceaccount:(kube-system:.*|.*:.*flux-operator|fluxward-system:fluxward)$')
-          && (object.metadata == oldObject.metadata || object.metadata.annotations.exists(key,
-          key.contains('suspended') && !(key in oldObject.metadata.annotations)))
-          || !record.contains('"before-hold"') && !record.contains('"' + manager + '"')
-          && (manager == 'kubectl-client-side-apply'
-          ? object.metadata.annotations.exists(key, key == 'kubectl.kubernetes.io/last-applied-configuration'
-          && object.metadata.annotations[key].contains('"suspend":true')
-          && !object.metadata.annotations[key].contains('fluxward.io/held'))
-          : has(object.metadata.managedFields) && object.metadata.managedFields.exists(entry,
-          entry.manager == manager && entry.operation == 'Apply'
-          && 'f:spec' in entry.fieldsV1 && 'f:suspend' in entry.fieldsV1['f:spec']
-          && !('f:metadata' in entry.fieldsV1 && 'f:annotations' in entry.fieldsV1['f:metadata']
-          && 'f:fluxward.io/held' in entry.fieldsV1['f:metadata']['f:annotations'])))))
-
-  # The next three have rules only while there is a window or a freeze. webhook/rules/holds/runs.py explains
-  # the conditions of the fence. This half fails closed, and is armed like the graph hook.
-  - name: fence.fluxward.io
-    admissionReviewVersions: [v1]
-    clientConfig:
-      service: {name: fluxward, namespace: fluxward-system, path: /validate/fence}
-    failurePolicy: Fail
-    sideEffects: None
-    timeoutSeconds: 5
-    namespaceSelector:
-      matchExpressions:
-        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [fluxward-system]}
-    matchConditions:
-      # CEL has no clock, but the write has the controller's time and the API server's.
-      - name: marked-as-shut
-        expression: >-
-          (has(oldObject.metadata.annotations) && ('fluxward.io/held' in oldObject.metadata.annotations
-          || 'fluxward.io/shuts-at' in oldObject.metadata.annotations
-          && [oldObject.metadata.annotations['fluxward.io/shuts-at']]
-          .filter(record, record.contains(oldObject.metadata.uid)).map(record, record.substring(9, 29)).exists(mark,
-          has(object.status) && has(object.status.conditions)
-          && object.status.conditions.exists(c, c.lastTransitionTime >= mark)
-          || has(object.metadata.managedFields)
-          && object.metadata.managedFields.exists(entry, has(entry.time) && entry.time >= mark))))
-      - name: starts-a-run
-        expression: >-
-          has(oldObject.status) && has(oldObject.status.conditions)
-          && has(object.status) && has(object.status.conditions) && !has(object.metadata.deletionTimestamp)
-          && object.status.conditions.exists(phase, phase.type == 'Reconciling' && phase.reason == 'Progressing'
-          && [[oldObject, object].map(o, o.status.conditions.filter(c, c.type == 'Ready').map(c, c.status).join())]
-          .exists(ready, phase.message.startsWith('Fulfilling prerequisites') ? !(phase in oldObject.status.conditions)
-          : phase.message.startsWith("Running 'upgrade'") ? ready == ['False', 'Unknown']
-          : phase.message.startsWith('Fetching manifests') && ready[1] == 'Unknown'
-          && (ready[0] != 'Unknown' || !oldObject.status.conditions.exists(c, c.message == phase.message))))
-      # Stopping a release that is being remediated, or has been uninstalled, would leave no workload.
-      - name: has-a-workload
-        expression: >-
-          has(oldObject.status) && has(oldObject.status.conditions) && (has(oldObject.status.lastAppliedRevision)
-          || has(oldObject.status.history) && size(oldObject.status.history) > 0
-          && has(oldObject.status.history[0].status) && oldObject.status.history[0].status != 'uninstalled')
-          && !oldObject.status.conditions.exists(c, c.reason == 'UninstallSucceeded'
-          || c.type == 'Reconciling' && c.message.matches("^Running '(uninstall|rollback)'"))
-
-  # The other half, for what the leader has yet to mark.
+  # The other half of the fence, for what the leader has yet to mark.
   - name: fence-unmarked.fluxward.io
     admissionReviewVersions: [v1]
     clientConfig:
@@ -383,38 +219,132 @@ webhooks:
     timeoutSeconds: 2
     namespaceSelector:
       matchExpressions:
-        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [fluxward-system]}
+      - key: kubernetes.io/metadata.name
+        operator: NotIn
+        values: [fluxward-system]
     matchConditions:
-      - name: not-marked-as-shut
-        expression: >-
-          !(has(oldObject.metadata.annotations) && ('fluxward.io/held' in oldObject.metadata.annotations
-          || 'fluxward.io/shuts-at' in oldObject.metadata.annotations
-          && [oldObject.metadata.annotations['fluxward.io/shuts-at']]
-          .filter(record, record.contains(oldObject.metadata.uid)).map(record, record.substring(9, 29)).exists(mark,
-          has(object.status) && has(object.status.conditions)
-          && object.status.conditions.exists(c, c.lastTransitionTime >= mark)
-          || has(object.metadata.managedFields)
-          && object.metadata.managedFields.exists(entry, has(entry.time) && entry.time >= mark))))
-      - name: starts-a-run
-        expression: >-
-          has(oldObject.status) && has(oldObject.status.conditions)
-          && has(object.status) && has(object.status.conditions) && !has(object.metadata.deletionTimestamp)
-          && object.status.conditions.exists(phase, phase.type == 'Reconciling' && phase.reason == 'Progressing'
-          && [[oldObject, object].map(o, o.status.conditions.filter(c, c.type == 'Ready').map(c, c.status).join())]
-          .exists(ready, phase.message.startsWith('Fulfilling prerequisites') ? !(phase in oldObject.status.conditions)
-          : phase.message.startsWith("Running 'upgrade'") ? ready == ['False', 'Unknown']
-          : phase.message.startsWith('Fetching manifests') && ready[1] == 'Unknown'
-          && (ready[0] != 'Unknown' || !oldObject.status.conditions.exists(c, c.message == phase.message))))
-      # Stopping a release that is being remediated, or has been uninstalled, would leave no workload.
-      - name: has-a-workload
-        expression: >-
-          has(oldObject.status) && has(oldObject.status.conditions) && (has(oldObject.status.lastAppliedRevision)
-          || has(oldObject.status.history) && size(oldObject.status.history) > 0
-          && has(oldObject.status.history[0].status) && oldObject.status.history[0].status != 'uninstalled')
-          && !oldObject.status.conditions.exists(c, c.reason == 'UninstallSucceeded'
-          || c.type == 'Reconciling' && c.message.matches("^Running '(uninstall|rollback)'"))
+    - name: not-marked-as-shut
+      expression: >-
+        !(has(oldObject.metadata.annotations) && ('fluxward.io/held' in oldObject.metadata.annotations
+        || 'fluxward.io/shuts-at' in oldObject.metadata.annotations
+        && [oldObject.metadata.annotations['fluxward.io/shuts-at']]
+        .filter(record, record.contains(oldObject.metadata.uid)).map(record, record.substring(9, 29)).exists(mark,
+        has(object.status) && has(object.status.conditions)
+        && object.status.conditions.exists(c, c.lastTransitionTime >= mark)
+        || has(object.metadata.managedFields)
+        && object.metadata.managedFields.exists(entry, has(entry.time) && entry.time >= mark))))
+    - name: starts-a-run
+      expression: >-
+        has(oldObject.status) && has(oldObject.status.conditions)
+        && has(object.status) && has(object.status.conditions) && !has(object.metadata.deletionTimestamp)
+        && object.status.conditions.exists(phase, phase.type == 'Reconciling' && phase.reason == 'Progressing'
+        && [[oldObject, object].map(o, o.status.conditions.filter(c, c.type
+        == 'Ready').map(c, c.status).join())]
+        .exists(ready, phase.message.startsWith('Fulfilling prerequisites')
+        ? !(phase in oldObject.status.conditions)
+        : phase.message.startsWith("Running 'upgrade'") ? ready == ['False', 'Unknown']
+        : phase.message.startsWith('Fetching manifests') && ready[1] == 'Unknown'
+        && (ready[0] != 'Unknown' || !oldObject.status.conditions.exists(c, c.message == phase.message))))
+    - name: has-a-workload
+      expression: >-
+        has(oldObject.status) && has(oldObject.status.conditions)
+        && (has(oldObject.status.lastAppliedRevision)
+        || has(oldObject.status.history) && size(oldObject.status.history) > 0
+        && has(oldObject.status.history[0].status) && oldObject.status.history[0].status != 'uninstalled')
+        && !oldObject.status.conditions.exists(c, c.reason == 'UninstallSucceeded'
+        || c.type == 'Reconciling' && c.message.matches("^Running '(uninstall|rollback)'"))
 
-  # Never denies. It notes the writes by which `flux migrate` differs from `flux suspend`.
+  # Keeps a run from starting in a shut window. It has rules only while there is a window or a freeze.
+  - name: fence.fluxward.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: fluxward, namespace: fluxward-system, path: /validate/fence}
+    failurePolicy: Fail
+    sideEffects: None
+    timeoutSeconds: 5
+    namespaceSelector:
+      matchExpressions:
+      - key: kubernetes.io/metadata.name
+        operator: NotIn
+        values: [fluxward-system]
+    matchConditions:
+    - name: marked-as-shut
+      expression: >-
+        (has(oldObject.metadata.annotations) && ('fluxward.io/held' in oldObject.metadata.annotations
+        || 'fluxward.io/shuts-at' in oldObject.metadata.annotations
+        && [oldObject.metadata.annotations['fluxward.io/shuts-at']]
+        .filter(record, record.contains(oldObject.metadata.uid)).map(record, record.substring(9, 29)).exists(mark,
+        has(object.status) && has(object.status.conditions)
+        && object.status.conditions.exists(c, c.lastTransitionTime >= mark)
+        || has(object.metadata.managedFields)
+        && object.metadata.managedFields.exists(entry, has(entry.time) && entry.time >= mark))))
+    - name: starts-a-run
+      expression: >-
+        has(oldObject.status) && has(oldObject.status.conditions)
+        && has(object.status) && has(object.status.conditions) && !has(object.metadata.deletionTimestamp)
+        && object.status.conditions.exists(phase, phase.type == 'Reconciling' && phase.reason == 'Progressing'
+        && [[oldObject, object].map(o, o.status.conditions.filter(c, c.type
+        == 'Ready').map(c, c.status).join())]
+        .exists(ready, phase.message.startsWith('Fulfilling prerequisites')
+        ? !(phase in oldObject.status.conditions)
+        : phase.message.startsWith("Running 'upgrade'") ? ready == ['False', 'Unknown']
+        : phase.message.startsWith('Fetching manifests') && ready[1] == 'Unknown'
+        && (ready[0] != 'Unknown' || !oldObject.status.conditions.exists(c, c.message == phase.message))))
+    - name: has-a-workload
+      expression: >-
+        has(oldObject.status) && has(oldObject.status.conditions)
+        && (has(oldObject.status.lastAppliedRevision)
+        || has(oldObject.status.history) && size(oldObject.status.history) > 0
+        && has(oldObject.status.history[0].status) && oldObject.status.history[0].status != 'uninstalled')
+        && !oldObject.status.conditions.exists(c, c.reason == 'UninstallSucceeded'
+        || c.type == 'Reconciling' && c.message.matches("^Running '(uninstall|rollback)'"))
+
+  # It matches only what the hold hook should have prevented, and that hook's own changes to a record.
+  - name: hold-guard.fluxward.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: fluxward, namespace: fluxward-system, path: /validate/hold-guard}
+    failurePolicy: Fail
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 10
+    namespaceSelector:
+      matchExpressions:
+      - key: kubernetes.io/metadata.name
+        operator: NotIn
+        values: [fluxward-system]
+    matchConditions:
+    - name: not-the-leader
+      expression: >-
+        request.userInfo.username != 'system:serviceaccount:fluxward-system:fluxward'
+    - name: changes-a-record-or-lifts-a-hold-or-orphans
+      expression: >-
+        (oldObject == null
+        ? ['fluxward.io/allowed'] : ['fluxward.io/allowed', 'fluxward.io/shuts-at']).exists(name,
+        [[oldObject, object].map(o, o != null && has(o.metadata.annotations)
+        && name in o.metadata.annotations
+        ? o.metadata.annotations[name] : '')].exists(values, values[0] != values[1]))
+        || [[oldObject, object].map(o, o != null && has(o.spec) && has(o.spec.suspend) && o.spec.suspend
+        && has(o.metadata.annotations) && 'fluxward.io/held' in o.metadata.annotations
+        ? o.metadata.annotations['fluxward.io/held'] : 'none')]
+        .exists(holds, holds[0] != 'none' && holds[0] != holds[1])
+        || oldObject != null && has(oldObject.metadata.deletionTimestamp)
+        && has(oldObject.metadata.annotations) && 'fluxward.io/held' in oldObject.metadata.annotations
+        && !oldObject.metadata.annotations['fluxward.io/held'].contains('"suspendedBy":')
+        && [oldObject, object].map(o, has(o.metadata.finalizers)
+        && 'finalizers.fluxcd.io' in o.metadata.finalizers)
+        == [true, false]
+        && (has(oldObject.spec.suspend) && oldObject.spec.suspend
+        || has(request.options.fieldManager) && request.options.fieldManager.endsWith('-controller')
+        && !(has(oldObject.status) && has(oldObject.status.lastHandledReconcileAt)
+        && oldObject.status.lastHandledReconcileAt.startsWith('fluxward-prune-')))
+    - name: not-our-command-with-the-verb-bypass
+      expression: >-
+        !(has(request.options.fieldManager) && request.options.fieldManager == 'fluxward'
+        && authorizer.group('fluxward.io').resource('fluxwardpolicies').name('default')
+        .check('bypass').allowed())
+
+  # Never denies. While there is a window or a freeze, it notes the writes by which `flux migrate` differs
+  # from `flux suspend`.
   - name: migration.fluxward.io
     admissionReviewVersions: [v1]
     clientConfig:
@@ -424,47 +354,38 @@ webhooks:
     timeoutSeconds: 2
     namespaceSelector:
       matchExpressions:
-        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [fluxward-system]}
+      - key: kubernetes.io/metadata.name
+        operator: NotIn
+        values: [fluxward-system]
     matchConditions:
-      - name: by-the-flux-command
-        expression: >-
-          !has(request.options.fieldManager) && !request.dryRun
-          && request.userInfo.username != 'system:serviceaccount:fluxward-system:fluxward'
-      - name: changes-nothing-or-stored-versions
-        expression: >-
-          request.kind.kind == 'CustomResourceDefinition'
-          ? request.name.endsWith('.toolkit.fluxcd.io') && has(oldObject.status.storedVersions)
-          && size(object.status.storedVersions) < size(oldObject.status.storedVersions)
-          : object == oldObject && !(has(object.spec) && has(object.spec.suspend) && object.spec.suspend)
+    - name: by-the-flux-command
+      expression: >-
+        !has(request.options.fieldManager) && !request.dryRun
+        && request.userInfo.username != 'system:serviceaccount:fluxward-system:fluxward'
+    - name: changes-nothing-or-stored-versions
+      expression: >-
+        request.kind.kind == 'CustomResourceDefinition'
+        ? request.name.endsWith('.toolkit.fluxcd.io') && has(oldObject.status.storedVersions)
+        && size(object.status.storedVersions) < size(oldObject.status.storedVersions)
+        : object == oldObject && !(has(object.spec) && has(object.spec.suspend) && object.spec.suspend)
 
-  - name: window-name.fluxward.io
+  # Denies an invalid policy. It fails open, so that the policy can always be repaired.
+  - name: policy.fluxward.io
     admissionReviewVersions: [v1]
     clientConfig:
-      service: {name: fluxward, namespace: fluxward-system, path: /validate/window-name}
+      service: {name: fluxward, namespace: fluxward-system, path: /validate}
     failurePolicy: Ignore
     sideEffects: NoneOnDryRun
     timeoutSeconds: 5
-    namespaceSelector:
-      matchExpressions:
-        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [fluxward-system]}
     rules:
-      - apiGroups: [kustomize.toolkit.fluxcd.io]
-        apiVersions: ["*"]
-        resources: [kustomizations]
-        operations: [CREATE, UPDATE]
-      - apiGroups: [helm.toolkit.fluxcd.io]
-        apiVersions: ["*"]
-        resources: [helmreleases]
-        operations: [CREATE, UPDATE]
-    matchConditions:
-      - name: new-label
-        expression: >-
-          [[oldObject, object].map(o, o != null && has(o.metadata.labels)
-          && 'fluxward.io/window' in o.metadata.labels ? o.metadata.labels['fluxward.io/window'] : '')]
-          .exists(names, names[1] != '' && names[1] != names[0])
+    - apiGroups: [fluxward.io]
+      apiVersions: ['*']
+      resources: [fluxwardpolicies]
+      operations: [CREATE, UPDATE]
+      scope: Cluster
 
-  # Matches nothing but the dry run by which a replica, or `fluxward doctor`, learns whether the API server can
-  # reach a replica. It fails closed only so that the API server says why it cannot.
+  # Matches nothing but the dry run by which a replica, or `fluxward doctor`, learns whether the API server
+  # can reach a replica. It fails closed only so that the API server says why it cannot.
   - name: probe.fluxward.io
     admissionReviewVersions: [v1]
     clientConfig:
@@ -475,20 +396,140 @@ webhooks:
     namespaceSelector:
       matchLabels: {kubernetes.io/metadata.name: fluxward-system}
     objectSelector:
-      matchLabels: {fluxward.io/probe: "true"}
+      matchLabels: {fluxward.io/probe: 'true'}
     matchConditions:
-      - name: dry-run
-        expression: request.dryRun
+    - name: dry-run
+      expression: >-
+        request.dryRun
 
-  - name: policy.fluxward.io
+  # Has rules only while the policy has a window. It matches only what the mutate hook should have
+  # prevented: a ResourceSet with no guard for a provider that may not have exported yet.
+  - name: provider-guard.fluxward.io
     admissionReviewVersions: [v1]
     clientConfig:
       service: {name: fluxward, namespace: fluxward-system, path: /validate}
+    failurePolicy: Fail
+    sideEffects: None
+    timeoutSeconds: 10
+    namespaceSelector:
+      matchExpressions:
+      - key: kubernetes.io/metadata.name
+        operator: NotIn
+        values: [fluxward-system]
+    matchConditions:
+    - name: changes-a-set-with-providers
+      expression: >-
+        has(object.spec) && has(object.spec.inputsFrom) && has(oldObject.spec)
+        && object.spec != oldObject.spec
+        && !has(object.metadata.deletionTimestamp)
+    - name: unguarded-provider-is-new-or-awaited
+      expression: >-
+        object.spec.inputsFrom.exists(p, has(p.name) && p.name != ''
+        && !(has(object.spec.dependsOn) && object.spec.dependsOn.exists(d, d.name == p.name
+        && d.kind == 'ResourceSetInputProvider' && has(d.namespace) && d.namespace == request.namespace
+        && has(d.ready) && d.ready && has(d.readyExpr) && d.readyExpr != ''))
+        && (!has(oldObject.spec.inputsFrom) || !oldObject.spec.inputsFrom.exists(q, has(q.name)
+        && q.name == p.name)
+        || has(oldObject.status) && has(oldObject.status.conditions)
+        && oldObject.status.conditions.exists(c, c.type == 'Ready' && c.reason == 'DependencyNotReady')))
+
+  # Matches a suspension of a held object only if the hold hook was skipped, and so has not recorded it.
+  - name: suspension.fluxward.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: fluxward, namespace: fluxward-system, path: /validate/suspension}
+    failurePolicy: Fail
+    sideEffects: None
+    timeoutSeconds: 5
+    namespaceSelector:
+      matchExpressions:
+      - key: kubernetes.io/metadata.name
+        operator: NotIn
+        values: [fluxward-system]
+    matchConditions:
+    - name: held
+      expression: >-
+        [oldObject, object].all(o, has(o.spec) && has(o.spec.suspend) && o.spec.suspend
+        && has(o.metadata.annotations) && 'fluxward.io/held' in o.metadata.annotations)
+        && object.metadata.annotations['fluxward.io/held']
+        == oldObject.metadata.annotations['fluxward.io/held']
+    - name: suspends-unrecorded
+      expression: >-
+        has(object.metadata.annotations) && 'fluxward.io/held' in object.metadata.annotations
+        && [object.metadata.annotations['fluxward.io/held']].exists(record,
+        [has(request.options.fieldManager) ? request.options.fieldManager : ''].exists(manager,
+        manager in ['', 'kubectl-patch', 'flux-operator-ctl', 'flux-operator-mcp']
+        && (!record.contains('"by-hand"') || record.contains('"writtenBy":')) && object.spec
+        == oldObject.spec
+        && !request.userInfo.username
+        .matches('^system:serviceaccount:(kube-system:.*|.*:.*flux-operator|fluxward-system:fluxward)$')
+        && (object.metadata == oldObject.metadata || object.metadata.annotations.exists(key,
+        key.contains('suspended') && !(key in oldObject.metadata.annotations)))
+        || !record.contains('"before-hold"') && !record.contains('"' + manager + '"')
+        && (manager == 'kubectl-client-side-apply'
+        ? object.metadata.annotations.exists(key, key
+        == 'kubectl.kubernetes.io/last-applied-configuration'
+        && object.metadata.annotations[key].contains('"suspend":true')
+        && !object.metadata.annotations[key].contains('fluxward.io/held'))
+        : has(object.metadata.managedFields) && object.metadata.managedFields.exists(entry,
+        entry.manager == manager && entry.operation == 'Apply'
+        && 'f:spec' in entry.fieldsV1 && 'f:suspend' in entry.fieldsV1['f:spec']
+        && !('f:metadata' in entry.fieldsV1 && 'f:annotations' in entry.fieldsV1['f:metadata']
+        && 'f:fluxward.io/held' in entry.fieldsV1['f:metadata']['f:annotations'])))))
+
+  # Denies a label that names no window. It fails open, since such a write escapes no window.
+  - name: window-name.fluxward.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: fluxward, namespace: fluxward-system, path: /validate/window-name}
     failurePolicy: Ignore
     sideEffects: NoneOnDryRun
     timeoutSeconds: 5
+    namespaceSelector:
+      matchExpressions:
+      - key: kubernetes.io/metadata.name
+        operator: NotIn
+        values: [fluxward-system]
     rules:
-      - apiGroups: [fluxward.io]
-        apiVersions: ["*"]
-        resources: [fluxwardpolicies]
-        operations: [CREATE, UPDATE]
+    - apiGroups: [kustomize.toolkit.fluxcd.io]
+      apiVersions: ['*']
+      resources: [kustomizations]
+      operations: [CREATE, UPDATE]
+      scope: Namespaced
+    - apiGroups: [helm.toolkit.fluxcd.io]
+      apiVersions: ['*']
+      resources: [helmreleases]
+      operations: [CREATE, UPDATE]
+      scope: Namespaced
+    matchConditions:
+    - name: new-label
+      expression: >-
+        [[oldObject, object].map(o, o != null && has(o.metadata.labels)
+        && 'fluxward.io/window' in o.metadata.labels ? o.metadata.labels['fluxward.io/window'] : '')]
+        .exists(names, names[1] != '' && names[1] != names[0])
+
+  # Keeps a provider from escaping its window.
+  - name: window.fluxward.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: fluxward, namespace: fluxward-system, path: /validate}
+    failurePolicy: Fail
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 10
+    namespaceSelector:
+      matchExpressions:
+      - key: kubernetes.io/metadata.name
+        operator: NotIn
+        values: [fluxward-system]
+    matchConditions:
+    - name: labelled
+      expression: >-
+        has(object.metadata.labels) && 'fluxward.io/window' in object.metadata.labels
+        && object.metadata.labels['fluxward.io/window'] != '' && !has(object.metadata.deletionTimestamp)
+    - name: new-label-or-lost-schedule
+      expression: >-
+        oldObject == null || !has(oldObject.metadata.labels)
+        || !('fluxward.io/window' in oldObject.metadata.labels)
+        || oldObject.metadata.labels['fluxward.io/window'] != object.metadata.labels['fluxward.io/window']
+        || [oldObject, object].map(o, has(o.spec) && has(o.spec.schedule)
+        && o.spec.schedule.exists(entry, entry.cron.trim() != '')) == [true, false]

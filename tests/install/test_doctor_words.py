@@ -4,7 +4,7 @@ import pytest
 
 from tests.install.variants import ROOT
 from webhook.cli.commands.doctor import diagnose_error
-from webhook.cli.doctor.admission import SHIPPED_HOOKS, diagnose_denial
+from webhook.cli.doctor.admission import diagnose_denial
 from webhook.cli.doctor.versions import NATIVE_STATUS_API, diagnose_native_status
 from webhook.cluster.client import ApiError
 from webhook.sandbox.manifests import load_documents
@@ -14,11 +14,6 @@ STABLE_API = "admissionregistration.k8s.io/v1"
 
 def shipped(path):
     return load_documents((ROOT / "manifests" / path).read_text())
-
-
-def test_it_looks_for_the_hooks_that_are_shipped():
-    names = [hook["name"] for each in shipped("base/webhooks.yaml") for hook in each["webhooks"]]
-    assert list(SHIPPED_HOOKS) == names
 
 
 def test_it_looks_for_the_api_that_native_status_uses():

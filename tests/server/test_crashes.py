@@ -10,15 +10,15 @@ import yaml
 
 from tests.support.direct import review
 from tests.support.release import ROOT
-from webhook.admission.graph import GraphHook
-from webhook.admission.hold import HoldHook
-from webhook.admission.hold_guard import HoldGuardHook
-from webhook.admission.mutating import MutateHook
-from webhook.admission.policy import PolicyHook
+from webhook.admission.hooks.graph import GraphHook
+from webhook.admission.hooks.hold import HoldHook
+from webhook.admission.hooks.hold_guard import HoldGuardHook
+from webhook.admission.hooks.mutate import MutateHook
+from webhook.admission.hooks.policy import PolicyHook
+from webhook.admission.hooks.status import FluxStatusHook
+from webhook.admission.hooks.window import WindowHook
+from webhook.admission.hooks.window_name import WindowNameHook
 from webhook.admission.reviews import reviewers_by_path
-from webhook.admission.status import StatusHook
-from webhook.admission.window import WindowHook
-from webhook.admission.window_name import WindowNameHook
 from webhook.cluster.client import ApiError
 from webhook.cluster.tasks import keep_running
 from webhook.model.kube.review import AdmissionReview
@@ -29,7 +29,7 @@ from webhook.server import logs, metrics
 KUSTOMIZATION = samples.kustomization("n/a", "b")
 REVIEWS = {
     MutateHook: review(KUSTOMIZATION),
-    StatusHook: review(KUSTOMIZATION, KUSTOMIZATION, subResource="status"),
+    FluxStatusHook: review(KUSTOMIZATION, KUSTOMIZATION, subResource="status"),
     GraphHook: review(KUSTOMIZATION),
     WindowHook: review(samples.provider("n/p")),
     WindowNameHook: review(KUSTOMIZATION),
@@ -46,7 +46,7 @@ def answer_after_crash(hook_class, registered="", **spec):
     hooks = [object.__new__(each) for each in REVIEWS]
     next(hook for hook in hooks if isinstance(hook, hook_class)).review = crash
     policies = SimpleNamespace(current=Policy(parse_policy({"spec": spec})))
-    reviewer = reviewers_by_path(hooks, policies, None, lambda _: registered)[hook_class.paths[0]]
+    reviewer = reviewers_by_path(hooks, policies, None, lambda _: registered)[hook_class.path]
     return asyncio.run(reviewer.answer(AdmissionReview.model_validate(REVIEWS[hook_class]).request, 1))
 
 
@@ -54,7 +54,7 @@ def answer_after_crash(hook_class, registered="", **spec):
     ("hook", "spec", "allowed"),
     [
         (MutateHook, {}, True),
-        (StatusHook, {}, True),
+        (FluxStatusHook, {}, True),
         (PolicyHook, {}, True),
         (GraphHook, {}, False),
         (GraphHook, {"lint": {"cycle": "warn"}}, False),
@@ -83,7 +83,7 @@ def test_each_hook_declares_what_the_manifests_ship(hook):
     configurations = yaml.safe_load_all((ROOT / "manifests/base/webhooks.yaml").read_text())
     [shipped] = [item for each in configurations for item in each["webhooks"] if item["name"] == hook.name]
     assert shipped["failurePolicy"] == hook.failure_policy
-    assert shipped["clientConfig"]["service"]["path"] == hook.paths[0]
+    assert shipped["clientConfig"]["service"]["path"] == hook.path
 
 
 def log_of_a_loop_that_raises(error, caplog):

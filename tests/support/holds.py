@@ -6,10 +6,11 @@ from contextlib import contextmanager
 
 from tests.support import recordings
 from tests.support.helpers import annotations, eventually
+from webhook.admission.hooks.fence import UnmarkedFenceHook
 from webhook.kinds import kind_of
 from webhook.kinds.flux import read_object
 from webhook.model.kube.duration import format_time
-from webhook.model.names import FENCE_HOOK, HELD, NAMESPACE, SHUTS_AT, UNMARKED_FENCE_HOOK, WINDOW_LABEL
+from webhook.model.names import FENCE_HOOK, HELD, NAMESPACE, SHUTS_AT, WINDOW_LABEL
 from webhook.model.stored.hold import mark_of, stored_hold
 from webhook.rules.holds.deletion import FLUX_FINALIZER
 from webhook.sandbox import samples
@@ -120,7 +121,7 @@ def wait_fenced(api):
 
     def armed():
         hooks = api.request("GET", path).checked()["webhooks"]
-        return {hook["name"] for hook in hooks if hook.get("rules")} >= {FENCE_HOOK, UNMARKED_FENCE_HOOK}
+        return {hook["name"] for hook in hooks if hook.get("rules")} >= {FENCE_HOOK, UnmarkedFenceHook.name}
 
     eventually(armed)
 

@@ -11,8 +11,8 @@ import jsonpatch
 
 from tests.support.direct import review
 from tests.support.holds import NIGHT, status_of
-from webhook.admission.hold import HoldHook
-from webhook.admission.hold_guard import HoldGuardHook
+from webhook.admission.hooks.hold import HoldHook
+from webhook.admission.hooks.hold_guard import HoldGuardHook
 from webhook.admission.write import CannotJudge, Write
 from webhook.kinds.flux import read_object
 from webhook.kinds.kustomization import KUSTOMIZATION
@@ -197,13 +197,13 @@ class Simulation:
     def _admit(self, new, manager, *, trusted=False):
         """The object as it would be stored, or None if the write is refused."""
         if self.up:
-            new = jsonpatch.apply_patch(new, self._review(HoldHook(), new, manager).patch or [])
+            new = jsonpatch.apply_patch(new, self._review(HoldHook(None), new, manager).patch or [])
         elif not trusted and stored_hold(new) and self._suspension_is_unrecorded(new, manager):
             return None
         if trusted or not self._guard_matches(new, manager):
             return new
         try:
-            rulings = self._review(HoldGuardHook(), new, manager).rulings if self.up else None
+            rulings = self._review(HoldGuardHook(None), new, manager).rulings if self.up else None
         except CannotJudge as error:
             raise AssertionError("the guard refused what the hold hook made") from error
         return None if rulings is None or any(item.action is Action.ENFORCE for item in rulings) else new

@@ -4,10 +4,10 @@ import base64
 import json
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from webhook.admission.hook import AdmissionHook, FailurePolicy
+from webhook.admission.hook import CREATE_OR_UPDATE, AdmissionHook, FailurePolicy
 from webhook.admission.write import CannotJudge, Ruling, Verdict, Write
 from webhook.cluster.events import Events
 from webhook.cluster.policy import PolicySource
@@ -41,18 +41,25 @@ class RouteReviewer:
     could_not_judge_at: float = 0
     """When it last asked a writer to retry, other than for a bug."""
 
+    def __post_init__(self) -> None:
+        self.shortest_timeout = min(hook.timeout for hook in self.hooks)
+        self._hooks = {
+            (kind.group, kind.name, match.subresource): (kind, hook)
+            for hook in self.hooks
+            for match in hook.matches
+            for kind in match.kinds
+        }
+
     async def answer(self, request: AdmissionRequest, timeout: float) -> AdmissionResponse:
-        kind, obj = self.hooks[0].kind_of(request.kind.group, request.kind.kind), request.object
-        if kind is None or obj is None or request.operation not in ("CREATE", "UPDATE"):
+        found = self._hooks.get((request.kind.group, request.kind.kind, request.sub_resource or ""))
+        if found is None or (obj := request.object) is None or request.operation not in CREATE_OR_UPDATE:
             return AdmissionResponse(uid=request.uid, allowed=True)
+        kind, hook = found
         if request.namespace:
             mapping(obj, "metadata").setdefault("namespace", request.namespace)
         policy = self.policies.current
         settings = policy.settings(text(obj, "metadata", "namespace"), labels_of(obj))
         write = Write(request, kind, obj, request.old_object, policy, settings, timeout, self.policies)
-        hook = next((hook for hook in self.hooks if hook.handles(write)), None)
-        if hook is None:
-            return AdmissionResponse(uid=request.uid, allowed=True)
         try:
             return self._respond(write, await hook.review(write))
         except CannotJudge as error:
@@ -71,6 +78,10 @@ class RouteReviewer:
         return AdmissionResponse(uid=write.request.uid, allowed=True)
 
     def _respond(self, write: Write, verdict: Verdict) -> AdmissionResponse:
+        if verdict.refusal:
+            return AdmissionResponse(
+                uid=write.request.uid, allowed=False, status=Denial(message=verdict.refusal)
+            )
         response = AdmissionResponse(uid=write.request.uid, allowed=True)
         rulings = [ruling for ruling in verdict.rulings if not _is_ignored(write, ruling)]
         for ruling in rulings:
@@ -105,16 +116,18 @@ class RouteReviewer:
 
 
 def reviewers_by_path(
-    hooks: Sequence[AdmissionHook],
+    hooks: Iterable[AdmissionHook],
     policies: PolicySource,
     events: Events,
     registered_failure_policy: Callable[[str], str],
 ) -> dict[str, RouteReviewer]:
+    routes: dict[str, list[AdmissionHook]] = {}
+    for hook in hooks:
+        for path in (hook.path, *hook.other_paths):
+            routes.setdefault(path, []).append(hook)
     return {
-        path: RouteReviewer(
-            path, [hook for hook in hooks if path in hook.paths], policies, events, registered_failure_policy
-        )
-        for path in {path for hook in hooks for path in hook.paths}
+        path: RouteReviewer(path, listed, policies, events, registered_failure_policy)
+        for path, listed in routes.items()
     }
 
 

@@ -9,8 +9,7 @@ from contextlib import suppress
 from aiohttp import web
 from pydantic import ValidationError
 
-from webhook.admission.hook import STATUS_PATH
-from webhook.admission.reachability import PROBE_PATH, answer_probe
+from webhook.admission.hook import PROBE_PATH, STATUS_PATH
 from webhook.admission.reviews import RouteReviewer
 from webhook.cluster.peers import Peers
 from webhook.model.kube.duration import positive_duration
@@ -37,9 +36,9 @@ READ_BUFFER = 32 * 1024
 _DEFAULT_TIMEOUT, _LONGEST_TIMEOUT = 10.0, 30.0
 # Of the API server's deadline, so that our answer to retry reaches it in time.
 _OUR_SHARE = 0.8
-# How long a review waits for its sender to be looked up. Mutating hooks have as little as 2 s, and the
-# validating ones at least 5 s. The review's own timeout will not do, because its sender chooses that.
-_LOOKUP_FOR_MUTATING, _LOOKUP_FOR_VALIDATING = 1.0, 3.5
+# A review waits for its sender to be looked up, for this much less than its hook's timeout. The review's own
+# timeout will not do, because its sender chooses that.
+_AFTER_LOOKUP, _SHORTEST_LOOKUP = 1.5, 1.0
 
 
 class _Refusal(Exception):
@@ -58,9 +57,10 @@ class ReviewServer:
     def __init__(self, reviewers: Mapping[str, RouteReviewer], peers: Peers | None) -> None:
         """`peers` is None where a client certificate has already proved who calls."""
         self._peers = peers
-        self._routes = {
-            path: (metrics.REVIEWS.labels(path.rpartition("/")[2]), reviewer)
-            for path, reviewer in reviewers.items()
+        self._reviewers = reviewers
+        # A probe is our own request, so it does not count as a review.
+        self._durations = {
+            path: metrics.REVIEWS.labels(path.rpartition("/")[2]) for path in reviewers.keys() - {PROBE_PATH}
         }
         sslproto.SSLProtocol.max_size = READ_BUFFER
         self._buffered = self._queued = 0
@@ -69,8 +69,9 @@ class ReviewServer:
     async def __call__(self, request: web.BaseRequest) -> web.Response:
         began = time.perf_counter()
         try:
-            await self._check_sender(request)
-            if (route := self._routes.get(request.path)) is None and request.path != PROBE_PATH:
+            reviewer = self._reviewers.get(request.path)
+            await self._check_sender(request, reviewer.shortest_timeout if reviewer else 0)
+            if reviewer is None:
                 raise _Refusal(404, "no such route: use /mutate or /validate")
             timeout = _timeout(request)
             review = await self._receive(request, timeout)
@@ -78,20 +79,17 @@ class ReviewServer:
             metrics.REFUSED.labels(refusal.status).inc()
             return await _refuse(request, refusal)
         review.sender = request.remote or ""
-        if route is None:  # a probe is our own request, so it does not count as a review
-            response = answer_probe(review)
-        else:
-            duration, reviewer = route
-            response = await reviewer.answer(review, timeout - (time.perf_counter() - began))
+        response = await reviewer.answer(review, timeout - (time.perf_counter() - began))
+        if duration := self._durations.get(request.path):
             duration.observe(time.perf_counter() - began)
         return web.Response(body=response.encode(), headers={"Content-Type": "application/json"})
 
-    async def _check_sender(self, request: web.BaseRequest) -> None:
+    async def _check_sender(self, request: web.BaseRequest, timeout: float) -> None:
         if self._peers is None:
             return
         if not request.remote:
             raise _Refusal(400, "the connection has closed")
-        patience = _LOOKUP_FOR_VALIDATING if request.path.startswith("/validate") else _LOOKUP_FOR_MUTATING
+        patience = max(timeout - _AFTER_LOOKUP, _SHORTEST_LOOKUP)
         if reason := await self._peers.refusal(request.remote, patience):
             raise _Refusal(403, reason)
 

@@ -26,6 +26,8 @@ class CannotJudge(Exception):
 class Verdict:
     rulings: list[Ruling] = field(default_factory=list)
     patch: list[Any] | None = None
+    refusal: str = ""
+    """A denial that is no rule's, and so is neither counted nor logged."""
 
 
 @dataclass(slots=True)

@@ -8,69 +8,25 @@ CNI or cert-manager that our pods wait for, and a firewall would turn the instal
 import base64
 import logging
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 
 from webhook.cluster.client import STRATEGIC_PATCH, ApiError, Client
 from webhook.cluster.events import create_event
 from webhook.cluster.tasks import Signal
 from webhook.cluster.watch import Watch
-from webhook.kinds import FLUX_KINDS
-from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
-from webhook.kinds.sources import SOURCE_KINDS
-from webhook.model.kinds import CONFIG_MAP, CRD, MUTATING_HOOKS, VALIDATING_HOOKS, Kind
+from webhook.model.kinds import MUTATING_HOOKS, VALIDATING_HOOKS, Kind
 from webhook.model.kube.raw import Json, entries, text
-from webhook.model.names import (
-    FENCE_HOOK,
-    FLUX_STATUS_HOOK,
-    GRAPH_HOOK,
-    HOLD_GUARD_HOOK,
-    HOLD_HOOK,
-    MIGRATION_HOOK,
-    MUTATE_HOOK,
-    PROBE_HOOK,
-    PROVIDER_GUARD_HOOK,
-    SUSPENSION_HOOK,
-    UNMARKED_FENCE_HOOK,
-    WINDOW_HOOK,
-)
+from webhook.model.names import GRAPH_HOOK
 from webhook.model.stored.break_glass import is_switched_off
-from webhook.model.stored.policy import PolicySpec
-from webhook.rules.providers.guard import wants_guards
-from webhook.server import metrics
 
 log = logging.getLogger(__name__)
 
 CONFIGURATION_NAME = "fluxward"
 
-ALWAYS_WANTED = (MUTATE_HOOK, GRAPH_HOOK, WINDOW_HOOK, HOLD_HOOK, HOLD_GUARD_HOOK, SUSPENSION_HOOK)
-# While no replica answers, these refuse nobody's write. So they get their rules with no proof that one does.
-_HARMLESS = (FLUX_STATUS_HOOK, PROBE_HOOK, UNMARKED_FENCE_HOOK, MIGRATION_HOOK)
 # A CA also leaves a bundle with time, and nothing signals that.
 _LOOK_EVERY = 0.2
 _REF = f"/{CONFIGURATION_NAME}"
-
-
-def wanted_rules(policy: PolicySpec) -> dict[str, list[Json]]:
-    """The status writes of Flux reach us only while the policy drops them somewhere."""
-    flux_status = not policy.audit_only and any(layer.status.flux for layer in (policy, *policy.overrides))
-    return {
-        GRAPH_HOOK: _rules(FLUX_KINDS, ["CREATE", "UPDATE"]),
-        WINDOW_HOOK: _rules([PROVIDER], ["CREATE", "UPDATE"]),
-        PROVIDER_GUARD_HOOK: _rules([RESOURCE_SET], ["UPDATE"]) if wants_guards(policy) else [],
-        HOLD_GUARD_HOOK: _rules(FLUX_KINDS, ["CREATE", "UPDATE"]),
-        SUSPENSION_HOOK: _rules(FLUX_KINDS, ["UPDATE"]),
-        FLUX_STATUS_HOOK: _rules(FLUX_KINDS, ["UPDATE"], "/status") if flux_status else [],
-        PROBE_HOOK: _rules([CONFIG_MAP], ["CREATE"]),
-    }
-
-
-def rules_for_holds(*, wanted: bool) -> dict[str, list[Json]]:
-    """The hooks that cost nothing while the policy has no window and no freeze."""
-    runs, definitions = _rules(FLUX_KINDS, ["UPDATE"], "/status"), _rules([CRD], ["UPDATE"], "/status")
-    migrated = [*_rules((*FLUX_KINDS, *SOURCE_KINDS), ["UPDATE"]), definitions[0] | {"scope": "Cluster"}]
-    rules = {FENCE_HOOK: runs, UNMARKED_FENCE_HOOK: runs, MIGRATION_HOOK: migrated}
-    return {name: listed if wanted else [] for name, listed in rules.items()}
 
 
 async def is_armed(client: Client) -> bool:
@@ -82,7 +38,7 @@ class Registration:
     """Puts those parts back whenever they differ.
 
     `ca_bundle` maps a hook's name and stored bundle to the wanted one. `rules` gives None for no change.
-    `may_arm` is asked only when a hook that can refuse writes is about to get its rules.
+    `may_arm` is asked with a hook's name, just before that hook gets its rules.
     """
 
     def __init__(
@@ -90,15 +46,13 @@ class Registration:
         client: Client,
         ca_bundle: Callable[[str, bytes], bytes],
         rules: Callable[[], dict[str, list[Json]] | None],
-        may_arm: Callable[[], bool] = lambda: True,
+        may_arm: Callable[[str], bool],
     ) -> None:
         self.changed = Signal()
         self.on_change: list[Callable[[], None]] = [self.changed.fire]
         self._client, self._ca_bundle, self._rules, self._may_arm = client, ca_bundle, rules, may_arm
         self._stored: dict[Kind, Json] = {}
         self.watches = [self._watch(kind) for kind in (MUTATING_HOOKS, VALIDATING_HOOKS)]
-        for name in ALWAYS_WANTED:
-            metrics.HOOK_ACTIVE.labels(name).set_function(partial(self._is_active, name))
 
     @property
     def synced(self) -> bool:
@@ -110,7 +64,7 @@ class Registration:
 
     @property
     def armed(self) -> bool:
-        return self._is_active(GRAPH_HOOK)
+        return self.is_active(GRAPH_HOOK)
 
     def configurations(self) -> list[Json]:
         """Our webhook configurations, as they are stored."""
@@ -145,7 +99,7 @@ class Registration:
     def _hooks(self) -> list[Json]:
         return [hook for stored in self._stored.values() for hook in entries(stored, "webhooks")]
 
-    def _is_active(self, name: str) -> bool:
+    def is_active(self, name: str) -> bool:
         return any(
             hook["name"] == name and hook.get("rules") and _bundle_of(hook) and not is_switched_off(hook)
             for hook in self._hooks()
@@ -176,7 +130,7 @@ class Registration:
             # With no CA bundle the API server could not call us, and an armed hook would refuse writes.
             wanted = rules.get(hook["name"])
             differs = bundle and wanted is not None and hook.get("rules", []) != wanted
-            if differs and (not wanted or hook["name"] in _HARMLESS or self._may_arm()):
+            if differs and (not wanted or self._may_arm(hook["name"])):
                 change["rules"] = wanted
             hooks.append(change)
         if all(len(change) == 1 for change in hooks):
@@ -195,16 +149,3 @@ class Registration:
 
 def _bundle_of(hook: Json) -> bytes:
     return base64.b64decode(text(hook, "clientConfig", "caBundle"))
-
-
-def _rules(kinds: Iterable[Kind], operations: list[str], subresource: str = "") -> list[Json]:
-    return [
-        {
-            "apiGroups": [kind.group],
-            "apiVersions": ["*"],
-            "resources": [kind.plural + subresource],
-            "operations": operations,
-            "scope": "Namespaced",
-        }
-        for kind in kinds
-    ]

@@ -7,7 +7,7 @@ from webhook.cluster.client import MERGE_PATCH, Client
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import Json
 
-# The mutate hook skips our own writes, except those under this name. See manifests/base/webhooks.yaml.
+# The mutate hook skips our own writes, except those under this name. See admission/hooks/mutate.py.
 REFRESH_MANAGER = "fluxward-refresh"
 
 

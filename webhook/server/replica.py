@@ -6,7 +6,6 @@ import logging
 import secrets
 import signal
 import socket
-import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
@@ -14,24 +13,12 @@ from pathlib import Path
 
 from aiohttp import web
 
-from webhook.admission.dependencies import DependencyValidator
 from webhook.admission.drain import Drain
-from webhook.admission.fence import FenceHook, UnmarkedFenceHook
-from webhook.admission.graph import GraphHook
-from webhook.admission.hold import HoldHook
-from webhook.admission.hold_guard import HoldGuardHook
-from webhook.admission.hook import AdmissionHook
-from webhook.admission.migration import MigrationHook
-from webhook.admission.mutating import MutateHook
-from webhook.admission.policy import PolicyHook
-from webhook.admission.provider_guard import ProviderGuardHook
+from webhook.admission.hook import Services
+from webhook.admission.hooks import all_hooks
 from webhook.admission.reviews import reviewers_by_path
 from webhook.admission.server import READ_BUFFER, ReviewServer
-from webhook.admission.status import StatusHook
-from webhook.admission.suspension import SuspensionHook
 from webhook.admission.watchdog import WatchedServer
-from webhook.admission.window import WindowHook
-from webhook.admission.window_name import WindowNameHook
 from webhook.cluster import hooks
 from webhook.cluster.cache import Cache
 from webhook.cluster.causes import Causes
@@ -116,7 +103,7 @@ class Replica:
             client,
             ca_bundle=self._certificates.ca_bundle,
             rules=self._wanted_rules,
-            may_arm=lambda: self._reachability.is_proved(),
+            may_arm=self._may_arm,
         )
         self._registration.on_change.append(self._notice_glass)
         self._holds = LiveHolds(
@@ -125,8 +112,21 @@ class Replica:
         self._reachability: Reachability = Reachability(
             client, options.namespace, self._registration.report_unreachable
         )
+        services = Services(
+            client,
+            self._cache,
+            self._policies,
+            self._ledger,
+            self._reservations,
+            self._dry_runs,
+            self._resyncs,
+            self._holds,
+        )
+        self._hooks = {hook.name: hook(services) for hook in all_hooks()}
+        for name in (name for name, hook in self._hooks.items() if hook.is_essential):
+            metrics.HOOK_ACTIVE.labels(name).set_function(partial(self._registration.is_active, name))
         self._reviewers = reviewers_by_path(
-            self._hooks(), self._policies, self._events, self._registration.failure_policy
+            self._hooks.values(), self._policies, self._events, self._registration.failure_policy
         )
         peers = None if options.client_ca else Peers(client, options.namespace, options.proxy_namespaces)
         self._drain = Drain(ReviewServer(self._reviewers, peers))
@@ -207,26 +207,6 @@ class Replica:
             self._could_not_judge_at,
         )
 
-    def _hooks(self) -> list[AdmissionHook]:
-        validator = DependencyValidator(
-            self._client, self._cache, self._ledger, self._reservations, self._dry_runs
-        )
-        return [
-            MutateHook(self._cache, self._dry_runs),
-            StatusHook(self._resyncs),
-            GraphHook(validator),
-            WindowHook(self._dry_runs, self._cache),
-            WindowNameHook(self._dry_runs, self._cache),
-            ProviderGuardHook(),
-            HoldHook(),
-            HoldGuardHook(),
-            SuspensionHook(),
-            FenceHook(self._holds),
-            UnmarkedFenceHook(self._holds),
-            MigrationHook(self._holds),
-            PolicyHook(self._dry_runs),
-        ]
-
     async def _serve(self, secure: web.BaseRunner) -> None:
         parts = self._parts()
         everyones = partial(run_in_turn, find_controllers(on_every_replica=True), parts)
@@ -271,7 +251,14 @@ class Replica:
     def _wanted_rules(self) -> dict[str, list[Json]] | None:
         if self._stopping or not self._started:
             return None
-        return hooks.wanted_rules(self._policies.current.spec) | self._holds.wanted_rules(time.time())
+        return {
+            name: hook.rules() if wanted else []
+            for name, hook in self._hooks.items()
+            if not hook.ships_with_rules() and (wanted := hook.is_wanted()) is not None
+        }
+
+    def _may_arm(self, name: str) -> bool:
+        return not self._hooks[name].can_refuse_writes() or self._reachability.is_proved()
 
     def _adjust(self, spec: PolicySpec) -> PolicySpec:
         """While the glass is broken no hook guards what the leader would write, so it only audits."""

@@ -1,3 +1,4 @@
+# `make manifests` writes this file.
 # While no replica answers, every write passes. A cycle can then be stored, and the audit reports it later.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
@@ -9,12 +10,9 @@ patches:
         name: fluxward
       webhooks:
         - {name: graph.fluxward.io, failurePolicy: Ignore}
-        - {name: window.fluxward.io, failurePolicy: Ignore}
-        - {name: provider-guard.fluxward.io, failurePolicy: Ignore}
-        - {name: hold-guard.fluxward.io, failurePolicy: Ignore}
-        - {name: suspension.fluxward.io, failurePolicy: Ignore}
         - {name: fence.fluxward.io, failurePolicy: Ignore}
-        - {name: fence-unmarked.fluxward.io, failurePolicy: Ignore}
-        - {name: migration.fluxward.io, failurePolicy: Ignore}
-        - {name: window-name.fluxward.io, failurePolicy: Ignore}
+        - {name: hold-guard.fluxward.io, failurePolicy: Ignore}
         - {name: probe.fluxward.io, failurePolicy: Ignore}
+        - {name: provider-guard.fluxward.io, failurePolicy: Ignore}
+        - {name: suspension.fluxward.io, failurePolicy: Ignore}
+        - {name: window.fluxward.io, failurePolicy: Ignore}

@@ -3,9 +3,9 @@
 import re
 from collections.abc import AsyncIterator
 
+from webhook.admission.hooks import all_hooks
 from webhook.cli.doctor.diagnosis import REAPPLY, Diagnosis, InstallUnderTest, fault, note, ok, unchecked
 from webhook.cluster.client import ApiError
-from webhook.cluster.hooks import ALWAYS_WANTED
 from webhook.cluster.reachability import probe
 from webhook.cluster.snapshot import read_snapshot
 from webhook.kinds import FLUX_KINDS
@@ -14,24 +14,11 @@ from webhook.model.findings import plain, shorten
 from webhook.model.kinds import MUTATING_HOOKS, POLICY, VALIDATING_HOOKS
 from webhook.model.kube.raw import Json, annotations_of, entries, name_of, text
 from webhook.model.names import (
-    FENCE_HOOK,
-    FLUX_STATUS_HOOK,
     FROM_A_POD,
     GRAPH_HOOK,
-    HOLD_GUARD_HOOK,
-    HOLD_HOOK,
-    MIGRATION_HOOK,
-    MUTATE_HOOK,
-    POLICY_HOOK,
     PROBE_HOOK,
     PROBE_LABEL,
-    PROVIDER_GUARD_HOOK,
     PROXY_FLAG,
-    STATUS_HOOK,
-    SUSPENSION_HOOK,
-    UNMARKED_FENCE_HOOK,
-    WINDOW_HOOK,
-    WINDOW_NAME_HOOK,
     Action,
 )
 from webhook.model.stored.break_glass import BREAK_GLASS, is_switched_off
@@ -41,23 +28,7 @@ from webhook.rules.inject.mutation import mutate
 from webhook.rules.policy import Policy
 
 # No component and no value of the chart removes one of these.
-SHIPPED_HOOKS = (
-    HOLD_HOOK,
-    MUTATE_HOOK,
-    STATUS_HOOK,
-    FLUX_STATUS_HOOK,
-    GRAPH_HOOK,
-    WINDOW_HOOK,
-    PROVIDER_GUARD_HOOK,
-    HOLD_GUARD_HOOK,
-    SUSPENSION_HOOK,
-    FENCE_HOOK,
-    UNMARKED_FENCE_HOOK,
-    MIGRATION_HOOK,
-    WINDOW_NAME_HOOK,
-    PROBE_HOOK,
-    POLICY_HOOK,
-)
+_HOOKS = {hook.name: hook for hook in all_hooks()}
 # The API server's words. The status tells nothing, because whoever denies a request chooses it.
 _DENIAL = re.compile(
     r'admission webhook "(?P<hook>[^"]+)" denied the request'
@@ -76,12 +47,12 @@ async def check_hooks(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
         yield fault(f"There is no {' and no '.join(map(str, absent))} named fluxward.", REAPPLY)
         return
     hooks, found = install.hooks, []
-    if missing := [name for name in SHIPPED_HOOKS if name not in hooks]:
+    if missing := [name for name in _HOOKS if name not in hooks]:
         found.append(fault(f"These hooks are missing: {', '.join(missing)}.", REAPPLY))
     if off := [name for name, hook in hooks.items() if is_switched_off(hook)]:
         fix = f"Once the other faults are fixed, run `{BREAK_GLASS} --undo`."
         found.append(fault(f"The glass is broken, so these hooks are off: {', '.join(off)}.", fix))
-    wanted = [*ALWAYS_WANTED, PROBE_HOOK]
+    wanted = [name for name, hook in _HOOKS.items() if not hook.is_optional]
     if unarmed := [name for name in wanted if name in hooks and not hooks[name].get("rules")]:
         fix = "A replica arms them once the API server has reached one. Fix the faults above first."
         found.append(fault(f"These hooks are not armed, so they check nothing: {', '.join(unarmed)}.", fix))
@@ -135,7 +106,7 @@ async def _try_connection(install: InstallUnderTest) -> Diagnosis:
 
 def diagnose_denial(message: str, fix: str) -> Diagnosis | None:
     """None unless the message says that someone else's webhook or admission policy denied a request."""
-    if (found := _DENIAL.search(message)) is None or found["hook"] in SHIPPED_HOOKS:
+    if (found := _DENIAL.search(message)) is None or found["hook"] in _HOOKS:
         return None
     who = f"webhook {found['hook']}" if found["hook"] else f"ValidatingAdmissionPolicy {found['policy']}"
     reason = plain(" ".join(message[found.end() :].partition(":")[2].split()).rstrip("."))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from webhook.cluster.cache import Cache
 from webhook.cluster.client import Client
 from webhook.cluster.holds.reads import HoldReader
-from webhook.cluster.hooks import CONFIGURATION_NAME, Registration, rules_for_holds
+from webhook.cluster.hooks import CONFIGURATION_NAME, Registration
 from webhook.cluster.policy import PolicySource
 from webhook.model.kinds import MUTATING_HOOKS
 from webhook.model.kube.raw import Json
@@ -36,12 +36,12 @@ class LiveHolds:
     def reader(self) -> HoldReader:
         return HoldReader(self.client, secrets=self.reads_secrets)
 
-    def wanted_rules(self, now: float) -> dict[str, list[Json]]:
+    def are_hooks_wanted(self, now: float) -> bool | None:
         """Objects whose window has left the policy stay shut, so the fence stays while any has a record."""
         policy = self.policies.for_holds()
         if can_hold(policy.spec, now) or (self.cache.recorded and not policy.spec.audit_only):
-            return rules_for_holds(wanted=True)
-        return {} if policy.standing is PolicyStanding.UNKNOWN else rules_for_holds(wanted=False)
+            return True
+        return None if policy.standing is PolicyStanding.UNKNOWN else False
 
     def idle_writes(self) -> list[IdleWrite]:
         return idle_writes(self.registration.configurations())

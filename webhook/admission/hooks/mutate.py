@@ -2,20 +2,25 @@
 
 import asyncio
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import ClassVar
 
-from webhook.admission.hook import MUTATE_PATH, STATUS_PATH, AdmissionHook, FailurePolicy
+from webhook.admission.hook import (
+    CREATE_OR_UPDATE,
+    MUTATE_PATH,
+    STATUS_PATH,
+    AdmissionHook,
+    FailurePolicy,
+    Match,
+)
 from webhook.admission.notes import commit_windows, note_dry_run, note_policy_applier
 from webhook.admission.patches import patch_between
 from webhook.admission.write import Ruling, Verdict, Write
-from webhook.cluster.cache import Cache
 from webhook.cluster.client import ApiError
-from webhook.cluster.ledger.dry_runs import DryRunStore
-from webhook.kinds import FLUX_KINDS
+from webhook.kinds import FLUX_KINDS, SPECS
 from webhook.kinds.resourceset import RESOURCE_SET
 from webhook.model.findings import Finding
 from webhook.model.kube.raw import is_terminating
-from webhook.model.names import MUTATE_HOOK, Action
+from webhook.model.names import Action
 from webhook.rules.checks import check_object
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.providers.guard import named_providers
@@ -27,30 +32,39 @@ from webhook.server import metrics
 _COMMIT_SHARE = 0.75
 
 
-@dataclass
 class MutateHook(AdmissionHook):
-    name = MUTATE_HOOK
-    paths = (MUTATE_PATH, STATUS_PATH)
+    """Injects settings, and warns. What a skipped review would have added comes with the next reconcile."""
+
+    name = "mutate.fluxward.io"
+    path = MUTATE_PATH
     failure_policy = FailurePolicy.IGNORE
-
-    cache: Cache
-    dry_runs: DryRunStore
-
-    def handles(self, write: Write) -> bool:
-        return not write.request.sub_resource
+    timeout = 2  # while the replicas hang, Flux waits this long for each object that it dry-runs
+    has_side_effects = True
+    other_paths = (STATUS_PATH,)
+    is_essential = True
+    matches = (Match([kind for kind, spec in SPECS.items() if spec.injections], CREATE_OR_UPDATE),)
+    conditions: ClassVar = {
+        # A wake-up must never change a spec. The leader's empty patches, to a provider or to what Helm
+        # applied, are meant to.
+        "not-our-own-write": """
+            request.userInfo.username != 'system:serviceaccount:fluxward-system:fluxward'
+            || request.kind.kind == 'ResourceSetInputProvider'
+            || has(request.options.fieldManager) && request.options.fieldManager == 'fluxward-refresh'
+        """,
+    }
 
     async def review(self, write: Write) -> Verdict:
         if write.dry_run and write.kind in FLUX_KINDS:
-            await note_dry_run(self.dry_runs, write)
+            await note_dry_run(self.services.dry_runs, write)
         if is_terminating(write.object):
             return Verdict()
-        ready_expr = self.cache.has_ready_expr.get(write.kind, True)
+        ready_expr = self.services.cache.has_ready_expr.get(write.kind, True)
         coming = write.kind == RESOURCE_SET and await self._commit_adds_first_window(write)
         mutated, findings = mutate(
             write.kind, write.object, write.old, write.policy, ready_expr=ready_expr, window_coming=coming
         )
-        note_policy_applier(self.dry_runs, write, mutated, self.cache.cluster)
-        findings += check_object(write.kind, mutated, self.cache.cluster, write.policy)
+        note_policy_applier(self.services.dry_runs, write, mutated, self.services.cache.cluster)
+        findings += check_object(write.kind, mutated, self.services.cache.cluster, write.policy)
         if window_of(mutated) != window_of(write.old or {}):
             # The window hook, which fails closed, judges a new label.
             findings = [finding for finding in findings if finding.rule != UNKNOWN_WINDOW.name]
@@ -58,7 +72,7 @@ class MutateHook(AdmissionHook):
             metrics.MUTATIONS.labels(write.kind.name).inc()
         rulings = self._rule(write, findings)
         if any(ruling.deferred for ruling in rulings) and (applier := write.applier):
-            self.dry_runs.mark_will_be_denied(applier.scope(write.kind))
+            self.services.dry_runs.mark_will_be_denied(applier.scope(write.kind))
         return Verdict(rulings, patch_between(write.object, mutated))
 
     async def _commit_adds_first_window(self, write: Write) -> bool:
@@ -69,7 +83,7 @@ class MutateHook(AdmissionHook):
         if set(named_providers(write.object)) - set(named_providers(write.old)):
             with suppress(ApiError, TimeoutError):
                 async with asyncio.timeout(write.timeout * _COMMIT_SHARE):
-                    return bool(await commit_windows(self.dry_runs, applier))
+                    return bool(await commit_windows(self.services.dry_runs, applier))
         return False
 
     def _rule(self, write: Write, findings: list[Finding]) -> list[Ruling]:
@@ -81,7 +95,7 @@ class MutateHook(AdmissionHook):
         older = {
             _identity(found)
             for obj in before
-            for found in check_object(kind, obj, self.cache.cluster, policy)
+            for found in check_object(kind, obj, self.services.cache.cluster, policy)
         }
         return [write.rule(finding, new=_identity(finding) not in older) for finding in findings]
 

@@ -7,16 +7,17 @@ import logging
 import math
 import time
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from cachetools import FIFOCache
 
-from webhook.admission.hook import AdmissionHook, FailurePolicy
+from webhook.admission.hook import UPDATE, AdmissionHook, FailurePolicy, Match, Services
 from webhook.admission.write import Verdict, Write
 from webhook.cluster.client import ApiError
-from webhook.cluster.holds.context import LiveHolds
-from webhook.model.kinds import Kind
+from webhook.kinds import FLUX_KINDS
+from webhook.kinds.sources import SOURCE_KINDS
+from webhook.model.kinds import CRD
 from webhook.model.kube.raw import ref_of
-from webhook.model.names import MIGRATION_HOOK
 from webhook.rules.holds.migration import NOTED_OF_EACH_KIND, IdleWrite
 
 log = logging.getLogger(__name__)
@@ -35,20 +36,37 @@ class _Seen:
 
 
 class MigrationHook(AdmissionHook):
-    name = MIGRATION_HOOK
-    paths = ("/validate/migration",)
-    failure_policy = FailurePolicy.IGNORE
+    """Never denies. While there is a window or a freeze, it notes the writes by which `flux migrate` differs
+    from `flux suspend`.
+    """
 
-    def __init__(self, holds: LiveHolds) -> None:
-        self._holds = holds
+    name = "migration.fluxward.io"
+    path = "/validate/migration"
+    failure_policy = FailurePolicy.IGNORE
+    timeout = 2
+    has_side_effects = True
+    is_optional = True
+    matches = (Match([*FLUX_KINDS, *SOURCE_KINDS], UPDATE), Match([CRD], UPDATE, "status", "Cluster"))
+    conditions: ClassVar = {
+        "by-the-flux-command": """
+            !has(request.options.fieldManager) && !request.dryRun
+            && request.userInfo.username != 'system:serviceaccount:fluxward-system:fluxward'
+        """,
+        "changes-nothing-or-stored-versions": """
+            request.kind.kind == 'CustomResourceDefinition'
+            ? request.name.endsWith('.toolkit.fluxcd.io') && has(oldObject.status.storedVersions)
+            && size(object.status.storedVersions) < size(oldObject.status.storedVersions)
+            : object == oldObject && !(has(object.spec) && has(object.spec.suspend) && object.spec.suspend)
+        """,
+    }
+
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self._holds = services.holds
         self._seen: FIFOCache[str, _Seen] = FIFOCache(_MOST_NOTES)
 
-    @staticmethod
-    def kind_of(group: str, name: str) -> Kind | None:
-        return Kind(group, name, "")
-
-    def handles(self, write: Write) -> bool:
-        return not write.dry_run
+    def is_wanted(self) -> bool | None:
+        return self.services.holds.are_hooks_wanted(time.time())
 
     async def review(self, write: Write) -> Verdict:
         """Each migration writes to the first objects of a kind, so the notes on those count them."""
@@ -65,7 +83,7 @@ class MigrationHook(AdmissionHook):
             return Verdict()
         seen.at, notes = now, self._holds.idle_writes()
         has_room = len(notes) < _MOST_NOTES and sum(n.user == user for n in notes) < _MOST_OF_ONE_USER
-        if has_room and self._holds.cache.recorded:
+        if has_room and not write.dry_run and self._holds.cache.recorded:
             try:
                 await self._holds.annotate(note.encode())
             except ApiError as error:

@@ -2,19 +2,17 @@
 
 import asyncio
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import ClassVar
 
-from webhook.admission.hook import VALIDATE_PATH, AdmissionHook, FailurePolicy
+from webhook.admission.hook import CREATE_OR_UPDATE, VALIDATE_PATH, AdmissionHook, FailurePolicy, Match
 from webhook.admission.notes import commit_windows, has_policy_applier_to_write
 from webhook.admission.write import CannotJudge, Ruling, Verdict, Write
-from webhook.cluster.cache import Cache
 from webhook.cluster.client import ApiError
-from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.cluster.refresh import refresh
 from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
 from webhook.model.kinds import POLICY
 from webhook.model.kube.raw import dig, ref_of
-from webhook.model.names import WINDOW_HOOK, Action
+from webhook.model.names import Action
 from webhook.model.objects import FluxObject, Target
 from webhook.rules.graph.commits import Applier
 from webhook.rules.inject.mutation import mutate
@@ -24,17 +22,29 @@ from webhook.rules.schedule.window import window_of
 from webhook.rules.waits.policy_route import policy_route
 
 
-@dataclass
 class WindowHook(AdmissionHook):
-    name = WINDOW_HOOK
-    paths = (VALIDATE_PATH,)
+    """Keeps a provider from escaping its window."""
+
+    name = "window.fluxward.io"
+    path = VALIDATE_PATH
     failure_policy = FailurePolicy.FAIL
-
-    dry_runs: DryRunStore
-    cache: Cache
-
-    def handles(self, write: Write) -> bool:
-        return write.kind == PROVIDER and not write.request.sub_resource
+    timeout = 10
+    has_side_effects = True
+    is_essential = True
+    matches = (Match([PROVIDER], CREATE_OR_UPDATE),)
+    conditions: ClassVar = {
+        "labelled": """
+            has(object.metadata.labels) && 'fluxward.io/window' in object.metadata.labels
+            && object.metadata.labels['fluxward.io/window'] != '' && !has(object.metadata.deletionTimestamp)
+        """,
+        "new-label-or-lost-schedule": """
+            oldObject == null || !has(oldObject.metadata.labels)
+            || !('fluxward.io/window' in oldObject.metadata.labels)
+            || oldObject.metadata.labels['fluxward.io/window'] != object.metadata.labels['fluxward.io/window']
+            || [oldObject, object].map(o, has(o.spec) && has(o.spec.schedule)
+            && o.spec.schedule.exists(entry, entry.cron.trim() != '')) == [true, false]
+        """,
+    }
 
     async def review(self, write: Write) -> Verdict:
         rulings = await self.judge_label(write)
@@ -52,10 +62,10 @@ class WindowHook(AdmissionHook):
         """After an outage, or just after the first window, the leader may not have got to them yet."""
         for reader in self._unguarded_readers(write):
             with suppress(ApiError):  # the leader goes on trying, and logs why it cannot
-                await refresh(self.dry_runs.ledger.client, RESOURCE_SET, reader.ref)
+                await refresh(self.services.client, RESOURCE_SET, reader.ref)
 
     def _unguarded_readers(self, write: Write) -> list[FluxObject]:
-        ref, readers = ref_of(write.object), self.cache.cluster.resource_sets.values()
+        ref, readers = ref_of(write.object), self.services.cache.cluster.resource_sets.values()
         return [reader for reader in readers if ref in missing_guards(reader)]
 
     async def judge_label(self, write: Write) -> list[Ruling]:
@@ -69,21 +79,22 @@ class WindowHook(AdmissionHook):
         try:
             async with asyncio.timeout(write.timeout):
                 # This replica may not have the commit's policy yet, but Flux has dry-run that policy by now.
-                if not applier.is_helm and name in await commit_windows(self.dry_runs, applier):
+                if not applier.is_helm and name in await commit_windows(self.services.dry_runs, applier):
                     return [Ruling(unknown, Action.AUDIT, excused=True)]
                 if await self._would_stop_the_policy(write, applier):
                     return [Ruling(unknown, Action.WARN, excused=True)]
         except (TimeoutError, ApiError):
             raise CannotJudge("it could not ask the other replicas about this commit") from None
-        self.dry_runs.refuse(applier.scope(POLICY))
+        self.services.dry_runs.refuse(applier.scope(POLICY))
         return [ruling]
 
     async def _would_stop_the_policy(self, write: Write, applier: Applier) -> bool:
         """Whether a denial could keep the policy that has this window from ever arriving."""
-        cluster = self.cache.cluster
+        cluster = self.services.cache.cluster
         route = policy_route(cluster, write.policies.stored if write.policies else None)
         stops = route.get(Target(applier.owner_kind, applier.owner), False) or (
-            not applier.is_helm and await has_policy_applier_to_write(self.dry_runs, applier, cluster)
+            not applier.is_helm
+            and await has_policy_applier_to_write(self.services.dry_runs, applier, cluster)
         )
         # With no window yet a set has no guard, and a new provider would make it prune what it has applied.
         unguarded = write.kind == PROVIDER and write.old is None and not wants_guards(write.policy.spec)
