@@ -21,8 +21,8 @@ from webhook.sandbox.storm import resync
 GUIDE = (ROOT / "CONTRIBUTING.md").read_text()
 
 
-def example(heading):
-    return re.search(rf"## {heading}\n.*?```(?:python\n|diff\n\+)(.*?)```", GUIDE, re.DOTALL)[1]
+def example(heading, fence=r"(?:python\n|diff\n\+)"):
+    return re.search(rf"## {heading}\n.*?```{fence}(.*?)```", GUIDE, re.DOTALL)[1]
 
 
 RULE, HOOK, KIND = example("Add a rule"), example("Add a hook"), example("Add a kind")
@@ -72,13 +72,25 @@ def test_a_cluster_has_the_new_rule_hook_and_kind(copy, tmp_path, monkeypatch):
         assert resync(box.api, stored, status_of(PLAYLIST, 1)) == stored
 
 
+def test_the_new_command_reads_a_cluster(copy, sandbox, api, ns):
+    command, line = example("Add a command"), example("Add a command", r"diff\n\+")
+    (copy / "webhook/cli/commands/suspended.py").write_text(command)
+    main = copy / "webhook/cli/main.py"
+    main.write_text(main.read_text().replace("COMMANDS = {\n", f"COMMANDS = {{\n{line}"))
+    for name, suspend in (("paused", True), ("running", False)):
+        api.create(samples.kustomization(f"{ns}/{name}", suspend=suspend)).checked()
+    listed = python(copy, "-m", "webhook", "suspended", f"--kubeconfig={sandbox.plane.kubeconfig}")
+    found = [line for line in listed.stdout.splitlines() if f" {ns}/" in line]
+    assert (listed.stderr, found) == ("", [f"Kustomization {ns}/paused"])
+
+
 @pytest.mark.parametrize("page", ["CONTRIBUTING.md", "docs/architecture.md"])
 def test_each_file_and_folder_on_the_map_exists(page):
     named = re.findall(r"`([\w/]+(?:/|\.py|\.yaml))`", (ROOT / page).read_text())
     folders = [ROOT, *(path.parent for path in (ROOT / "webhook").rglob("__init__.py"))]
     missing = {name for name in named if not any((folder / name).exists() for folder in folders)}
     assert len(named) > 10
-    assert missing <= {"webhook/rules/lint/never_prunes.py", "webhook/admission/hooks/keep_pruning.py"}
+    assert missing <= set(re.findall(r"Save it as\s`(.*?)`", GUIDE))
 
 
 def test_the_architecture_page_has_every_package_hook_and_route():
