@@ -34,6 +34,8 @@ STRATEGIC_PATCH = "application/strategic-merge-patch+json"
 
 _METADATA = "application/json;as=PartialObjectMetadata{};g=meta.k8s.io;v=v1"
 METADATA_LIST = _METADATA.format("List")
+# The mutate hook skips our own writes, except those under this name. See admission/hooks/mutate.py.
+_REFRESH_MANAGER = "fluxward-refresh"
 _TIMEOUT = 30.0
 # As in client-go.
 _MOST_RETRIES = 10
@@ -103,10 +105,25 @@ class Client:
         return await self.request("PUT", await self.path(kind, ref), body=obj)
 
     async def patch(
-        self, kind: Kind, ref: str, patch: Any, *, content_type: str = MERGE_PATCH, subresource: str = ""
+        self,
+        kind: Kind,
+        ref: str,
+        patch: Any,
+        *,
+        content_type: str = MERGE_PATCH,
+        subresource: str = "",
+        manager: str = "",
     ) -> Json:
         path = await self.path(kind, ref) + (f"/{subresource}" if subresource else "")
-        return await self.request("PATCH", path, body=patch, content_type=content_type)
+        query = {"fieldManager": manager} if manager else None
+        return await self.request("PATCH", path, query=query, body=patch, content_type=content_type)
+
+    async def refresh(self, kind: Kind, ref: str) -> Json:
+        """An empty patch, which has the mutate hook bring our values on the object up to date.
+
+        Writing a field ourselves would make fluxward its owner, and a later commit could not remove it.
+        """
+        return await self.patch(kind, ref, {}, manager=_REFRESH_MANAGER)
 
     async def delete(self, kind: Kind, ref: str) -> None:
         await self.request("DELETE", await self.path(kind, ref))

@@ -9,7 +9,6 @@ import logging
 from collections.abc import Iterator
 
 from webhook.cluster.client import ApiError
-from webhook.cluster.refresh import refresh
 from webhook.controllers.base import Again, Controller, Queue, Result, limiter
 from webhook.kinds import FLUX_KINDS, KINDS_BY_NAME
 from webhook.kinds.grafana import DASHBOARD
@@ -88,7 +87,7 @@ class Refresher(Controller):
         """None if the object has gone."""
         await self._writes.acquire()
         try:
-            return await refresh(self.client, KINDS_BY_NAME[target.kind], target.ref)
+            return await self.client.refresh(KINDS_BY_NAME[target.kind], target.ref)
         except ApiError as error:
             if error.status == 404:
                 return None

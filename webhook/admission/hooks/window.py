@@ -8,7 +8,6 @@ from webhook.admission.hook import CREATE_OR_UPDATE, VALIDATE_PATH, AdmissionHoo
 from webhook.admission.notes import commit_windows, has_policy_applier_to_write
 from webhook.admission.write import CannotJudge, Ruling, Verdict, Write
 from webhook.cluster.client import ApiError
-from webhook.cluster.refresh import refresh
 from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
 from webhook.model.kinds import POLICY
 from webhook.model.kube.raw import dig, ref_of
@@ -62,7 +61,7 @@ class WindowHook(AdmissionHook):
         """After an outage, or just after the first window, the leader may not have got to them yet."""
         for reader in self._unguarded_readers(write):
             with suppress(ApiError):  # the leader goes on trying, and logs why it cannot
-                await refresh(self.services.client, RESOURCE_SET, reader.ref)
+                await self.services.client.refresh(RESOURCE_SET, reader.ref)
 
     def _unguarded_readers(self, write: Write) -> list[FluxObject]:
         ref, readers = ref_of(write.object), self.services.cache.cluster.resource_sets.values()

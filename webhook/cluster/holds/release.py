@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 
 from webhook.cluster.break_glass import switch_hooks
-from webhook.cluster.client import MERGE_PATCH, ApiError, Client
+from webhook.cluster.client import ApiError, Client
 from webhook.cluster.snapshot import read_snapshot
 from webhook.errors import FluxwardError
 from webhook.kinds import FLUX_KINDS
@@ -35,8 +35,7 @@ async def patch_as_command(
     client: Client, kind: Kind, ref: str, patch: Json | None, manager: str = FIELD_MANAGER
 ) -> Json:
     """With the field manager by which the guard knows our commands. Their user needs the verb `bypass`."""
-    path, query = await client.path(kind, ref), {"fieldManager": manager}
-    return await client.request("PATCH", path, query=query, body=patch, content_type=MERGE_PATCH)
+    return await client.patch(kind, ref, patch, manager=manager)
 
 
 async def giving_up_suspend(client: Client, obj: FluxObject, patch: Json) -> Json:
