@@ -9,7 +9,7 @@ import sys
 import pytest
 import yaml
 
-from tests.support.helpers import assert_denied, warned
+from tests.support.helpers import assert_denied, events, eventually, warned
 from tests.support.release import ROOT
 from tests.support.resyncs import status_of
 from webhook.kinds.grafana import GRAFANA_GROUP
@@ -40,6 +40,7 @@ def copy(tmp_path_factory):
         shutil.copytree(ROOT / name, folder / name)
     (folder / "webhook/rules/lint/never_prunes.py").write_text(RULE)
     (folder / "webhook/admission/hooks/keep_pruning.py").write_text(HOOK)
+    (folder / "webhook/controllers/reminder.py").write_text(example("Add a controller"))
     family = folder / "webhook/kinds/grafana.py"
     family.write_text(family.read_text().replace("SPECS = (\n", f"SPECS = (\n{KIND}"))
     assert python(folder, "-m", "scripts.update_manifests").stderr == ""
@@ -59,7 +60,7 @@ def test_check_sarif_and_the_policy_know_the_new_rule(copy):
     assert "leaves behind" in run["tool"]["driver"]["rules"][0]["shortDescription"]["text"]
 
 
-def test_a_cluster_has_the_new_rule_hook_and_kind(copy, tmp_path, monkeypatch):
+def test_a_cluster_has_the_new_rule_hook_kind_and_controller(copy, tmp_path, monkeypatch):
     monkeypatch.setattr(manifests, "shipped_root", lambda: copy)
     monkeypatch.setattr(manifests, "RESYNCING_KINDS", (PLAYLIST,))
     monkeypatch.setenv("PYTHONPATH", str(copy))
@@ -70,6 +71,9 @@ def test_a_cluster_has_the_new_rule_hook_and_kind(copy, tmp_path, monkeypatch):
         applied = box.api.apply(samples.dashboard("default/list", kind=PLAYLIST)).checked()
         stored = resync(box.api, applied, status_of(PLAYLIST, 0))
         assert resync(box.api, stored, status_of(PLAYLIST, 1)) == stored
+        box.api.create(samples.kustomization("default/paused", suspend=True)).checked()
+        (event,) = eventually(lambda: events(box.api, "default", "Suspended"))
+        assert event["involvedObject"]["name"] == "paused"
 
 
 def test_the_new_command_reads_a_cluster(copy, sandbox, api, ns):

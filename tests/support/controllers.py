@@ -1,6 +1,7 @@
 """Runs controllers in the test's own process, on a clock that jumps to the next timer."""
 
 import asyncio
+import math
 import selectors
 from contextlib import asynccontextmanager
 
@@ -28,7 +29,7 @@ class _JumpingSelector(selectors.DefaultSelector):
     def select(self, timeout=None):
         if self.open_requests:
             return super().select(timeout if timeout == 0 else 0.01)
-        self.now += timeout
+        self.now = math.nextafter(self.now + timeout, math.inf)  # or a rounding error could stop it for good
         return super().select(0)
 
 
