@@ -81,7 +81,8 @@ def test_the_installed_demo_shows_each_feature_and_leaves_the_users_kubeconfig(f
         r"upgrade +0 1 \* \* 1-5 +Asia/Tokyo +3h",
         r"without fluxward +180 +180 +180 ",
         r"with fluxward +180 +0 +0 ",
-        r'store/shop is held by window "night".\n.*window label.\n.*Asia/Tokyo.*\n  A change is waiting: revision',
+        r'store/shop is held by window "night".\n.*window label.\n.*Asia/Tokyo.*\n'
+        r"  A change is waiting: revision",
         r"Forbidden.*fluxward allow kustomization/shop",
     ):
         assert re.search(pattern, shown), pattern

@@ -13,7 +13,7 @@ from tests.install.variants import ROOT
 from tests.support import holds
 from tests.support.helpers import annotations, assert_denied, eventually, set_policy
 from tests.support.release import FIRST_RELEASE, unpack_release
-from webhook.model.names import ALLOWED, NAMESPACE, SUSPENSION_HOOK
+from webhook.model.names import ALLOWED, NAMESPACE
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 
@@ -108,7 +108,7 @@ def test_no_write_fails_and_no_hold_is_lost_during_an_upgrade_and_the_way_back(t
             # The old pod alone. It does not arm the hooks that it does not serve.
             api.apply(samples.resource_set("default/set")).checked()
             assert_all_survive()
-            assert SUSPENSION_HOOK in faults(box)["hooks"]
+            assert "suspension.fluxward.io" in faults(box)["hooks"]
 
             # The new pod has armed them, and the API server still calls the old one.
             new = start(old=False, wait=False)
