@@ -13,6 +13,7 @@ from pathlib import Path
 from webhook.cli.options.cluster import add_kube_options
 from webhook.errors import FluxwardError
 from webhook.model.findings import shorten
+from webhook.model.kube.yamltext import OverLimit
 from webhook.model.objects import Target
 from webhook.repository.contents import Contents
 from webhook.repository.flux_setup import Version
@@ -20,7 +21,6 @@ from webhook.repository.inputs import NothingToCheck, gather
 from webhook.repository.render.builds import Builder
 from webhook.repository.render.renderer import RenderOptions
 from webhook.repository.review import Revision
-from webhook.repository.yaml.parser import OverLimit
 from webhook.rules.lint.missing_source import near_source
 
 SHOW_AFTER_SECONDS = 2.0

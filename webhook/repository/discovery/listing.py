@@ -9,10 +9,10 @@ from pathlib import Path
 from webhook.errors import FluxwardError
 from webhook.kinds import APPLIER_KINDS, kind_of, spec_of
 from webhook.model.kube.raw import ref_of
+from webhook.model.kube.yamltext import OverLimit
 from webhook.repository.contents import Reason, Unchecked, Unreached
 from webhook.repository.render.kustomization import FILE_NAMES, is_kustomization
 from webhook.repository.yaml.documents import MAX_FILE_BYTES, Broken, read_documents
-from webhook.repository.yaml.parser import OverLimit
 from webhook.repository.yaml.places import Place, SourceFile, shown
 
 MAX_ENTRIES = 500_000

@@ -10,10 +10,10 @@ from webhook.kinds import SPECS
 from webhook.kinds.sources import ARTIFACT_GENERATOR
 from webhook.model.kinds import CRD, Kind
 from webhook.model.kube.raw import Json, annotations_of, labels_of, mapping, name_of, namespace_of, text
+from webhook.model.kube.yamltext import is_well_formed
 from webhook.model.objects import OWNER_LABELS, ApiKind, AppliedObject, Target
 from webhook.repository.render.variables import Expansion, Variables, expand, substitute, unresolved_in
 from webhook.repository.yaml.documents import Document, read_documents
-from webhook.repository.yaml.parser import is_well_formed
 from webhook.repository.yaml.places import Manifest
 
 _READ_WHOLE = {kind.name for kind in (*SPECS, ARTIFACT_GENERATOR)}

@@ -7,6 +7,7 @@ from pathlib import Path
 from webhook.kinds import kind_of, spec_of
 from webhook.model.findings import quote
 from webhook.model.kube.raw import Json, dig, mapping, name_of, ref_of, text
+from webhook.model.kube.yamltext import OverLimit
 from webhook.model.objects import Target
 from webhook.repository.contents import Cluster, Fault, FileRule, Reason, Skip, Unchecked
 from webhook.repository.discovery.entry_points import EntryPoint, assumed_kustomization
@@ -31,7 +32,6 @@ from webhook.repository.render.unrendered import kinds_at, unchecked_generator
 from webhook.repository.render.variables import unresolved_in
 from webhook.repository.resourcesets.children import ResourceSetQueue
 from webhook.repository.yaml.loose import has_template_name
-from webhook.repository.yaml.parser import OverLimit
 from webhook.repository.yaml.places import Manifest, SourceFile, shown
 
 # With namePrefix, a Kustomization that applies itself would yield new ones without end.

@@ -11,7 +11,7 @@ from typing import Any
 
 import yaml
 
-from webhook.repository.yaml.parser import read_plain
+from webhook.model.kube.yamltext import read_plain
 
 _Dumper = yaml.CSafeDumper if yaml.__with_libyaml__ else yaml.SafeDumper
 _TIME = re.compile(r"[-+]?[0-9][0-9_]*(:[0-5]?[0-9])+(\.[0-9_]*)?|\d{4}-\d\d?-\d\d?([Tt ]\d\d?:.*)?")

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from webhook.errors import FluxwardError
+from webhook.model.kube.yamltext import TOO_DEEP, BrokenYaml, OverLimit, index_lines, parse_yaml
 from webhook.model.rule import Field
-from webhook.repository.yaml.parser import TOO_DEEP, BrokenYaml, OverLimit, index_lines, parse_yaml
 
 # Several times the largest bundles of CRDs that people commit.
 MAX_FILE_BYTES = 32 * 2**20
