@@ -196,11 +196,18 @@ webhooks:
       expression: >-
         has(object.spec) && has(object.spec.dependsOn) && size(object.spec.dependsOn) > 0
         && (oldObject == null || !has(oldObject.spec) || !has(oldObject.spec.dependsOn)
-        || object.spec.dependsOn != oldObject.spec.dependsOn
+        ? object.spec.dependsOn.exists(d, (!has(d.ready) || d.ready != false)
+        && (!has(d.kind) || d.kind == '' || d.kind == request.kind.kind)
+        && (!has(d.apiVersion) || d.apiVersion == ''
+        || d.apiVersion.startsWith(request.kind.group + '/')))
+        : object.spec.dependsOn != oldObject.spec.dependsOn
         && (size(object.spec.dependsOn) > 500 || size(oldObject.spec.dependsOn) > 500
         || [[object, oldObject].map(o, o.spec.dependsOn.map(d,
-        (has(d.kind) && d.kind != '' ? d.kind : request.kind.kind) + '/'
-        + (has(d.namespace) && d.namespace != '' ? d.namespace : request.namespace) + '/' + d.name))]
+        (!has(d.ready) || d.ready != false)
+        && (!has(d.kind) || d.kind == '' || d.kind == request.kind.kind)
+        && (!has(d.apiVersion) || d.apiVersion == ''
+        || d.apiVersion.startsWith(request.kind.group + '/')),
+        (has(d.namespace) && d.namespace != '' ? d.namespace : request.namespace) + '/' + d.name))]
         .exists(lists, lists[0].exists(edge, !(edge in lists[1])))))
     - name: not-bypassed
       expression: >-

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.inject.statuses import TABLE
+from tests.support.typed_entries import exists, on_hr
 from tests.waits.states import (
     TEMPLATE,
     TIME,
@@ -26,7 +27,7 @@ from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.names import REQUESTED_AT, REQUEUE_AFTER, Mode
 from webhook.rules.inject.modes import READY_EXPRS
 from webhook.rules.policy import Policy, parse_policy
-from webhook.rules.waits.waiting import passes
+from webhook.rules.waits.waiting import awaited, passes
 from webhook.rules.wake.waking import least_gap, wake_requests
 from webhook.sandbox.samples import helm_release, kustomization
 
@@ -241,3 +242,26 @@ def test_a_chart_that_waits_for_its_repository_is_woken_and_not_its_release():
 def test_the_least_gap_comes_from_the_annotation_and_then_the_policy(value, policy, gap):
     obj = read_object(HELM_RELEASE, helm_release("n/app", "db", annotations=value and {REQUEUE_AFTER: value}))
     assert least_gap(obj, Policy(parse_policy({"spec": policy})).settings("n", {})) == gap
+
+
+@pytest.mark.parametrize(
+    ("entry", "db", "expected"),
+    [
+        (on_hr("n/db"), stored(helm_release("n/db"), ready()), ["dependency"]),
+        (on_hr("n/db"), stored(helm_release("n/db"), running()), []),
+        (on_hr("n/db"), DB, []),
+        (on_hr("n/db", ready=False), stored(helm_release("n/db"), running()), ["dependency"]),
+        (exists("db"), stored(kustomization("n/db"), running()), ["dependency"]),
+        (exists("other"), DB, []),
+    ],
+)
+def test_a_typed_entry_is_awaited_as_flux_would_await_it(entry, db, expected):
+    app = stored(kustomization("n/app", entry), waiting())
+    assert reasons(app, db, FLEET) == expected
+    assert f"n/{entry['name']}" in [target.ref for target in awaited(*view_of(app, db, FLEET))]
+
+
+def test_a_wait_for_a_kind_that_is_not_watched_is_left_to_flux():
+    app = stored(kustomization("n/app", on_hr("n/db", apiVersion="apps.example.test/v1")), waiting())
+    [call] = calls(app, FLEET)
+    assert (call.certain, call.follow_up) == (False, True)

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.helpers import owned_by
 from tests.support.holds import NIGHT
+from tests.support.typed_entries import on_hr
 from tests.windows.plans import (
     HOLIDAYS,
     NOON,
@@ -191,6 +192,12 @@ def test_a_dependent_waits_for_the_children_that_its_dependency_health_checks(ch
         (stored(kustomization("n/infra", labels=NIGHT), generation=3), held(db), "open"),
     ]:
         assert states(dependency, its_child, apps, now=OPENS)["apps"] == state
+
+
+@pytest.mark.parametrize(("ready", "state"), [(True, "waiting"), (False, "open")])
+def test_a_dependency_of_another_kind_goes_first_unless_it_need_only_exist(ready, state):
+    app = held(kustomization("n/app", on_hr("n/db", ready=ready), labels=NIGHT))
+    assert states(held(helm_release("n/db", labels=NIGHT)), app, now=OPENS) == {"db": "open", "app": state}
 
 
 def test_a_grandchild_goes_first_too_unless_it_depends_on_the_dependent():

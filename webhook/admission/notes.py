@@ -45,12 +45,19 @@ async def note_added_edges(store: DryRunStore, write: Write, change: Change) -> 
 async def note_policy(store: DryRunStore, write: Write, windows: tuple[str, ...]) -> None:
     """For the policy hook: the commit has the policy, with these windows."""
     if applier := _announcing(write):
-        with suppress(ApiError, TimeoutError):
-            async with asyncio.timeout(write.timeout * (1 - _READ_SHARE) / 2):
-                await store.confirm_registered()
-        note = Note(uid="", generation=0, names=windows, attempt=_NOT_READ)
-        store.note(applier.scope(POLICY), POLICY_REF, note)
-        await _tie_to_attempt(store, write, applier, note)
+        await note_in_attempt(store, write, applier, applier.scope(POLICY), POLICY_REF, windows)
+
+
+async def note_in_attempt(
+    store: DryRunStore, write: Write, applier: Applier, scope: str, ref: str, names: tuple[str, ...]
+) -> None:
+    """A note that counts only while the attempt that made this dry run lasts."""
+    with suppress(ApiError, TimeoutError):
+        async with asyncio.timeout(write.timeout * (1 - _READ_SHARE) / 2):
+            await store.confirm_registered()
+    note = Note(uid="", generation=0, names=names, attempt=_NOT_READ)
+    store.note(scope, ref, note)
+    await _tie_to_attempt(store, write, applier, note)
 
 
 def note_policy_applier(store: DryRunStore, write: Write, mutated: Json, cluster: ClusterIndex) -> None:

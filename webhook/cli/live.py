@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING
 
 from webhook.cli.options.cluster import connect
 from webhook.kinds import FLUX_KINDS
-from webhook.kinds.flux import supports_ready_expr
+from webhook.kinds.flux import supports_ready_expr, supports_typed_entries
 from webhook.model.findings import printable
 from webhook.model.kinds import CRD, POLICY, Kind
+from webhook.model.kube.raw import Json
 from webhook.model.stored.policy import PolicySpec
 from webhook.model.stored.policy_status import describe_ignored
 from webhook.repository.findings.live_merge import Live
@@ -42,7 +43,15 @@ def read_live(args: argparse.Namespace) -> Live:
     async def read() -> Live:
         async with connect(args) as client:
             snapshot = await read_snapshot(client, required=FLUX_KINDS)
-            lacking = [kind for kind in FLUX_KINDS if await _lacks_ready_expr(client, kind)]
+            crds = {kind: await _crd_of(client, kind) for kind in FLUX_KINDS}
+        lacking = [kind for kind, crd in crds.items() if not supports_ready_expr(crd)]
+        # Without the right to read CRDs, a stored entry that has the fields shows that the CRD has them.
+        snapshot.cluster.typed_kinds = {
+            kind
+            for kind, crd in crds.items()
+            if supports_typed_entries(crd)
+            or (crd is None and any(obj.requirements for obj in snapshot.cluster[kind].objects.values()))
+        }
         print_unseen(snapshot.unseen())
         return Live(snapshot.cluster, policy_of(snapshot), frozenset(lacking))
 
@@ -65,10 +74,10 @@ def print_unseen(unseen: Iterable[str]) -> None:
     sys.stderr.writelines(f"unchecked: could not read {printable(item)}.\n" for item in unseen)
 
 
-async def _lacks_ready_expr(client: "Client", kind: Kind) -> bool:
+async def _crd_of(client: "Client", kind: Kind) -> Json | None:
     from webhook.cluster.client import ApiError
 
     try:
-        return not supports_ready_expr(await client.get(CRD, f"/{kind.plural}.{kind.group}"))
+        return await client.get(CRD, f"/{kind.plural}.{kind.group}")
     except ApiError:
-        return False  # without the right to read CRDs, take Flux to be recent
+        return None  # Flux is then taken to be the current release

@@ -9,7 +9,7 @@ from cachetools import FIFOCache
 from webhook.cluster.client import Client
 from webhook.cluster.watch import Watch
 from webhook.kinds import FLUX_KINDS
-from webhook.kinds.flux import supports_ready_expr
+from webhook.kinds.flux import supports_ready_expr, supports_typed_entries
 from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
 from webhook.model.kinds import CRD, Kind
@@ -103,6 +103,8 @@ class Cache:
 
     def _put_crd(self, kind: Kind, crd: Json) -> None:
         self.has_ready_expr[kind] = supports_ready_expr(crd)
+        typed = self.cluster.typed_kinds
+        (typed.add if supports_typed_entries(crd) else typed.discard)(kind)
         if not self.watches[kind].served:
             self.watches[kind].request_list()
 

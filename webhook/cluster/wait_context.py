@@ -248,11 +248,12 @@ class HealthReader:
     async def read(self, api_version: str, target: Target) -> ObjectHealth | None:
         """None if the object or its kind does not exist."""
         served = await self._resources_of(api_version)
-        resource = next((item for item in served if item.get("kind") == target.kind), None)
+        name = target.kind.partition(".")[0]  # another project's HelmRelease has its group after that
+        resource = next((item for item in served if item.get("kind") == name), None)
         namespace = namespace_of(target.ref) if resource and resource.get("namespaced") else ""
         if resource is None or (resource.get("namespaced") and not namespace):
             return None
-        kind = Kind(api_version.rpartition("/")[0], target.kind, text(resource, "name"))
+        kind = Kind(api_version.rpartition("/")[0], name, text(resource, "name"))
         obj = await self._client.get(kind, f"{namespace}/{name_of(target.ref)}")
         return await self._with_pod_error(read_health(obj), obj) if obj else None
 

@@ -5,7 +5,7 @@ No user text goes into these. Every field is guarded by `has`, because Flux leav
 
 import sys
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from webhook.model.flux_status import read_flux_status, read_footprint
@@ -26,7 +26,7 @@ from webhook.model.kube.raw import (
 )
 from webhook.model.marks import resembles_ours
 from webhook.model.names import HELD
-from webhook.model.objects import FluxObject, Input, Target
+from webhook.model.objects import OWNER_LABELS, FluxObject, Input, Requirement, Target
 from webhook.model.sharing import shared
 
 # With one of these, on a label or an annotation, an applier skips an object that exists.
@@ -42,6 +42,11 @@ _NEVER_PRUNED_BY = {
 SUSPEND_FIELD = ("f:spec", "f:suspend")
 _RECORD_FIELD = ("f:metadata", "f:annotations", f"f:{HELD}")
 
+TYPED_FIELDS = frozenset({"apiVersion", "kind", "ready"})
+"""What a `dependsOn` entry gains in the proposal for Flux 2.10."""
+# An applier's labels are under its API group, and a ResourceSet's have the kind in front of that.
+_APPLIER_GROUPS = {name: prefix.removeprefix(f"{name.lower()}.") for name, prefix in OWNER_LABELS.items()}
+
 _KEPT_ANNOTATIONS = ("fluxward.io/", "reconcile.fluxcd.io/")
 # kubectl's last-applied-configuration is large, and only repeats the rest of the object.
 _UNSUMMED_ANNOTATIONS = (*_KEPT_ANNOTATIONS, "kubectl.kubernetes.io/")
@@ -56,6 +61,7 @@ def read_object(kind: Kind, obj: Json) -> FluxObject:
     status, managers = mapping(obj, "status"), entries(obj, "metadata", "managedFields")
     suspended, skipped = spec.get("suspend") is True, _is_marked(_SKIPPED_BY, labels, annotations)
     required, optional = _inputs(spec, namespace)
+    dependencies, requirements = waits_of(kind, obj)
     return FluxObject(
         kind=kind,
         ref=sys.intern(ref_of(obj)),
@@ -68,7 +74,8 @@ def read_object(kind: Kind, obj: Json) -> FluxObject:
         terminating=is_terminating(obj),
         prunable=not (skipped or _is_marked(_NEVER_PRUNED_BY, labels, annotations)),
         skipped=skipped,
-        dependencies=dependencies_of(kind, obj),
+        dependencies=dependencies,
+        requirements=requirements,
         ready_exprs=ready_exprs_of(kind, obj),
         source=_target(source, namespace) if isinstance(source, dict) else None,
         chart_template="chart" in spec and "chartRef" not in spec,
@@ -91,7 +98,7 @@ def read_object(kind: Kind, obj: Json) -> FluxObject:
         footprint=read_footprint(spec, status),
         created=parse_time(dig(obj, "metadata", "creationTimestamp")),
         reconciled=_last_status_write(managers),
-        waited_on=count_waited_on(kind, obj),
+        waited_on=len(dependencies) + len(requirements) + _count_inputs(spec),
         remote=not local,
         suspended_since=suspended_since(obj),
         custom_health=tuple([text(entry, "kind") for entry in entries(spec, "healthCheckExprs")]),
@@ -123,21 +130,66 @@ def applies_suspend(manager: Json) -> bool:
     )
 
 
+def names_own_kind(kind: Kind, entry: Json) -> bool:
+    """Other projects reuse the names of Flux's kinds, so the group counts too."""
+    version = text(entry, "apiVersion")
+    return (entry.get("kind") or kind.name) == kind.name and (
+        not version or version.startswith(f"{kind.group}/")
+    )
+
+
+def without_typed_fields(entry: Json) -> Json:
+    return {key: value for key, value in entry.items() if key not in TYPED_FIELDS}
+
+
 def dependency_ref(kind: Kind, namespace: str, entry: Any) -> str | None:
-    """The object that a `dependsOn` entry names, or None if it is malformed or of another kind."""
-    if not isinstance(entry, dict) or (entry.get("kind") or kind.name) != kind.name:
+    """The object that a `dependsOn` entry names, if the entry is an edge of the kind's own graph.
+
+    The graph hook's CEL says the same.
+    """
+    if not isinstance(entry, dict):
+        return None
+    if not TYPED_FIELDS.isdisjoint(entry) and (
+        entry.get("ready") is False or not names_own_kind(kind, entry)
+    ):
         return None
     name, namespace = entry.get("name"), entry.get("namespace") or namespace
     return sys.intern(f"{namespace}/{name}") if isinstance(name, str) and isinstance(namespace, str) else None
 
 
 def dependencies_of(kind: Kind, obj: Json) -> tuple[str, ...]:
-    """What an object depends on, in order and each once."""
+    """The objects of its own kind that an object waits for to be ready, in order and each once."""
     listed = dig(obj, "spec", "dependsOn")
     if not listed or not isinstance(listed, list):
         return ()
     namespace = text(obj, "metadata", "namespace")
     return tuple({ref: None for entry in listed if (ref := dependency_ref(kind, namespace, entry))})
+
+
+def waits_of(kind: Kind, obj: Json) -> tuple[tuple[str, ...], tuple[Requirement, ...]]:
+    """An object's dependencies, and its other `dependsOn` entries."""
+    listed, dependencies = dig(obj, "spec", "dependsOn"), dependencies_of(kind, obj)
+    if not isinstance(listed, list) or len(listed) == len(dependencies):
+        return dependencies, ()
+    return dependencies, tuple(_requirements(kind, text(obj, "metadata", "namespace"), listed))
+
+
+def _requirements(kind: Kind, home: str, listed: list[Any]) -> Iterator[Requirement]:
+    for index, entry in enumerate(listed):
+        if not text(entry, "name") or TYPED_FIELDS.isdisjoint(entry) or dependency_ref(kind, home, entry):
+            continue
+        name, version = text(entry, "kind") or kind.name, text(entry, "apiVersion")
+        namespace = text(entry, "namespace")
+        if name == kind.name:  # only then are there defaults
+            namespace, version = namespace or home, version or f"{kind.group}/"
+        group = version.rpartition("/")[0]
+        if version and _APPLIER_GROUPS.get(name, group) != group:
+            name = f"{name}.{group}"  # as kubectl spells it, so that no lookup finds Flux's object
+        # With `ready: false`, Flux ignores readyExpr. Otherwise readyExpr replaces the usual check.
+        checked = entry.get("ready") is not False
+        expression = text(entry, "readyExpr") if checked else ""
+        target, field = Target(name, f"{namespace}/{entry['name']}"), ("spec", "dependsOn", index)
+        yield Requirement(shared(target), shared(version), field, checked and not expression, expression)
 
 
 def ready_exprs_of(kind: Kind, obj: Json) -> tuple[tuple[str, str], ...]:
@@ -152,10 +204,13 @@ def ready_exprs_of(kind: Kind, obj: Json) -> tuple[tuple[str, str], ...]:
 
 def count_waited_on(kind: Kind, obj: Json) -> int:
     """How many dependencies, ConfigMaps and Secrets an object names. Each can cause a wake-up."""
-    spec = mapping(obj, "spec")
+    dependencies, requirements = waits_of(kind, obj)
+    return len(dependencies) + len(requirements) + _count_inputs(mapping(obj, "spec"))
+
+
+def _count_inputs(spec: Json) -> int:
     return (
-        len(dependencies_of(kind, obj))
-        + len(entries(spec, "valuesFrom"))
+        len(entries(spec, "valuesFrom"))
         + len(entries(spec, "postBuild", "substituteFrom"))
         + bool(dig(spec, "decryption", "secretRef"))
     )
@@ -163,10 +218,20 @@ def count_waited_on(kind: Kind, obj: Json) -> int:
 
 def supports_ready_expr(crd: Json | None) -> bool:
     """Whether a CRD has `dependsOn[].readyExpr`, as from Flux 2.7. One with no schema for it keeps it."""
+    fields = _entry_fields(crd)
+    return fields is None or "readyExpr" in fields
+
+
+def supports_typed_entries(crd: Json | None) -> bool:
+    """Whether a CRD's `dependsOn` entries have the TYPED_FIELDS."""
+    fields = _entry_fields(crd)
+    return isinstance(fields, dict) and TYPED_FIELDS.issubset(fields)
+
+
+def _entry_fields(crd: Json | None) -> Any:
     stored = next((version for version in entries(crd, "spec", "versions") if version.get("storage")), None)
     spec = dig(stored, "schema", "openAPIV3Schema", "properties", "spec")
-    fields = dig(spec, "properties", "dependsOn", "items", "properties")
-    return fields is None or "readyExpr" in fields
+    return dig(spec, "properties", "dependsOn", "items", "properties")
 
 
 def _target(entry: Json, namespace: str) -> Target:

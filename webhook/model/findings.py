@@ -37,6 +37,8 @@ class Finding:
     A write is denied only for a key that the stored object lacks. So with no key, an object that broke the
     rule before may go on breaking it, which lets a partial repair through.
     """
+    dependency_kind: Kind | None = None
+    """For a `path` of one edge that may lead to another kind."""
 
     @classmethod
     def of(

@@ -40,10 +40,10 @@ class Input(NamedTuple):
 
 
 class Requirement(NamedTuple):
-    """An object of any kind that a ResourceSet waits for."""
+    """An object of any kind that another waits for, outside the `dependsOn` graph of its own kind."""
 
     target: Target
-    """Its namespace is empty where the entry has none: Flux Operator does not default it."""
+    """Its namespace is empty where the entry has none, and no default applies."""
     api_version: str
     field: tuple[str | int, ...]
     ready: bool = False
@@ -90,7 +90,10 @@ class FluxObject:
     custom_health: tuple[str, ...] = ()
     """The kinds whose health it judges by the user's own expressions."""
     requirements: tuple[Requirement, ...] = ()
-    """A ResourceSet's `dependsOn` and `inputsFrom`. Its `dependencies` are empty."""
+    """The `dependsOn` entries that name another kind, or that have `ready: false`.
+
+    A ResourceSet has all its entries here, and its `inputsFrom`. Its `dependencies` are empty.
+    """
     input_selectors: tuple[Json, ...] = ()
     """The label selectors in a ResourceSet's `inputsFrom`."""
     steps: tuple[tuple[Target, ...], ...] = ()

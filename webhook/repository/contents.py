@@ -132,6 +132,7 @@ class Cluster:
         self.gaps += other.gaps
         self.files |= other.files
         self.sources_read |= other.sources_read
+        self.flux.typed_entries |= other.flux.typed_entries
 
 
 @dataclass

@@ -1,10 +1,14 @@
 """How a cluster's Flux is set up, as far as its files say."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from webhook.kinds import reconciler_of
+from webhook.kinds import FLUX_KINDS, reconciler_of
+from webhook.kinds.flux import supports_typed_entries
 from webhook.kinds.kustomization import KUSTOMIZATION
+from webhook.model.kinds import CRD, Kind
+from webhook.model.kube.raw import text
+from webhook.repository.yaml.documents import Document, read_documents
 
 Version = tuple[int, int]
 
@@ -37,6 +41,10 @@ _ADMISSION_POLICY = re.compile(
 )
 # A public chart whose webhook adds variables to every Kustomization.
 _VARIABLES_CHART = "kustomize-mutating-webhook"
+_FLUX_CRDS = {f"{kind.plural}.{kind.group}": kind for kind in FLUX_KINDS}
+_NAMES_FLUX_CRD = re.compile(rf"""name["']?: *["']?({"|".join(map(re.escape, _FLUX_CRDS))})""")
+_SCHEMA = "openAPIV3Schema"
+_READY_FIELD = re.compile(r"""\bready["']?:""")
 
 
 @dataclass
@@ -49,6 +57,8 @@ class FluxSetup:
     uses_beta_api: bool = False
     injects_variables: bool = False
     """A webhook or an admission policy may add to each Kustomization's `postBuild`."""
+    typed_entries: dict[Kind, bool] = field(default_factory=dict)
+    """For each kind whose CRD is known: whether `dependsOn` has `apiVersion`, `kind` and `ready`."""
 
     @property
     def strict(self) -> bool:
@@ -74,6 +84,19 @@ class FluxSetup:
         if _VARIABLES_CHART in content or (_ADMISSION_POLICY.match(content) and "postBuild" in content):
             self.injects_variables = True
         self._learn_controller(content)
+        self.learn_crds(content)
+
+    def learn_crds(self, content: str) -> None:
+        """A CRD is long, so it is parsed only if it may have the fields."""
+        if _SCHEMA not in content or not _NAMES_FLUX_CRD.search(content):
+            return
+        if not _READY_FIELD.search(content):
+            self.typed_entries |= {_FLUX_CRDS[name]: False for name in _NAMES_FLUX_CRD.findall(content)}
+            return
+        for item in read_documents(content, CRD.name):
+            obj = item.value if isinstance(item, Document) else None
+            if text(obj, "kind") == CRD.name and (kind := _FLUX_CRDS.get(text(obj, "metadata", "name"))):
+                self.typed_entries[kind] = supports_typed_entries(obj)
 
     def _learn_controller(self, content: str) -> None:
         """Read kustomize-controller's Deployment, patches to it, a FluxInstance, or its chart's values."""

@@ -5,6 +5,7 @@ which says of a stored graph what the graph hook says of a write.
 """
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ from webhook.rules.graph.cycle import cycle_finding
 from webhook.rules.graph.dependency_limit import too_many
 from webhook.rules.graph.depth import depth_finding, long_chain_finding
 from webhook.rules.graph.index import ClusterIndex
-from webhook.rules.graph.missing_dependency import missing_dependencies
+from webhook.rules.graph.missing_dependency import missing_dependencies, missing_requirements
 from webhook.rules.lint import wait_deadlock
 from webhook.rules.policy import Policy
 from webhook.rules.registry import Context, run_flux_checks, run_manifest_checks
@@ -46,9 +47,19 @@ def check_object(
 ) -> Iterator[Finding]:
     """Findings on one object, after mutation, other than those about its edges."""
     context = Context(world, policy.settings_for(obj), now, in_files=in_files, whole_cluster=whole_cluster)
-    if kind in FLUX_KINDS:
-        return run_flux_checks(read_object(kind, obj), context)
-    return run_manifest_checks(kind, obj, context)
+    if kind not in FLUX_KINDS:
+        return run_manifest_checks(kind, obj, context)
+    written = read_object(kind, obj)
+    findings = run_flux_checks(written, context)
+    return chain(findings, _newly_missing(written, world)) if written.requirements else findings
+
+
+def _newly_missing(obj: FluxObject, cluster: ClusterIndex) -> Iterator[Finding]:
+    """These never deny: nothing here says whether the same commit brings the object."""
+    stored = cluster.find(obj.target)
+    known = {item.target for item in stored.requirements} if stored else set()
+    added = (item for item in obj.requirements if item.target not in known)
+    return (replace(finding, advisory=True) for finding in missing_requirements(cluster, obj, added))
 
 
 def check_cluster(
@@ -110,4 +121,6 @@ def _check_stored(
     if crowded := too_many(obj.kind, obj.ref, len(obj.dependencies)):
         yield crowded
     yield from missing_dependencies(cluster, obj.kind, obj.ref, obj.dependencies)
+    if obj.requirements:
+        yield from missing_requirements(cluster, obj, obj.requirements)
     yield from run_flux_checks(obj, Context(cluster, settings, now, whole_cluster=True))

@@ -80,6 +80,10 @@ class Policy:
     def settings_for(self, obj: Json) -> Settings:
         return self.settings(text(obj, "metadata", "namespace"), labels_of(obj))
 
+    def enforces_anywhere(self, rule: str) -> bool:
+        """For a rule that only warns by default."""
+        return any(layer.lint.get(rule) is Action.ENFORCE for layer in (self.spec, *self.spec.overrides))
+
     def _resolve(self, overrides: list[Override]) -> Settings:
         # A tenant chooses an object's labels but not its namespace, so labels may only tighten.
         imposed = _layered(self.spec, [item for item in overrides if not item.match.labels])

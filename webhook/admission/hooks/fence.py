@@ -17,6 +17,7 @@ from webhook.model.findings import Finding
 from webhook.model.names import FENCE_HOOK
 from webhook.rules.holds.fence import is_marked_shut, refuse_run
 from webhook.rules.holds.runs import starts_run
+from webhook.rules.waits.waiting import checked_dependencies
 
 # CEL has no clock, but the write has the controller's time and the API server's.
 _MARKED_AS_SHUT = """
@@ -79,7 +80,7 @@ class FenceHook(AdmissionHook):
             return Verdict()
         obj, context = read_object(write.kind, write.old), self._holds.context(time.time())
         # A dependency that has run since the sources were read may have run on a newer revision.
-        found = filter(None, map(context.cluster[obj.kind].objects.get, obj.dependencies))
+        found = filter(None, map(context.cluster.find, checked_dependencies(obj)))
         checks = [(item.ref, item.version) for item in found if item.health_checks or item.footprint.children]
         if checks and checks != self._read_for:
             self._read_for = checks

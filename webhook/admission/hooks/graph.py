@@ -17,6 +17,12 @@ from webhook.model.names import GRAPH_HOOK, Action
 from webhook.rules.graph.cycle import CYCLE
 from webhook.rules.graph.depth import DEPTH
 
+# As `dependency_ref` has it: the entry `d` names the object's own kind, and waits for readiness.
+_IS_EDGE = """(!has(d.ready) || d.ready != false)
+            && (!has(d.kind) || d.kind == '' || d.kind == request.kind.kind)
+            && (!has(d.apiVersion) || d.apiVersion == ''
+            || d.apiVersion.startsWith(request.kind.group + '/'))"""
+
 
 class GraphHook(AdmissionHook):
     """Denies cycles and chains that are too deep."""
@@ -30,16 +36,17 @@ class GraphHook(AdmissionHook):
     is_essential = True
     matches = (Match(FLUX_KINDS, CREATE_OR_UPDATE),)
     conditions: ClassVar = {
-        # Compares (kind, namespace, name), not whole entries: while we are down an apply arrives without
+        # Compares (namespace, name), not whole entries: while we are down an apply arrives without
         # our readyExpr, and must still pass. Past 500 entries the comparison would cost too much.
-        "adds-a-dependency": """
+        "adds-a-dependency": f"""
             has(object.spec) && has(object.spec.dependsOn) && size(object.spec.dependsOn) > 0
             && (oldObject == null || !has(oldObject.spec) || !has(oldObject.spec.dependsOn)
-            || object.spec.dependsOn != oldObject.spec.dependsOn
+            ? object.spec.dependsOn.exists(d, {_IS_EDGE})
+            : object.spec.dependsOn != oldObject.spec.dependsOn
             && (size(object.spec.dependsOn) > 500 || size(oldObject.spec.dependsOn) > 500
             || [[object, oldObject].map(o, o.spec.dependsOn.map(d,
-            (has(d.kind) && d.kind != '' ? d.kind : request.kind.kind) + '/'
-            + (has(d.namespace) && d.namespace != '' ? d.namespace : request.namespace) + '/' + d.name))]
+            {_IS_EDGE},
+            (has(d.namespace) && d.namespace != '' ? d.namespace : request.namespace) + '/' + d.name))]
             .exists(lists, lists[0].exists(edge, !(edge in lists[1])))))
         """,
         "not-bypassed": """

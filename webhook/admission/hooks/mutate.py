@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 from typing import ClassVar
 
+from webhook.admission.deadlocks import excuse_reversals, note_dropped_entries
 from webhook.admission.hook import (
     CREATE_OR_UPDATE,
     MUTATE_PATH,
@@ -70,7 +71,15 @@ class MutateHook(AdmissionHook):
             findings = [finding for finding in findings if finding.rule != UNKNOWN_WINDOW.name]
         if mutated is not write.object:
             metrics.MUTATIONS.labels(write.kind.name).inc()
-        rulings = self._rule(write, findings)
+        rulings, store, cluster = (
+            self._rule(write, findings),
+            self.services.dry_runs,
+            self.services.cache.cluster,
+        )
+        if cluster.typed_kinds and write.dry_run:
+            await note_dropped_entries(store, write, mutated)
+        if cluster.typed_kinds and rulings:
+            rulings = await excuse_reversals(store, write, mutated, cluster, rulings)
         if any(ruling.deferred for ruling in rulings) and (applier := write.applier):
             self.services.dry_runs.mark_will_be_denied(applier.scope(write.kind))
         return Verdict(rulings, patch_between(write.object, mutated))

@@ -29,7 +29,7 @@ from webhook.rules.graph.index import KindIndex
 from webhook.rules.waits.needs import NeedsGraph
 from webhook.rules.waits.states import State, state_of
 from webhook.rules.waits.traversal import breadth_first
-from webhook.rules.waits.waiting import WaitContext
+from webhook.rules.waits.waiting import WaitContext, typed_entries
 
 if TYPE_CHECKING:
     from webhook.cluster.wait_context import LiveWaits
@@ -108,6 +108,11 @@ def _pictures(subject: _Subject, args: argparse.Namespace) -> Iterator[Picture]:
             subject.objects, subject.needs, subject.title, focus, subject.state, subject.diagnosis
         )
         return
+    if any(map(typed_entries, subject.objects)):
+        print(
+            "Entries that name another kind, or have ready: false, are drawn only with --waits.",
+            file=sys.stderr,
+        )
     for kind in FLUX_KINDS:
         if args.kind in (None, kind.name.lower()):
             index = KindIndex(obj for obj in subject.objects if obj.kind == kind)
@@ -126,7 +131,10 @@ def _cluster(args: argparse.Namespace) -> _Subject:
 
     def dependencies(target: Target) -> list[Target]:
         obj = cluster.find(target)
-        return [Target(target.kind, ref) for ref in obj.dependencies] if obj else []
+        if obj is None:
+            return []
+        typed = [item.target for item in typed_entries(obj)]
+        return [Target(target.kind, ref) for ref in obj.dependencies] + typed
 
     starts = [*diagnosis.asked, *(need.goal.target for need in diagnosis.unmet_needs())]
     objects = [obj for target in breadth_first(starts, dependencies) if (obj := cluster.find(target))]

@@ -230,8 +230,9 @@ def _drawn_needs(obj: FluxObject, needs: NeedsGraph) -> Iterator[Need]:
 def _label(need: Need, obj: FluxObject | None) -> str:
     if need.via is not Via.DEPENDENCY:
         return need.via
-    if obj and obj.dependencies:
-        return mode_labels(obj).get(need.goal.target.ref, "")
+    target = need.goal.target
+    if obj and target.kind == obj.kind.name and target.ref in obj.dependencies:
+        return mode_labels(obj).get(target.ref, "")
     return "" if need.goal.milestone is Milestone.READY else "exists"
 
 

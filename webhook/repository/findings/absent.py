@@ -36,7 +36,8 @@ class Absence:
 
     def excuse(self, finding: Finding) -> str | None:
         """Why a missing-dependency or wrong-kind finding is no error, if there is a reason."""
-        cluster, kind, (dependent, dependency) = self._cluster, finding.kind, finding.path[:2]
+        cluster, (dependent, dependency) = self._cluster, finding.path[:2]
+        kind = finding.dependency_kind or finding.kind
         is_rendered = cluster.whole or cluster.root is not None
         unnamed = [
             name_of(ref) for other, ref in self._unnamed if other == kind and may_become(ref, dependency)
@@ -47,7 +48,7 @@ class Absence:
         is_typo = bool(near) if is_rendered else cluster.from_folder and beside
         if unnamed and not (is_typo and all(map(_ONLY_VARIABLES.fullmatch, unnamed))):
             return "It may be one whose name has an unresolved variable."
-        if not is_typo and self.may_be_hidden(kind, dependency, Target(kind.name, dependent)):
+        if not is_typo and self.may_be_hidden(kind, dependency, Target(finding.kind.name, dependent)):
             return "It may be in a part that is unchecked."
         if not is_rendered:
             return (

@@ -1,17 +1,18 @@
 """The webhook's verdict on one cluster's files: mutate each object, then run every rule on the result."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
 
 from webhook.kinds import APPLIER_KINDS, FLUX_KINDS, read_applier
+from webhook.kinds.flux import TYPED_FIELDS, names_own_kind, without_typed_fields
 from webhook.kinds.resourceset import PROVIDER
 from webhook.model import names
 from webhook.model.findings import Finding, plain
-from webhook.model.kinds import POLICY
-from webhook.model.kube.raw import Json, annotations_of, labels_of, name_of, namespace_of
+from webhook.model.kinds import POLICY, Kind
+from webhook.model.kube.raw import Json, annotations_of, entries, labels_of, name_of, namespace_of
 from webhook.model.names import Action
 from webhook.model.objects import Target
 from webhook.model.stored.policy import PolicyError, PolicySpec
@@ -125,8 +126,14 @@ class _Judge:
     def verdict(self) -> ClusterReport:
         manifests, faults = self._cluster.manifests.values(), list(self._cluster.faults)
         mutated: dict[Manifest, Json] = {}
+        # The CRDs in the files will replace the cluster's.
+        known = dict.fromkeys(self._before.typed_kinds, True) | self._cluster.flux.typed_entries
+        flux, typed = (
+            replace(self._cluster.flux, typed_entries=known),
+            {kind for kind in known if known[kind]},
+        )
         for manifest in dict.fromkeys((*manifests, *self._cluster.inventory.values())):
-            faults += check_shape(manifest, self._cluster.flux)
+            faults += check_shape(manifest, flux)
         flux_has_ready_expr = self._cluster.flux.at_least(READY_EXPR_SINCE)
         for manifest in manifests:
             self._gaps += unresolved_names(manifest)
@@ -135,9 +142,12 @@ class _Judge:
             mutated[manifest] = mutation.object
             self._findings += mutation.findings
         written = (
-            read_applier(item.kind, obj) for item, obj in mutated.items() if item.kind in APPLIER_KINDS
+            read_applier(item.kind, obj if item.kind in typed else _untyped(item.kind, obj))
+            for item, obj in mutated.items()
+            if item.kind in APPLIER_KINDS
         )
         cluster_index = merge_live(self._cluster, written, self._live, self._absence.may_be_unnamed)
+        cluster_index.typed_kinds = typed
         self._findings += check_cluster(
             cluster_index, self._policy, rendered_contents(self._cluster.inventory)
         )
@@ -257,6 +267,15 @@ class _Judge:
         return action
 
 
+def _untyped(kind: Kind, obj: Json) -> Json:
+    """For a Flux that lacks the fields. An entry of another kind is an error already, and no edge."""
+    listed = entries(obj, "spec", "dependsOn") if kind in FLUX_KINDS else []
+    if all(map(TYPED_FIELDS.isdisjoint, listed)):
+        return obj
+    kept = [without_typed_fields(entry) for entry in listed if names_own_kind(kind, entry)]
+    return obj | {"spec": obj["spec"] | {"dependsOn": kept}}
+
+
 def _one_cycle_an_entry(results: list[Result]) -> list[Result]:
     """One wrong entry can close many cycles. The shortest of them says all there is to say."""
     kept: dict[object, Result] = {}
@@ -268,4 +287,4 @@ def _one_cycle_an_entry(results: list[Result]) -> list[Result]:
 
 def _identity(finding: Finding) -> object:
     """The same for one problem before and after the change, although its hint may differ."""
-    return finding.rule, finding.kind, finding.ref, finding.path
+    return finding.rule, finding.kind, finding.ref, finding.path, finding.dependency_kind

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from webhook.kinds import FLUX_KINDS
 from webhook.kinds.flux import read_object
 from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.kustomization import KUSTOMIZATION
@@ -45,9 +46,14 @@ def merge_live(
         objects[new.kind, new.ref] = new
     for key in list(_pruned(objects, absent, cluster.rendered)):
         del objects[key]
+    targets = {obj.target for obj in objects.values() if "${" in obj.ref}
     for obj in objects.values():
         # An unresolved name is an edge only to an object that is written the same way.
         obj.dependencies = tuple(to for to in obj.dependencies if "${" not in to or (obj.kind, to) in objects)
+        if obj.requirements and obj.kind in FLUX_KINDS:
+            obj.requirements = tuple(
+                item for item in obj.requirements if "${" not in str(item.target) or item.target in targets
+            )
     if cluster.root and any(
         BOOTSTRAP in obj.dependencies for obj in objects.values() if obj.kind == KUSTOMIZATION
     ):

@@ -8,6 +8,7 @@ from typing import Any
 from unicodedata import normalize
 
 from webhook.kinds import FLUX_KINDS, SPECS, spec_of
+from webhook.kinds.flux import TYPED_FIELDS, names_own_kind
 from webhook.model.findings import Finding, quote
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import Json, annotations_of, dig, entries, labels_of, mapping, name_of
@@ -131,7 +132,7 @@ def _problems(manifest: Manifest, flux: FluxSetup) -> Iterator[_Problem]:
     if isinstance(listed, list):
         for index, entry in enumerate(listed):
             if isinstance(entry, dict):
-                yield from _dependency_problems(entry, ("spec", "dependsOn", index), manifest.final, flux)
+                yield from _dependency_problems(entry, ("spec", "dependsOn", index), manifest, flux)
             elif not _is_variable(entry):
                 yield ("spec", "dependsOn", index), 'must be a mapping. Write it as "- name: NAME"'
     elif listed is not None and not _is_variable(listed):
@@ -180,19 +181,41 @@ def _resembles_depends_on(key: str) -> bool:
     return key.lower() == "dependson" or bool(names_near("dependson", [key.lower()]))
 
 
-def _dependency_problems(entry: Json, field: Field, final: bool, flux: FluxSetup) -> Iterator[_Problem]:
-    unknown = [key for key in entry if key not in _DEPENDENCY_FIELDS]
+def _dependency_problems(
+    entry: Json, field: Field, manifest: Manifest, flux: FluxSetup
+) -> Iterator[_Problem]:
+    typed = flux.typed_entries.get(manifest.kind)
+    known = (*sorted(TYPED_FIELDS), *_DEPENDENCY_FIELDS) if typed else _DEPENDENCY_FIELDS
+    unknown = [key for key in entry if key not in known]
     if "name" not in entry and (meant := names_near("name", unknown)):
         yield (*field, "name"), f"is missing, and {quote(meant[0])} is not a field. Correct that key"
         return
     for key in unknown:
-        near = names_near(key, _DEPENDENCY_FIELDS)
-        fix = f"Did you mean {near[0]}?" if near else "An entry has name, namespace and readyExpr"
+        near = names_near(key, known)
+        fix = f"Did you mean {near[0]}?" if near else f"An entry has {', '.join(known[:-1])} and {known[-1]}"
+        if typed is None and key in TYPED_FIELDS:
+            fix = (
+                "An entry has name, namespace and readyExpr. If your Flux has more, add --cluster or its CRDs"
+            )
         yield (*field, key), f"is not a field of Flux's CRD. {odd_space_in(key).capitalize() or fix}"
     if "readyExpr" in entry and not flux.at_least(READY_EXPR_SINCE):
         yield (*field, "readyExpr"), "needs Flux 2.7. Remove it, or upgrade Flux"
-    if "name" in entry or not unknown:
-        yield from _name_problems(entry, field, final)
+    if typed:
+        yield from _typed_problems(entry, field, manifest.kind)
+    # Another kind may have other rules for its names.
+    is_foreign = typed and isinstance(entry.get("name"), str) and not names_own_kind(manifest.kind, entry)
+    if ("name" in entry or not unknown) and not is_foreign:
+        yield from _name_problems(entry, field, manifest.final)
+
+
+def _typed_problems(entry: Json, field: Field, kind: Kind) -> Iterator[_Problem]:
+    if not isinstance(entry.get("ready"), bool | None) and not _is_variable(entry["ready"]):
+        yield (*field, "ready"), "must be true or false, with no quotes"
+    for key in ("apiVersion", "kind"):
+        if not isinstance(entry.get(key), str | None):
+            yield (*field, key), f"must be text. {_QUOTE_IT}"
+    if not (entry.get("apiVersion") or names_own_kind(kind, entry)):
+        yield (*field, "apiVersion"), "is missing, and another kind has no default. Add it"
 
 
 def _name_problems(

@@ -34,6 +34,7 @@ def read_loose(file: SourceFile, content: str, cluster: Cluster, *, named: bool)
     items = list(read_documents(content, file.name))
     if _is_template(file, content, items):
         return Skip.TEMPLATE
+    cluster.flux.learn_crds(content)
     used = False
     for item in items:
         if isinstance(item, Broken):

@@ -137,7 +137,8 @@ class DirectCauses:
 
     def _of_requirement(self, goal: Goal, obj: FluxObject, item: Requirement) -> Iterator[DirectCause]:
         target = item.target
-        blamed = f"{target.kind}/{target.ref.removeprefix('/')} " in causes.flux_says(obj)
+        name, said = target.ref.removeprefix("/"), causes.flux_says(obj)
+        blamed = f"{target.kind}/{name} " in said or f"{name}'" in said
         if cause := input_causes.entry_without_namespace(obj, target):
             yield cause
         elif not self._knows(target):

@@ -28,7 +28,10 @@ class KindIndex:
         self.namespaces_with: dict[str, tuple[str, ...]] = {}
         self.owned: dict[Target, dict[str, None]] = {}
         """By owner."""
-        self.with_health_checks = {ref for ref, obj in self.objects.items() if obj.health_checks}
+        self.with_other_needs = {
+            ref for ref, obj in self.objects.items() if obj.health_checks or obj.requirements
+        }
+        """Those that wait for more than their dependencies and their children."""
         for ref, obj in self.objects.items():
             self._index(ref)
             self._change_owners(ref, (), obj.owners)
@@ -48,7 +51,8 @@ class KindIndex:
         if old is None or old.labels != obj.labels:
             self._change_owners(obj.ref, old.owners if old else (), obj.owners)
         self.objects[obj.ref] = obj
-        (self.with_health_checks.add if obj.health_checks else self.with_health_checks.discard)(obj.ref)
+        others = self.with_other_needs
+        (others.add if obj.health_checks or obj.requirements else others.discard)(obj.ref)
         self._link(obj.ref)
 
     def remove(self, ref: str) -> None:
@@ -56,7 +60,7 @@ class KindIndex:
         if old is None:
             return
         self._change_owners(ref, old.owners, ())
-        self.with_health_checks.discard(ref)
+        self.with_other_needs.discard(ref)
         namespace, name = namespace_of(ref), name_of(ref)
         del self.names_in[namespace][name]
         if not self.names_in[namespace]:
@@ -103,16 +107,16 @@ class ClusterIndex(dict[Kind, KindIndex]):
         """The ResourceSetInputProviders, by `namespace/name`, without their exported inputs."""
         self.has_tenant_readers = False
         """Whether findings reach people who may not list these objects, as a replica's do."""
+        self.typed_kinds: set[Kind] = set()
+        """The kinds whose CRD is known to let `dependsOn` name another kind."""
         self.dashboards = DashboardIndex()
         self._by_name = {kind.name: index.objects for kind, index in self.items()}
         self._by_name[RESOURCE_SET.name] = self.resource_sets
 
     @property
     def has_other_needs(self) -> bool:
-        """False if its objects are tied to each other by `dependsOn` alone."""
-        return bool(self.resource_sets) or any(
-            item.owned or item.with_health_checks for item in self.values()
-        )
+        """False if its objects are tied to each other by each kind's own graph alone."""
+        return bool(self.resource_sets) or any(item.owned or item.with_other_needs for item in self.values())
 
     def find(self, target: Target) -> FluxObject | None:
         """A Kustomization, HelmRelease or ResourceSet."""

@@ -1,16 +1,18 @@
 """missing-dependency: `dependsOn` names an object that does not exist."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from webhook.kinds import FLUX_KINDS
+from webhook.kinds import FLUX_KINDS, KINDS_BY_NAME
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import name_of, namespace_of
 from webhook.model.names import Action
+from webhook.model.objects import FluxObject, Requirement
 from webhook.model.rule import Rule
 from webhook.rules.graph.index import ClusterIndex, KindIndex
 from webhook.rules.graph.wrong_kind import wrong_kind
@@ -44,9 +46,33 @@ def missing_dependencies(
         near = None
         if count < _MOST_SUGGESTED:
             near = _near(index, ref, dependency, _namespaces_to_try(cluster, kind, ref, dependency, listed))
-        problem = f"dependsOn names {dependency}, which does not exist, so Flux will wait for it."
-        fix = f"Did you mean {near}?" if near else "Create it, or remove the entry."
+        problem, fix = _words(dependency, near)
         yield Finding.of(MISSING_DEPENDENCY, kind, ref, problem, fix, path=(ref, dependency))
+
+
+def missing_requirements(
+    cluster: ClusterIndex, obj: FluxObject, requirements: Iterable[Requirement]
+) -> Iterator[Finding]:
+    """The same for the entries outside the graph, where they name a Kustomization or a HelmRelease."""
+    absent = (
+        (kind, target)
+        for target in dict.fromkeys(item.target for item in requirements)
+        if (kind := KINDS_BY_NAME.get(target.kind)) and kind in cluster
+        if namespace_of(target.ref) and target != obj.target and target.ref not in cluster[kind]
+    )
+    for count, (kind, target) in enumerate(absent):
+        own, near = obj.ref if kind == obj.kind else "", None
+        if count < _MOST_SUGGESTED:
+            near = _near(cluster[kind], own, target.ref, [namespace_of(obj.ref)])
+        problem, fix = _words(str(target), near)
+        path = (obj.ref, target.ref)
+        found = Finding.of(MISSING_DEPENDENCY, obj.kind, obj.ref, problem, fix, key=str(target), path=path)
+        yield replace(found, dependency_kind=kind)
+
+
+def _words(dependency: str, near: str | None) -> tuple[str, str]:
+    problem = f"dependsOn names {dependency}, which does not exist, so Flux will wait for it."
+    return problem, f"Did you mean {near}?" if near else "Create it, or remove the entry."
 
 
 def _namespaces_to_try(

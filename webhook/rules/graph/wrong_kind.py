@@ -29,4 +29,6 @@ def wrong_kind(index: ClusterIndex, kind: Kind, ref: str, dependency: str) -> Fi
         f"A {kind} can depend only on a {kind}. "
         "Name one, or put the dependency between the Kustomizations that apply these objects."
     )
+    if kind in index.typed_kinds:
+        fix = f"If you mean that one, give the entry its apiVersion and namespace, and kind: {other}."
     return Finding.of(WRONG_KIND, kind, ref, problem, fix, path=(ref, dependency))

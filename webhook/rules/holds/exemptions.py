@@ -9,6 +9,7 @@ from webhook.model.stored.hold import hold_of, mark_of
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.holds.context import HoldContext
 from webhook.rules.waits.summary import DEPENDENCY_NOT_READY, is_failing
+from webhook.rules.waits.waiting import checked_dependencies
 
 
 class _Prerequisite(NamedTuple):
@@ -46,7 +47,9 @@ def needed_to_come_up(cluster: ClusterIndex, may_open: Callable[[FluxObject], bo
         (obj, obj)
         for index in cluster.values()
         for obj in index.objects.values()
-        if (obj.dependencies or obj.waits or obj.health_checks) and not obj.suspended and not has_worked(obj)
+        if (obj.dependencies or obj.requirements or obj.waits or obj.health_checks)
+        and not obj.suspended
+        and not has_worked(obj)
     ]
     reasons: dict[Target, str] = {}
     for obj, first in waiting:  # the list grows meanwhile
@@ -60,7 +63,8 @@ def needed_to_come_up(cluster: ClusterIndex, may_open: Callable[[FluxObject], bo
 def _awaited(obj: FluxObject, cluster: ClusterIndex) -> Iterator[FluxObject]:
     ready = obj.progress.condition("Ready")
     if ready is None or ready.reason == DEPENDENCY_NOT_READY:
-        yield from filter(None, map(cluster[obj.kind].objects.get, obj.dependencies))
+        found = map(cluster.find, checked_dependencies(obj))
+        yield from (other for other in found if other and other.kind in FLUX_KINDS)
     elif ready.status != "True":
         yield from (
             child for child in health_checked(obj, cluster) if not child.progress.says("Ready", "True")
@@ -93,8 +97,9 @@ def _needs_of(obj: FluxObject, context: HoldContext, *, must_be_ready: bool) -> 
     needed = f"{obj.target}, which a change to the policy or to fluxward needs"
     for owner in obj.owners:
         yield _Prerequisite(owner, f"it applies {needed}")
-    dependencies = [Target(obj.kind.name, ref) for ref in obj.dependencies]
-    for target in dependencies + [item.target for item in obj.requirements]:
+    for target in (
+        checked_dependencies(obj) if obj.kind in FLUX_KINDS else [item.target for item in obj.requirements]
+    ):
         yield _Prerequisite(target, f"it is a dependency of {needed}", ready=True)
     for target in filter(None, (obj.source, *(item.target for item in obj.inputs))):
         for applier in context.appliers_of(target):

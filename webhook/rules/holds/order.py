@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from webhook.kinds import FLUX_KINDS
 from webhook.model.names import Mode
-from webhook.model.objects import FluxObject, Target
+from webhook.model.objects import OWNER_LABELS, FluxObject, Target
 from webhook.model.stored.hold import hold_of
 from webhook.rules.graph.dependency_graph import Graph
 from webhook.rules.graph.index import ClusterIndex
@@ -18,7 +18,7 @@ from webhook.rules.holds.context import HoldContext
 from webhook.rules.holds.exemptions import health_checked
 from webhook.rules.holds.runs import is_under_way
 from webhook.rules.waits.summary import DEPENDENCY_NOT_READY
-from webhook.rules.waits.waiting import edge_modes, passes
+from webhook.rules.waits.waiting import checked_dependencies, edge_modes, passes, typed_entries
 
 # helm-controller's words for a source that has yet to be built. For one that has failed it gives the error.
 _SOURCE_IS_COMING = ("has not been reconciled", "does not have an artifact")
@@ -62,8 +62,7 @@ class ReleaseOrder:
         """What a held object that is due to open must wait for."""
         found = self.unfinished_predecessors(obj)
         # A released dependency has a new generation, so from then on Flux itself makes its dependents wait.
-        dependencies = (Target(obj.kind.name, ref) for ref in obj.dependencies)
-        for other in _others((*obj.owners, *dependencies), obj, self._cluster):
+        for other in _others((*obj.owners, *checked_dependencies(obj)), obj, self._cluster):
             if self._is_due(other):
                 found.append(Blocker(other.target))
         for other in held_predecessors(obj, self._cluster):
@@ -146,6 +145,12 @@ class ReleaseOrder:
             # Only Flux's message tells that a ready dependency is a revision behind.
             if f"'{ref}'" in ready.message or (mode and not passes(mode, dependency)):
                 prospects.append(self._prospect(dependency, depth + 1))
+        for item in typed_entries(obj):
+            other = self._cluster.find(item.target)
+            if other is None and item.target.kind in OWNER_LABELS:
+                return _Prospect.STUCK
+            if other and item.ready and not passes(Mode.STRICT, other):
+                prospects.append(self._prospect(other, depth + 1))
         return max(prospects)
 
 
@@ -159,7 +164,7 @@ def cycle_breakers(blockers: Mapping[Target, Iterable[Blocker]], cluster: Cluste
         obj = cluster.find(target)
         ready = obj.progress.condition("Ready") if obj and not obj.suspended else None
         if obj and ready and ready.reason == DEPENDENCY_NOT_READY:
-            waits[target] = [Target(obj.kind.name, ref) for ref in obj.dependencies]
+            waits[target] = checked_dependencies(obj)
         else:
             waits[target] = [blocker.target for blocker in blockers.get(target, ())]
         pending += waits[target]
@@ -194,10 +199,13 @@ def _has_had_its_turn(child: FluxObject, dependency: FluxObject) -> bool:
 
 
 def _strict_dependencies(obj: FluxObject, cluster: ClusterIndex) -> list[FluxObject]:
-    if not obj.dependencies:
+    if not (obj.dependencies or obj.requirements):
         return []
     strict = (ref for ref, mode in edge_modes(obj).items() if mode is Mode.STRICT and ref != obj.ref)
-    return list(filter(None, map(cluster[obj.kind].objects.get, strict)))
+    found = list(filter(None, map(cluster[obj.kind].objects.get, strict)))
+    if obj.requirements:
+        found += _others((item.target for item in typed_entries(obj) if item.ready), obj, cluster)
+    return found
 
 
 def _others(targets: Iterable[Target], obj: FluxObject, cluster: ClusterIndex) -> list[FluxObject]:

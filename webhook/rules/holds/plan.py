@@ -192,6 +192,8 @@ class HoldPlan:
         for index in self._context.cluster.values():
             checks = [obj for obj in index.objects.values() if obj.health_checks or obj.footprint.children]
             refs = {ref: None for obj in checks for ref in index.graph.dependents(obj.ref)}
+            # No graph leads back along an entry of another kind, so each object that has one is looked at.
+            refs |= {ref: None for ref in sorted(index.with_other_needs) if index.objects[ref].requirements}
             yield from filter(None, map(index.objects.get, refs))
 
     def _waiting(

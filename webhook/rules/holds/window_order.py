@@ -36,6 +36,10 @@ def findings(obj: FluxObject, context: Context) -> Iterator[Finding]:
         dependency = index.objects.get(ref)
         if dependency and mode is Mode.STRICT and (cause := restrictions(dependency).beyond(own)):
             yield _about_dependency(obj, obj, dependency, cause)
+    for item in obj.requirements:
+        other = context.cluster.find(item.target) if item.ready else None
+        if other and other.kind in FLUX_KINDS and (cause := restrictions(other).beyond(own)):
+            yield _about_dependency(obj, obj, other, cause)
 
     for owner in filter(None, map(context.cluster.find, obj.owners)):
         has_window = own or window_name(obj, context.cluster, policy)
@@ -64,11 +68,12 @@ def findings(obj: FluxObject, context: Context) -> Iterator[Finding]:
 def _about_dependency(
     obj: FluxObject, dependent: FluxObject, dependency: FluxObject, cause: str, *, advisory: bool = False
 ) -> Finding:
-    in_step = flux_kind(obj.kind).ordered_by_revision and dependent.source == dependency.source
+    same_kind = dependent.kind == dependency.kind
+    name = dependency.ref if same_kind else dependency.target
+    in_step = same_kind and flux_kind(obj.kind).ordered_by_revision and dependent.source == dependency.source
     effect = "after each commit it is not ready until that hold ends" if in_step else "it can upgrade first"
-    problem = f"{dependent.ref} depends on {dependency.ref}, which {cause} can hold, so {effect}."
+    problem = f"{dependent.ref} depends on {name}, which {cause} can hold, so {effect}."
     path = (dependent.ref, dependency.ref)
-    fix = "Give both one window, or use dependency-mode settled."
-    return Finding.of(
-        WINDOW_ORDER, obj.kind, obj.ref, problem, fix, key=" ".join(path), advisory=advisory, path=path
-    )
+    fix = f"Give both one window{', or use dependency-mode settled' if same_kind else ''}."
+    key = f"{dependent.ref} {name}"
+    return Finding.of(WINDOW_ORDER, obj.kind, obj.ref, problem, fix, key=key, advisory=advisory, path=path)

@@ -3,7 +3,13 @@
 from functools import cache
 
 from webhook.kinds import spec_of
-from webhook.kinds.flux import count_waited_on, dependencies_of, dependency_ref, ready_exprs_of
+from webhook.kinds.flux import (
+    count_waited_on,
+    dependencies_of,
+    dependency_ref,
+    ready_exprs_of,
+    without_typed_fields,
+)
 from webhook.kinds.spec import Injection
 from webhook.model import names
 from webhook.model.digests import digest
@@ -53,12 +59,16 @@ def compile_modes(kind: Kind, draft: Draft, modes: dict[str, Mode]) -> None:
     namespace = text(draft.original, "metadata", "namespace")
     compiled, used, own = [], set(), {}
     for entry in listed if isinstance(listed, list) else []:
-        if ref := dependency_ref(kind, namespace, entry):
+        ref = edge = dependency_ref(kind, namespace, entry)
+        if edge is None and isinstance(entry, dict):
+            # An edit that changes an entry's kind, or sets `ready: false`, carries our expression along.
+            ref = dependency_ref(kind, namespace, without_typed_fields(entry))
+        if ref:
             current = entry.get("readyExpr")
             is_ours = isinstance(current, str) and digest(current) in ours and ref not in theirs
             if current not in (None, "") and not is_ours:
                 own[ref] = digest(current) if isinstance(current, str) else ""
-            elif ref in modes:
+            elif edge in modes:
                 entry = entry | {"readyExpr": READY_EXPRS[kind, modes[ref]]}
                 used.add(_our_digest(entry["readyExpr"]))
             elif is_ours:

@@ -41,7 +41,10 @@ def flux_findings(obj: FluxObject, context: Context) -> Iterator[Finding]:
         yield _finding(obj.kind, obj.ref, name, f"annotation {name}: {error}.", fix)
         return
     if stray := [ref for ref in modes.edges if ref not in obj.dependencies]:
-        problem = f"annotation {name} names {quote(stray[0])}, which is not in spec.dependsOn."
+        reason = "is not in spec.dependsOn"
+        if any(item.target.ref == stray[0] for item in obj.requirements):
+            reason = "can have no mode: it is of another kind, or has ready: false"
+        problem = f"annotation {name} names {quote(stray[0])}, which {reason}."
         yield _finding(obj.kind, obj.ref, name, problem, "Correct it or remove it.", advisory=True)
 
 

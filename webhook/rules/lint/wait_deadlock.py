@@ -1,6 +1,6 @@
 """wait-deadlock: objects that wait for each other for ever, by any of the needs in rules/waits/needs.py."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
 from webhook.kinds import FLUX_KINDS, KINDS_BY_NAME, planned_children
@@ -10,12 +10,13 @@ from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import Json, name_of, namespace_of, ref_of
 from webhook.model.names import Action
-from webhook.model.objects import OWNER_LABELS, FluxObject
+from webhook.model.objects import OWNER_LABELS, FluxObject, Target
 from webhook.model.rule import Rule, field_name
 from webhook.rules.graph.index import ClusterIndex, index_of
 from webhook.rules.registry import Context, declare, flux_check, manifest_check
 from webhook.rules.waits.deadlocks import Deadlock, all_deadlocks, deadlocks_through, named
-from webhook.rules.waits.needs import NeedsGraph, RenderedContents
+from webhook.rules.waits.needs import Goal, Need, NeedsGraph, RenderedContents, Via
+from webhook.rules.waits.waiting import edge_modes
 
 WAIT_DEADLOCK = declare(
     Rule(
@@ -35,7 +36,7 @@ _MOST_A_WRITE = 3
 
 @flux_check(WAIT_DEADLOCK)
 def findings(obj: FluxObject, context: Context) -> Iterator[Finding]:
-    if obj.health_checks:
+    if obj.health_checks or obj.requirements:
         yield from entries_without_namespace(obj)
     if context.whole_cluster:
         return
@@ -53,7 +54,6 @@ def resource_set_findings(kind: Kind, raw: Json, context: Context) -> Iterator[F
     stored = context.cluster.resource_sets.get(ref_of(raw)) if context.whole_cluster else None
     obj, searched = stored or read_resource_set(raw), context.whole_cluster or context.in_files
     if not searched:
-        yield from entries_without_namespace(obj)
         yield from findings(obj, context)
     # The search of a whole cluster finds these on the set's objects, once it has any.
     if obj.steps[1:] and not (searched and context.cluster.children(obj.target)):
@@ -77,9 +77,32 @@ def _between_steps(obj: FluxObject, children: list[FluxObject]) -> Iterator[Find
 
 def check(obj: FluxObject, cluster: ClusterIndex, limit: int = _SEARCHED) -> Iterator[Finding]:
     """The deadlocks that this object would be in if it were stored."""
-    if obj.owners or obj.health_checks or obj.steps or cluster.has_other_needs:
+    if obj.owners or obj.health_checks or obj.requirements or obj.steps or cluster.has_other_needs:
         found = deadlocks_through(obj.target, NeedsGraph(cluster, written=obj), limit)
         yield from map(deadlock_finding, islice(found, _MOST_A_WRITE))
+
+
+def dropped_entries(old: FluxObject, new: FluxObject) -> set[Target]:
+    """What a write stops waiting for, or from now on needs only to exist."""
+    return {target for target, _ in _entries(old) - _entries(new)}
+
+
+def undone_by(obj: FluxObject, cluster: ClusterIndex, drops: Callable[[Target, Target], bool]) -> set[str]:
+    """The keys of the object's deadlocks through a typed entry that end once other objects drop entries.
+
+    `drops` says whether an object's entry for another one goes.
+    """
+
+    class Afterwards(NeedsGraph):
+        def needs(self, goal: Goal) -> Iterator[Need]:
+            for need in super().needs(goal):
+                is_others = need.via is Via.DEPENDENCY and goal.target != obj.target
+                if not (is_others and drops(goal.target, need.goal.target)):
+                    yield need
+
+    now = deadlocks_through(obj.target, NeedsGraph(cluster, written=obj), _SEARCHED)
+    later = deadlocks_through(obj.target, Afterwards(cluster, written=obj), _SEARCHED)
+    return {_key(item) for item in now if item.has_typed_entry} - set(map(_key, later))
 
 
 def check_whole(cluster: ClusterIndex, rendered: RenderedContents | None = None) -> Iterator[list[Finding]]:
@@ -105,14 +128,14 @@ def deadlock_finding(deadlock: Deadlock) -> Finding:
         problem,
         deadlock.fix,
         field=first.field,
-        key=f"{first.via} {first.goal.target}",
+        key=_key(deadlock),
         advisory=deadlock.may_be_bootstrapped,
         path=tuple(target.ref for target in (*deadlock.objects, subject)),
     )
 
 
 def entries_without_namespace(obj: FluxObject) -> Iterator[Finding]:
-    """Neither a ResourceSet's `dependsOn` nor a Kustomization's `healthChecks` has a default namespace."""
+    """Only a Kustomization's or a HelmRelease's entry for its own kind has a default namespace."""
     entries = [
         (item.field, item.target)
         for item in obj.requirements
@@ -131,6 +154,17 @@ def entries_without_namespace(obj: FluxObject) -> Iterator[Finding]:
             )
             fix = f"Add namespace: {namespace_of(obj.ref)}, or the one that you mean."
             yield Finding.of(WAIT_DEADLOCK, obj.kind, obj.ref, problem, fix, field=field, key=str(target))
+
+
+def _key(deadlock: Deadlock) -> str:
+    return f"{deadlock.steps[0].via} {deadlock.steps[0].goal.target}"
+
+
+def _entries(obj: FluxObject) -> set[tuple[Target, bool]]:
+    """Each object that it names, and each again with True if that must be ready."""
+    named = [(Target(obj.kind.name, ref), bool(mode)) for ref, mode in edge_modes(obj).items()]
+    named += [(item.target, item.ready) for item in obj.requirements]
+    return {*named, *((target, False) for target, _ in named)}
 
 
 def _asks_to_wait(obj: FluxObject) -> bool:

@@ -51,6 +51,17 @@ class Deadlock:
         return all(_is_plain_dependency(need) for need in self.steps)
 
     @property
+    def has_typed_entry(self) -> bool:
+        """One step is a Kustomization's or a HelmRelease's entry that is outside its kind's graph."""
+        return any(
+            need.via is Via.DEPENDENCY
+            and need.of.target.kind in _FLUX_NAMES
+            and isinstance(need.field[-1], int)
+            for need in self.steps
+            if need.field
+        )
+
+    @property
     def may_be_bootstrapped(self) -> bool:
         """It runs through something that people make by hand beforehand, such as a Secret or a CRD."""
         return any(target.kind not in OWNER_LABELS for target in self.objects)
@@ -159,7 +170,8 @@ def _on_cycles(starts: Iterable[Goal], edges: dict[Goal, list[Need]]) -> Iterato
 
 
 def _is_plain_dependency(need: Need) -> bool:
-    return need.via is Via.DEPENDENCY and need.of.target.kind in _FLUX_NAMES
+    kind = need.of.target.kind
+    return need.via is Via.DEPENDENCY and kind in _FLUX_NAMES and need.goal.target.kind == kind
 
 
 def _innocence(steps: list[Need], at: int) -> int:

@@ -7,7 +7,7 @@ from webhook.kinds import FLUX_KINDS, flux_kind, reconciler_of
 from webhook.kinds.health import ControllerStatus, ObjectHealth
 from webhook.kinds.sources import Config, Source
 from webhook.model.names import Mode
-from webhook.model.objects import FluxObject, Input, Target
+from webhook.model.objects import OWNER_LABELS, FluxObject, Input, Requirement, Target
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.inject.modes import MODE_OF
 from webhook.rules.waits.summary import Wait, is_failing, reported_inputs, summarize
@@ -69,6 +69,26 @@ def dependency_obstacles(obj: FluxObject, context: WaitContext) -> Iterator[Targ
             yield Target(obj.kind.name, ref)
 
 
+def typed_entries(obj: FluxObject) -> tuple[Requirement, ...]:
+    """A Kustomization's or a HelmRelease's entries that name another kind, or have `ready: false`."""
+    return obj.requirements if obj.requirements and obj.kind in FLUX_KINDS else ()
+
+
+def typed_obstacles(obj: FluxObject, context: WaitContext) -> Iterator[Target]:
+    """The same for the typed entries, as far as they name a kind that we watch."""
+    for item in typed_entries(obj):
+        if item.target.kind in OWNER_LABELS and context.sees(item.target):
+            other = context.cluster.find(item.target)
+            if other is None or (item.ready and not passes(Mode.STRICT, other)):
+                yield item.target
+
+
+def checked_dependencies(obj: FluxObject) -> list[Target]:
+    """What a Kustomization or a HelmRelease needs more of than that it exists, whatever its kind."""
+    typed = [item.target for item in typed_entries(obj) if item.ready or item.ready_expr]
+    return [Target(obj.kind.name, ref) for ref in obj.dependencies] + typed
+
+
 def source_obstacle(obj: FluxObject, context: WaitContext) -> Target | None:
     target, source = obj.artifact_source, context.source_of(obj)
     if target is None or not context.sees(target):
@@ -109,6 +129,7 @@ def input_obstacles(obj: FluxObject, context: WaitContext) -> Iterator[Input]:
 def awaited(obj: FluxObject, context: WaitContext) -> Iterator[Target]:
     """Everything whose change could end the object's wait."""
     yield from (Target(obj.kind.name, ref) for ref in obj.dependencies)
+    yield from (item.target for item in typed_entries(obj) if item.target.kind in OWNER_LABELS)
     source = context.source_of(obj)
     yield from filter(None, (obj.source, obj.artifact_source, source.repository if source else None))
     yield from (item.target for item in obj.inputs)

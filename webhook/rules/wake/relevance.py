@@ -7,7 +7,7 @@ from webhook.kinds import FLUX_KINDS
 from webhook.kinds.sources import HELM_CHART
 from webhook.model.names import Mode
 from webhook.model.objects import FluxObject, Target
-from webhook.rules.waits.waiting import WaitContext, edge_modes, passes
+from webhook.rules.waits.waiting import WaitContext, edge_modes, passes, typed_entries
 from webhook.rules.wake.recovery import is_healthy
 from webhook.rules.wake.waking import appearance, is_requested
 
@@ -33,6 +33,7 @@ def expression_inputs(obj: FluxObject) -> Iterator[ExpressionInput]:
     if obj.ready_exprs:
         custom = (ref for ref, mode in edge_modes(obj).items() if mode is None)
         yield from (ExpressionInput(Target(obj.kind.name, ref)) for ref in custom)
+    yield from (ExpressionInput(item.target) for item in typed_entries(obj) if item.ready_expr)
 
 
 def visible_state(awaited: Watched, context: WaitContext) -> object:
@@ -44,7 +45,7 @@ def visible_state(awaited: Watched, context: WaitContext) -> object:
         obj = context.cluster.find(awaited.target)
         return obj and is_healthy(obj)
     if obj := context.cluster.find(awaited):
-        modes = [passes(mode, obj) for mode in Mode] if obj.kind in FLUX_KINDS else []
+        modes = [passes(mode, obj) for mode in (Mode if obj.kind in FLUX_KINDS else [Mode.STRICT])]
         run = (obj.progress.applied, is_requested(obj), awaited in context.retrying)
         return obj.uid, obj.generation, modes, run
     if source := context.sources.get(awaited):

@@ -24,6 +24,7 @@ from webhook.rules.waits.waiting import (
     passes,
     repository_obstacle,
     source_obstacle,
+    typed_obstacles,
     waits_for_repository,
 )
 
@@ -102,6 +103,7 @@ def is_clear_to_run(obj: FluxObject, context: WaitContext) -> bool:
     return not (
         is_requested(obj)
         or any(dependency_obstacles(obj, context))
+        or any(typed_obstacles(obj, context))
         or any(input_obstacles(obj, context))
         or _would_slip_past(obj, context)
     )
@@ -129,22 +131,36 @@ def _dependency_request(obj: FluxObject, context: WaitContext) -> WakeRequest:
     objects, modes = context.cluster[obj.kind].objects, edge_modes(obj)
     custom = [objects[ref] for ref, mode in modes.items() if mode is None]
     ruled = [objects[ref] for ref, mode in modes.items() if mode]
+    strict = [item for item in ruled if modes[item.ref] is names.Mode.STRICT]
+    present, unseen = [], False
+    for entry in obj.requirements:
+        other = context.cluster.find(entry.target)
+        if other is None:  # it is of a kind that we do not watch
+            unseen = True
+        elif entry.ready:
+            ruled.append(other)
+            strict.append(other)
+        elif entry.ready_expr:
+            custom.append(other)
+        else:
+            present.append(other)
     # Strict readiness counts in every mode: Flux's gate AdditiveCELDependencyCheck demands it as well.
     seen = [
         [item.uid, item.generation, item.progress.applied, passes(names.Mode.STRICT, item)] for item in ruled
     ]
+    seen += [[item.uid] for item in present]
     wake = request_for(
         obj, Wait.DEPENDENCY, [context.revision_for(obj), seen, [appearance(item) for item in custom]]
     )
 
     # A dependency that has a run coming will be unready again by the time that Flux looks.
-    unsteady = any(modes[item.ref] is names.Mode.STRICT and is_requested(item) for item in ruled)
+    unsteady = any(map(is_requested, strict))
     if unsteady or any(item.progress.says("Ready", "Unknown") for item in custom):
         wake = wake._replace(grace=_FLUX_GOES_FIRST)
-    if not custom:
+    if not (custom or unseen):
         return wake
     ready = obj.progress.condition("Ready")
-    held_by_a_rule = any(ready and f"'{item.ref}'" in ready.message for item in ruled)
+    held_by_a_rule = any(ready and f"'{item.ref}'" in ready.message for item in (*ruled, *present))
     changed = any(item.version > obj.version for item in (*custom, *ruled))
     return wake._replace(certain=False, follow_up=not (changed or held_by_a_rule))
 
