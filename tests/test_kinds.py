@@ -43,6 +43,7 @@ def test_the_hooks_match_what_a_kind_declares(spec):
     status = hooks["status.fluxward.io"] + hooks["flux-status.fluxward.io"]
     del hooks["probe.fluxward.io"]  # it matches only our own dry run
     del hooks["migration.fluxward.io"]  # it only takes notes
+    del hooks["release.fluxward.io"], hooks["release-guard.fluxward.io"]  # they judge what a record holds
     every = [rule for rules in hooks.values() for rule in rules]
     assert covers(hooks["mutate.fluxward.io"], spec.kind) or not spec.injections
     assert covers(hooks["graph.fluxward.io"], spec.kind) == bool(spec.flux)

@@ -306,6 +306,70 @@ webhooks:
         && !oldObject.status.conditions.exists(c, c.reason == 'UninstallSucceeded'
         || c.type == 'Reconciling' && c.message.matches("^Running '(uninstall|rollback)'"))
 
+  # Takes the graph hook's place for a release that is uninstalled if it fails, and fails open.
+  - name: helm-graph.fluxward.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: fluxward, namespace: fluxward-system, path: /validate}
+    failurePolicy: Ignore
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 10
+    namespaceSelector:
+      matchExpressions:
+      - key: kubernetes.io/metadata.name
+        operator: NotIn
+        values: [fluxward-system]
+    matchConditions:
+    - name: adds-a-dependency
+      expression: >-
+        has(object.spec) && has(object.spec.dependsOn) && size(object.spec.dependsOn) > 0
+        && (oldObject == null || !has(oldObject.spec) || !has(oldObject.spec.dependsOn)
+        ? object.spec.dependsOn.exists(d, (!has(d.ready) || d.ready != false)
+        && (!has(d.kind) || d.kind == '' || d.kind == request.kind.kind)
+        && (!has(d.apiVersion) || d.apiVersion == ''
+        || d.apiVersion.startsWith(request.kind.group + '/')))
+        : object.spec.dependsOn != oldObject.spec.dependsOn
+        && (size(object.spec.dependsOn) > 500 || size(oldObject.spec.dependsOn) > 500
+        || [[object, oldObject].map(o, o.spec.dependsOn.map(d,
+        (!has(d.ready) || d.ready != false)
+        && (!has(d.kind) || d.kind == '' || d.kind == request.kind.kind)
+        && (!has(d.apiVersion) || d.apiVersion == ''
+        || d.apiVersion.startsWith(request.kind.group + '/')),
+        (has(d.namespace) && d.namespace != '' ? d.namespace : request.namespace) + '/' + d.name))]
+        .exists(lists, lists[0].exists(edge, !(edge in lists[1])))))
+    - name: not-bypassed
+      expression: >-
+        !(has(object.metadata.labels) && 'fluxward.io/bypass' in object.metadata.labels
+        && object.metadata.labels['fluxward.io/bypass'] == 'true'
+        && authorizer.group('fluxward.io').resource('fluxwardpolicies').name('default')
+        .check('bypass').allowed())
+
+  # Takes the window hook's place for a release that is uninstalled if it fails, and fails open.
+  - name: helm-window.fluxward.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: fluxward, namespace: fluxward-system, path: /validate/helm-window}
+    failurePolicy: Ignore
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 10
+    namespaceSelector:
+      matchExpressions:
+      - key: kubernetes.io/metadata.name
+        operator: NotIn
+        values: [fluxward-system]
+    matchConditions:
+    - name: labelled
+      expression: >-
+        has(object.metadata.labels) && 'fluxward.io/window' in object.metadata.labels
+        && object.metadata.labels['fluxward.io/window'] != '' && !has(object.metadata.deletionTimestamp)
+    - name: new-label-or-lost-schedule
+      expression: >-
+        oldObject == null || !has(oldObject.metadata.labels)
+        || !('fluxward.io/window' in oldObject.metadata.labels)
+        || oldObject.metadata.labels['fluxward.io/window'] != object.metadata.labels['fluxward.io/window']
+        || [oldObject, object].map(o, has(o.spec) && has(o.spec.schedule)
+        && o.spec.schedule.exists(entry, entry.cron.trim() != '')) == [true, false]
+
   # It matches only what the hold hook should have prevented, and that hook's own changes to a record.
   - name: hold-guard.fluxward.io
     admissionReviewVersions: [v1]
@@ -439,6 +503,46 @@ webhooks:
         && q.name == p.name)
         || has(oldObject.status) && has(oldObject.status.conditions)
         && oldObject.status.conditions.exists(c, c.type == 'Ready' && c.reason == 'DependencyNotReady')))
+
+  # The same, for the upgrade of a release that owns Flux objects and is uninstalled if it fails.
+  - name: release-guard.fluxward.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: fluxward, namespace: fluxward-system, path: /validate/release-guard}
+    failurePolicy: Fail
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 10
+    namespaceSelector:
+      matchExpressions:
+      - key: kubernetes.io/metadata.name
+        operator: NotIn
+        values: [fluxward-system]
+    objectSelector:
+      matchLabels: {owner: helm}
+      matchExpressions:
+      - key: status
+        operator: In
+        values: [pending-upgrade]
+
+  # Denies a Helm install or upgrade before it starts. It sees the secrets of the listed releases.
+  - name: release.fluxward.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: fluxward, namespace: fluxward-system, path: /validate/release}
+    failurePolicy: Ignore
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 10
+    namespaceSelector:
+      matchExpressions:
+      - key: kubernetes.io/metadata.name
+        operator: NotIn
+        values: [fluxward-system]
+    objectSelector:
+      matchLabels: {owner: helm}
+      matchExpressions:
+      - key: status
+        operator: In
+        values: [pending-install, pending-upgrade]
 
   # Matches a suspension of a held object only if the hold hook was skipped, and so has not recorded it.
   - name: suspension.fluxward.io

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import flux_samples
+from tests.support.helm import wait_until_listed
 from tests.support.helpers import events
 from tests.support.recording import assert_recorded
 from webhook.model.kube.raw import entries, text, version_of
@@ -80,6 +81,7 @@ class TestAnUmbrellaChart:
     def test_its_first_upgrade_reverses_an_edge(self, site, umbrella):
         created = site.api.apply(umbrella(BEFORE)).checked()
         site.reaches(created, "InstallSucceeded")
+        wait_until_listed(site.api, f"{site.ns}/umbrella")
         site.apply(umbrella(REVERSED))
         site.until(lambda: self.has_upgraded(site, created))
         assert ready_condition(site.live(created))["reason"] == "UpgradeSucceeded"

@@ -141,7 +141,12 @@ def attempt(state, **spec):
 
 def test_the_recorded_statuses_tell_attempts_actions_and_steps_apart():
     assert len({"", attempt("applying-a-typo").id, attempt("applying-the-next-commit").id}) == 3
-    assert [attempt(state).installs for state in ("first-install", "first-upgrade")] == [True, False]
+    retried = {"remediation": {"retries": 1}}
+    actions = ("first-install", "first-upgrade")
+    assert [attempt(state, install=retried, upgrade=retried).must_not_fail for state in actions] == [
+        True,
+        False,
+    ]
     assert [attempt(state, steps=[{}, {}]).has_later_steps for state in ("first-step", "last-step")] == [
         True,
         False,

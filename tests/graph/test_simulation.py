@@ -3,10 +3,11 @@
 import pytest
 
 from tests.support.simulation.scenario import run_seed, run_seeds
-from webhook.admission import dependencies
+from webhook.admission import dependencies, notes, releases
 from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.cluster.ledger.note_cache import NoteCache
 from webhook.cluster.ledger.reservations import Reservations
+from webhook.rules.graph import commits
 from webhook.rules.graph.commits import merge_notes
 
 RUNS, BATCH = 2_000, 200
@@ -22,6 +23,7 @@ FAULTS = (
     "commits with a flaw",
     "admitted but never stored",
     "raced cycles",
+    "lost notices",
 )
 
 
@@ -31,7 +33,9 @@ FAULTS = (
 def test_no_cycle_is_stored_and_no_valid_commit_is_wedged(first):
     counts, failures = run_seeds(range(first, first + BATCH))
     assert failures == [], REPLAY
-    assert [name for name in (*FAULTS, "writes excused", "ledger conflicts") if not counts[name]] == []
+    assert [
+        name for name in (*FAULTS, "writes excused", "records denied", "ledger conflicts") if not counts[name]
+    ] == []
     assert counts["valid commits"] > 0.9 * BATCH
 
 
@@ -66,3 +70,15 @@ class TestAFaultThatIsPutBack:
     def test_a_denial_does_not_end_the_attempt(self, monkeypatch):
         monkeypatch.setattr(DryRunStore, "refuse", lambda *_: None)
         assert first_failure() == "wedged"
+
+    def test_a_release_record_is_not_judged(self, monkeypatch):
+        monkeypatch.setattr(releases, "release_violation", lambda *_: None)
+        assert first_failure() == "cyclic record"
+
+    def test_a_release_record_leaves_no_notes(self, monkeypatch):
+        monkeypatch.setattr(notes, "notice_among", lambda *_: None)
+        assert first_failure() == "wedged"
+
+    def test_a_denial_may_uninstall_a_release(self, monkeypatch):
+        monkeypatch.setattr(commits, "must_not_fail", lambda _: False)
+        assert first_failure() == "uninstalled"

@@ -9,17 +9,14 @@ import pytest
 from tests.races.faults import routed
 from tests.support.direct import Direct, review
 from tests.support.helpers import (
-    PASS_PATIENCE,
     assert_denied,
-    events,
-    eventually,
     flux,
     owned_by,
     reconcile,
     warned,
 )
 from tests.support.recordings import recorded
-from webhook.sandbox.samples import helm_release, kustomization
+from webhook.sandbox.samples import kustomization
 
 KUSTOMIZE = "kustomize-controller"
 FLUX_USER = f"system:serviceaccount:flux-system:{KUSTOMIZE}"
@@ -143,37 +140,6 @@ def test_the_policy_says_who_is_an_applier(api, ns, policy):
 def test_a_reversal_across_two_owners_is_told_to_take_two_commits(api, ns):
     assert reconcile(flux(api), commit(ns, {"b": ["a"]}, owner="other")) is None
     assert_denied(reconcile(flux(api), commit(ns, {"a": ["b"]})), "split it into two commits")
-
-
-class TestHelmUpgrades:
-    @pytest.fixture
-    def upgrade(self, api, ns):
-        def write(name, *below, release="chart"):
-            labels = owned_by(f"{ns}/{release}", "helm.toolkit.fluxcd.io")
-            obj = helm_release(f"{ns}/{name}", *below, labels=labels)
-            return flux(api, "helm-controller").apply(obj, manager="helm-controller")
-
-        write("b", "a").checked()
-        return write
-
-    def test_a_cycle_through_the_releases_older_edge_is_admitted_with_a_warning_and_an_event(
-        self, api, ns, upgrade
-    ):
-        assert warned(upgrade("a", "b"), "cycle")
-        upgrade("b").checked()
-        assert "Helm upgrade" in eventually(lambda: events(api, ns, "Cycle"), PASS_PATIENCE)[0]["message"]
-
-    def test_the_policy_can_enforce(self, upgrade, policy):
-        policy(graph={"helmUpgrades": "enforce"})
-        assert_denied(upgrade("a", "b"), "cycle")
-
-    def test_another_releases_edge_is_no_excuse(self, upgrade):
-        assert_denied(upgrade("a", "b", release="other"), "cycle")
-
-    def test_a_first_install_has_no_older_edges(self, api, ns, upgrade):
-        release = api.apply(helm_release(f"{ns}/chart")).checked()
-        api.patch(release, {"status": recorded("owners/first-install")}, subresource="status").checked()
-        assert_denied(upgrade("a", "b"), "cycle")
 
 
 class TestWhatCouldLeaveACycle:

@@ -15,10 +15,9 @@ from tests.support.release import unpack_release
 from webhook.sandbox import samples
 from webhook.sandbox.samples import kustomization
 
-KUSTOMIZE, HELM, OPERATOR = "kustomize-controller", "helm-controller", "flux-operator"
+KUSTOMIZE, OPERATOR = "kustomize-controller", "flux-operator"
 GROUPS = {
     KUSTOMIZE: "kustomize.toolkit.fluxcd.io",
-    HELM: "helm.toolkit.fluxcd.io",
     OPERATOR: "resourceset.fluxcd.controlplane.io",
 }
 BEFORE, REVERSED = {"a": [], "b": ["a"]}, {"a": ["b"], "b": []}
@@ -126,22 +125,6 @@ def test_a_hub_that_is_no_applier_is_told_what_would_cure_the_denial(api, parent
     assert reconcile(api, parent.objects(BEFORE)) is None
     denial = reconcile(api, parent.objects(REVERSED))
     assert_denied(denial, 'add "admin" to graph.appliers', "split it into two commits")
-
-
-class TestAnUmbrellaChart:
-    @pytest.fixture
-    def release(self, api, ns):
-        release = Owner(api, ns, samples.helm_release(f"{ns}/owner"), HELM)
-        release.shows("first-install")
-        release.write("b", "a").checked()
-        return release
-
-    def test_its_first_upgrade_may_reverse_an_edge(self, release):
-        release.shows("first-upgrade")
-        assert warned(release.write("a", "b"), "cycle")
-
-    def test_its_first_install_may_not(self, release):
-        assert_denied(release.write("a", "b"), "dependency cycle")
 
 
 class TestAResourceSetWithSteps:

@@ -4,7 +4,9 @@ import time
 
 import pytest
 
+from tests.support import recordings
 from tests.support.helpers import annotations, assert_denied, flux, owned_by, reconcile
+from tests.support.incidents import fluxward
 from tests.support.recordings import recorded
 from tests.waits.stage import Stage
 from tests.waits.states import fetched, repository
@@ -132,3 +134,20 @@ def test_nor_is_one_that_the_policys_kustomization_depends_on(stage, api, ns, po
     stage.layer("policy", "middle")
     policy(labels=owned_by(f"{ns}/policy"))
     assert reconcile(flux(api), [layer(ns, "app", labels=LABEL)]) is None
+
+
+def test_why_names_the_denial_of_a_release_record_and_a_new_policy_wakes_the_release(
+    sandbox, stage, ns, policy
+):
+    chart = {"interval": "1h", "url": "oci://charts.invalid/a"}
+    stage.put(
+        samples.sample("source.toolkit.fluxcd.io/v1", "OCIRepository", f"{ns}/chart", spec=chart), fetched()
+    )
+    [denied] = recorded("upgrades/denied", {recordings.NAMESPACE: ns})["conditions"]
+    denied |= {"observedGeneration": 1, "lastTransitionTime": format_time(time.time())}
+    release = stage.put(samples.helm_release(f"{ns}/umbrella"), {"conditions": [denied]})
+    _, printed = fluxward(sandbox, "why", "hr/umbrella", "-n", ns)
+    assert f"HelmRelease {ns}/umbrella: Denied" in printed
+    assert f"{ns}/x -> {ns}/z -> {ns}/x" in printed
+    policy(graph={"action": "warn"})
+    assert stage.woken(release).reason == "policy"

@@ -111,6 +111,9 @@ class DependencyValidator:
                 evidence.waited = True
             case question.ReadAttempt(applier):
                 evidence.attempt = await notes.current_attempt(self.dry_runs, applier)
+            case question.CollectDryRuns(applier, attempt) if applier.is_helm:
+                evidence.commit = await notes.release_notice(self.dry_runs, applier, kind, attempt)
+                evidence.collected = True
             case question.CollectDryRuns(applier, attempt):
                 answers = await self.dry_runs.gather(applier.scope(kind))
                 evidence.commit = None if answers is None else merge_notes(answers, attempt.id, change.ref)

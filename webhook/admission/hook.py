@@ -14,6 +14,7 @@ from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.cluster.ledger.reservations import Reservations
 from webhook.cluster.ledger.store import Ledger
 from webhook.cluster.policy import PolicySource
+from webhook.cluster.releases import ReleaseLists
 from webhook.cluster.resyncs import Resyncs
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import Json
@@ -67,6 +68,7 @@ class Services:
     dry_runs: DryRunStore
     resyncs: Resyncs
     holds: LiveHolds
+    releases: ReleaseLists
 
 
 class AdmissionHook(ABC):
@@ -89,6 +91,8 @@ class AdmissionHook(ABC):
             ]
         }
     }
+    sees_secrets: ClassVar[bool] = False
+    """The text of its denials is not logged."""
     has_side_effects: ClassVar[bool] = False
     """A real write may cause an Event or another write. A dry run never does."""
     is_first: ClassVar[bool] = False

@@ -8,12 +8,20 @@ from webhook.cluster.client import ApiError
 from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.kinds import APPLIER_KINDS
 from webhook.model.digests import digest
-from webhook.model.kinds import POLICY
+from webhook.model.kinds import POLICY, Kind
 from webhook.model.kube.raw import Json, integer, ref_of, text
 from webhook.model.names import POLICY_NAME
 from webhook.model.objects import Target
 from webhook.model.stored.ledger import Note
-from webhook.rules.graph.commits import Applier, Attempt, Commit, merge_notes, note_of, read_attempt
+from webhook.rules.graph.commits import (
+    Applier,
+    Attempt,
+    Commit,
+    merge_notes,
+    note_of,
+    notice_among,
+    read_attempt,
+)
 from webhook.rules.graph.edges import Change, change_of
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.schedule.window import window_of
@@ -110,6 +118,12 @@ async def policy_dry_runs(store: DryRunStore, applier: Applier, attempt: Attempt
     """What the applier's dry runs say about the policy, or None if some of them may be missing."""
     answers = await store.gather(applier.scope(POLICY))
     return None if answers is None else merge_notes(answers, attempt.id)
+
+
+async def release_notice(store: DryRunStore, applier: Applier, kind: Kind, attempt: Attempt) -> Commit | None:
+    """What the record of the running Helm action says, or None if no replica has that."""
+    answers = await store.gather(applier.notice_scope(kind, attempt), partly=True) if attempt.id else None
+    return notice_among(answers or [], attempt.id)
 
 
 def _announcing(write: Write) -> Applier | None:

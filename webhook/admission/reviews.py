@@ -8,15 +8,20 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from webhook.admission.hook import CREATE_OR_UPDATE, AdmissionHook, FailurePolicy
+from webhook.admission.releases import endangered_release
 from webhook.admission.write import CannotJudge, Ruling, Verdict, Write
 from webhook.cluster.events import Events
 from webhook.cluster.policy import PolicySource
 from webhook.kinds import KINDS_BY_NAME
+from webhook.kinds.helmrelease import HELM_RELEASE
+from webhook.model.failure_messages import CANNOT_JUDGE
 from webhook.model.findings import Finding, plain, shorten
 from webhook.model.kube.raw import annotations_of, labels_of, mapping, ref_of, text
 from webhook.model.kube.review import AdmissionRequest, AdmissionResponse, Denial
 from webhook.model.names import IGNORE, Action
 from webhook.rules.explain.notices import WRITE_DENIED
+from webhook.rules.graph.advice import SPARED
+from webhook.rules.graph.decision import spared
 from webhook.server import metrics
 
 log = logging.getLogger(__name__)
@@ -25,6 +30,7 @@ log = logging.getLogger(__name__)
 _MOST_WARNINGS = 15
 # Flux copies a denial into a condition, whose message may have 32,768 characters.
 _DENIAL_LIMIT = 20_000
+_NOT_JUDGED = "WriteNotJudged"
 _DECISIONS = {Action.ENFORCE: "denied", Action.WARN: "warned", Action.AUDIT: "audited"}
 
 
@@ -45,7 +51,7 @@ class RouteReviewer:
         self.shortest_timeout = min(hook.timeout for hook in self.hooks)
         self._hooks = {
             (kind.group, kind.name, match.subresource): (kind, hook)
-            for hook in self.hooks
+            for hook in reversed(self.hooks)  # of two hooks for one kind, the first answers for both
             for match in hook.matches
             for kind in match.kinds
         }
@@ -61,23 +67,38 @@ class RouteReviewer:
         settings = policy.settings(text(obj, "metadata", "namespace"), labels_of(obj))
         write = Write(request, kind, obj, request.old_object, policy, settings, timeout, self.policies)
         try:
-            return self._respond(write, await hook.review(write))
+            verdict = await hook.review(write)
+            denies = any(ruling.action is Action.ENFORCE for ruling in verdict.rulings)
+            if denies and await endangered_release(hook.services, write):
+                verdict.rulings = spared(verdict.rulings)
+            return self._respond(hook, write, verdict)
         except CannotJudge as error:
             self.could_not_judge_at = time.time()
-            return _ask_to_retry(write, str(error))
+            return await self._ask_to_retry(hook, write, str(error))
         except Exception:
             metrics.ERRORS.labels(self.path.split("/")[1]).inc()
             log.exception("a rule failed", extra={"fields": _fields(write) | {"hook": hook.name}})
-            return self._after_crash(hook, write)
+            return await self._after_crash(hook, write)
 
-    def _after_crash(self, hook: AdmissionHook, write: Write) -> AdmissionResponse:
+    async def _after_crash(self, hook: AdmissionHook, write: Write) -> AdmissionResponse:
         """Do what the API server would do if the hook were down, but deny with 403 instead of its 500."""
         failure_policy = self.registered_failure_policy(hook.name) or hook.failure_policy
         if failure_policy == FailurePolicy.FAIL and hook.is_enforcing(write):
-            return _ask_to_retry(write, "it ran into a bug, which its log shows")
+            return await self._ask_to_retry(hook, write, "it ran into a bug, which its log shows")
         return AdmissionResponse(uid=write.request.uid, allowed=True)
 
-    def _respond(self, write: Write, verdict: Verdict) -> AdmissionResponse:
+    async def _ask_to_retry(self, hook: AdmissionHook, write: Write, reason: str) -> AdmissionResponse:
+        subject, dry_run = f"{write.kind} {ref_of(write.object)}", str(write.dry_run).lower()
+        if release := await endangered_release(hook.services, write):
+            metrics.DECISIONS.labels("cannot-judge", "excused", dry_run).inc()
+            log.info("excused", extra={"fields": _fields(write) | {"rule": "cannot-judge"}})
+            message = f"{subject}: fluxward could not judge this write: {reason}. {SPARED}"
+            self.events.announce(HELM_RELEASE, release, "", _NOT_JUDGED, message, warning=True)
+            return AdmissionResponse(uid=write.request.uid, allowed=True)
+        metrics.DECISIONS.labels("cannot-judge", "denied", dry_run).inc()
+        return _deny(hook, write, "cannot-judge", f"{subject}: {CANNOT_JUDGE}: {reason}. Please retry.")
+
+    def _respond(self, hook: AdmissionHook, write: Write, verdict: Verdict) -> AdmissionResponse:
         if verdict.refusal:
             return AdmissionResponse(
                 uid=write.request.uid, allowed=False, status=Denial(message=verdict.refusal)
@@ -88,7 +109,7 @@ class RouteReviewer:
             _count(write, ruling)
         if denials := [ruling.finding for ruling in rulings if ruling.action is Action.ENFORCE]:
             message = " ".join(finding.message for finding in denials[:_MOST_WARNINGS])
-            response = _deny(write, denials[0].rule, message)
+            response = _deny(hook, write, denials[0].rule, message)
             self._report_denial(write, denials[0])
         elif verdict.patch:
             response.patch = base64.b64encode(json.dumps(verdict.patch).encode()).decode()
@@ -138,17 +159,10 @@ def _is_ignored(write: Write, ruling: Ruling) -> bool:
     return IGNORE in annotations and write.settings.action(ruling.finding, annotations) is Action.OFF
 
 
-def _ask_to_retry(write: Write, reason: str) -> AdmissionResponse:
-    metrics.DECISIONS.labels("cannot-judge", "denied", str(write.dry_run).lower()).inc()
-    message = (
-        f"{write.kind} {ref_of(write.object)}: fluxward cannot judge this write now: {reason}. Please retry."
-    )
-    return _deny(write, "cannot-judge", message)
-
-
-def _deny(write: Write, rule: str, message: str) -> AdmissionResponse:
+def _deny(hook: AdmissionHook, write: Write, rule: str, message: str) -> AdmissionResponse:
     message = plain(shorten(message, _DENIAL_LIMIT))
-    log.info("denied", extra={"fields": _fields(write) | {"rule": rule, "reason": shorten(message, 2000)}})
+    reason = {} if hook.sees_secrets else {"reason": shorten(message, 2000)}
+    log.info("denied", extra={"fields": _fields(write) | {"rule": rule, **reason}})
     return AdmissionResponse(uid=write.request.uid, allowed=False, status=Denial(message=message))
 
 

@@ -1,4 +1,5 @@
-"""The parts of our webhook configurations that the manifests leave to us: the CA bundle and some rules.
+"""The parts of our webhook configurations that the manifests leave to us: the CA bundle, some rules, and
+the lists of Helm releases.
 
 A hook that fails closed ships with no rules, so it matches nothing until a replica arms it, and a
 replica does that only after the API server has reached one. Otherwise a new cluster could never create the
@@ -8,7 +9,7 @@ CNI or cert-manager that our pods wait for, and a firewall would turn the instal
 import base64
 import logging
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from webhook.cluster.client import STRATEGIC_PATCH, ApiError, Client
@@ -23,6 +24,7 @@ from webhook.model.stored.break_glass import is_switched_off
 log = logging.getLogger(__name__)
 
 CONFIGURATION_NAME = "fluxward"
+LISTED = "listed-helm-releases"
 
 # A CA also leaves a bundle with time, and nothing signals that.
 _LOOK_EVERY = 0.2
@@ -38,7 +40,8 @@ class Registration:
     """Puts those parts back whenever they differ.
 
     `ca_bundle` maps a hook's name and stored bundle to the wanted one. `rules` gives None for no change.
-    `may_arm` is asked with a hook's name, just before that hook gets its rules.
+    `may_arm` is asked with a hook's name, just before that hook gets its rules. `listed` gives some hooks
+    one more match condition, or with an empty one takes it away.
     """
 
     def __init__(
@@ -47,10 +50,12 @@ class Registration:
         ca_bundle: Callable[[str, bytes], bytes],
         rules: Callable[[], dict[str, list[Json]] | None],
         may_arm: Callable[[str], bool],
+        listed: Callable[[], dict[str, str]],
     ) -> None:
         self.changed = Signal()
         self.on_change: list[Callable[[], None]] = [self.changed.fire]
         self._client, self._ca_bundle, self._rules, self._may_arm = client, ca_bundle, rules, may_arm
+        self._listed = listed
         self._stored: dict[Kind, Json] = {}
         self.watches = [self._watch(kind) for kind in (MUTATING_HOOKS, VALIDATING_HOOKS)]
 
@@ -99,6 +104,9 @@ class Registration:
     def _hooks(self) -> list[Json]:
         return [hook for stored in self._stored.values() for hook in entries(stored, "webhooks")]
 
+    def has_hooks(self, names: Iterable[str]) -> bool:
+        return {hook["name"] for hook in self._hooks()}.issuperset(names)
+
     def is_active(self, name: str) -> bool:
         return any(
             hook["name"] == name and hook.get("rules") and _bundle_of(hook) and not is_switched_off(hook)
@@ -122,6 +130,7 @@ class Registration:
 
     async def _reconcile(self, kind: Kind, stored: Json) -> None:
         rules, hooks = self._rules() or {}, []
+        listed = self._listed()
         for hook in entries(stored, "webhooks"):
             change: Json = {"name": hook["name"]}
             bundle = self._ca_bundle(hook["name"], _bundle_of(hook))
@@ -132,6 +141,10 @@ class Registration:
             differs = bundle and wanted is not None and hook.get("rules", []) != wanted
             if differs and (not wanted or self._may_arm(hook["name"])):
                 change["rules"] = wanted
+            # The list of conditions is merged by name, so Flux and Helm leave this one alone.
+            if bundle and (expression := listed.get(hook["name"], _listed_in(hook))) != _listed_in(hook):
+                condition = {"expression": expression} if expression else {"$patch": "delete"}
+                change["matchConditions"] = [{"name": LISTED, **condition}]
             hooks.append(change)
         if all(len(change) == 1 for change in hooks):
             return
@@ -145,6 +158,11 @@ class Registration:
         except ApiError as error:
             if error.status not in (404, 409):
                 raise
+
+
+def _listed_in(hook: Json) -> str:
+    conditions = entries(hook, "matchConditions")
+    return next((text(item, "expression") for item in conditions if item.get("name") == LISTED), "")
 
 
 def _bundle_of(hook: Json) -> bytes:

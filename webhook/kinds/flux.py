@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from webhook.model.flux_status import read_flux_status, read_footprint
+from webhook.model.helm import read_release
 from webhook.model.kinds import SECRET, Kind
 from webhook.model.kube.duration import parse_duration, parse_time
 from webhook.model.kube.raw import (
@@ -102,6 +103,7 @@ def read_object(kind: Kind, obj: Json) -> FluxObject:
         remote=not local,
         suspended_since=suspended_since(obj),
         custom_health=tuple([text(entry, "kind") for entry in entries(spec, "healthCheckExprs")]),
+        release=read_release(obj) if local and kind.name == "HelmRelease" else None,
     )
 
 

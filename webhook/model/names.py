@@ -25,6 +25,11 @@ PROBE_ANSWER = "fluxward answered the probe, and denies it on purpose"
 
 # The hooks that other code must know by name. admission/hooks/ has them all.
 GRAPH_HOOK = "graph.fluxward.io"
+WINDOW_HOOK = "window.fluxward.io"
+RELEASE_HOOK = "release.fluxward.io"
+RELEASE_GUARD_HOOK = "release-guard.fluxward.io"
+HELM_GRAPH_HOOK = "helm-graph.fluxward.io"
+HELM_WINDOW_HOOK = "helm-window.fluxward.io"
 PROBE_HOOK = "probe.fluxward.io"
 HOLD_HOOK = "hold.fluxward.io"
 HOLD_GUARD_HOOK = "hold-guard.fluxward.io"

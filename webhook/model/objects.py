@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from webhook.model.flux_status import NO_FOOTPRINT, FluxStatus, Footprint
+from webhook.model.helm import Release
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import (
     Json,
@@ -111,6 +112,17 @@ class FluxObject:
     created: float | None = None
     reconciled: float | None = None
     """When its controller last changed its status, by the API server's clock."""
+    release: Release | None = None
+    """Only a HelmRelease that deploys to this cluster has one."""
+
+    @property
+    def may_be_uninstalled(self) -> bool:
+        """Whether helm-controller would uninstall it if its next install or upgrade failed."""
+        release = self.release
+        return release is not None and (
+            release.failed_upgrade_uninstalls
+            or (release.failed_install_uninstalls and not self.progress.released)
+        )
 
     def owner(self, kind: str) -> str | None:
         return owner_of(self.labels, kind)

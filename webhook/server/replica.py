@@ -32,6 +32,7 @@ from webhook.cluster.ledger.store import Ledger
 from webhook.cluster.peers import Peers
 from webhook.cluster.policy import PolicySource
 from webhook.cluster.reachability import NO_ANSWER, Reachability, probe
+from webhook.cluster.releases import ReleaseLists
 from webhook.cluster.resyncs import Resyncs
 from webhook.cluster.tasks import keep_running
 from webhook.controllers.base import Parts
@@ -104,7 +105,9 @@ class Replica:
             ca_bundle=self._certificates.ca_bundle,
             rules=self._wanted_rules,
             may_arm=self._may_arm,
+            listed=lambda: self._releases.conditions,
         )
+        self._releases: ReleaseLists = ReleaseLists(self._cache, self._policies, self._registration)
         self._registration.on_change.append(self._notice_glass)
         self._holds = LiveHolds(
             client, self._cache, self._policies, self._registration, options.watch_secrets
@@ -121,6 +124,7 @@ class Replica:
             self._dry_runs,
             self._resyncs,
             self._holds,
+            self._releases,
         )
         self._hooks = {hook.name: hook(services) for hook in all_hooks()}
         for name in (name for name, hook in self._hooks.items() if hook.is_essential):
@@ -221,7 +225,7 @@ class Replica:
             _run_all({"reachability": self._reachability.run, "controllers": everyones})
         )
         try:
-            await self._election.run(leaders)
+            await self._election.run(partial(_run_all, {"releases": self._releases.run, "leader": leaders}))
         finally:
             running.cancel()
 

@@ -14,5 +14,6 @@ patches:
         - {name: hold-guard.fluxward.io, failurePolicy: Ignore}
         - {name: probe.fluxward.io, failurePolicy: Ignore}
         - {name: provider-guard.fluxward.io, failurePolicy: Ignore}
+        - {name: release-guard.fluxward.io, failurePolicy: Ignore}
         - {name: suspension.fluxward.io, failurePolicy: Ignore}
         - {name: window.fluxward.io, failurePolicy: Ignore}

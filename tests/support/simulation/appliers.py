@@ -7,6 +7,7 @@ what the commit really holds, which the replicas have to work out from their not
 import asyncio
 from functools import partial
 
+from tests.support.helm import UNINSTALLS
 from tests.support.simulation.cluster import NAMESPACE, Writer
 from tests.support.simulation.oracle import on_a_cycle
 from webhook.kinds.helmrelease import HELM_RELEASE
@@ -21,6 +22,8 @@ class KustomizeController:
 
     manager, owner_kind = "kustomize-controller", KUSTOMIZATION
     has_depth_promise = True
+    reconciles = 3
+    """How many a valid commit may take."""
 
     def __init__(self, cluster, prunes):
         self.cluster, self.prunes = cluster, prunes
@@ -45,11 +48,18 @@ class KustomizeController:
         self._report("Progressing", "Reconciliation in progress")
         landed = await self._apply(commit, flaw)
         if landed and self.prunes:
-            for name in self.owned():
-                if name not in commit:
-                    self.cluster.delete(name)
+            self._prune(commit)
         self._report("ProgressingWithRetry", "")
         return landed
+
+    def leaving(self):
+        """The objects that a valid commit may count on being deleted."""
+        return self.owned() if self.prunes else []
+
+    def _prune(self, commit):
+        for name in self.owned():
+            if name not in commit:
+                self.cluster.delete(name)
 
     async def _apply(self, commit, flaw):
         cluster, pending = self.cluster, {}
@@ -110,12 +120,13 @@ class KustomizeController:
     def _completed(self, added):
         self.cluster.oracle.completed(added)
 
-    def _report(self, reason, message, **spec):
+    def _report(self, reason, message, status=(), **spec):
         condition = {"type": "Reconciling", "status": "True", "reason": reason, "message": message}
         owner = {
             "metadata": {"namespace": NAMESPACE, "name": "owner", "uid": "owner", "generation": 1},
             "spec": {"prune": self.prunes, **spec},
-            "status": {"conditions": [condition], "history": [{"totalReconciliations": self._attempts}]},
+            "status": {"conditions": [condition], "history": [{"totalReconciliations": self._attempts}]}
+            | dict(status),
         }
         self.cluster.storage.put(self.owner_kind, owner)
 
@@ -172,23 +183,75 @@ class FluxOperatorSteps(KustomizeController):
 
 
 class HelmController(KustomizeController):
-    """Upgrades a release: no dry runs, and the writes all at once."""
+    """Upgrades a release: its record, then the writes with no dry runs, and last the deletions."""
 
     manager, owner_kind = "helm-controller", HELM_RELEASE
-    has_depth_promise = False
+    reconciles = 1
+
+    def __init__(self, cluster, prunes):
+        super().__init__(cluster, prunes=True)
+        self.uninstalls = cluster.rng.random() < 0.3
+        self._deployed = None
+        """The names in the last manifest that was deployed."""
+        self._failed, self._added = False, []
+
+    def leaving(self):
+        """After a failed upgrade nothing shows which of the release's objects Helm will delete."""
+        return [] if self._failed else super().leaving()
+
+    def _prune(self, commit):
+        for name in self._deployed:
+            if name not in commit and name in self.owned():
+                self.cluster.delete(name)
+        self._deployed, self._failed = list(commit), False
+        self._completed(self._added)
+
+    def _report(self, reason, message):
+        if self._deployed is None:
+            self._deployed = self.owned()
+        entries = [
+            {"id": f"{NAMESPACE}_{name}_{KUSTOMIZATION.group}_Kustomization"} for name in self._deployed
+        ]
+        status = {
+            "history": [{"status": "failed" if self._failed else "deployed", "version": self._attempts}],
+            "inventory": {"entries": entries},
+        }
+        super()._report(reason, message, status, upgrade=UNINSTALLS if self.uninstalls else {})
 
     async def _apply(self, commit, flaw):
+        cluster, oracle = self.cluster, self.cluster.oracle
         self._report("Progressing", "Running 'upgrade' action with timeout of 5m0s")
-        older = [name for name in self.owned() if self.cluster.oracle.graph[name]]
+        since = oracle.now
+        noticed = await cluster.store_record(self.writer, commit, fails_closed=self.uninstalls)
+        if noticed is False or flaw == "typo":
+            return False
+        gone = [name for name in self._deployed if name not in commit]
+        pending = {name: oracle.adds(name, names) for name, names in commit.items()}
+        self._added = [(name, below) for name in commit for below in pending[name]]
+        if noticed and self._is_cyclic(commit, gone, since):
+            oracle.failures.append(("cyclic record", f"{commit} on {oracle.graph}"))
+        if cluster.unreliable and cluster.rng.random() < 0.15:
+            cluster.flood()
 
-        def may_excuse(name, since):
-            """No cycle is left without the edges of the release's other objects."""
-            graph = self.cluster.oracle.throughout(since)
-            kept = {other: () if other in (*older, *commit) else names for other, names in graph.items()}
-            new = [(name, below) for below in self.cluster.oracle.adds(name, commit[name])]
-            return not on_a_cycle(kept | {name: commit[name]}, new)
+        def may_excuse(since):
+            """Only the record excuses a cycle, unless a denial would uninstall the release."""
+            return self.uninstalls or (noticed and not self._is_cyclic(commit, gone, since))
 
-        writes = (
-            self.cluster.apply(self.writer, name, commit[name], partial(may_excuse, name)) for name in commit
-        )
-        return all(await asyncio.gather(*writes))
+        self._failed = True
+        for name in cluster.rng.sample(list(commit), len(commit)):
+            denials = cluster.tally["denials of Helm's writes"]
+            if not await cluster.apply(self.writer, name, commit[name], may_excuse):
+                if self.uninstalls and cluster.tally["denials of Helm's writes"] > denials:
+                    oracle.failures.append(("uninstalled", f"{commit} on {oracle.graph}"))
+                return False
+        return flaw != "lint"
+
+    def _is_cyclic(self, commit, gone, since):
+        """Whether an edge that it adds lies on a cycle of the graph that it leaves."""
+        oracle = self.cluster.oracle
+        final = oracle.throughout(since) | commit | dict.fromkeys(gone, ())
+        return on_a_cycle(final, [edge for edge in self._added if not oracle.has_had(*edge, since)])
+
+    def _completed(self, added):
+        if not self.uninstalls:
+            super()._completed(added)

@@ -5,6 +5,7 @@ import itertools
 from collections import Counter
 from typing import NamedTuple
 
+from tests.support.helm import HELM
 from tests.support.simulation.oracle import Oracle
 from tests.support.simulation.replica import NOTES_KEPT, REQUEST_TIMEOUT, SimulatedReplica
 from tests.support.simulation.storage import SimulatedConnection, Storage
@@ -15,6 +16,7 @@ from webhook.model.kube.raw import ref_of
 from webhook.model.kube.review import AdmissionRequest
 from webhook.model.names import Action
 from webhook.model.stored.ledger import Note
+from webhook.rules.helm.record import Record
 
 NAMESPACE = "n"
 # Our share of each hook's timeoutSeconds.
@@ -101,6 +103,18 @@ class SimulatedCluster:
             await note_dry_run(replica.dry_runs, self._write(writer.dry_run, obj, old, _MUTATE_TIMEOUT))
         return not adds or await self._review(writer.dry_run, obj, old) is not None
 
+    async def store_record(self, writer, commit, fails_closed):
+        """Whether Helm's record passed, or None if it was stored with no review."""
+        replica = self._route()
+        if replica is None or self._happens(0.2, "lost notices"):
+            return False if fails_closed and replica is None else None
+        objects = [(KUSTOMIZATION, self.build(name, names, writer.labels)) for name, names in commit.items()]
+        secret = {"metadata": {"namespace": NAMESPACE, "labels": {"name": "owner"}}}
+        rulings = await replica.judge(self._write(writer.real, secret, None, _GRAPH_TIMEOUT), Record(objects))
+        self.tally["records denied"] += bool(rulings)
+        self.log("record", *(ruling.finding.message for ruling in rulings or ()))
+        return rulings == []
+
     async def apply(self, writer, name, dependencies, may_excuse=lambda since: False):
         """Whether the writer was told that it is stored. `may_excuse` knows what the commit really holds."""
         loop = asyncio.get_running_loop()
@@ -139,6 +153,7 @@ class SimulatedCluster:
         if rulings is not None and not denials:
             return rulings
         self.tally["denials" if denials else "requests to retry"] += 1
+        self.tally["denials of Helm's writes"] += bool(denials) and request.options["fieldManager"] == HELM
         self.log("dry run" if request.dry_run else "write", "refused", ref_of(obj), *denials)
         return None
 

@@ -51,6 +51,9 @@ class Oracle:
             for name, names in self.graph.items()
         }
 
+    def has_had(self, name, below, since):
+        return any(below in past.get(name, ()) for past in self._history[since:])
+
     def adds(self, name, dependencies):
         return [below for below in dependencies if below not in self.graph.get(name, ())]
 

@@ -3,6 +3,7 @@
 import asyncio
 
 from webhook.admission.dependencies import DependencyValidator
+from webhook.admission.releases import ReleaseValidator
 from webhook.admission.write import CannotJudge
 from webhook.cluster.cache import Cache
 from webhook.cluster.client import ApiError
@@ -39,6 +40,7 @@ class SimulatedReplica:
         reservations = Reservations(connection, self.cache, self.ledger, REQUEST_TIMEOUT)
         self.dry_runs = DryRunStore(self.ledger, identity, NoteCache(most_bytes=NOTES_KEPT * 650))
         self.validator = DependencyValidator(connection, self.cache, self.ledger, reservations, self.dry_runs)
+        self.releases = ReleaseValidator(connection, self.cache, reservations, self.dry_runs, _no_rulings)
         self.has_started = False
         self.alive = True
         loops = (
@@ -54,10 +56,10 @@ class SimulatedReplica:
         self.has_started = self.has_started or (self.cache.synced and self.dry_runs.registered)
         return self.has_started
 
-    async def judge(self, write):
+    async def judge(self, write, record=None):
         """The rulings, or None if the API server got a request to retry, or no answer."""
         try:
-            rulings = await self.validator.judge(write)
+            rulings = await (self.releases.judge(write, record) if record else self.validator.judge(write))
         except CannotJudge:
             return None
         return rulings if self.alive else None
@@ -73,6 +75,10 @@ class SimulatedReplica:
     async def stop(self):
         await self.dry_runs.leave()
         self.crash()
+
+
+async def _no_rulings(write):
+    return []
 
 
 async def _keep_running(loop):

@@ -19,10 +19,9 @@ from webhook.model.stored.policy import GraphPolicy, PolicySpec
 from webhook.rules.policy import Policy
 
 IN_GIT, BY_HAND = "abcde", "pq"
-RECONCILES = 3
 PERSON = Writer.named("person", "kubectl")
 
-_APPLIERS = [KustomizeController] * 7 + [Hub, FluxOperatorSteps, HelmController]
+_APPLIERS = [KustomizeController] * 7 + [Hub, FluxOperatorSteps] + [HelmController] * 2
 
 
 def run_seeds(seeds):
@@ -202,11 +201,11 @@ class Scenario:
         cluster, stored, owned = self.cluster, self.cluster.oracle.graph, self.applier.owned()
         names = [name for name in IN_GIT if name in self.names or self.rng.random() < 0.2]
         others = {name: stored[name] for name in stored if name in BY_HAND}
-        if self.applier.prunes and owned:
-            gone = self.rng.choice(owned)
+        if leaving := self.applier.leaving():
+            gone = self.rng.choice(leaving)
             if self.rng.random() < 0.3 and not any(gone in below for below in others.values()):
                 names.remove(gone)
-        # Helm and later steps announce nothing, so the edges of an object that they adopt must go first.
+        # Later steps announce nothing, so the edges of an object that they adopt must go first.
         adopts = not self.applier.has_depth_promise and any(
             stored.get(name) for name in names if name not in owned
         )
@@ -217,7 +216,7 @@ class Scenario:
         ):
             return
         cluster.tally["valid commits"] += 1
-        for number in range(1, RECONCILES + 1):
+        for number in range(1, self.applier.reconciles + 1):
             if await self.applier.attempt(commit):
                 cluster.tally[f"landed at reconcile {number}"] += 1
                 return

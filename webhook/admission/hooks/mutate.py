@@ -20,7 +20,7 @@ from webhook.cluster.client import ApiError
 from webhook.kinds import FLUX_KINDS, SPECS
 from webhook.kinds.resourceset import RESOURCE_SET
 from webhook.model.findings import Finding
-from webhook.model.kube.raw import is_terminating
+from webhook.model.kube.raw import Json, is_terminating
 from webhook.model.names import Action
 from webhook.rules.checks import check_object
 from webhook.rules.inject.mutation import mutate
@@ -57,8 +57,17 @@ class MutateHook(AdmissionHook):
     async def review(self, write: Write) -> Verdict:
         if write.dry_run and write.kind in FLUX_KINDS:
             await note_dry_run(self.services.dry_runs, write)
+        mutated, rulings = await self.judge(write)
+        if mutated is not write.object:
+            metrics.MUTATIONS.labels(write.kind.name).inc()
+        if any(ruling.deferred for ruling in rulings) and (applier := write.applier):
+            self.services.dry_runs.mark_will_be_denied(applier.scope(write.kind))
+        return Verdict(rulings, patch_between(write.object, mutated))
+
+    async def judge(self, write: Write) -> tuple[Json, list[Ruling]]:
+        """The object as it is to be stored, and what the policy does about its findings."""
         if is_terminating(write.object):
-            return Verdict()
+            return write.object, []
         ready_expr = self.services.cache.has_ready_expr.get(write.kind, True)
         coming = write.kind == RESOURCE_SET and await self._commit_adds_first_window(write)
         mutated, findings = mutate(
@@ -69,8 +78,6 @@ class MutateHook(AdmissionHook):
         if window_of(mutated) != window_of(write.old or {}):
             # The window hook, which fails closed, judges a new label.
             findings = [finding for finding in findings if finding.rule != UNKNOWN_WINDOW.name]
-        if mutated is not write.object:
-            metrics.MUTATIONS.labels(write.kind.name).inc()
         rulings, store, cluster = (
             self._rule(write, findings),
             self.services.dry_runs,
@@ -80,9 +87,7 @@ class MutateHook(AdmissionHook):
             await note_dropped_entries(store, write, mutated)
         if cluster.typed_kinds and rulings:
             rulings = await excuse_reversals(store, write, mutated, cluster, rulings)
-        if any(ruling.deferred for ruling in rulings) and (applier := write.applier):
-            self.services.dry_runs.mark_will_be_denied(applier.scope(write.kind))
-        return Verdict(rulings, patch_between(write.object, mutated))
+        return mutated, rulings
 
     async def _commit_adds_first_window(self, write: Write) -> bool:
         """Flux writes a set, then its new provider, and only then the policy, so the guard cannot wait."""

@@ -11,7 +11,7 @@ from webhook.cluster.client import ApiError
 from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
 from webhook.model.kinds import POLICY
 from webhook.model.kube.raw import dig, ref_of
-from webhook.model.names import Action
+from webhook.model.names import WINDOW_HOOK, Action
 from webhook.model.objects import FluxObject, Target
 from webhook.rules.graph.commits import Applier
 from webhook.rules.inject.mutation import mutate
@@ -24,7 +24,7 @@ from webhook.rules.waits.policy_route import policy_route
 class WindowHook(AdmissionHook):
     """Keeps a provider from escaping its window."""
 
-    name = "window.fluxward.io"
+    name = WINDOW_HOOK
     path = VALIDATE_PATH
     failure_policy = FailurePolicy.FAIL
     timeout = 10

@@ -56,8 +56,8 @@ class DryRunStore:
         history = self._notes.history(scope)
         history.refused = history.asked
 
-    async def gather(self, scope: str) -> list[Notes] | None:
-        """Every replica's notes on a commit, or None if some may be missing."""
+    async def gather(self, scope: str, *, partly: bool = False) -> list[Notes] | None:
+        """Every replica's notes on a commit, or None if some may be missing. With `partly`, what came."""
         key, history = secrets.token_hex(6), self._notes.history(scope)
 
         def ask(draft: LedgerState) -> None:
@@ -73,9 +73,8 @@ class DryRunStore:
                 # A replica that did not answer is taken for dead. If it is alive, it registers again.
                 draft.replicas = [replica for replica in draft.replicas if replica not in silent]
                 draft.notes_lost = history.asked = self.ledger.version
-                return None
             answers = list(asked.answers.values()) if asked else []
-            return answers if are_complete(answers, draft.notes_lost) else None
+            return answers if partly or (not silent and are_complete(answers, draft.notes_lost)) else None
 
         await self.ledger.update(ask)
         await self.ledger.changed.until(lambda: not _unanswered(self.ledger.state, key), _ANSWER_PATIENCE)

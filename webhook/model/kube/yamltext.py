@@ -57,13 +57,18 @@ class _Open:
     """The keys so far, where a repeated one is an error."""
 
 
-def parse_yaml(text: str, *, unique_keys: bool = False) -> list[Any]:
-    """The value of each document. An alias shares its anchor's value. Raises BrokenYaml or OverLimit."""
+def parse_yaml(text: str, *, unique_keys: bool = False, most: tuple[int, int] | None = None) -> list[Any]:
+    """The value of each document. An alias shares its anchor's value. Raises BrokenYaml or OverLimit.
+
+    `most` bounds the values and the letters of all the documents together, with their aliases expanded.
+    """
     top = current = _Open([], None, 0, 0)
     stack: list[_Open] = []
     anchors: dict[str, tuple[Any, int, int]] = {}
     values = letters = aliased_values = aliased_letters = 0
     for event in _events(text):
+        if most and (values > most[0] or letters > most[1]):
+            raise OverLimit(f"it has more than {most[0]:,} values or {most[1]:,} letters")
         kind = type(event)
         try:
             if kind is ScalarEvent:

@@ -134,8 +134,8 @@ class GraphLimits(_PolicySection):
     warn_depth: Depth = 10
     """A path with more objects than this gets a warning."""
     helm_upgrades: ActionField = Action.WARN
-    """The action when a Helm upgrade, or any step of a ResourceSet but the last, closes a cycle through an
-    older edge of the same owner. Neither says beforehand whether it will remove that edge."""
+    """The action when any step of a ResourceSet but the last closes a cycle through an older edge of the same
+    set. With enforce, the record of every Helm release is judged too, and that holds its secrets."""
 
 
 class GraphPolicy(GraphLimits):

@@ -9,7 +9,7 @@ from webhook.rules.graph.index import KindIndex
 from webhook.rules.graph.question import EdgeWrite, Evidence, GraphSnapshot
 
 COMMIT_EXCUSE = "Admitted because the rest of this commit may undo it."
-HELM_EXCUSE = "Admitted because this Helm upgrade may go on to remove one of them."
+SPARED = "Admitted because a denial could leave the Helm release uninstalled or broken."
 STEPS_EXCUSE = "Admitted because a later step of this ResourceSet may remove one of them."
 POLICY_EXCUSE = "Admitted because this commit deletes the FluxwardPolicy."
 
@@ -20,7 +20,7 @@ DELETE_POLICY_FIRST = (
 )
 
 _SPLIT = "split it into two commits: first remove the old entry, then add the new one."
-_NOT_YET_STORED = (
+NOT_YET_STORED = (
     "One of these entries was admitted a moment ago, and is not stored yet. "
     "If that write failed, retry in a minute."
 )
@@ -42,6 +42,10 @@ _ADOPTED = (
 _WILL_BE_DENIED = (
     "The rest of this commit cannot undo it, because the policy denies another object in the commit."
 )
+_NO_NOTICE = (
+    "fluxward has not seen the record of this Helm release. If the release also removes one of these "
+    f"entries, its next attempt will pass. If it does not, {_SPLIT}"
+)
 _TWO_OWNERS = f"If this change reverses a dependency between the objects of two owners, {_SPLIT}"
 _UNANNOUNCED = f"If this change also removes one of these entries, {_SPLIT}"
 
@@ -52,7 +56,7 @@ def for_denial(write: EdgeWrite, snapshot: GraphSnapshot, evidence: Evidence, fi
     if not others:
         return ""  # It depends on itself.
     if snapshot.rests_on_reserved_edge(finding):
-        return _NOT_YET_STORED
+        return NOT_YET_STORED
     if unlisted := write.unlisted_applier:
         return _for_unlisted(unlisted) if _could_undo(unlisted, finding, index) else _TWO_OWNERS
     if applier is None:
@@ -60,7 +64,7 @@ def for_denial(write: EdgeWrite, snapshot: GraphSnapshot, evidence: Evidence, fi
     if not _could_undo(applier, finding, index):
         return _TWO_OWNERS if finding.rule == CYCLE.name else _UNANNOUNCED
     if applier.is_helm:
-        return "" if evidence.attempt and evidence.attempt.installs else _UNANNOUNCED
+        return "" if evidence.commit else _NO_NOTICE
     return _for_commit(evidence, finding, others) or (
         _ADOPTED if runs_through_unowned(finding, index) else ""
     )

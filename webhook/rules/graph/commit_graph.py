@@ -60,14 +60,6 @@ def commit_violation(
     return None
 
 
-def helm_may_reverse(cluster: ClusterIndex, change: Change, applier: Applier, settings: Settings) -> bool:
-    """Whether the write is valid once the release's other stored edges go. Helm makes no dry runs."""
-    index = cluster[change.kind]
-    with index.graph.assuming(_without_stored_edges(index, applier)):
-        finding = violation(index.graph, change, settings.graph.max_depth)
-    return finding is None or settings.action(finding) is not Action.ENFORCE
-
-
 def _without_stored_edges(index: KindIndex, applier: Applier) -> Edges:
     return {
         ref: index.reserved.get(ref, ())

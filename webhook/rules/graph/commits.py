@@ -20,6 +20,7 @@ from webhook.kinds import APPLIER_KINDS, KINDS_BY_NAME, reconciler_of
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.model.digests import digest
 from webhook.model.findings import Finding
+from webhook.model.helm import must_not_fail
 from webhook.model.kinds import POLICY, Kind
 from webhook.model.kube.raw import Json, dig, entries, integer, mapping, namespace_of, text
 from webhook.model.names import POLICY_NAME
@@ -29,8 +30,7 @@ from webhook.model.stored.policy import OWNER_NAMESPACE
 from webhook.rules.graph.edges import Change
 from webhook.rules.graph.index import KindIndex
 
-# Only these messages tell, while they last. helm-controller stores `lastAttemptedReleaseAction` afterwards.
-_RUNNING_HELM_ACTION = re.compile(r"Running '([a-z ]+)' action")
+# Only this message tells, while it lasts.
 _APPLIED_STEP = re.compile(r"Applying step (\d{1,9})/(\d{1,9})")
 
 _POLICY_IN_INVENTORY = f"_{POLICY_NAME}_{POLICY.group}_{POLICY.name}"
@@ -39,8 +39,8 @@ _POLICY_IN_INVENTORY = f"_{POLICY_NAME}_{POLICY.group}_{POLICY.name}"
 class Attempt(NamedTuple):
     id: str = ""
     """Empty if the owner shows no attempt, as when it lives on another cluster."""
-    installs: bool = False
-    """Helm is installing the release, which therefore has no older objects."""
+    must_not_fail: bool = False
+    """A denial would make helm-controller uninstall the release, or stop a rollback or a reinstall."""
     has_later_steps: bool = False
     """A ResourceSet has steps to come. Flux Operator dry-runs a step only after it has written this one."""
     may_prune_policy: bool = False
@@ -65,17 +65,11 @@ def read_attempt(owner: Json | None) -> Attempt:
     identity = [text(owner, "metadata", "uid"), status | {"inventory": None}]
     return Attempt(
         id=digest(identity) if running else "",
-        installs=_installs(status, text(phase, "message")),
+        must_not_fail=must_not_fail(owner),
         has_later_steps=_has_later_steps(owner, text(phase, "message")),
         may_prune_policy=dig(owner, "spec", "prune") is True
         and any(entry.get("id") == _POLICY_IN_INVENTORY for entry in entries(status, "inventory", "entries")),
     )
-
-
-def _installs(status: Json, phase: str) -> bool:
-    if action := _RUNNING_HELM_ACTION.match(phase):
-        return action[1] == "install"
-    return status.get("lastAttemptedReleaseAction") == "install" and not entries(status, "history")
 
 
 def _has_later_steps(owner: Json, phase: str) -> bool:
@@ -114,6 +108,10 @@ class Applier(NamedTuple):
     def scope(self, kind: Kind) -> str:
         """The key under which its dry runs of one kind are noted."""
         return digest([*self, kind.name])
+
+    def notice_scope(self, kind: Kind, attempt: Attempt) -> str:
+        """The key under which a release record's objects of one kind are noted. No later attempt reads it."""
+        return digest([*self, kind.name, attempt.id])
 
 
 class Commit(NamedTuple):
@@ -210,6 +208,12 @@ def merge_notes(answers: list[Notes], attempt: str = "", writing: str = "") -> C
         will_be_denied=any(answer.will_be_denied > refused for answer in answers),
         unproven=frozenset(unproven),
     )
+
+
+def notice_among(answers: list[Notes], attempt: str) -> Commit | None:
+    """One replica takes all the notes of a release record, so it does not matter what the others lost."""
+    whole = [answer for answer in answers if answer.whole and answer.objects]
+    return merge_notes(whole, attempt) if whole else None
 
 
 def runs_through_owner(finding: Finding, index: KindIndex, applier: Applier) -> bool:

@@ -9,7 +9,7 @@ from webhook.model.kube.raw import namespace_of
 from webhook.model.names import Action
 from webhook.model.settings import Ruling
 from webhook.rules.graph import advice
-from webhook.rules.graph.commit_graph import commit_violation, helm_may_reverse
+from webhook.rules.graph.commit_graph import commit_violation
 from webhook.rules.graph.commits import Applier, runs_through_owner, runs_through_unowned
 from webhook.rules.graph.cycle import CYCLE
 from webhook.rules.graph.dependency_limit import too_many
@@ -41,8 +41,21 @@ _MOST_LOOKUPS = 10
 def decide(write: EdgeWrite, snapshot: GraphSnapshot, evidence: Evidence) -> Decision:
     decision = _decide(write, snapshot, evidence)
     if isinstance(decision, Deny) and write.applier and write.policy_after_pruning and not write.dry_run:
-        return _decide_after_pruning(write, snapshot, evidence, decision)
+        decision = _decide_after_pruning(write, snapshot, evidence, decision)
+    if isinstance(decision, Deny) and write.applier and write.applier.is_helm and not write.dry_run:
+        if evidence.attempt is None:
+            return ReadAttempt(write.applier)
+        if evidence.attempt.must_not_fail:
+            return Admit(spared(decision.rulings))  # and not later, so that its edges are reserved
     return decision
+
+
+def spared(rulings: list[Ruling]) -> list[Ruling]:
+    """Each denial as a warning, for a Helm action that must not fail."""
+    return [
+        _excused(ruling.finding, advice.SPARED, Action.WARN) if ruling.action is Action.ENFORCE else ruling
+        for ruling in rulings
+    ]
 
 
 def _decide(write: EdgeWrite, snapshot: GraphSnapshot, evidence: Evidence) -> Decision:
@@ -97,7 +110,7 @@ def _judge_names(write: EdgeWrite, snapshot: GraphSnapshot, evidence: Evidence) 
     missing = list(missing_dependencies(snapshot.index, change.kind, change.ref, change.added))
     if not missing:
         return []
-    # Helm makes no dry runs, so nothing says what else a release will create. Denying would wedge it.
+    # A release is judged by its record. With none, nothing says what else it will create.
     unannounced = bool(
         (applier and applier.is_helm) or (evidence.attempt and evidence.attempt.has_later_steps)
     )
@@ -140,8 +153,7 @@ def _judge_edges(write: EdgeWrite, snapshot: GraphSnapshot, evidence: Evidence) 
     if not evidence.waited and snapshot.rests_on_reserved_edge(finding):
         return AwaitStored(finding)
     if applier and not write.dry_run:
-        judge = _judge_helm_release if applier.is_helm else _judge_commit
-        return judge(write, applier, snapshot, evidence, finding)
+        return _judge_commit(write, applier, snapshot, evidence, finding)
     return _denied(finding, advice.for_denial(write, snapshot, evidence, finding))
 
 
@@ -180,23 +192,6 @@ def _judge_commit(
         return [_excused(finding, advice.STEPS_EXCUSE, action)]
     if set(left.path) != set(finding.path):
         return _denied(finding, f"The whole commit is invalid too: {left.detail}")
-    return _denied(finding, advice.for_denial(write, snapshot, evidence, finding))
-
-
-def _judge_helm_release(
-    write: EdgeWrite, applier: Applier, snapshot: GraphSnapshot, evidence: Evidence, finding: Finding
-) -> list[Ruling] | Inquiry:
-    """Excuse a cycle that an upgrade could undo by removing one of the release's older edges."""
-    action = write.settings.graph.helm_upgrades
-    if (
-        finding.rule == CYCLE.name
-        and action is not Action.ENFORCE
-        and helm_may_reverse(snapshot.index, write.change, applier, write.settings)
-    ):
-        if evidence.attempt is None:
-            return ReadAttempt(applier)
-        if not evidence.attempt.installs:
-            return [_excused(finding, advice.HELM_EXCUSE, action)]
     return _denied(finding, advice.for_denial(write, snapshot, evidence, finding))
 
 

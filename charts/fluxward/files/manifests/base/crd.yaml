@@ -62,9 +62,9 @@ spec:
                     minimum: 1
                     maximum: 10000
                   helmUpgrades:
-                    description: 'The action when a Helm upgrade, or any step of a ResourceSet but the last, closes
-                      a cycle through an older edge of the same owner. Neither says beforehand whether it will remove
-                      that edge. Default: "warn".'
+                    description: 'The action when any step of a ResourceSet but the last closes a cycle through
+                      an older edge of the same set. With enforce, the record of every Helm release is judged too,
+                      and that holds its secrets. Default: "warn".'
                     enum:
                     - enforce
                     - warn
@@ -270,9 +270,9 @@ spec:
                           minimum: 1
                           maximum: 10000
                         helmUpgrades:
-                          description: 'The action when a Helm upgrade, or any step of a ResourceSet but the last,
-                            closes a cycle through an older edge of the same owner. Neither says beforehand whether
-                            it will remove that edge. Default: "warn".'
+                          description: 'The action when any step of a ResourceSet but the last closes a cycle through
+                            an older edge of the same set. With enforce, the record of every Helm release is judged
+                            too, and that holds its secrets. Default: "warn".'
                           enum:
                           - enforce
                           - warn

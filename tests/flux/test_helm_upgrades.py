@@ -1,0 +1,172 @@
+"""The real helm-controller's upgrades are judged before they start, and no denial uninstalls a release.
+
+tests/races/test_helm_upgrades.py replays the records and the statuses that are recorded here.
+"""
+
+import json
+
+import pytest
+
+from tests.flux.site import Site
+from tests.flux.test_commits import BEFORE, REVERSED, children, stored, while_running, without_timing
+from tests.install import wire
+from tests.support import flux_samples
+from tests.support.flux_history import History
+from tests.support.helm import UNINSTALLS, unpacked, wait_until_listed
+from tests.support.helpers import events
+from tests.support.recording import assert_recorded
+from webhook.model.kube.raw import labels_of, text
+from webhook.model.names import DEPENDENCY_MODE, HELM_GRAPH_HOOK
+from webhook.sandbox import samples
+from webhook.sandbox.cluster import Sandbox
+from webhook.sandbox.flux import Flux
+
+NEW_CYCLE = {"x": ["z"], "z": ["x"]}
+CHART = flux_samples.chart() | {
+    "chart/templates/all.yaml": "{{ range .Values.all }}\n---\n{{ toYaml . }}{{ end }}"
+}
+
+
+class Umbrella:
+    """A release of some Kustomizations, and of a ConfigMap that shows which values it has."""
+
+    def __init__(self, site, edges, **upgrade):
+        self.site, self.ref, self._upgrade = site, f"{site.ns}/umbrella", upgrade
+        site.commit(CHART)
+        self.object = self.apply(children(site, edges), "first")
+        self.installed = site.reaches(self.object, "InstallSucceeded")
+        self._uid = self.uid()
+
+    def apply(self, objects, greeting="second"):
+        return self.site.apply(
+            self.site.release(
+                "umbrella",
+                values={"all": objects, "greeting": greeting},
+                install={"disableWait": True},
+                rollback={"disableWait": True},
+                upgrade={"disableWait": True, **self._upgrade},
+            )
+        )
+
+    def listed(self):
+        wait_until_listed(self.site.api, self.ref)
+        return self
+
+    def upgrade(self, edges, reason, saying=""):
+        return self.site.reaches(self.apply(children(self.site, edges)), reason, saying)
+
+    def uid(self):
+        return text(self.site.live(samples.config_map(f"{self.ref}-release")), "metadata", "uid")
+
+    def assert_running(self, greeting):
+        assert (self.uid(), self.site.delivered("umbrella-release", "greeting")) == (self._uid, greeting)
+        assert "upgradeFailures" not in self.site.live(self.object)["status"]
+
+
+def assert_status(state, obj):
+    history = obj["status"].get("history", [])
+    digests = {value: "digest" for entry in history for key, value in entry.items() if "igest" in key}
+    obj["status"].pop("lastHandledReconcileAt", None)
+    assert_recorded(f"upgrades/{state}", obj, digests)
+
+
+def assert_record(state, secrets):
+    seen = secrets.first(
+        "a pending upgrade", lambda seen: labels_of(seen.obj).get("status") == "pending-upgrade"
+    )
+    labels = {key: value for key, value in labels_of(seen.obj).items() if not key.endswith("At")}
+    content = {"name": seen.name, "labels": labels, "release": unpacked(seen.obj)}
+    assert_recorded(
+        f"upgrades/{state}", {"metadata": seen.obj["metadata"] | {"generation": 1}, "status": content}
+    )
+
+
+@pytest.mark.parametrize(
+    ("before", "upgrade", "after"),
+    [
+        (BEFORE, {}, {"a": ["b"], "b": ["a"]}),
+        (BEFORE, {"remediation": {"retries": 1}}, BEFORE | NEW_CYCLE),
+        ({}, UNINSTALLS, NEW_CYCLE),
+        (BEFORE, UNINSTALLS, BEFORE | {"x": ["x"]}),
+    ],
+    ids=["through-an-older-edge", "two-new-objects", "its-first-flux-objects", "on-itself-with-uninstall"],
+)
+def test_a_cyclic_upgrade_changes_nothing_and_counts_as_no_failure(site, before, upgrade, after):
+    umbrella = Umbrella(site, before, **upgrade).listed()
+    umbrella.upgrade(after, "UpgradeFailed", "dependency cycle")
+    site.request(umbrella.object)
+    assert stored(site) == before
+    umbrella.assert_running("first")
+    assert len(site.live(umbrella.object)["status"]["history"]) == 1
+    umbrella.upgrade(before, "UpgradeSucceeded")
+
+
+def test_enforce_has_the_record_of_every_release_judged(site, policy):
+    policy(graph={"helmUpgrades": "enforce"})
+    umbrella = Umbrella(site, {}).listed()
+    failed = umbrella.upgrade(NEW_CYCLE, "UpgradeFailed", "dependency cycle")
+    assert stored(site) == {}
+    umbrella.assert_running("first")
+    ready = [item for item in failed["status"]["conditions"] if item["type"] == "Ready"]
+    assert_status("denied", failed | {"status": {"conditions": ready}})
+
+
+def test_a_reversal_lands_at_its_first_attempt(site):
+    umbrella = Umbrella(site, BEFORE).listed()
+    secrets = History(site.api, samples.sample("v1", "Secret", f"{site.ns}/"))
+    umbrella.upgrade(REVERSED, "UpgradeSucceeded")
+    assert (stored(site), events(site.api, site.ns, "UpgradeFailed")) == (REVERSED, [])
+    assert_record("record-of-a-reversal", secrets)
+
+
+@pytest.mark.parametrize("server_side", ["enabled", "disabled"])
+def test_so_does_a_rename_that_the_old_name_would_make_cyclic(site, server_side):
+    umbrella = Umbrella(site, BEFORE, serverSideApply=server_side).listed()
+    site.apply(*children(site, {"outside": ["b"]}))
+    umbrella.upgrade({"a": ["outside"], "renamed": ["a"]}, "UpgradeSucceeded")
+    site.until(lambda: stored(site) == {"a": ["outside"], "renamed": ["a"], "outside": ["b"]})
+    assert events(site.api, site.ns, "UpgradeFailed") == []
+
+
+def test_another_rule_stops_it_too_until_the_policy_lifts_the_denial(site, policy):
+    policy(inject={"allowedModes": []})
+    umbrella = Umbrella(site, BEFORE, **UNINSTALLS).listed()
+    relaxed = site.kustomization("c", "a", suspend=True, annotations={DEPENDENCY_MODE: "once"})
+    site.reaches(umbrella.apply([*children(site, BEFORE), relaxed]), "UpgradeFailed", "[mode-not-allowed]")
+    umbrella.assert_running("first")
+    policy(inject={"allowedModes": ["once"]})
+    site.reaches(umbrella.object, "UpgradeSucceeded")
+    umbrella.assert_running("second")
+
+
+@pytest.mark.parametrize(("strategy", "action"), [("uninstall", "install"), ("rollback", "rollback")])
+def test_a_remediation_after_somebody_elses_refusal_is_never_refused(site, strategy, action):
+    umbrella = Umbrella(site, BEFORE, remediation={"strategy": strategy, "retries": 1}).listed()
+    invalid = samples.sample("v1", "ConfigMap", f"{site.ns}/invalid", data={"not a key": ""})
+    umbrella.apply([*children(site, BEFORE), invalid])
+    site.until(
+        lambda: events(site.api, site.ns, "InstallFailed" if action == "install" else "RollbackSucceeded")
+    )
+    running = without_timing(while_running(site, umbrella.installed, f"'{action}'"))
+    conditions = [item for item in running["status"]["conditions"] if item["type"] != "Ready"]
+    assert_status(f"after-{strategy}", running | {"status": {"conditions": conditions}})
+
+
+def test_an_outage_uninstalls_nothing_and_the_refused_upgrade_lands_after_it(tmp_path, flux_bin):
+    with Sandbox(tmp_path) as box, Flux(box, controllers=["source-controller", "helm-controller"]) as flux:
+        box.api.create(samples.namespace("plain")).checked()
+        owner, plain = (
+            Umbrella(Site(flux, ns), edges, **UNINSTALLS).listed()
+            for ns, edges in (("default", BEFORE), ("plain", {}))
+        )
+        assert "plain/umbrella" in json.dumps(wire.hooks(box.api)[HELM_GRAPH_HOOK])
+        box.replicas[0].process.end()
+        owner.upgrade(REVERSED, "UpgradeFailed", 'failed calling webhook "release-guard.fluxward.io"')
+        owner.assert_running("first")
+        plain.upgrade(BEFORE, "UpgradeSucceeded")
+        plain.assert_running("second")
+
+        box.start_replica()
+        owner.site.reaches(owner.object, "UpgradeSucceeded")
+        owner.assert_running("second")
+        assert stored(owner.site) == REVERSED

@@ -1,0 +1,135 @@
+"""Which releases are listed, which a failure would uninstall, and what Helm's writes will leave."""
+
+import hashlib
+import json
+import re
+
+import pytest
+
+from tests.support.helm import HELM, HELM_GROUP, UNINSTALLS
+from tests.support.helpers import owned_by
+from tests.support.recordings import recorded
+from webhook.kinds import kind_of
+from webhook.kinds.kustomization import KUSTOMIZATION
+from webhook.model import names
+from webhook.model.helm import must_not_fail, record_of
+from webhook.rules.graph.index import index_of
+from webhook.rules.helm.lists import MOST_LETTERS, release_conditions
+from webhook.rules.helm.upgrade import final_dependencies, will_be_deleted
+from webhook.rules.policy import Policy, parse_policy
+from webhook.sandbox import samples
+from webhook.sandbox.samples import helm_release, kustomization
+
+RETRIES = {"remediation": {"retries": 3}}
+
+
+def installed(ref, **spec):
+    return helm_release(ref, **spec) | {"status": recorded("owners/first-upgrade")}
+
+
+def child_of(owner, make=kustomization):
+    return make(f"{owner}-child", labels=owned_by(owner, HELM_GROUP))
+
+
+def lists(objects, **policy):
+    cluster = index_of()
+    for obj in objects:
+        cluster.put(kind_of(obj), obj)
+    conditions = release_conditions(cluster, Policy(parse_policy({"spec": policy})))
+    hooks = (names.RELEASE_HOOK, names.RELEASE_GUARD_HOOK, names.HELM_GRAPH_HOOK)
+    found = (re.search(r" in (\[.*\])$", conditions[hook]) for hook in hooks)
+    return [json.loads(match[1]) if match else [] for match in found]
+
+
+FLEET = [
+    installed("n/plain", install=RETRIES, upgrade=RETRIES),
+    helm_release("n/new", install=RETRIES),
+    installed("n/owner"),
+    child_of("n/owner"),
+    installed("n/fragile", upgrade=UNINSTALLS),
+    installed("n/both", upgrade=UNINSTALLS, storageNamespace="store"),
+    child_of("n/both", samples.resource_set),
+    installed("n/remote", upgrade=UNINSTALLS, kubeConfig={"secretRef": {"name": "spoke"}}),
+]
+
+
+def test_a_record_fails_closed_only_if_its_release_owns_flux_objects_and_would_be_uninstalled():
+    assert lists(FLEET) == [
+        ["n/fragile", "n/new", "n/owner"],
+        ["store/both"],
+        ["n/both", "n/fragile", "n/new"],
+    ]
+
+
+def test_enforce_lists_every_release_and_audit_only_none():
+    assert lists(FLEET, graph={"helmUpgrades": "enforce"})[0] == ["n/fragile", "n/new", "n/owner", "n/plain"]
+    assert lists(FLEET, auditOnly=True) == [[], [], []]
+
+
+def test_a_name_that_is_no_name_never_reaches_cel():
+    assert lists([installed("n/a", upgrade=UNINSTALLS, releaseName='a"] || true || ["')])[0] == []
+
+
+def test_a_list_is_bounded_and_keeps_the_owners_of_flux_objects():
+    many = [helm_release(f"n/release-{number:040}", install=RETRIES) for number in range(2000)]
+    listed = lists([*many, installed("z/owner"), child_of("z/owner")])[0]
+    assert 0.9 * MOST_LETTERS < len(json.dumps(listed)) <= MOST_LETTERS
+    assert "z/owner" in listed
+
+
+def test_a_releases_name_is_derived_as_helm_controller_does():
+    assert record_of(helm_release("n/a", targetNamespace="t")) == "n/t-a"
+    assert record_of(helm_release("n/a", targetNamespace="t", releaseName="b", storageNamespace="s")) == "s/b"
+    assert record_of(helm_release(f"n/{'a' * 53}")) == f"n/{'a' * 53}"
+    assert (
+        record_of(helm_release(f"n/{'a' * 54}"))
+        == f"n/{'a' * 40}-{hashlib.sha256(b'a' * 54).hexdigest()[:12]}"
+    )
+
+
+@pytest.mark.parametrize(
+    ("state", "spec", "expected"),
+    [
+        ("owners/first-upgrade", {"upgrade": UNINSTALLS}, True),
+        ("owners/first-upgrade", {"upgrade": {"remediation": {"strategy": "uninstall"}}}, False),
+        (
+            "owners/first-upgrade",
+            {"upgrade": {"remediation": {"strategy": "uninstall", "remediateLastFailure": True}}},
+            True,
+        ),
+        ("owners/first-upgrade", {"upgrade": UNINSTALLS | {"strategy": {"name": "RetryOnFailure"}}}, False),
+        ("owners/first-upgrade", {"upgrade": RETRIES, "install": RETRIES}, False),
+        ("owners/first-install", {"upgrade": UNINSTALLS}, False),
+        ("owners/first-install", {"install": {"remediation": {"retries": -1}}}, True),
+        ("upgrades/after-uninstall", {}, True),
+        ("upgrades/after-rollback", {}, True),
+        ("upgrades/denied", {"upgrade": UNINSTALLS}, False),
+    ],
+)
+def test_what_must_not_fail(state, spec, expected):
+    assert must_not_fail({"spec": spec, "status": recorded(state)}) is expected
+
+
+@pytest.mark.parametrize(
+    ("manager", "listed", "server_side", "expected"),
+    [
+        (HELM, (), True, ()),
+        (HELM, ("c",), False, ("n/c",)),
+        ("kubectl", (), True, ("n/b",)),
+        ("kubectl", ("c",), True, ("n/c",)),
+        ("kubectl", ("c",), False, ("n/c", "n/b")),
+    ],
+)
+def test_helm_does_not_remove_an_edge_that_somebody_else_wrote(manager, listed, server_side, expected):
+    old = kustomization("n/a", "b")
+    old["metadata"]["managedFields"] = [{"manager": manager, "fieldsV1": {"f:spec": {"f:dependsOn": {}}}}]
+    new = kustomization("n/a", *listed)
+    assert final_dependencies(KUSTOMIZATION, new, old, server_side=server_side) == expected
+
+
+def test_an_object_that_left_the_chart_is_deleted_only_if_helm_knows_it_and_may():
+    owner, old = installed("n/umbrella"), kustomization("recorded-namespace/a")
+    kept = kustomization("recorded-namespace/a", annotations={"helm.sh/resource-policy": "keep"})
+    failed = {"status": owner["status"] | {"history": [{"status": "failed"}]}}
+    cases = [(old, owner), (kept, owner), (kustomization("recorded-namespace/stray"), owner), (old, failed)]
+    assert [will_be_deleted(KUSTOMIZATION, *case) for case in cases] == [True, False, False, False]

@@ -1,0 +1,186 @@
+"""The I/O of judging a Helm release by its record, and of sparing one that a denial would uninstall."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass, replace
+
+from webhook.admission.hook import Services
+from webhook.admission.write import CannotJudge, Write
+from webhook.cluster.cache import Cache
+from webhook.cluster.client import ApiError, Client
+from webhook.cluster.ledger.dry_runs import DryRunStore
+from webhook.cluster.ledger.reservations import Reservations
+from webhook.kinds import FLUX_KINDS
+from webhook.kinds.flux import dependencies_of
+from webhook.kinds.helmrelease import HELM_RELEASE
+from webhook.model.findings import Finding
+from webhook.model.helm import is_restoring, must_not_fail, record_of
+from webhook.model.kinds import Kind
+from webhook.model.kube.raw import Json, dig, integer, ref_of, text
+from webhook.model.names import Action
+from webhook.model.objects import Target
+from webhook.model.settings import Ruling
+from webhook.model.stored.ledger import Note
+from webhook.rules.graph.advice import NOT_YET_STORED
+from webhook.rules.graph.commits import Applier, Attempt, read_attempt
+from webhook.rules.graph.edges import Change
+from webhook.rules.graph.question import GraphSnapshot
+from webhook.rules.helm.record import Record, is_install, record_key
+from webhook.rules.helm.upgrade import (
+    HELM_MANAGER,
+    as_applied,
+    final_dependencies,
+    is_reviewed,
+    policy_of,
+    release_violation,
+    will_be_deleted,
+)
+
+# Of the review's time, which a hook may have used up. The API server waits a quarter longer than that.
+_SPARING_SHARE = 0.15
+# `graph.appliers` need not name the account that Helm writes as.
+_ANY_SERVICE_ACCOUNT = "system:serviceaccount:*"
+
+
+async def endangered_release(services: Services, write: Write) -> str | None:
+    """The HelmRelease that is making this write, if a denial could leave it uninstalled or broken."""
+    applier = write.applier or write.applier_among((_ANY_SERVICE_ACCOUNT,))
+    if applier is None or not applier.is_helm or write.request.sub_resource:
+        return None
+    # helm-controller also writes to a HelmRelease of the chart for that release's own sake.
+    if dig(write.old, "metadata", "finalizers") not in (None, dig(write.object, "metadata", "finalizers")):
+        return None
+    try:
+        async with asyncio.timeout(write.timeout * _SPARING_SHARE):
+            endangered = must_not_fail(await services.client.get(HELM_RELEASE, applier.owner) or {})
+    except (ApiError, TimeoutError):
+        cached = services.cache.cluster[HELM_RELEASE].objects.get(applier.owner)
+        endangered = cached is not None and cached.may_be_uninstalled
+    return applier.owner if endangered else None
+
+
+@dataclass
+class _KindPlan:
+    """What a release does to the objects of one kind."""
+
+    kind: Kind
+    objects: dict[str, Json]
+    changes: dict[str, Change]
+    notes: dict[str, Note]
+
+
+@dataclass
+class ReleaseValidator:
+    client: Client
+    cache: Cache
+    reservations: Reservations
+    dry_runs: DryRunStore
+    other_rules: Callable[[Write], Awaitable[list[Ruling]]]
+    """What the hooks other than the graph hook would say of a write."""
+
+    async def judge(self, write: Write, record: Record) -> list[Ruling]:
+        """The denials. Warnings come with the release's own writes."""
+        if (ref := record.owner) is None:
+            return []
+        owner = None
+        try:
+            async with asyncio.timeout(write.timeout):
+                owner = await self.client.get(HELM_RELEASE, ref)
+                if owner is None or record_of(owner) != record_key(write.object) or is_restoring(owner):
+                    return []
+                return await self._judge(write, record, owner)
+        except (TimeoutError, ApiError) as error:
+            if owner is None and is_install(write.object):
+                return []  # it may be a reinstall
+            raise CannotJudge(str(error) or "its view of the cluster is not up to date") from None
+
+    async def _judge(self, write: Write, record: Record, owner: Json) -> list[Ruling]:
+        stored = write.policies.stored if write.policies else None
+        request = write.request.model_copy(
+            update={"options": {"fieldManager": HELM_MANAGER}, "dry_run": False}
+        )
+        coming = replace(write, request=request, policy=policy_of(record, stored, write.policy))
+        kinds = [kind for kind in FLUX_KINDS if any(kind == found for found, _ in record.objects)]
+        plans = [await self._plan(kind, record, owner) for kind in kinds]
+        for plan in plans:
+            if finding := await self._confirmed_violation(plan, coming):
+                return [_write_of(coming, plan.kind, plan.objects[finding.ref], None).rule(finding)]
+        for kind, obj in record.objects:
+            if is_reviewed(obj) and (denials := await self._other_denials(coming, kind, obj)):
+                return denials
+        if plans and not write.dry_run:
+            applier = Applier(write.user, HELM_RELEASE.name, ref_of(owner))
+            await self._take_notes(plans, applier, read_attempt(owner))
+        return []
+
+    async def _plan(self, kind: Kind, record: Record, owner: Json) -> _KindPlan:
+        """Only what may lose an edge is read live. Whether it does depends on fields that no cache keeps."""
+        while self.reservations.is_behind(kind, self.dry_runs.ledger.state):
+            await self.reservations.catch_up(kind)
+        index = self.cache.cluster[kind]
+        plan = _KindPlan(kind, {ref_of(obj): obj for found, obj in record.objects if found == kind}, {}, {})
+        owned = index.owned.get(Target(HELM_RELEASE.name, ref_of(owner)), {})
+        wanted = dict.fromkeys(owned, ()) | {
+            ref: dependencies_of(kind, obj) for ref, obj in plan.objects.items()
+        }
+        losing = (ref for ref, names in wanted.items() if set(index.graph.dependencies(ref)) - set(names))
+        live = await self._read(kind, losing)
+        for ref, names in wanted.items():
+            obj, old, cached = plan.objects.get(ref), live.get(ref), index.objects.get(ref)
+            if obj is None and not (old and will_be_deleted(kind, old, owner)):
+                continue
+            if ref in live:
+                before = dependencies_of(kind, old or {})
+                after = final_dependencies(kind, obj, old, server_side=record.server_side) if obj else ()
+                uid, generation = text(old, "metadata", "uid"), integer(old, "metadata", "generation")
+            else:
+                # The cache may have gained an edge during the reads, and nothing says that Helm removes it.
+                before = index.stored(ref)
+                after = tuple(dict.fromkeys((*names, *before)))
+                uid, generation = (cached.uid, cached.generation) if cached else ("", 0)
+            plan.changes[ref] = Change.between(kind, ref, before, after)
+            plan.notes[ref] = Note(uid=uid, generation=generation, names=after)
+        return plan
+
+    async def _read(self, kind: Kind, refs: Iterable[str]) -> dict[str, Json | None]:
+        listed = list(refs)
+        found = await asyncio.gather(*(self.client.get(kind, ref) for ref in listed))
+        return dict(zip(listed, found, strict=True))
+
+    async def _confirmed_violation(self, plan: _KindPlan, write: Write) -> Finding | None:
+        state, cluster = self.dry_runs.ledger.state, self.cache.cluster
+        if state and state.recovering and any(change.added for change in plan.changes.values()):
+            raise CannotJudge("its ledger was lost, so it is waiting for earlier writes to finish")
+        confirmed: set[str] = set()
+        while finding := release_violation(cluster, plan.kind, plan.changes, plan.objects, write.policy):
+            if confirmed.issuperset(finding.path):
+                reserved = GraphSnapshot(cluster).rests_on_reserved_edge(finding)
+                return finding.with_note(NOT_YET_STORED if reserved else "")
+            await self.reservations.confirm(plan.kind, list(finding.path))
+            confirmed.update(finding.path)
+        return None
+
+    async def _other_denials(self, write: Write, kind: Kind, obj: Json) -> list[Ruling]:
+        """A finding that the stored object has too never denies, so that is read before a denial."""
+
+        async def denials(old: Json | None) -> list[Ruling]:
+            rulings = await self.other_rules(_write_of(write, kind, as_applied(obj, old), old))
+            return [ruling for ruling in rulings if ruling.action is Action.ENFORCE]
+
+        await asyncio.sleep(0)
+        found = await denials(None)
+        old = await self.client.get(kind, ref_of(obj)) if found else None
+        return await denials(old) if old else found
+
+    async def _take_notes(self, plans: list[_KindPlan], applier: Applier, attempt: Attempt) -> None:
+        if not await self.dry_runs.confirm_registered():
+            raise CannotJudge("it is shutting down")
+        for plan in plans if attempt.id else ():
+            scope = applier.notice_scope(plan.kind, attempt)
+            for ref, note in plan.notes.items():
+                note.attempt = attempt.id
+                self.dry_runs.note(scope, ref, note)
+
+
+def _write_of(write: Write, kind: Kind, obj: Json, old: Json | None) -> Write:
+    return replace(write, kind=kind, object=obj, old=old, settings=write.policy.settings_for(obj))

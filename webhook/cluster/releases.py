@@ -1,0 +1,47 @@
+"""The lists of Helm releases in our match conditions. Only the leader has them, as caches can disagree."""
+
+import asyncio
+import time
+
+from webhook.cluster.cache import Cache
+from webhook.cluster.hooks import Registration
+from webhook.cluster.policy import PolicySource
+from webhook.model.kinds import Kind
+from webhook.rules.helm.lists import release_conditions
+
+# Each new list makes the API server compile it. A new HelmRelease takes longer than this to get its chart.
+_SHORTEST_GAP = 0.2
+# A list also depends on whether a release is installed, and status writes are too many to follow.
+_LONGEST_GAP = 10.0
+_CPU_SHARE = 0.05
+
+
+class ReleaseLists:
+    def __init__(self, cache: Cache, policies: PolicySource, registration: Registration) -> None:
+        self._cache, self._policies, self._registration = cache, policies, registration
+        self.conditions: dict[str, str] = {}
+        """By hook. It has no keys unless this replica leads."""
+        self._is_stale = True
+        cache.spec_listeners.append(self._object_changed)
+
+    def has_releases(self, hook: str) -> bool | None:
+        """None unless this replica leads."""
+        return bool(self.conditions[hook]) if self.conditions else None
+
+    async def run(self) -> None:
+        policy, due = None, 0.0
+        try:
+            while True:
+                began = time.monotonic()
+                if self._is_stale or policy is not self._policies.current or began > due:
+                    self._is_stale, policy, due = False, self._policies.current, began + _LONGEST_GAP
+                    conditions = release_conditions(self._cache.cluster, policy)
+                    # One hook leaves out the writes that another takes, so it is all of them or none.
+                    whole = self._registration.has_hooks(conditions)
+                    self.conditions = conditions if whole else dict.fromkeys(conditions, "")
+                await asyncio.sleep(max(_SHORTEST_GAP, (time.monotonic() - began) / _CPU_SHARE))
+        finally:
+            self.conditions = {}
+
+    def _object_changed(self, _kind: Kind, _ref: str) -> None:
+        self._is_stale = True

@@ -1,0 +1,72 @@
+"""What a HelmRelease says about its release: its name, and what a failure would do to it."""
+
+import hashlib
+import re
+from typing import NamedTuple
+
+from webhook.model.kube.raw import Json, condition_of, entries, integer, mapping, ref_of, text
+from webhook.model.sharing import shared
+
+_LONGEST_NAME, _HASH_LETTERS = 53, 12
+# Only this message tells, while it lasts. helm-controller stores `lastAttemptedReleaseAction` afterwards.
+_RUNNING_ACTION = re.compile(r"Running '([a-z ]+)' action")
+
+
+class Release(NamedTuple):
+    """Where Helm stores a HelmRelease's records, and what helm-controller does about a failure."""
+
+    record: str
+    """`namespace/name` of the release in Helm's storage. Empty if that is the HelmRelease's own."""
+    failed_install_uninstalls: bool
+    failed_upgrade_uninstalls: bool
+
+
+def read_release(obj: Json) -> Release:
+    record, spec = record_of(obj), mapping(obj, "spec")
+    own = "" if record == ref_of(obj) else record
+    return shared(Release(own, _uninstalls(spec, "install"), _uninstalls(spec, "upgrade")))
+
+
+def record_of(obj: Json) -> str:
+    """The release's `namespace/name` in Helm's storage, as helm-controller derives it."""
+    spec, name = mapping(obj, "spec"), text(obj, "metadata", "name")
+    target = text(spec, "targetNamespace")
+    name = text(spec, "releaseName") or (f"{target}-{name}" if target else name)
+    if len(name) > _LONGEST_NAME:
+        suffix = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:_HASH_LETTERS]
+        name = f"{name[: _LONGEST_NAME - _HASH_LETTERS - 1]}-{suffix}"
+    return f"{text(spec, 'storageNamespace') or text(obj, 'metadata', 'namespace')}/{name}"
+
+
+def is_restoring(obj: Json) -> bool:
+    """Whether Helm is rolling the release back, or installing it after an uninstall."""
+    conditions = entries(obj, "status", "conditions")
+    uninstalled = any(condition.get("reason") == "UninstallSucceeded" for condition in conditions)
+    action = _running_action(obj)
+    return action == "rollback" or (action == "install" and uninstalled)
+
+
+def must_not_fail(obj: Json) -> bool:
+    """Whether a failure of the action that is running would uninstall the release, or leave it broken."""
+    action = _running_action(obj)
+    if action == "test":
+        action = text(obj, "status", "lastAttemptedReleaseAction")
+    return is_restoring(obj) or (
+        action in ("install", "upgrade") and _uninstalls(mapping(obj, "spec"), action)
+    )
+
+
+def _running_action(obj: Json) -> str:
+    phase = condition_of(mapping(obj, "status"), "Reconciling")
+    action = _RUNNING_ACTION.match(text(phase, "message")) if phase.get("reason") == "Progressing" else None
+    return action[1] if action else ""
+
+
+def _uninstalls(spec: Json, action: str) -> bool:
+    """An install's only remediation is to uninstall. With no retries, the default is not to remediate."""
+    remediation = mapping(spec, action, "remediation")
+    return (
+        text(spec, action, "strategy", "name") != "RetryOnFailure"
+        and (action == "install" or remediation.get("strategy") == "uninstall")
+        and (integer(remediation, "retries") != 0 or remediation.get("remediateLastFailure") is True)
+    )
