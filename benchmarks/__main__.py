@@ -20,6 +20,7 @@ NAMES = (
     "recovery",
     "watching",
     "decisions",
+    "commits",
     "memory",
     "list_memory",
     "reconnect",

@@ -13,6 +13,11 @@ from benchmarks.report import Row
 from webhook.model.kube.raw import Json
 
 _RUNS, _BATCH = 100_000, 5_000
+_WHOLE_CHANGES = (
+    ("Valid commits stopped in their dry runs", "valid dry run denied", "valid commits"),
+    ("Cyclic commits that applied something", "half applied", "cyclic commits"),
+    ("Dry runs that ended unlike their apply", "wrong preview", "previews"),
+)
 _FAULTS = ("lagging watches", "lost replies", "cut connections", "crashes", "restarts", "lost ledgers")
 
 
@@ -35,9 +40,14 @@ def rows(batches: list[Json]) -> list[Row]:
         Row("Cycles stored outside the exceptions", str(failures["cycle"]), runs, "0", not failures["cycle"]),
         Row("Chains stored over the limit", str(failures["too deep"]), runs, "0", not failures["too deep"]),
         Row("Valid commits wedged", str(failures["wedged"]), commits, "0", not failures["wedged"]),
+        *(
+            Row(measure, str(failures[problem]), f"of {counts[tried]:,}", "0", not failures[problem])
+            for measure, problem, tried in _WHOLE_CHANGES
+        ),
         Row("Valid commits that took 1 / 2 / 3 reconciles", reconciles),
         Row("Writes excused", f"{counts['writes excused']:,}", f"of {counts['writes stored']:,} stored"),
         Row("Faults of replicas and connections", f"{sum(counts[name] for name in _FAULTS):,}"),
+        Row("Messages that a peer did not answer", f"{counts['peers that do not answer']:,}"),
         Row("Floods that evict notes", f"{counts['floods of dry runs']:,}"),
     ]
 

@@ -5,7 +5,7 @@ import textwrap
 
 import yaml
 
-from webhook.admission.hook import AdmissionHook, FailurePolicy
+from webhook.admission.hook import AdmissionHook
 from webhook.admission.hooks import all_hooks
 from webhook.model.kube.raw import Json
 from webhook.model.names import NAMESPACE
@@ -50,7 +50,8 @@ def webhooks_yaml() -> str:
 
 
 def fail_open_yaml() -> str:
-    names = [hook.name for hook in all_hooks() if hook.failure_policy is FailurePolicy.FAIL]
+    """It names every validating hook, because kustomize moves those that a patch names to the front."""
+    names = [hook.name for hook in all_hooks() if not hook.is_mutating()]
     entries = "".join(f"        - {{name: {name}, failurePolicy: Ignore}}\n" for name in names)
     return "# `make manifests` writes this file.\n" + _FAIL_OPEN + entries
 

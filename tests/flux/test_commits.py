@@ -201,12 +201,3 @@ def test_a_hub_is_told_to_join_the_appliers_and_then_lands_its_commit(site, poli
     policy(graph={"appliers": ["admin"]})
     assert lands(site, {}, parent)
     assert stored(site) == REVERSED
-
-
-def test_a_denied_commit_is_half_applied(site):
-    """What was written before the denial stays, and nothing after it is written or pruned."""
-    parent = site.kustomization("parent", prune=True)
-    assert lands(site, {"parent/all.yaml": children(site, {"old": []})}, parent)
-    assert not lands(site, {"parent/all.yaml": children(site, {"a": ["b"], "b": ["a"], "c": []})}, parent)
-    assert stored(site) == {"old": [], "a": ["b"]}
-    assert "[cycle]" in ready_condition(site.live(parent))["message"]

@@ -2,8 +2,9 @@
 
 import pytest
 
+from tests.support.simulation.replica import SimulatedLink
 from tests.support.simulation.scenario import run_seed, run_seeds
-from webhook.admission import dependencies, notes, releases
+from webhook.admission import batches, dependencies, notes, releases
 from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.cluster.ledger.note_cache import NoteCache
 from webhook.cluster.ledger.reservations import Reservations
@@ -24,6 +25,10 @@ FAULTS = (
     "admitted but never stored",
     "raced cycles",
     "lost notices",
+    "peers that do not answer",
+    "dry runs of a file",
+    "cyclic commits",
+    "unchanged dry runs denied",
 )
 
 
@@ -82,3 +87,14 @@ class TestAFaultThatIsPutBack:
     def test_a_denial_may_uninstall_a_release(self, monkeypatch):
         monkeypatch.setattr(commits, "must_not_fail", lambda _: False)
         assert first_failure() == "uninstalled"
+
+    def test_the_replicas_keep_their_dry_runs_to_themselves(self, monkeypatch):
+        async def lose(*_):
+            return []
+
+        monkeypatch.setattr(SimulatedLink, "send", lose)
+        assert first_failure() in ("half applied", "wrong preview")
+
+    def test_the_dry_runs_of_the_last_reconcile_count_as_this_ones(self, monkeypatch):
+        monkeypatch.setattr(batches, "_run_of", lambda owner: owner and "always the same")
+        assert any("valid dry run denied" in dict(run_seed(seed).oracle.failures) for seed in range(RUNS))

@@ -85,7 +85,7 @@ def test_values_adjust_the_pod_and_keep_the_other_defaults(tmp_path):
     assert container["args"][-1] == "--log-level=debug"
     assert container["resources"]["limits"] == {"cpu": "1", "memory": "1Gi"}
     assert pod["nodeSelector"] == {"kubernetes.io/os": "linux", "pool": "system"}
-    assert container["env"] == values["env"]
+    assert container["env"][1:] == values["env"]
     assert pod["tolerations"] == values["tolerations"]
     assert spec["template"]["metadata"]["annotations"] == values["podAnnotations"]
     assert objects["Certificate"]["spec"]["issuerRef"] == issuer
@@ -115,7 +115,9 @@ def test_the_manuals_patch_for_ports_and_variables_equals_the_charts_values(tmp_
 
 
 def test_kubernetes_1_28_gets_the_flow_schema_in_a_version_that_it_serves(tmp_path):
-    result = variants.helm(tmp_path, "template", CHART, "--kube-version=1.28.15-eks-1")
+    result = variants.helm(
+        tmp_path, "template", CHART, "--namespace=fluxward-system", "--kube-version=1.28.15-eks-1"
+    )
     assert "apiVersion: flowcontrol.apiserver.k8s.io/v1beta3\n" in result.stdout
 
 

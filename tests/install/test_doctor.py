@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import pytest
 
 from tests.install import variants, wire
+from tests.races.faults import SecondWebhook
 from tests.support import holds
 from tests.support.helpers import eventually, set_policy
 from webhook.cli.doctor.certificate import check_certificate
@@ -203,7 +204,7 @@ def test_grafana_operator_4_is_a_note(box):
 
 
 def test_a_missing_hook_is_a_fault_even_if_it_is_never_armed(box):
-    names = [f"{name}.fluxward.io" for name in ("status", "flux-status", "window-name", "policy")]
+    names = [f"{name}.fluxward.io" for name in ("flux-status", "status", "policy", "window-name")]
     stored = [box.api.get(each).checked()["webhooks"] for each in wire.CONFIGURATIONS]
     try:
         for each, hooks in zip(wire.CONFIGURATIONS, stored, strict=True):
@@ -243,16 +244,9 @@ def test_an_admission_policy_that_denies_the_dry_runs_is_named_and_stops_the_arm
 
 
 def test_another_webhook_that_denies_a_dry_run_is_named(box):
-    """The probe's route denies whatever it is sent, so under another name it plays that webhook."""
-    hooks = wire.hooks(box.api)
-    other = samples.sample(ADMISSION, "ValidatingWebhookConfiguration", "/other")
-    other["webhooks"] = [
-        {key: hooks["probe.fluxward.io"][key] for key in ("clientConfig", "admissionReviewVersions")}
-        | {"name": "teams.example.com", "sideEffects": "None", "rules": hooks["graph.fluxward.io"]["rules"]}
-    ]
-    with created(box, other):
+    with SecondWebhook(box, denies_all=True):
         found = eventually(lambda: doctor(box))
-    assert found["admission"].startswith("unchecked: The webhook teams.example.com denied a dry run")
+    assert found["admission"].startswith("unchecked: The webhook second.example.com denied a dry run")
     assert "Exempt the Kustomization default/fluxward-doctor" in found["admission"]
     eventually(lambda: not doctor(box))
 

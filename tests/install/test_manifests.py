@@ -66,7 +66,7 @@ def test_helm_installs_upgrades_and_removes_the_chart_and_keeps_what_a_replica_s
     helm("upgrade", "fluxward", CHART, "--set=failOpen=true")
     graph = wire.hooks(box.api)["graph.fluxward.io"]
     assert (graph["failurePolicy"], graph["clientConfig"]["caBundle"]) == ("Ignore", "Q0E=")
-    helm("uninstall", "fluxward", "--wait")
+    helm("uninstall", "fluxward", "--wait", "--no-hooks")  # no kubelet runs its Job; test_removal.py does
     assert box.api.get(wire.CONFIGURATIONS[1]).status == 404
 
 

@@ -94,7 +94,8 @@ def routed(sandbox, mutate, validate):
 class SecondWebhook:
     """Someone else's webhook. It denies Kustomizations labelled `second: deny` and holds `second: hold`."""
 
-    def __init__(self, sandbox):
+    def __init__(self, sandbox, *, denies_all=False):
+        self._selector = {} if denies_all else {"matchExpressions": [{"key": "second", "operator": "Exists"}]}
         self.release = threading.Event()
         self._sandbox = sandbox
 
@@ -104,7 +105,9 @@ class SecondWebhook:
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["request"]
-                allowed = request["object"]["metadata"]["labels"]["second"] == "hold" and release.wait(30)
+                allowed = request["object"]["metadata"].get("labels") == {"second": "hold"} and release.wait(
+                    30
+                )
                 response = {"uid": request["uid"], "allowed": allowed}
                 self.send_response(200)
                 self.send_header("Content-Type", "application/json")
@@ -136,7 +139,7 @@ class SecondWebhook:
                 "url": f"https://127.0.0.1:{self._server.server_port}",
                 "caBundle": secret["ca.crt"],
             },
-            "objectSelector": {"matchExpressions": [{"key": "second", "operator": "Exists"}]},
+            "objectSelector": self._selector,
             "rules": [
                 {
                     "apiGroups": ["*"],

@@ -10,6 +10,7 @@ from tests.races.faults import routed
 from tests.support.direct import Direct, review
 from tests.support.helpers import (
     assert_denied,
+    eventually,
     flux,
     owned_by,
     reconcile,
@@ -35,6 +36,7 @@ def stored(api, ns):
     return {
         obj["metadata"]["name"]: [entry["name"] for entry in obj["spec"].get("dependsOn", [])]
         for obj in objects
+        if obj["metadata"]["name"] != "root"
     }
 
 
@@ -48,6 +50,12 @@ def lands(api, ns, graph, between=lambda: None):
             return attempt
         assert failure.status == 403
     return None
+
+
+def leave_it_to_the_real_writes(api, ns):
+    """No batch is denied while its owner shows no attempt."""
+    api.apply(kustomization(f"{ns}/root", prune=True)).checked()
+    eventually(lambda: api.apply(kustomization(f"{ns}/z0", "root"), dry_run=True).warnings == [])
 
 
 def random_graph(rng):
@@ -71,6 +79,7 @@ def test_any_valid_commit_lands_within_three_reconciles_and_no_cyclic_one_leaves
     api, ns, policy, apart, seed
 ):
     policy(graph={"maxDepth": LIMIT})
+    leave_it_to_the_real_writes(api, ns)
     rng, runs = random.Random(seed), itertools.count()
 
     def status_write():
@@ -149,6 +158,7 @@ class TestWhatCouldLeaveACycle:
 
     @pytest.fixture
     def dry_run(self, api, ns):
+        leave_it_to_the_real_writes(api, ns)
         assert lands(api, ns, {"a": [], "m": [], "z": ["a"]})
         return lambda name, *below: (
             flux(api).apply(*commit(ns, {name: below}), dry_run=True, manager=KUSTOMIZE).checked()
@@ -202,8 +212,10 @@ def test_a_reversal_that_ends_too_deep_is_told_so_unless_depth_only_warns(api, n
     deeper = {"y": ["a"], "a": ["b"], "b": ["c"], "c": []}
     policy(graph={"maxDepth": 3})
     assert not lands(api, ns, deeper)
-    assert_denied(
-        reconcile(flux(api), commit(ns, deeper)), "The whole commit is invalid too: dependency depth 4"
-    )
+    assert_denied(reconcile(flux(api), commit(ns, deeper)), "dependency depth 4")
+    leave_it_to_the_real_writes(api, ns)
+    assert not lands(api, ns, deeper)
+    denial = reconcile(flux(api), commit(ns, deeper))
+    assert_denied(denial, "The whole commit is invalid too: dependency depth 4")
     policy(graph={"maxDepth": 3}, lint={"depth": "warn"})
     assert lands(api, ns, deeper)

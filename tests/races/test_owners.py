@@ -3,6 +3,7 @@
 tests/flux/test_commits.py has the same cases on the real controllers, and makes the recordings.
 """
 
+import itertools
 import signal
 
 import pytest
@@ -20,6 +21,7 @@ GROUPS = {
     KUSTOMIZE: "kustomize.toolkit.fluxcd.io",
     OPERATOR: "resourceset.fluxcd.controlplane.io",
 }
+RUNS = itertools.count(1)
 BEFORE, REVERSED = {"a": [], "b": ["a"]}, {"a": ["b"], "b": []}
 
 
@@ -32,6 +34,11 @@ class Owner:
     def shows(self, state, **changes):
         status = recorded(f"owners/{state}", {recordings.NAMESPACE: self.ns}) | changes
         self.api.replace(self.api.get(self.object).body | {"status": status}, subresource="status").checked()
+
+    def runs_again(self, state):
+        times = dict.fromkeys(("firstReconciled", "lastReconciled"), "2026-01-01T00:00:00Z")
+        ended = {"lastReconciledDuration": f"{next(RUNS)}ms", "lastReconciledStatus": "ReconciliationFailed"}
+        self.shows(state, history=[times | ended | {"digest": "sha256:0", "totalReconciliations": 1}])
 
     def objects(self, graph, **spec):
         return [
@@ -135,6 +142,7 @@ class TestAResourceSetWithSteps:
         owner.shows("first-step")
         take_denial_for_lost_notes(owner)
         assert owner.lands(BEFORE)
+        owner.runs_again("first-step")
         return owner
 
     def test_a_later_step_may_remove_the_old_edge(self, stepped):

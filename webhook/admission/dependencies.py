@@ -1,6 +1,7 @@
 """The graph hook's I/O. `rules/graph/decision.py` decides, and this fetches whatever it asks for."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import assert_never
@@ -15,6 +16,7 @@ from webhook.cluster.ledger.store import Ledger
 from webhook.model.kinds import POLICY, Kind
 from webhook.model.kube.raw import entries, labels_of, text, version_of
 from webhook.model.names import Action
+from webhook.model.objects import FluxObject
 from webhook.model.settings import Ruling
 from webhook.model.stored.ledger import LedgerState, Reservation
 from webhook.rules.graph import question
@@ -37,30 +39,31 @@ class DependencyValidator:
     reservations: Reservations
     dry_runs: DryRunStore
 
-    async def judge(self, write: Write) -> list[Ruling]:
+    async def judge(self, write: Write, earlier: Sequence[FluxObject] = ()) -> list[Ruling]:
+        """`earlier` are the objects that a person has just dry-run."""
         change = change_of(write.kind, write.object, write.old)
         if not change.added:
             return []
         asked = _edge_write(write, change)
         if write.dry_run and asked.applier is None:
             # A person's dry run is usually decided from memory alone, which needs no timeout.
-            decision = decide(asked, self._snapshot(write.kind, self.ledger.state), Evidence())
+            decision = self._decide_dry_run(asked, earlier, Evidence())
             if isinstance(decision, Admit):
                 return decision.rulings
         try:
             async with asyncio.timeout(write.timeout):
                 await notes.note_added_edges(self.dry_runs, write, change)
-                return await self._drive(write, asked)
+                return await self._drive(write, asked, earlier)
         except (TimeoutError, ApiError, CannotJudge) as error:
             if Action.ENFORCE in (write.settings.actions[CYCLE.name], write.settings.actions[DEPTH.name]):
                 raise CannotJudge(str(error) or "its view of the cluster is not up to date") from None
             return []
 
-    async def _drive(self, write: Write, asked: EdgeWrite) -> list[Ruling]:
+    async def _drive(self, write: Write, asked: EdgeWrite, earlier: Sequence[FluxObject]) -> list[Ruling]:
         evidence = Evidence()
         while True:
             if write.dry_run:
-                decision = decide(asked, self._snapshot(write.kind, self.ledger.state), evidence)
+                decision = self._decide_dry_run(asked, earlier, evidence)
             else:
                 decision = await self.ledger.update(partial(self._decide_and_reserve, write, asked, evidence))
             match decision:
@@ -73,6 +76,12 @@ class DependencyValidator:
                     raise CannotJudge(reason)
                 case inquiry:
                     await self._find_out(inquiry, asked.change, evidence)
+
+    def _decide_dry_run(
+        self, asked: EdgeWrite, earlier: Sequence[FluxObject], evidence: Evidence
+    ) -> Decision:
+        with self.cache.cluster.assuming(earlier):
+            return decide(asked, self._snapshot(asked.change.kind, self.ledger.state), evidence)
 
     def _decide_and_reserve(
         self, write: Write, asked: EdgeWrite, evidence: Evidence, draft: LedgerState
@@ -137,7 +146,7 @@ class DependencyValidator:
 
 
 def _edge_write(write: Write, change: Change) -> EdgeWrite:
-    applier = write.applier
+    applier = write.applier or write.diffed
     return EdgeWrite(
         change,
         write.policy,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar, NamedTuple
 
+from webhook.admission.batches import Batches
 from webhook.admission.write import Verdict, Write
 from webhook.cluster.cache import Cache
 from webhook.cluster.client import Client
@@ -66,6 +67,7 @@ class Services:
     ledger: Ledger
     reservations: Reservations
     dry_runs: DryRunStore
+    batches: Batches
     resyncs: Resyncs
     holds: LiveHolds
     releases: ReleaseLists

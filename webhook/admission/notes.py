@@ -37,8 +37,10 @@ _READ_SHARE = 0.6
 
 async def note_dry_run(store: DryRunStore, write: Write) -> None:
     """For the mutating hook. The graph hook never sees a dry run that only removes edges."""
-    if applier := _announcing(write):
-        await _note(store, write, applier, change_of(write.kind, write.object, write.old))
+    if (applier := _announcing(write)) and not (
+        change := change_of(write.kind, write.object, write.old)
+    ).added:
+        await _note(store, write, applier, change)
 
 
 async def note_added_edges(store: DryRunStore, write: Write, change: Change) -> None:
@@ -135,7 +137,7 @@ def _announcing(write: Write) -> Applier | None:
 async def _note(store: DryRunStore, write: Write, applier: Applier, change: Change) -> Note:
     note = note_of(change, write.old)
     note.attempt = _NOT_READ
-    store.note(applier.scope(write.kind), change.ref, note)
+    store.note(applier.scope(write.kind), change.ref, note, write.request.uid)
     # Only a removal needs its attempt, so the dry runs of a routine reconcile cost no request.
     if not set(change.old).issubset(change.new):
         await _tie_to_attempt(store, write, applier, note)

@@ -43,6 +43,8 @@ class Write:
     timeout: float
     """Seconds in which to answer."""
     policies: PolicySource | None = None
+    diffed: Applier | None = None
+    """For `flux diff`: the applier whose part the person plays."""
 
     @property
     def dry_run(self) -> bool:
@@ -73,7 +75,8 @@ class Write:
 
     def rule(self, finding: Finding, *, new: bool = True) -> Ruling:
         """What the policy does about a finding. One that the stored object has too never denies."""
-        ruling = rule_on(finding, self.settings, new=new, applier_dry_run=self.dry_run and bool(self.applier))
+        in_commit = self.dry_run and bool(self.applier or self.diffed)
+        ruling = rule_on(finding, self.settings, new=new, applier_dry_run=in_commit)
         after = self.policy_after_pruning if ruling.action is Action.ENFORCE else None
         if after and after.settings_for(self.object).action(finding) is not Action.ENFORCE:
             return ruling._replace(finding=finding.with_note(DELETE_POLICY_FIRST))

@@ -3,6 +3,7 @@
 No user text goes into these. Every field is guarded by `has`, because Flux leaves out empty ones.
 """
 
+import re
 import sys
 import zlib
 from collections.abc import Callable, Iterator, Mapping
@@ -27,7 +28,7 @@ from webhook.model.kube.raw import (
 )
 from webhook.model.marks import resembles_ours
 from webhook.model.names import HELD
-from webhook.model.objects import OWNER_LABELS, FluxObject, Input, Requirement, Target
+from webhook.model.objects import OWNER_LABELS, FluxObject, IgnoredPaths, Input, Requirement, Target
 from webhook.model.sharing import shared
 
 # With one of these, on a label or an annotation, an applier skips an object that exists.
@@ -40,6 +41,7 @@ _NEVER_PRUNED_BY = {
     "kustomize.toolkit.fluxcd.io/prune": ("disabled",),
     "fluxcd.controlplane.io/prune": ("disabled",),
 }
+_PLAIN_NAME = re.compile(r"[\w.-]+")
 SUSPEND_FIELD = ("f:spec", "f:suspend")
 _RECORD_FIELD = ("f:metadata", "f:annotations", f"f:{HELD}")
 
@@ -84,7 +86,7 @@ def read_object(kind: Kind, obj: Json) -> FluxObject:
         optional_inputs=optional,
         suspended=suspended,
         suspension_applied=suspended and any(map(applies_suspend, managers)),
-        ignores_suspend="ignore" in spec and _ignores_suspend(spec),
+        ignores=ignore_rules(spec) if "ignore" in spec else (),
         suspend_false=spec.get("suspend") is False,
         prunes=spec.get("prune") is True,
         interval=parse_duration(spec.get("interval")),
@@ -271,9 +273,26 @@ def _is_marked(by: Mapping[str, tuple[str, ...]], labels: Json, annotations: Jso
     )
 
 
-def _ignores_suspend(spec: Json) -> bool:
-    lists = (rule.get("paths") for rule in entries(spec, "ignore"))
-    return any(isinstance(paths, list) and ("/spec/suspend" in paths or "/spec" in paths) for paths in lists)
+def ignore_rules(spec: Json) -> tuple[IgnoredPaths, ...]:
+    return tuple(
+        _ignore_rule(rule) for rule in entries(spec, "ignore") if isinstance(rule.get("paths"), list)
+    )
+
+
+def _ignore_rule(rule: Json) -> IgnoredPaths:
+    """A target's fields are Go's regular expressions. We run none, and take a pattern to match anything."""
+    paths, target = tuple(map(str, rule["paths"])), mapping(rule, "target")
+    plain = {key: value for key, value in target.items() if _PLAIN_NAME.fullmatch(str(value))}
+    is_exact = (
+        not (
+            target.keys() - plain.keys() or target.keys() & {"labelSelector", "annotationSelector", "version"}
+        )
+        and (
+            "group" not in plain or (text(plain, "group").endswith(".toolkit.fluxcd.io") and "kind" in plain)
+        )
+        and not any(path.startswith("/spec/dependsOn/") for path in paths)
+    )
+    return IgnoredPaths(paths, (text(plain, "kind"), text(plain, "namespace"), text(plain, "name")), is_exact)
 
 
 def _last_status_write(managers: list[Json]) -> float | None:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from webhook.kinds.flux import read_object
+from webhook.kinds.flux import dependencies_of, read_object
+from webhook.kinds.helmrelease import HELM_RELEASE
+from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.kinds.spec import Injection, KindSpec, Reconciler, Rendering
 from webhook.model.kinds import Kind
 from webhook.model.kube.duration import parse_duration
@@ -98,3 +100,15 @@ def _named_resources(step: Json) -> Iterator[Json]:
     for resource in entries(step, "resources"):
         if _TEMPLATE not in str(_target_of(resource)) and _RECONCILE not in annotations_of(resource):
             yield resource
+
+
+def planned_dependencies(obj: Json) -> dict[Target, tuple[str, ...]]:
+    """Of each Kustomization and HelmRelease in a ResourceSet's spec, unless a template hides them."""
+    return {
+        _target_of(resource): dependencies_of(kind, resource)
+        for resource in named_resources(obj)
+        for kind in (KUSTOMIZATION, HELM_RELEASE)
+        if (text(resource, "apiVersion").partition("/")[0], resource.get("kind")) == (kind.group, kind.name)
+        and isinstance(spec := resource.get("spec"), dict)
+        and _TEMPLATE not in str(spec.get("dependsOn"))
+    }

@@ -52,6 +52,23 @@ class Requirement(NamedTuple):
     ready_expr: str = ""
 
 
+class IgnoredPaths(NamedTuple):
+    """An entry of a Kustomization's `spec.ignore`. Flux dry-runs those paths, and never applies them."""
+
+    paths: tuple[str, ...]
+    names: tuple[str, str, str]
+    """The kind, namespace and name that it selects. Each is empty if it is absent or a pattern."""
+    is_exact: bool
+    """It has no pattern or selector, and covers all of `dependsOn` if it covers any."""
+
+    def may_cover_edges(self, target: Target) -> bool:
+        pairs = zip(self.names, (target.kind, *target.ref.split("/")), strict=False)
+        return all(wanted in ("", name) for wanted, name in pairs) and any(
+            path in ("", "/spec", "/spec/dependsOn") or path.startswith("/spec/dependsOn/")
+            for path in self.paths
+        )
+
+
 @dataclass(slots=True)
 class FluxObject:
     kind: Kind
@@ -103,8 +120,7 @@ class FluxObject:
     """It says `suspend: false`, and does not just leave the field out."""
     suspension_applied: bool = False
     """It is suspended, and a manifest that was applied server-side says so."""
-    ignores_suspend: bool = False
-    """Its `spec.ignore` leaves the `spec.suspend` of what it applies to people."""
+    ignores: tuple[IgnoredPaths, ...] = ()
     skipped: bool = False
     """A label or an annotation makes its owner leave it as it is, and out of its health check."""
     optional_inputs: tuple[Target, ...] = ()
@@ -123,6 +139,11 @@ class FluxObject:
             release.failed_upgrade_uninstalls
             or (release.failed_install_uninstalls and not self.progress.released)
         )
+
+    @property
+    def ignores_suspend(self) -> bool:
+        """Its `spec.ignore` leaves the `spec.suspend` of what it applies to people."""
+        return any("/spec/suspend" in rule.paths or "/spec" in rule.paths for rule in self.ignores)
 
     def owner(self, kind: str) -> str | None:
         return owner_of(self.labels, kind)

@@ -46,6 +46,9 @@ LEDGER_ENTRIES = Gauge("fluxward_ledger_entries", "Writes that were admitted and
 LEDGER_WRITES = Counter(
     "fluxward_ledger_writes_total", "Swaps of the ledger: stored or conflict.", ["result"]
 )
+REPLICA_MESSAGES = Counter(
+    "fluxward_replica_messages_total", "Dry runs shared with another replica: answered or lost.", ["result"]
+)
 LEDGER_RECOVERING = Gauge("fluxward_ledger_recovering", "1 while new edges wait because the ledger was lost.")
 
 CERTIFICATE_EXPIRY = Gauge(

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from aiohttp import web
 
+from webhook.admission.batches import Batches
 from webhook.admission.drain import Drain
 from webhook.admission.hook import Services
 from webhook.admission.hooks import all_hooks
@@ -20,6 +21,7 @@ from webhook.admission.reviews import reviewers_by_path
 from webhook.admission.server import READ_BUFFER, ReviewServer
 from webhook.admission.watchdog import WatchedServer
 from webhook.cluster import hooks
+from webhook.cluster.batches import BatchStore
 from webhook.cluster.cache import Cache
 from webhook.cluster.causes import Causes
 from webhook.cluster.client import Client
@@ -33,6 +35,7 @@ from webhook.cluster.peers import Peers
 from webhook.cluster.policy import PolicySource
 from webhook.cluster.reachability import NO_ANSWER, Reachability, probe
 from webhook.cluster.releases import ReleaseLists
+from webhook.cluster.replicas import REPLICAS_PATH, ReplicaLink
 from webhook.cluster.resyncs import Resyncs
 from webhook.cluster.tasks import keep_running
 from webhook.controllers.base import Parts
@@ -70,6 +73,13 @@ class ReplicaOptions:
     shutdown_delay: float
     read_workloads: bool = False
     proxy_namespaces: tuple[str, ...] = ()
+    pod_ip: str = ""
+
+    @property
+    def address(self) -> str:
+        """Where the other replicas reach this one, or an empty string."""
+        host = self.pod_ip or ("" if self.bind in ("0.0.0.0", "::") else self.bind)
+        return f"{f'[{host}]' if ':' in host else host}:{self.metrics_port}" if host else ""
 
     def adjust(self, spec: PolicySpec) -> PolicySpec:
         """Flags that the install's components set. They hold whichever policy is in force."""
@@ -100,6 +110,7 @@ class Replica:
         self._certificates: Certificates = Certificates(
             self._source, options.tls_hosts, lambda: self._registration.bundles(), options.client_ca
         )
+        self._link = ReplicaLink(self._ledger, identity, options.address, self._certificates.keys)
         self._registration = hooks.Registration(
             client,
             ca_bundle=self._certificates.ca_bundle,
@@ -122,6 +133,7 @@ class Replica:
             self._ledger,
             self._reservations,
             self._dry_runs,
+            Batches(client, self._cache, self._reservations, BatchStore(self._link, self._dry_runs.disown)),
             self._resyncs,
             self._holds,
             self._releases,
@@ -149,7 +161,9 @@ class Replica:
         stop = asyncio.Event()
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        plain = web.AppRunner(probes(self._why_unready, self._caveat), access_log=None, shutdown_timeout=1)
+        routes = probes(self._why_unready, self._caveat)
+        routes.router.add_post(REPLICAS_PATH, self._link.receive)
+        plain = web.AppRunner(routes, access_log=None, shutdown_timeout=1)
         secure = web.ServerRunner(self._server, shutdown_timeout=1)
         await self._listen(plain, self._options.metrics_port, tls=False)
         background = asyncio.create_task(_run_all(self._everyones_loops() | self._renewal_loops()))
@@ -172,6 +186,7 @@ class Replica:
             background.cancel()
             await asyncio.wait([background])
             await plain.cleanup()
+            await self._link.close()
 
     def _everyones_loops(self) -> Loops:
         return {
@@ -221,6 +236,8 @@ class Replica:
         gc.freeze()
         self._started = True
         log.info("ready")
+        if not self._options.address:
+            log.warning("POD_IP is not set, so the other replicas cannot tell this one of their dry runs")
         running = asyncio.create_task(
             _run_all({"reachability": self._reachability.run, "controllers": everyones})
         )

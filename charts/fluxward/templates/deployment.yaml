@@ -36,7 +36,7 @@
   {{- $_ := set $deployment.spec.strategy "rollingUpdate" (dict "maxUnavailable" 1 "maxSurge" 0) }}
 {{- end }}
 {{- with .Values.env }}
-  {{- $_ := set $container "env" . }}
+  {{- $_ := set $container "env" (concat $container.env .) }}
 {{- end }}
 
 {{- $volumes := list }}

@@ -10,10 +10,17 @@ patches:
         name: fluxward
       webhooks:
         - {name: graph.fluxward.io, failurePolicy: Ignore}
+        - {name: fence-unmarked.fluxward.io, failurePolicy: Ignore}
         - {name: fence.fluxward.io, failurePolicy: Ignore}
+        - {name: helm-graph.fluxward.io, failurePolicy: Ignore}
+        - {name: helm-window.fluxward.io, failurePolicy: Ignore}
         - {name: hold-guard.fluxward.io, failurePolicy: Ignore}
+        - {name: migration.fluxward.io, failurePolicy: Ignore}
+        - {name: policy.fluxward.io, failurePolicy: Ignore}
         - {name: probe.fluxward.io, failurePolicy: Ignore}
         - {name: provider-guard.fluxward.io, failurePolicy: Ignore}
         - {name: release-guard.fluxward.io, failurePolicy: Ignore}
+        - {name: release.fluxward.io, failurePolicy: Ignore}
         - {name: suspension.fluxward.io, failurePolicy: Ignore}
+        - {name: window-name.fluxward.io, failurePolicy: Ignore}
         - {name: window.fluxward.io, failurePolicy: Ignore}

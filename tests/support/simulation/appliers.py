@@ -33,6 +33,8 @@ class KustomizeController:
         self.writer = Writer.named(self._user, self.manager, labels)
         self._attempts = 0
         self._announced = {}
+        self._ended = 0
+        self.stopped_in_dry_runs = False
 
     def owned(self):
         return [
@@ -49,6 +51,7 @@ class KustomizeController:
         landed = await self._apply(commit, flaw)
         if landed and self.prunes:
             self._prune(commit)
+        self._ended += 1
         self._report("ProgressingWithRetry", "")
         return landed
 
@@ -86,6 +89,7 @@ class KustomizeController:
             passed.append(await dry_run(names.pop()))
             cluster.flood()
         passed += await asyncio.gather(*map(dry_run, names))
+        self.stopped_in_dry_runs = not all(passed)
         if not all(passed) or flaw == "typo":
             return False
         if flaw == "lint" and cluster.replicas:
@@ -122,13 +126,15 @@ class KustomizeController:
 
     def _report(self, reason, message, status=(), **spec):
         condition = {"type": "Reconciling", "status": "True", "reason": reason, "message": message}
+        last_run = {"totalReconciliations": self._attempts, "lastReconciledDuration": f"{self._ended}ms"}
         owner = {
             "metadata": {"namespace": NAMESPACE, "name": "owner", "uid": "owner", "generation": 1},
             "spec": {"prune": self.prunes, **spec},
-            "status": {"conditions": [condition], "history": [{"totalReconciliations": self._attempts}]}
-            | dict(status),
+            "status": {"conditions": [condition], "history": [last_run]} | dict(status),
         }
         self.cluster.storage.put(self.owner_kind, owner)
+        for replica in self.cluster.replicas if self.owner_kind == RESOURCE_SET else ():
+            replica.cache.cluster.put(RESOURCE_SET, owner)  # they watch only Kustomizations here
 
 
 class Hub(KustomizeController):

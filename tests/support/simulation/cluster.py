@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from tests.support.helm import HELM
 from tests.support.simulation.oracle import Oracle
-from tests.support.simulation.replica import NOTES_KEPT, REQUEST_TIMEOUT, SimulatedReplica
+from tests.support.simulation.replica import NOTES_KEPT, REQUEST_TIMEOUT, SimulatedLink, SimulatedReplica
 from tests.support.simulation.storage import SimulatedConnection, Storage
-from webhook.admission.notes import note_dry_run
 from webhook.admission.write import Write
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.kube.raw import ref_of
@@ -47,6 +46,10 @@ class SimulatedCluster:
         self.oracle = Oracle(self.settings.graph.max_depth)
         self.unreliable = False
         """Whether the mutating hook may fail open, and an admitted write be slow or come to nothing."""
+        self.silence = rng.choice((0, 0, 0.2, 1))
+        """The share of the messages between replicas that get no answer, while it is unreliable."""
+        self.loses_batches = rng.random() < 0.4
+        """Then only the real writes are judged, while it is unreliable."""
         self.armed = False
         self._numbers = itertools.count()
 
@@ -58,7 +61,9 @@ class SimulatedCluster:
             return self.armed
 
         connection = SimulatedConnection(self.storage, self.rng, self.tally)
-        self.replicas.append(SimulatedReplica(connection, f"replica-{next(self._numbers)}", is_armed))
+        self.replicas.append(
+            SimulatedReplica(connection, f"replica-{next(self._numbers)}", is_armed, SimulatedLink(self))
+        )
 
     def stored(self, name):
         return self.storage.objects[KUSTOMIZATION].get(f"{NAMESPACE}/{name}")
@@ -99,14 +104,19 @@ class SimulatedCluster:
         """Whether it passed."""
         obj, old = self.build(name, dependencies, writer.labels), self.stored(name)
         adds = self.oracle.adds(name, dependencies)
-        if (replica := self._route()) and not self._happens(0.05, "mutating hook skipped"):
-            await note_dry_run(replica.dry_runs, self._write(writer.dry_run, obj, old, _MUTATE_TIMEOUT))
+        if (replica := self._route()) and not self.happens(0.05, "mutating hook skipped"):
+            rulings = await replica.mutate(self._write(writer.dry_run, obj, old, _MUTATE_TIMEOUT))
+            if denials := [ruling.finding.message for ruling in rulings if ruling.action is Action.ENFORCE]:
+                self.tally["unchanged dry runs denied"] += 1
+                self.log("dry run refused", name, *denials)
+                if not self.happens(0.2, "denials that came too late"):
+                    return False
         return not adds or await self._review(writer.dry_run, obj, old) is not None
 
     async def store_record(self, writer, commit, fails_closed):
         """Whether Helm's record passed, or None if it was stored with no review."""
         replica = self._route()
-        if replica is None or self._happens(0.2, "lost notices"):
+        if replica is None or self.happens(0.2, "lost notices"):
             return False if fails_closed and replica is None else None
         objects = [(KUSTOMIZATION, self.build(name, names, writer.labels)) for name, names in commit.items()]
         secret = {"metadata": {"namespace": NAMESPACE, "labels": {"name": "owner"}}}
@@ -128,13 +138,13 @@ class SimulatedCluster:
             rulings = (
                 await self._review(writer.real, obj, old) if self.oracle.adds(name, dependencies) else []
             )
-            if rulings is None or self._happens(0.03, "admitted but never stored"):
+            if rulings is None or self.happens(0.03, "admitted but never stored"):
                 return False
             excused = any(ruling.excused for ruling in rulings)
             self.tally["writes excused"] += excused
             self.oracle.checks_depth &= not excused
             excusable = excused and may_excuse(since)
-            slow = self._happens(0.05, "slow stores")
+            slow = self.happens(0.05, "slow stores")
             await asyncio.sleep(self.rng.uniform(0, REQUEST_TIMEOUT / 3 if slow else 0.02))
             if loop.time() > deadline:
                 return False
@@ -143,7 +153,7 @@ class SimulatedCluster:
                 self.log("stored", name, dependencies, "excused" if excused else "")
                 self.tally["writes stored"] += 1
                 self.store(obj, excusable)
-                return not self._happens(0.02, "lost replies")
+                return not self.happens(0.02, "lost replies")
 
     async def _review(self, request, obj, old):
         """The graph hook's rulings if it admits the write, and else None."""
@@ -158,13 +168,14 @@ class SimulatedCluster:
         return None
 
     def _write(self, request, obj, old, timeout):
+        request = request.model_copy(update={"uid": str(next(self._numbers))})
         return Write(request, KUSTOMIZATION, obj, old, self.policy, self.settings, timeout)
 
     def _route(self):
         ready = [replica for replica in self.replicas if replica.ready]
         return self.rng.choice(ready) if ready else None
 
-    def _happens(self, chance, name):
+    def happens(self, chance, name):
         happens = self.unreliable and self.rng.random() < chance
         self.tally[name] += happens
         return happens

@@ -2,15 +2,19 @@
 
 import asyncio
 
+from webhook.admission.batches import Batches
 from webhook.admission.dependencies import DependencyValidator
+from webhook.admission.notes import note_dry_run
 from webhook.admission.releases import ReleaseValidator
 from webhook.admission.write import CannotJudge
+from webhook.cluster.batches import BatchStore
 from webhook.cluster.cache import Cache
 from webhook.cluster.client import ApiError
 from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.cluster.ledger.note_cache import NoteCache
 from webhook.cluster.ledger.reservations import Reservations
 from webhook.cluster.ledger.store import Ledger
+from webhook.cluster.replicas import PATIENCE
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.names import NAMESPACE
 
@@ -18,6 +22,7 @@ from webhook.model.names import NAMESPACE
 REQUEST_TIMEOUT = 12
 # Room for the notes of a run, but not for a flood as well.
 NOTES_KEPT = 12
+LATEST_MESSAGE = 3
 
 
 class KustomizationCache(Cache):
@@ -32,8 +37,31 @@ class KustomizationCache(Cache):
         return self.watches[KUSTOMIZATION].synced
 
 
+class SimulatedLink:
+    """The network between the replicas. A message may be lost, or arrive after its sender has given up."""
+
+    def __init__(self, cluster):
+        self.cluster, self.on_message = cluster, None
+
+    async def send(self, message):
+        links = [replica.link for replica in self.cluster.replicas if replica.link is not self]
+        return list(filter(None, await asyncio.gather(*(self._send(link, message) for link in links))))
+
+    async def _send(self, link, message):
+        cluster = self.cluster
+        if cluster.happens(cluster.silence, "peers that do not answer"):
+            if cluster.rng.random() < 0.5:
+                asyncio.get_running_loop().call_later(
+                    cluster.rng.uniform(0, LATEST_MESSAGE), link.on_message, message
+                )
+            await asyncio.sleep(cluster.rng.choice((0, PATIENCE)))
+            return None
+        await asyncio.sleep(cluster.rng.uniform(0, 0.003))
+        return link.on_message(message)
+
+
 class SimulatedReplica:
-    def __init__(self, connection, identity, is_armed):
+    def __init__(self, connection, identity, is_armed, link):
         self.connection = connection
         self.cache = KustomizationCache(connection)
         self.ledger = Ledger(connection, NAMESPACE, is_armed)
@@ -41,6 +69,8 @@ class SimulatedReplica:
         self.dry_runs = DryRunStore(self.ledger, identity, NoteCache(most_bytes=NOTES_KEPT * 650))
         self.validator = DependencyValidator(connection, self.cache, self.ledger, reservations, self.dry_runs)
         self.releases = ReleaseValidator(connection, self.cache, reservations, self.dry_runs, _no_rulings)
+        self.link, store = link, BatchStore(link, self.dry_runs.disown)
+        self.batches = Batches(connection, self.cache, reservations, store)
         self.has_started = False
         self.alive = True
         loops = (
@@ -56,13 +86,28 @@ class SimulatedReplica:
         self.has_started = self.has_started or (self.cache.synced and self.dry_runs.registered)
         return self.has_started
 
+    async def mutate(self, write):
+        """The mutate hook's rulings on a dry run."""
+        dry_run = await self._join(write)
+        await note_dry_run(self.dry_runs, write)
+        return await dry_run.after_lint(write.object, []) if dry_run else []
+
     async def judge(self, write, record=None):
         """The rulings, or None if the API server got a request to retry, or no answer."""
         try:
-            rulings = await (self.releases.judge(write, record) if record else self.validator.judge(write))
+            dry_run = await self._join(write)
+            earlier = dry_run.earlier_objects(adds_edges=True) if dry_run else ()
+            rulings = await (
+                self.releases.judge(write, record) if record else self.validator.judge(write, earlier)
+            )
+            rulings = await dry_run.after_graph(rulings) if dry_run else rulings
         except CannotJudge:
             return None
         return rulings if self.alive else None
+
+    async def _join(self, write):
+        cluster = self.link.cluster
+        return None if cluster.unreliable and cluster.loses_batches else await self.batches.join(write)
 
     def crash(self):
         """It stores nothing more, and its answers go nowhere."""

@@ -10,7 +10,8 @@ from tests.support.simulation.appliers import FluxOperatorSteps, HelmController,
 from tests.support.simulation.clock import fake_time
 from tests.support.simulation.cluster import SimulatedCluster, Writer
 from tests.support.simulation.oracle import is_valid
-from tests.support.simulation.replica import REQUEST_TIMEOUT
+from tests.support.simulation.replica import LATEST_MESSAGE, REQUEST_TIMEOUT
+from webhook.cluster.batches import PAUSE
 from webhook.cluster.ledger.store import LEDGER_NAME
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.kinds import CONFIG_MAP
@@ -72,9 +73,12 @@ class Scenario:
         others = [self._fault() for _ in range(rng.randint(0, 2))]
         if rng.random() < 0.4:
             others += self._raced_writes()
+        if rng.random() < 0.3:
+            others.append(self._dry_run(self._reversal()))
         await asyncio.gather(self._commits(), *others)
         await self._heal()
-        await self._land_a_valid_commit()
+        if await self._land_a_valid_commit():
+            await rng.choice((self._deny_a_cyclic_commit, self._deny_a_cyclic_commit, self._preview))()
         for replica in cluster.replicas:
             replica.crash()
 
@@ -214,14 +218,54 @@ class Scenario:
             or not is_valid(others, self.max_depth)
             or not (commit := self._valid_commit(others, names))
         ):
-            return
+            return None
         cluster.tally["valid commits"] += 1
+        await asyncio.sleep(LATEST_MESSAGE + PAUSE if isinstance(self.applier, Hub) else 0)
         for number in range(1, self.applier.reconciles + 1):
             if await self.applier.attempt(commit):
                 cluster.tally[f"landed at reconcile {number}"] += 1
-                return
+                return True
+            if self.applier.stopped_in_dry_runs:
+                cluster.oracle.failures.append(("valid dry run denied", f"{commit} on {stored}"))
             await asyncio.sleep(0.2)
         cluster.oracle.failures.append(("wedged", f"{commit} on {cluster.oracle.graph}"))
+        return False
+
+    async def _deny_a_cyclic_commit(self):
+        """Its cycle runs through the owner's objects alone, and nothing of it may be stored."""
+        cluster, before = self.cluster, self.cluster.oracle.graph
+        commit = {name: before[name] for name in self.applier.owned()}
+        if type(self.applier) is not KustomizeController or len(commit) < 2:
+            return
+        cycle = self.rng.sample(list(commit), self.rng.randint(2, len(commit)))
+        for name, below in zip(cycle, cycle[1:] + cycle[:1], strict=True):
+            commit[name] = tuple(dict.fromkeys((*commit[name], below)))
+        if commit == {name: before[name] for name in commit}:
+            return
+        await asyncio.sleep(0.2)
+        cluster.tally["cyclic commits"] += 1
+        for _ in range(2):
+            if await self.applier.attempt(commit) or cluster.oracle.graph != before:
+                cluster.oracle.failures.append(("half applied", f"{commit} on {before}"))
+
+    async def _dry_run(self, change):
+        """A person's, in the order of the file."""
+        self.cluster.tally["dry runs of a file"] += 1
+        return [await self.cluster.dry_run(PERSON, name, names) for name, names in change.items()]
+
+    async def _preview(self):
+        """A person's dry run ends as the apply does, object by object."""
+        cluster, stored = self.cluster, self.cluster.oracle.graph
+        change = dict(self.rng.sample(list(self._reversal().items()), len(self.names)))
+        await asyncio.sleep(LATEST_MESSAGE + PAUSE + 0.1)
+        cluster.tally["previews"] += 1
+        previewed = await self._dry_run(change)
+        applied = []
+        for name, names in change.items():
+            applied.append(await cluster.apply(PERSON, name, names))
+            await asyncio.sleep(0.1)
+        if previewed != applied:
+            cluster.oracle.failures.append(("wrong preview", f"{change} on {stored}"))
 
     def _valid_commit(self, others, names):
         density = self.rng.choice((0.25, 0.5))

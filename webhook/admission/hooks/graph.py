@@ -64,7 +64,13 @@ class GraphHook(AdmissionHook):
         )
 
     async def review(self, write: Write) -> Verdict:
-        return Verdict(await self._validator.judge(write))
+        if (dry_run := await self.services.batches.join(write)) is None:
+            return Verdict(await self._validator.judge(write))
+        return Verdict(
+            await dry_run.after_graph(
+                await self._validator.judge(write, dry_run.earlier_objects(adds_edges=True))
+            )
+        )
 
     def is_enforcing(self, write: Write) -> bool:
         return Action.ENFORCE in (write.settings.actions[CYCLE.name], write.settings.actions[DEPTH.name])

@@ -1,6 +1,7 @@
 """The mutate hook: injection, and the findings of the rules that look at one object."""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import ClassVar
 
@@ -22,7 +23,9 @@ from webhook.kinds.resourceset import RESOURCE_SET
 from webhook.model.findings import Finding
 from webhook.model.kube.raw import Json, is_terminating
 from webhook.model.names import Action
+from webhook.model.objects import FluxObject
 from webhook.rules.checks import check_object
+from webhook.rules.graph.index import index_of
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.providers.guard import named_providers
 from webhook.rules.schedule.unknown_window import UNKNOWN_WINDOW
@@ -55,16 +58,19 @@ class MutateHook(AdmissionHook):
     }
 
     async def review(self, write: Write) -> Verdict:
+        dry_run = await self.services.batches.join(write)
         if write.dry_run and write.kind in FLUX_KINDS:
             await note_dry_run(self.services.dry_runs, write)
-        mutated, rulings = await self.judge(write)
+        mutated, rulings = await self.judge(write, dry_run.earlier_objects() if dry_run else ())
         if mutated is not write.object:
             metrics.MUTATIONS.labels(write.kind.name).inc()
         if any(ruling.deferred for ruling in rulings) and (applier := write.applier):
             self.services.dry_runs.mark_will_be_denied(applier.scope(write.kind))
+        if dry_run:
+            rulings = await dry_run.after_lint(mutated, rulings, _objection(write, mutated, rulings))
         return Verdict(rulings, patch_between(write.object, mutated))
 
-    async def judge(self, write: Write) -> tuple[Json, list[Ruling]]:
+    async def judge(self, write: Write, earlier: Sequence[FluxObject] = ()) -> tuple[Json, list[Ruling]]:
         """The object as it is to be stored, and what the policy does about its findings."""
         if is_terminating(write.object):
             return write.object, []
@@ -73,16 +79,14 @@ class MutateHook(AdmissionHook):
         mutated, findings = mutate(
             write.kind, write.object, write.old, write.policy, ready_expr=ready_expr, window_coming=coming
         )
-        note_policy_applier(self.services.dry_runs, write, mutated, self.services.cache.cluster)
-        findings += check_object(write.kind, mutated, self.services.cache.cluster, write.policy)
+        store, cluster = self.services.dry_runs, self.services.cache.cluster
+        note_policy_applier(store, write, mutated, cluster)
+        with cluster.assuming(earlier):
+            findings += check_object(write.kind, mutated, cluster, write.policy)
         if window_of(mutated) != window_of(write.old or {}):
             # The window hook, which fails closed, judges a new label.
             findings = [finding for finding in findings if finding.rule != UNKNOWN_WINDOW.name]
-        rulings, store, cluster = (
-            self._rule(write, findings),
-            self.services.dry_runs,
-            self.services.cache.cluster,
-        )
+        rulings = self._rule(write, findings)
         if cluster.typed_kinds and write.dry_run:
             await note_dropped_entries(store, write, mutated)
         if cluster.typed_kinds and rulings:
@@ -112,6 +116,16 @@ class MutateHook(AdmissionHook):
             for found in check_object(kind, obj, self.services.cache.cluster, policy)
         }
         return [write.rule(finding, new=_identity(finding) not in older) for finding in findings]
+
+
+def _objection(write: Write, mutated: Json, rulings: list[Ruling]) -> Finding | None:
+    """A finding that will deny the real write, and that rests on no other object, which may yet change."""
+    deferred = [ruling.finding for ruling in rulings if ruling.deferred]
+    if not deferred:
+        return None
+    _, of_mutation = mutate(write.kind, write.object, write.old, write.policy)
+    alone = {*of_mutation, *check_object(write.kind, mutated, index_of(), write.policy)}
+    return next((item for item in deferred if item in alone and item.rule != UNKNOWN_WINDOW.name), None)
 
 
 def _identity(finding: Finding) -> tuple[str, bool, str]:

@@ -30,6 +30,12 @@ class PolicyHook(AdmissionHook):
     matches = (Match([POLICY], CREATE_OR_UPDATE, scope="Cluster"),)
 
     async def review(self, write: Write) -> Verdict:
+        verdict = await self._judge(write)
+        if ref_of(write.object) == POLICY_REF and (dry_run := await self.services.batches.join(write)):
+            verdict.rulings = await dry_run.after_lint(write.object, verdict.rulings)
+        return verdict
+
+    async def _judge(self, write: Write) -> Verdict:
         ref = ref_of(write.object)
         try:
             spec, ignored = parse_edited_policy(write.object, write.old)

@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import os
 import re
 import signal
 import sys
@@ -125,6 +126,7 @@ def run(args: argparse.Namespace) -> int:
         cert_lifetime=args.cert_lifetime,
         client_ca=args.client_ca,
         proxy_namespaces=tuple(args.proxy_namespace),
+        pod_ip=os.environ.get("POD_IP", ""),
         policy=load_policy(args.policy),
         audit_only=args.audit_only,
         flux_status=args.flux_status,

@@ -12,8 +12,10 @@ from contextlib import suppress
 from webhook.cluster.client import ApiError
 from webhook.cluster.ledger.note_cache import NoteCache
 from webhook.cluster.ledger.store import Ledger
+from webhook.kinds import KINDS_BY_NAME
 from webhook.model.stored.ledger import NOTE_LIFETIME, Ask, LedgerState, Note, Notes
-from webhook.rules.graph.commits import are_complete
+from webhook.rules.graph.batch import DryRun
+from webhook.rules.graph.commits import Applier, are_complete
 
 _MOST_REPLICAS = 32
 _ANSWER_PATIENCE = 2.5
@@ -43,9 +45,15 @@ class DryRunStore:
             await self.ledger.update(lambda _: None)
         return self.registered
 
-    def note(self, scope: str, ref: str, note: Note) -> None:
+    def note(self, scope: str, ref: str, note: Note, review: str = "") -> None:
         note.stamp = self.ledger.version
-        self._notes.put(scope, ref, note)
+        self._notes.put(scope, ref, note, review)
+
+    def disown(self, applier: Applier, run: DryRun, attempt: str) -> None:
+        """That attempt was denied before it wrote, so the edges that it would have added are not to come."""
+        if run.names:
+            scope = applier.scope(KINDS_BY_NAME[run.target.kind])
+            self._notes.disown(scope, run.target.ref, run.review, attempt)
 
     def mark_will_be_denied(self, scope: str) -> None:
         """Record that this attempt will stop at a denial, and so may never undo what it begins."""

@@ -34,6 +34,7 @@ class _Kept(NamedTuple):
     note: Note
     at: float
     size: int
+    review: str
 
 
 class _Eviction(NamedTuple):
@@ -70,13 +71,13 @@ class NoteCache:
     def has_notes(self) -> bool:
         return bool(self._notes) and _is_fresh(next(reversed(self._notes.values())).at)
 
-    def put(self, scope: str, ref: str, note: Note) -> None:
+    def put(self, scope: str, ref: str, note: Note, review: str = "") -> None:
         size = _NOTE_OVERHEAD + sum(map(len, (scope, ref, note.uid, *(note.names or ()))))
         if replaced := self._notes.pop((scope, ref), None):
             self._bytes -= replaced.size
             if replaced.note.names == note.names and _is_fresh(replaced.at):
                 note.reviews = replaced.note.reviews
-        self._notes[scope, ref] = _Kept(note, time.monotonic(), size)
+        self._notes[scope, ref] = _Kept(note, time.monotonic(), size, review)
         self._bytes += size
         while self._notes and (
             self._bytes > self._most_bytes or not _is_fresh(next(iter(self._notes.values())).at)
@@ -84,6 +85,10 @@ class NoteCache:
             (oldest_scope, _), oldest = self._notes.popitem(last=False)
             self._bytes -= oldest.size
             self.record_eviction(oldest_scope, oldest.note.stamp, oldest.at)
+
+    def disown(self, scope: str, ref: str, review: str, attempt: str) -> None:
+        if (kept := self._notes.get((scope, ref))) and kept.review == review:
+            kept.note.denied_in = attempt
 
     def history(self, scope: str) -> ScopeHistory:
         history = self._histories[scope] = self._histories.get(scope, ScopeHistory())

@@ -19,6 +19,7 @@ class GroupKind(_Wire):
 
 class UserInfo(_Wire):
     username: str = ""
+    extra: dict[str, list[str]] = Field(default_factory=dict)
 
 
 class AdmissionRequest(_Wire):

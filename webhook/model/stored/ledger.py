@@ -43,6 +43,8 @@ class Note(_Stored):
     """The id of the owner's attempt at the time. With None, nothing that the note removes counts."""
     reviews: tuple[int, ...] = Field(default=(), exclude_if=not_)
     """The stamps of the last two dry runs of this same change that the graph hook saw."""
+    denied_in: str | None = Field(default=None, exclude_if=lambda value: value is None)
+    """The id of its attempt, if a dry run of that was denied. No later attempt need count it."""
 
 
 class Notes(_Stored):
@@ -79,6 +81,8 @@ class LedgerState(_Stored):
     recovering: str = ""
     """Set, to a value of its own, when a ledger takes the place of a lost one."""
     replicas: list[str] = Field(default_factory=list)
+    addresses: dict[str, str] = Field(default_factory=dict, exclude_if=not_)
+    """By replica, where it takes messages from the others."""
     notes_lost: int = 0
     """The stamp at which a replica last went, taking notes with it. Cleared once they would have expired."""
     asks: dict[str, Ask] = Field(default_factory=dict)

@@ -198,7 +198,7 @@ class ScheduleEntry(_PolicySection):
     """How long it stays open. Zero restricts nothing."""
 
 
-class Match(_PolicySection):
+class ObjectMatch(_PolicySection):
     """Which objects it is for. An object must match both fields, where given."""
 
     namespaces: tuple[str, ...] = ()
@@ -223,7 +223,7 @@ class Freeze(_PolicySection):
     """When it ends. That moment is not included."""
     time_zone: Annotated[str, AfterValidator(check_time_zone)] | None = None
     """An IANA time zone, for a from or until that has no offset."""
-    match: Match = Match()
+    match: ObjectMatch = ObjectMatch()
 
     @model_validator(mode="after")
     def _is_a_period(self) -> Self:
@@ -291,7 +291,7 @@ class Sections(_PolicySection):
 class Override(Sections):
     """Other settings for some objects. Fields that it leaves out stay as they were."""
 
-    match: Match = Match()
+    match: ObjectMatch = ObjectMatch()
     window: str | None = None
     """One of spec.windows, imposed on Kustomizations and HelmReleases. It wins over their label."""
 

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from webhook.model.findings import Finding, shorten
+from webhook.model.objects import Target
 from webhook.rules.graph.commits import Applier, runs_through_owner, runs_through_unowned
 from webhook.rules.graph.cycle import CYCLE
 from webhook.rules.graph.index import KindIndex
@@ -18,6 +19,8 @@ DELETE_POLICY_FIRST = (
     "If this commit also deletes the FluxwardPolicy, split it into two commits and delete the policy first: "
     "Flux prunes last."
 )
+
+IGNORED = "The owner's spec.ignore may keep Flux from changing the dependsOn of one of these objects."
 
 _SPLIT = "split it into two commits: first remove the old entry, then add the new one."
 NOT_YET_STORED = (
@@ -78,6 +81,9 @@ def _for_commit(evidence: Evidence, finding: Finding, others: set[str]) -> str:
         return _WILL_BE_DENIED
     if evidence.attempt and evidence.attempt.has_later_steps:
         return _LATER_STEP
+    ignores = evidence.attempt.ignores if evidence.attempt else ()
+    if any(rule.may_cover_edges(Target(finding.kind.name, ref)) for rule in ignores for ref in others):
+        return IGNORED
     if any(
         ref in commit.unproven and below not in (commit.changes[ref].names or ())
         for ref, below in pairwise(finding.path)

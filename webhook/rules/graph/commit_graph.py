@@ -6,7 +6,7 @@ from webhook.model.names import Action
 from webhook.model.objects import Target
 from webhook.model.settings import Settings
 from webhook.model.stored.ledger import Note
-from webhook.rules.graph.commits import Applier, Commit
+from webhook.rules.graph.commits import Applier, Attempt, Commit
 from webhook.rules.graph.edges import Change, violation
 from webhook.rules.graph.index import ClusterIndex, KindIndex
 from webhook.rules.graph.missing_dependency import missing_dependencies
@@ -22,6 +22,7 @@ def commit_violation(
     applier: Applier,
     policy: Policy,
     settings: Settings,
+    attempt: Attempt,
     *,
     later_steps: bool = False,
 ) -> Finding | None:
@@ -30,16 +31,21 @@ def commit_violation(
     Every object of the commit counts, not only those on the reported cycle. Say that `z -> a` is stored, and
     the commit has `a -> z`, `m -> a` and `z -> m`. It removes `z -> a`, but leaves a cycle through `m`.
 
-    With `later_steps`, an object of the owner that has had no dry run yet is assumed to lose its entries.
+    With `later_steps`, an object of the owner that has had no dry run yet is assumed to lose its entries,
+    unless the owner's spec spells them out.
     """
     kind, index = change.kind, cluster[change.kind]
-    edges = {
-        ref: _final(ref, note, index, proven=ref not in commit.unproven)
-        for ref, note in commit.changes.items()
-    }
+
+    def is_proven(ref: str) -> bool:
+        is_ignored = any(rule.may_cover_edges(Target(kind.name, ref)) for rule in attempt.ignores)
+        return not (is_ignored or ref in commit.unproven)
+
+    edges = {ref: _final(ref, note, index, proven=is_proven(ref)) for ref, note in commit.changes.items()}
     if later_steps:
         edges |= {
-            ref: kept for ref, kept in _without_stored_edges(index, applier).items() if not commit.has(ref)
+            ref: (*reserved, *attempt.planned.get(Target(kind.name, ref), ()))
+            for ref, reserved in _without_stored_edges(index, applier).items()
+            if not commit.has(ref)
         }
     edges[change.ref] = change.new
     if commit.exact and _prunes(cluster, applier):

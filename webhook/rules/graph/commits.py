@@ -12,19 +12,22 @@ only if it belongs to the attempt that is running.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
+from types import MappingProxyType
 from typing import NamedTuple
 
 from webhook.kinds import APPLIER_KINDS, KINDS_BY_NAME, reconciler_of
+from webhook.kinds.flux import ignore_rules
 from webhook.kinds.helmrelease import HELM_RELEASE
+from webhook.kinds.resourceset import planned_dependencies
 from webhook.model.digests import digest
 from webhook.model.findings import Finding
 from webhook.model.helm import must_not_fail
 from webhook.model.kinds import POLICY, Kind
 from webhook.model.kube.raw import Json, dig, entries, integer, mapping, namespace_of, text
 from webhook.model.names import POLICY_NAME
-from webhook.model.objects import OWNER_LABELS, FluxObject, owner_of
+from webhook.model.objects import OWNER_LABELS, FluxObject, IgnoredPaths, Target, owner_of
 from webhook.model.stored.ledger import NOTE_LIFETIME, Note, Notes
 from webhook.model.stored.policy import OWNER_NAMESPACE
 from webhook.rules.graph.edges import Change
@@ -45,6 +48,9 @@ class Attempt(NamedTuple):
     """A ResourceSet has steps to come. Flux Operator dry-runs a step only after it has written this one."""
     may_prune_policy: bool = False
     """The owner applied the FluxwardPolicy last time, and deletes what has left Git."""
+    ignores: tuple[IgnoredPaths, ...] = ()
+    planned: Mapping[Target, tuple[str, ...]] = MappingProxyType({})
+    """The dependencies that a ResourceSet's spec spells out, in any step."""
 
 
 def read_attempt(owner: Json | None) -> Attempt:
@@ -69,6 +75,8 @@ def read_attempt(owner: Json | None) -> Attempt:
         has_later_steps=_has_later_steps(owner, text(phase, "message")),
         may_prune_policy=dig(owner, "spec", "prune") is True
         and any(entry.get("id") == _POLICY_IN_INVENTORY for entry in entries(status, "inventory", "entries")),
+        ignores=ignore_rules(mapping(owner, "spec")),
+        planned=planned_dependencies(owner),
     )
 
 
@@ -185,6 +193,8 @@ def merge_notes(answers: list[Notes], attempt: str = "", writing: str = "") -> C
     unchanged: dict[str, float] = {}
     for answer in answers:
         for ref, note in answer.objects.items():
+            if note.denied_in and note.denied_in != attempt:
+                continue
             if note.stamp > refused or (attempt and note.attempt == attempt):
                 changed.setdefault(ref, []).append(note)
         for key, (stamp, age) in answer.unchanged.items():

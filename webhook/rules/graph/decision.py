@@ -10,7 +10,7 @@ from webhook.model.names import Action
 from webhook.model.settings import Ruling
 from webhook.rules.graph import advice
 from webhook.rules.graph.commit_graph import commit_violation
-from webhook.rules.graph.commits import Applier, runs_through_owner, runs_through_unowned
+from webhook.rules.graph.commits import Applier, Attempt, runs_through_owner, runs_through_unowned
 from webhook.rules.graph.cycle import CYCLE
 from webhook.rules.graph.dependency_limit import too_many
 from webhook.rules.graph.edges import nearing_depth, violation
@@ -177,7 +177,15 @@ def _judge_commit(
     commit, attempt, action = evidence.commit, evidence.attempt, write.settings.graph.helm_upgrades
     if commit is None or commit.will_be_denied or not commit.announces(write.change):
         return _denied(finding, advice.for_denial(write, snapshot, evidence, finding))
-    given = (snapshot.index, write.change, commit, applier, write.policy, write.settings)
+    given = (
+        snapshot.index,
+        write.change,
+        commit,
+        applier,
+        write.policy,
+        write.settings,
+        attempt or Attempt(),
+    )
     left = commit_violation(*given)
     if left is None:
         return [_excused(finding, advice.COMMIT_EXCUSE, Action.AUDIT)]

@@ -1,6 +1,7 @@
 """Everything that the rules know about a cluster, whether it came from a watch or from files."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from webhook.kinds import APPLIER_KINDS, FLUX_KINDS, planned_children, read_applier
 from webhook.kinds.grafana import DASHBOARD, Dashboard, DashboardIndex, read_dashboard
@@ -169,6 +170,21 @@ class ClusterIndex(dict[Kind, KindIndex]):
             self[obj.kind].put(obj)
         else:
             self.resource_sets[obj.ref] = obj
+
+    @contextmanager
+    def assuming(self, objects: Sequence[FluxObject]) -> Iterator[None]:
+        """Let these Kustomizations and HelmReleases be stored for the length of a `with` block."""
+        before = [self.find(obj.target) for obj in objects]
+        try:
+            for obj in objects:
+                self.add(obj)
+            yield
+        finally:
+            for obj, old in zip(reversed(objects), reversed(before), strict=True):
+                if old:
+                    self.add(old)
+                else:
+                    self.remove(obj.kind, obj.ref)
 
     def children(self, owner: Target) -> list[FluxObject]:
         """The Kustomizations, HelmReleases and ResourceSets that carry the owner's labels."""

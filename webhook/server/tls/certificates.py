@@ -71,6 +71,7 @@ class Certificates:
         self.changed = Signal()
         self._source, self._hosts, self._stored_bundles = source, hosts, stored_bundles
         self._next: Pair | None = None
+        self._last: Pair | None = None
         self._serve_next_at: float | None = None
         self._bundles: defaultdict[str, Bundle] = defaultdict(Bundle)
         self._replaced: deque[bytes] = deque(maxlen=8)
@@ -94,6 +95,10 @@ class Certificates:
             if self._reload_client_cas() and self.served:
                 self._current = self._guarded(self.served.server_context())
             await asyncio.sleep(0.5 if self.served else 0.1)
+
+    def keys(self) -> list[bytes]:
+        """Those that a replica may be serving with just now. Ours comes first."""
+        return [pair.key for pair in (self.served, self._next, self._last) if pair]
 
     def is_trusted(self, pair: Pair | None) -> bool:
         """Whether every hook's bundle lets the API server accept this pair."""
@@ -136,7 +141,7 @@ class Certificates:
 
     def _serve(self, pair: Pair) -> None:
         self._current = self._guarded(pair.server_context())
-        self.served, self._next = pair, None
+        self._last, self.served, self._next = self.served, pair, None
         self.changed.fire()
         metrics.CERTIFICATE_EXPIRY.labels("serving").set(pair.expiry)
         metrics.CERTIFICATE_EXPIRY.labels("ca").set(

@@ -49,6 +49,10 @@ spec:
           image: fluxward:0.3.0
           imagePullPolicy: IfNotPresent
           args: [serve]
+          env:
+            # The replicas tell each other of dry runs.
+            - name: POD_IP
+              valueFrom: {fieldRef: {fieldPath: status.podIP}}
           ports:
             - {name: https, containerPort: 9443}
             - {name: metrics, containerPort: 8080}

@@ -22,6 +22,10 @@ spec:
         - namespaceSelector:
             matchLabels:
               fluxward.io/scrape: "true"
+        # The replicas tell each other of dry runs.
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: fluxward
   egress:
     # The API server, on its usual ports, and DNS for clusters that give pods its name and not its address.
     - ports:
@@ -31,3 +35,8 @@ spec:
         - {port: 16443, protocol: TCP}
         - {port: 53, protocol: UDP}
         - {port: 53, protocol: TCP}
+    # The other replicas.
+    - to:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: fluxward

@@ -1,0 +1,159 @@
+"""A commit that is denied applies nothing. The tests play Flux, with a status that it really wrote.
+
+tests/flux/test_whole_commits.py has the same cases on the real controllers.
+"""
+
+import itertools
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.races.faults import routed
+from tests.races.test_owners import OPERATOR, Owner, take_denial_for_lost_notes
+from tests.support.helpers import assert_denied, eventually
+from webhook.model.kube.raw import entries
+from webhook.sandbox import samples
+from webhook.sandbox.samples import kustomization
+
+CHAIN = {"a": [], "b": ["a"], "c": ["b"]}
+MESSAGES = "fluxward_replica_messages_total"
+
+
+class Flux(Owner):
+    """Each attempt has a status of its own, and dry-runs several objects at a time."""
+
+    state, at_once = "applying-the-next-commit", 4
+
+    def attempt(self, graph, *others, **spec):
+        """The first failure, or None."""
+        self.runs_again(self.state)
+        ordered = [*others, *self.objects(dict(sorted(graph.items())), **spec)]
+        with ThreadPoolExecutor(self.at_once) as pool:
+            replies = list(pool.map(lambda obj: self._apply(obj, dry_run=True), ordered))
+        return next(
+            (reply for reply in itertools.chain(replies, map(self._apply, ordered)) if not reply.ok), None
+        )
+
+    def version(self, number):
+        return samples.sample("v1", "ConfigMap", f"{self.ns}/version", data={"number": str(number)})
+
+    def stored(self):
+        found = self.api.items(kustomization(f"{self.ns}/"))
+        graph = {
+            obj["metadata"]["name"]: [e["name"] for e in entries(obj, "spec", "dependsOn")] for obj in found
+        }
+        return {name: below for name, below in graph.items() if name != "owner"}
+
+    def assert_applies_nothing(self, graph, *words, others=(), **spec):
+        before = self.stored()
+        for _ in range(2):
+            assert_denied(self.attempt(graph, self.version(2), *others, **spec), *words)
+            assert (self.stored(), self.api.get(self.version(2)).status) == (before, 404)
+
+    def _apply(self, obj, dry_run=False):
+        return self.client.apply(obj, dry_run=dry_run, manager=self.manager)
+
+
+@pytest.fixture(autouse=True)
+def apart(sandbox):
+    with routed(sandbox, *sandbox.live_replicas()[:2]):
+        yield
+
+
+@pytest.fixture
+def parent(api, ns):
+    owner = Flux(api, ns, kustomization(f"{ns}/owner", prune=False))
+    take_denial_for_lost_notes(owner)
+    assert owner.attempt(CHAIN) is None
+    return owner
+
+
+@pytest.mark.parametrize("at_once", [1, 4])
+@pytest.mark.parametrize(
+    ("change", "cycle"),
+    [
+        ({"a": ["c"]}, "acba"),
+        ({"m": ["n"], "n": ["m"]}, "mnm"),
+        ({"a": ["b"], "b": ["m"], "m": ["a"]}, "abma"),
+    ],
+    ids=["closed-by-an-unchanged-object", "between-new-objects", "beside-a-removal"],
+)
+def test_a_cycle_is_denied_whole_and_the_mended_commit_lands_at_once(parent, ns, change, cycle, at_once):
+    parent.at_once = at_once
+    parent.assert_applies_nothing(CHAIN | change, "[cycle]", *(f"{ns}/{name} -> " for name in cycle))
+    assert parent.attempt({"a": ["b"], "b": [], "c": ["b"]}) is None
+
+
+def test_the_dry_runs_of_the_last_reconcile_do_not_stop_a_reversal(parent):
+    for graph in (CHAIN, {"a": ["b"], "b": ["c"], "c": []}, CHAIN):
+        assert parent.attempt(graph) is None
+
+
+def test_a_reconcile_that_changes_no_edge_sends_no_message(sandbox, parent):
+    before = sandbox.metric(MESSAGES)
+    assert parent.attempt(CHAIN, interval="7m") is None
+    assert sandbox.metric(MESSAGES) == before
+    assert parent.attempt(CHAIN | {"c": ["a"]}) is None
+    assert sandbox.metric(MESSAGES) > before
+
+
+class TestAnObjectThatWasMadeByHand:
+    @pytest.fixture(autouse=True)
+    def by_hand(self, api, ns, parent):
+        api.apply(kustomization(f"{ns}/z", "c"), manager="kubectl").checked()
+
+    def test_a_cycle_through_it_applies_nothing(self, parent):
+        parent.assert_applies_nothing(CHAIN | {"a": ["z"]}, "[cycle]")
+
+    def test_a_commit_that_adopts_it_gets_past_the_dry_runs_so_that_flux_can_take_over_its_fields(
+        self, parent
+    ):
+        assert_denied(parent.attempt(CHAIN | {"a": ["z"], "z": []}, parent.version(2)), "[cycle]")
+        assert parent.api.get(parent.version(2)).ok
+
+
+class TestThePolicy:
+    DEEPER = CHAIN | {"d": ["c"]}
+
+    def test_a_chain_that_is_too_deep_applies_nothing(self, parent, policy):
+        policy(graph={"maxDepth": 3})
+        parent.assert_applies_nothing(self.DEEPER, "[depth]")
+
+    def test_nor_does_an_object_that_another_rule_denies(self, parent, policy):
+        policy(lint={"slow-retry": "enforce"})
+        parent.assert_applies_nothing(CHAIN, "[slow-retry]", interval="1h")
+
+    def test_a_commit_that_brings_its_own_is_judged_by_that(self, parent, policy):
+        spec = {"graph": {"maxDepth": 3}, "labels": parent.labels}
+        policy(**spec)
+        parent.assert_applies_nothing(self.DEEPER, "[depth]", others=[samples.policy(**spec)])
+        raised = samples.policy(**spec | {"graph": {"maxDepth": 4}})
+        eventually(lambda: parent.attempt(self.DEEPER, raised) is None)
+
+
+def test_when_the_replicas_have_lost_the_batch_the_real_write_is_still_denied(parent):
+    parent.shows("applying-the-next-commit")
+    assert_denied(parent.write("a", "c"), "[cycle]")
+
+
+class TestAResourceSet:
+    def make(self, api, ns, *steps):
+        listed = [
+            {
+                "name": f"step-{number}",
+                "resources": [kustomization(f"{ns}/{name}", *step[name]) for name in step],
+            }
+            for number, step in enumerate(steps)
+        ]
+        owner = Flux(api, ns, samples.resource_set(f"{ns}/owner", steps=listed), OPERATOR)
+        owner.state, owner.at_once = "first-step", 1
+        return owner
+
+    def test_a_step_with_a_cycle_applies_nothing(self, api, ns):
+        self.make(api, ns, {}, {}).assert_applies_nothing({"a": ["b"], "b": ["a"]}, "[cycle]")
+
+    def test_a_later_step_that_spells_out_the_old_edge_is_no_excuse(self, api, ns):
+        assert self.make(api, ns, {"a": [], "b": ["a"]}, {}).attempt({"a": [], "b": ["a"]}) is None
+        owner = self.make(api, ns, {"a": ["b"]}, {"b": ["a"]})
+        owner.assert_applies_nothing({"a": ["b"]}, "[cycle]")
+        assert not owner.lands({"a": ["b"]})

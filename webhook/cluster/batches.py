@@ -1,0 +1,201 @@
+"""The batches that a replica knows of, and keeping them the same on every replica.
+
+A dry run that changes an edge is sent to the others before it is judged, and so is every dry run of a person.
+A routine reconcile sends nothing: its dry runs stay where they arrived, until a violation rests on them.
+"""
+
+import time
+from collections import Counter, OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from webhook.cluster.replicas import ReplicaLink
+from webhook.model.objects import FluxObject, Target
+from webhook.model.stored.ledger import NOTE_LIFETIME
+from webhook.rules.graph.batch import DryRun, read_outline
+from webhook.rules.graph.commits import Applier
+
+PAUSE = 2.0
+"""Seconds without a dry run that end a batch, unless its owner shows which run it belongs to."""
+# Judging a dry run takes time in proportion to the changes before it.
+MOST_CHANGES = 1_000
+# Flux's own account shares one allowance between all owners. It is enough for 12,000 objects at once.
+_MOST_OF_ONE_USER, _MOST_BYTES, _LARGEST_DRY_RUN = 6 * 2**20, 18 * 2**20, 2**19
+_OVERHEAD, _OBJECT_OVERHEAD = 400, 1_500
+_MOST_AWAITED = 500
+
+
+class Scope(NamedTuple):
+    """Whose batch it is."""
+
+    user: str
+    credential: str = ""
+    """With the field manager. Empty for an applier."""
+    applier: Applier | None = None
+    """None if the real writes will be judged one by one."""
+    run: str | None = None
+    """Tells the owner's attempts apart. None if only a pause does."""
+
+
+class Objection(BaseModel):
+    """A finding on one object that will deny its real write, unless the commit also changes the policy."""
+
+    rule: str
+    target: Target
+    detail: str
+
+
+class Message(BaseModel):
+    scope: Scope
+    run: DryRun | None = None
+    asked: list[Target] = []
+    """Answer with their dry runs, and judge the batch again when one of them comes."""
+    objection: Objection | None = None
+    denied_in: str | None = None
+    """The attempt has ended at a denial, and this is its id."""
+
+
+class Answer(BaseModel):
+    runs: list[DryRun]
+    idle: float
+
+
+@dataclass(slots=True)
+class Batch:
+    touched: float
+    runs: dict[Target, DryRun] = field(default_factory=dict)
+    """In the order of their arrival."""
+    objects: dict[Target, FluxObject] = field(default_factory=dict)
+    """Those that have an outline."""
+    awaited: set[Target] = field(default_factory=set)
+    objection: Objection | None = None
+    changes: int = 0
+    size: int = 0
+    is_over: bool = False
+    """It was denied, or has passed a bound. It takes no more dry runs, so each write is judged alone."""
+    was_denied: bool = False
+
+
+class BatchStore:
+    def __init__(self, link: ReplicaLink, disown: Callable[[Applier, DryRun, str], None]) -> None:
+        """`disown` is told each dry run of an attempt that has been denied, and that attempt's id."""
+        self._link, self._disown = link, disown
+        self._batches: OrderedDict[Scope, Batch] = OrderedDict()
+        self._sizes: Counter[str] = Counter()
+        self._size = 0
+        link.on_message = self._receive
+
+    def open(self, scope: Scope, run: DryRun | None = None) -> Batch:
+        """The batch that this dry run belongs to."""
+        batch, now = self._batches.get(scope), time.monotonic()
+        if batch is not None and (_has_expired(scope, batch, now) or _starts_again(scope, batch, run)):
+            self.forget(scope)
+        if scope not in self._batches:
+            self._make_room(scope, now)
+            self._batches[scope] = Batch(now)
+            self._count(scope, self._batches[scope], _OVERHEAD + sum(map(len, scope[:2])))
+        return self._batches[scope]
+
+    def forget(self, scope: Scope) -> None:
+        if batch := self._batches.pop(scope, None):
+            self._count(scope, batch, -batch.size)
+
+    def add(self, scope: Scope, run: DryRun) -> None:
+        batch = self.open(scope, run)
+        if getattr(batch.runs.get(run.target), "review", None) != run.review:
+            batch.touched = time.monotonic()
+            self._batches.move_to_end(scope)
+        self._put(scope, batch, run)
+
+    async def share(self, message: Message) -> float:
+        """Act on a message here and on the others. Returns the seconds since any of them had a dry run."""
+        scope, idle = message.scope, self._act(message).idle
+        if message.run and _size(message.run) > _LARGEST_DRY_RUN:
+            return idle
+        for answer in map(
+            Answer.model_validate_json, await self._link.send(message.model_dump_json().encode())
+        ):
+            batch, idle = self.open(scope), min(idle, answer.idle)
+            for run in answer.runs:
+                if run.target not in batch.runs:
+                    self._put(scope, batch, run)
+        return idle
+
+    def _receive(self, message: bytes) -> bytes:
+        return self._act(Message.model_validate_json(message)).model_dump_json().encode()
+
+    def _act(self, message: Message) -> Answer:
+        scope = message.scope
+        if message.run:
+            self.add(scope, message.run)
+        batch = self.open(scope)
+        if len(batch.awaited) < _MOST_AWAITED:
+            batch.awaited.update(asked := message.asked[:_MOST_AWAITED])
+            self._count(scope, batch, _OVERHEAD * len(asked))
+        batch.objection = batch.objection or message.objection
+        if message.denied_in is not None and scope.applier:
+            for run in batch.runs.values():
+                self._disown(scope.applier, run, message.denied_in)
+            self._end(scope, batch)
+            batch.was_denied = True
+        # The sender has had every dry run that changes an edge.
+        found = (batch.runs.get(target) for target in message.asked[:_MOST_AWAITED])
+        runs = [run._replace(outline="") for run in found if run and not run.names]
+        return Answer(runs=runs, idle=time.monotonic() - batch.touched)
+
+    def _put(self, scope: Scope, batch: Batch, run: DryRun) -> None:
+        if batch.is_over:
+            return
+        if old := batch.runs.pop(run.target, None):
+            batch.changes -= _is_change(old)
+            batch.objects.pop(run.target, None)
+        batch.runs[run.target] = run
+        batch.changes += _is_change(run)
+        self._count(scope, batch, (size := _size(run)) - (_size(old) if old else 0))
+        if batch.changes > MOST_CHANGES or batch.size > _MOST_OF_ONE_USER or size > _LARGEST_DRY_RUN:
+            self._end(scope, batch)
+        elif run.outline:
+            batch.objects[run.target] = read_outline(run)
+        self._make_room(scope, batch.touched)
+
+    def _end(self, scope: Scope, batch: Batch) -> None:
+        self._count(scope, batch, _OVERHEAD - batch.size)
+        batch.runs, batch.objects, batch.awaited, batch.objection, batch.is_over = {}, {}, set(), None, True
+
+    def _make_room(self, keep: Scope, now: float) -> None:
+        """A user who needs more room takes it from their own batches, or from the user who has most."""
+        while self._batches and _has_expired(*(oldest := next(iter(self._batches.items()))), now):
+            self.forget(oldest[0])
+        while self._sizes[keep.user] > _MOST_OF_ONE_USER or self._size > _MOST_BYTES:
+            user = self._sizes.most_common(1)[0][0]
+            self.forget(next(scope for scope in self._batches if scope.user == user))
+
+    def _count(self, scope: Scope, batch: Batch, change: int) -> None:
+        batch.size += change
+        self._size += change
+        self._sizes[scope.user] += change
+        if self._sizes[scope.user] <= 0:
+            del self._sizes[scope.user]
+
+
+def _has_expired(scope: Scope, batch: Batch, now: float) -> bool:
+    return now - batch.touched > (PAUSE if scope.run is None else NOTE_LIFETIME)
+
+
+def _starts_again(scope: Scope, batch: Batch, run: DryRun | None) -> bool:
+    """kubectl dry-runs each object once."""
+    if run is None or scope.run is not None:
+        return False
+    return batch.was_denied or (scope.applier is None and not run.adds_edges and run.target in batch.runs)
+
+
+def _is_change(run: DryRun) -> bool:
+    return run.names is not None or bool(run.outline)
+
+
+def _size(run: DryRun) -> int:
+    outline = _OBJECT_OVERHEAD + 2 * len(run.outline) if run.outline else 0
+    return _OVERHEAD + len(run.target.ref) + sum(map(len, run.names or ())) + outline
