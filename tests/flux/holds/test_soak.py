@@ -137,10 +137,13 @@ def is_open_ended(periods):
 
 
 def run_starts(history):
-    """The name and the second of each run, by the first condition that its controller stores."""
+    """When each run was first seen stored, by its name and the second that its controller asked in.
+
+    A hung replica can keep that write waiting until the window has opened, and the run starts only then.
+    """
     return {
-        (seen.name, parse_time(item["lastTransitionTime"]))
-        for seen in history.seen
+        (seen.name, parse_time(item["lastTransitionTime"])): seen.time
+        for seen in reversed(history.seen)
         for item in entries(seen.obj, "status", "conditions")
         if item["reason"] == "Progressing" and item["message"].startswith(("Fetching", "Fulfilling"))
     }
@@ -188,9 +191,9 @@ def test_no_run_starts_while_it_is_shut_and_every_suspension_is_accounted_for(tm
         starts = run_starts(runs[0]) | run_starts(runs[1])
         assert [
             (name, format_time(second), begins, ends)
-            for name, second in starts
+            for (name, second), stored_at in starts.items()
             for begins, ends in soak.shut_periods(name)
-            if begins <= second and second + 1 <= ends
+            if begins <= second and stored_at + clock < ends
         ] == []
         shipped = [
             (seen.name.removesuffix("-release"), int(value), seen.time + clock)

@@ -9,6 +9,7 @@ from webhook.model.findings import Finding
 from webhook.model.kinds import POLICY, Kind
 from webhook.model.kube.raw import Json, annotations_of, dig, entries, labels_of, mapping, ref_of, text
 from webhook.model.names import BYPASS_LABEL, NAMESPACE, POLICY_NAME, Action
+from webhook.model.objects import owner_of
 from webhook.model.stored.policy import PolicyError
 from webhook.rules.graph.dependency_limit import too_many
 from webhook.rules.graph.edges import Change, violation
@@ -43,14 +44,15 @@ def final_dependencies(kind: Kind, obj: Json, old: Json | None, *, server_side: 
 
 
 def will_be_deleted(kind: Kind, old: Json, owner: Json) -> bool:
-    """For an object that has the release's labels and is not in the new manifest.
+    """For an object that is not in the new manifest. It may have been made anew by someone else.
 
     Helm deletes what the last deployed manifest had. A failed upgrade can leave objects that it did not have.
     """
     history, inventory = entries(owner, "status", "history"), dig(owner, "status", "inventory")
     entry = f"{ref_of(old).replace('/', '_')}_{kind.group}_{kind.name}"
     return (
-        bool(history)
+        owner_of(labels_of(old), HELM_RELEASE.name) == ref_of(owner)
+        and bool(history)
         and history[0].get("status") == "deployed"
         and (inventory is None or any(item.get("id") == entry for item in entries(inventory, "entries")))
         and annotations_of(old).get("helm.sh/resource-policy") != "keep"

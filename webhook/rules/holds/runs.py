@@ -1,11 +1,11 @@
 """Where a run begins and ends, by what kustomize-controller and helm-controller store in the status.
 
 Each controller stores a condition before it changes anything, and gives the run up if that write fails. The
-fence's match conditions in manifests/base/webhooks.yaml repeat `starts_run` and `is_remediating`.
+fence's match conditions in admission/hooks/fence.py repeat `starts_run` and `is_remediating`.
 """
 
 from webhook.kinds import flux_kind
-from webhook.model.kube.raw import Json, entries, text
+from webhook.model.kube.raw import Json, condition_of, text
 from webhook.model.objects import FluxObject
 
 _KUSTOMIZE_BEGINS = "Fetching manifests"
@@ -19,7 +19,7 @@ _TIMEOUTS, _MARGIN = 3, 30
 
 def starts_run(obj: Json, old: Json) -> bool:
     """Whether this write to a status is the last before its controller takes up something new."""
-    phase, before = _condition(obj, "Reconciling"), _condition(old, "Reconciling")
+    phase, before = condition_of(obj, "Reconciling"), condition_of(old, "Reconciling")
     if phase.get("reason") != "Progressing":
         return False
     message, ready, was_ready = text(phase, "message"), _ready(obj), _ready(old)
@@ -55,9 +55,5 @@ def is_under_way(obj: FluxObject, now: float) -> bool:
     return now < (run_deadline(obj) or 0)
 
 
-def _condition(obj: Json, name: str) -> Json:
-    return next((item for item in entries(obj, "status", "conditions") if item.get("type") == name), {})
-
-
 def _ready(obj: Json) -> str:
-    return text(_condition(obj, "Ready"), "status")
+    return text(condition_of(obj, "Ready"), "status")

@@ -245,8 +245,8 @@ webhooks:
         has(oldObject.status) && has(oldObject.status.conditions)
         && has(object.status) && has(object.status.conditions) && !has(object.metadata.deletionTimestamp)
         && object.status.conditions.exists(phase, phase.type == 'Reconciling' && phase.reason == 'Progressing'
-        && [[oldObject, object].map(o, o.status.conditions.filter(c, c.type
-        == 'Ready').map(c, c.status).join())]
+        && [[oldObject, object].map(o,
+        o.status.conditions.filter(c, c.type == 'Ready').map(c, c.status).join())]
         .exists(ready, phase.message.startsWith('Fulfilling prerequisites')
         ? !(phase in oldObject.status.conditions)
         : phase.message.startsWith("Running 'upgrade'") ? ready == ['False', 'Unknown']
@@ -290,8 +290,8 @@ webhooks:
         has(oldObject.status) && has(oldObject.status.conditions)
         && has(object.status) && has(object.status.conditions) && !has(object.metadata.deletionTimestamp)
         && object.status.conditions.exists(phase, phase.type == 'Reconciling' && phase.reason == 'Progressing'
-        && [[oldObject, object].map(o, o.status.conditions.filter(c, c.type
-        == 'Ready').map(c, c.status).join())]
+        && [[oldObject, object].map(o,
+        o.status.conditions.filter(c, c.type == 'Ready').map(c, c.status).join())]
         .exists(ready, phase.message.startsWith('Fulfilling prerequisites')
         ? !(phase in oldObject.status.conditions)
         : phase.message.startsWith("Running 'upgrade'") ? ready == ['False', 'Unknown']
