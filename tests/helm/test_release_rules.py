@@ -128,8 +128,12 @@ def test_helm_does_not_remove_an_edge_that_somebody_else_wrote(manager, listed, 
 
 
 def test_an_object_that_left_the_chart_is_deleted_only_if_helm_knows_it_and_may():
-    owner, old = installed("n/umbrella"), kustomization("recorded-namespace/a")
-    kept = kustomization("recorded-namespace/a", annotations={"helm.sh/resource-policy": "keep"})
+    owner, labels = installed("n/umbrella"), owned_by("n/umbrella", "helm.toolkit.fluxcd.io")
+    old, stray = (kustomization(f"recorded-namespace/{name}", labels=labels) for name in ("a", "stray"))
+    kept = kustomization(
+        "recorded-namespace/a", labels=labels, annotations={"helm.sh/resource-policy": "keep"}
+    )
+    made_anew = kustomization("recorded-namespace/a")
     failed = {"status": owner["status"] | {"history": [{"status": "failed"}]}}
-    cases = [(old, owner), (kept, owner), (kustomization("recorded-namespace/stray"), owner), (old, failed)]
-    assert [will_be_deleted(KUSTOMIZATION, *case) for case in cases] == [True, False, False, False]
+    cases = [(old, owner), (kept, owner), (stray, owner), (old, owner | failed), (made_anew, owner)]
+    assert [will_be_deleted(KUSTOMIZATION, *case) for case in cases] == [True, False, False, False, False]

@@ -5,7 +5,7 @@ fence's match conditions in admission/hooks/fence.py repeat `starts_run` and `is
 """
 
 from webhook.kinds import flux_kind
-from webhook.model.kube.raw import Json, condition_of, text
+from webhook.model.kube.raw import Json, condition_of, mapping, text
 from webhook.model.objects import FluxObject
 
 _KUSTOMIZE_BEGINS = "Fetching manifests"
@@ -19,7 +19,10 @@ _TIMEOUTS, _MARGIN = 3, 30
 
 def starts_run(obj: Json, old: Json) -> bool:
     """Whether this write to a status is the last before its controller takes up something new."""
-    phase, before = condition_of(obj, "Reconciling"), condition_of(old, "Reconciling")
+    phase, before = (
+        condition_of(mapping(obj, "status"), "Reconciling"),
+        condition_of(mapping(old, "status"), "Reconciling"),
+    )
     if phase.get("reason") != "Progressing":
         return False
     message, ready, was_ready = text(phase, "message"), _ready(obj), _ready(old)
@@ -56,4 +59,4 @@ def is_under_way(obj: FluxObject, now: float) -> bool:
 
 
 def _ready(obj: Json) -> str:
-    return text(condition_of(obj, "Ready"), "status")
+    return text(condition_of(mapping(obj, "status"), "Ready"), "status")
