@@ -22,9 +22,16 @@ from tests.support.helm import (
 )
 from tests.support.helpers import PASS_PATIENCE, assert_denied, events, eventually, flux, owned_by, warned
 from tests.support.recordings import recorded
+from webhook.cluster.client import STRATEGIC_PATCH
+from webhook.cluster.hooks import LISTED
+from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.model import names
 from webhook.model.kube.raw import entries
+from webhook.rules.graph.index import index_of
+from webhook.rules.helm.lists import MOST_LETTERS, release_conditions
+from webhook.rules.policy import Policy
 from webhook.sandbox import samples
+from webhook.sandbox.api import path_of
 from webhook.sandbox.samples import kustomization
 
 BEFORE, REVERSED = {"a": [], "b": ["a"]}, {"a": ["b"], "b": []}
@@ -233,3 +240,17 @@ def test_a_release_leaves_the_lists_and_audit_only_empties_them(api, fragile_rel
     eventually(listing)
     api.delete(fragile_release.object).checked()
     eventually(lambda: not listing())
+
+
+def test_the_api_server_takes_the_longest_lists(api):
+    cluster = index_of()
+    for number in range(8000):
+        cluster.put(HELM_RELEASE, samples.helm_release(f"n/{number}", upgrade=UNINSTALLS))
+    hooks = [
+        {"name": name, "matchConditions": [{"name": LISTED, "expression": expression}]}
+        for name, expression in release_conditions(cluster, Policy()).items()
+        if len(expression) > MOST_LETTERS
+    ]
+    assert len(hooks) == 5
+    path = f"{path_of(wire.CONFIGURATIONS[1])}?dryRun=All"
+    api.request("PATCH", path, {"webhooks": hooks}, STRATEGIC_PATCH).checked()

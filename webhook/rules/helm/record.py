@@ -22,7 +22,7 @@ PENDING_INSTALL, PENDING_UPGRADE = "pending-install", "pending-upgrade"
 
 # A Secret holds 1 MiB, and a chart packs to about a tenth of its size.
 MOST_BYTES = 16 * 2**20
-# Of the JSON, and again of the YAML that is parsed. That takes about a second, and 30 MB.
+# Of the JSON, and again of the YAML that is parsed. The worst record then takes about a second.
 MOST_VALUES = 300_000
 # The notes of that many still fit the ledger.
 MOST_OBJECTS = 1_500
