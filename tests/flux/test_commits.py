@@ -136,17 +136,17 @@ class TestAResourceSetWithSteps:
         assert_recorded("owners/last-step", while_running(site, created, "step 1/2"))
 
     @pytest.mark.parametrize(
-        "steps",
-        [({"a": ["b"]}, {"b": ["a"]}), ({"a": ["b"], "b": ["a"]}, {"c": []})],
+        ("steps", "first_step"),
+        [(({"a": ["b"]}, {"b": ["a"]}), ["b"]), (({"a": ["b"], "b": ["a"]}, {"c": []}), [])],
         ids=["closed-in-the-last-step", "within-one-step"],
     )
-    def test_a_cycle_that_no_later_step_can_undo_is_denied(self, site, stepped, steps):
+    def test_a_cycle_that_no_later_step_can_undo_is_denied(self, site, stepped, steps, first_step):
         site.reaches(site.apply(stepped({"a": [], "b": []})), "ReconciliationSucceeded")
         resource_set = site.apply(stepped(*steps))
         for _ in range(2):
             site.reaches(resource_set, "ReconciliationFailed", "dependency cycle")
             site.request(resource_set)
-        assert stored(site) == {"a": ["b"], "b": []}
+        assert stored(site) == {"a": first_step, "b": []}
 
 
 def test_one_commit_adopts_two_objects_and_reverses_their_edge(site):

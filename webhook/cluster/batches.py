@@ -118,9 +118,9 @@ class BatchStore:
         for answer in map(
             Answer.model_validate_json, await self._link.send(message.model_dump_json().encode())
         ):
-            batch, idle = self.open(scope), min(idle, answer.idle)
+            idle = min(idle, answer.idle)
             for run in answer.runs:
-                if run.target not in batch.runs:
+                if run.target not in (batch := self.open(scope)).runs:
                     self._put(scope, batch, run)
         return idle
 
@@ -132,10 +132,13 @@ class BatchStore:
         if message.run:
             self.add(scope, message.run)
         batch = self.open(scope)
-        if len(batch.awaited) < _MOST_AWAITED:
-            batch.awaited.update(asked := message.asked[:_MOST_AWAITED])
-            self._count(scope, batch, _OVERHEAD * len(asked))
-        batch.objection = batch.objection or message.objection
+        if not batch.is_over:
+            room, before = _MOST_AWAITED - len(batch.awaited), len(batch.awaited)
+            batch.awaited.update([target for target in message.asked if target not in batch.awaited][:room])
+            self._count(scope, batch, _OVERHEAD * (len(batch.awaited) - before))
+            if message.objection and not batch.objection:
+                batch.objection = message.objection
+                self._count(scope, batch, _OVERHEAD + len(message.objection.detail))
         if message.denied_in is not None and scope.applier:
             for run in batch.runs.values():
                 self._disown(scope.applier, run, message.denied_in)
