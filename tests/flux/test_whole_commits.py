@@ -52,7 +52,7 @@ def test_a_cycle_through_an_object_that_was_made_by_hand(site):
     assert_applies_nothing(site, parent, BEFORE | {"a": ["z"]}, "dependency cycle")
 
 
-@pytest.mark.parametrize("target", [{"name": "b"}, {"name": "^b$"}], ids=["by-name", "by-pattern"])
+@pytest.mark.parametrize("target", [{"name": "b"}, {"name": "b.*"}], ids=["by-name", "by-pattern"])
 def test_a_removal_that_the_parent_ignores_excuses_nothing(site, target):
     parent = start(
         site, ignore=[{"paths": ["/spec/dependsOn"], "target": {"kind": "Kustomization", **target}}]

@@ -70,7 +70,10 @@ def test_helm_values_are_neither_kept_nor_sent(store):
     [
         (["/spec/dependsOn"], {"kind": "Kustomization", "name": "b"}, True, True),
         (["/spec"], {"namespace": "n", "name": "b"}, True, True),
-        (["/spec/dependsOn"], {"name": "b|c"}, False, True),
+        (["/spec/dependsOn"], {"name": "^(b|c)$"}, True, True),
+        (["/spec/dependsOn"], {"name": "b.*"}, False, True),
+        (["/spec"], {"group": "apps"}, False, False),
+        (["/spec"], {"kind": "Deployment|StatefulSet"}, False, False),
         (["/spec/dependsOn"], {"labelSelector": "team"}, False, True),
         (["/spec/dependsOn/0"], {"name": "b"}, False, True),
         (["/spec/dependsOn"], {"name": "c"}, False, False),

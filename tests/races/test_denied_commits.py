@@ -10,7 +10,7 @@ import pytest
 
 from tests.races.faults import routed
 from tests.races.test_owners import OPERATOR, Owner, take_denial_for_lost_notes
-from tests.support.helpers import assert_denied, eventually
+from tests.support.helpers import assert_denied, eventually, owned_by
 from webhook.model.kube.raw import entries
 from webhook.sandbox import samples
 from webhook.sandbox.samples import kustomization
@@ -89,6 +89,29 @@ def test_the_dry_runs_of_the_last_reconcile_do_not_stop_a_reversal(parent):
         assert parent.attempt(graph) is None
 
 
+def test_nor_do_those_of_a_run_that_was_cancelled_and_left_no_history(api, parent):
+    status = api.get(parent.object).body["status"]
+    for condition in status["conditions"]:
+        condition["lastTransitionTime"] = "2030-01-01T00:00:00Z"
+    parent.shows(parent.state, **status)
+    parent.at_once, parent.runs_again = 1, lambda _: None
+    assert parent.attempt({"a": ["b"], "b": [], "c": ["b"]}) is None
+
+
+class TestAnotherOwnersObject:
+    @pytest.fixture(autouse=True)
+    def other(self, api, ns, parent):
+        other = kustomization(f"{ns}/z", "c", labels=owned_by(f"{ns}/other"))
+        parent.client.apply(other, manager=parent.manager).checked()
+
+    def test_a_cycle_through_it_applies_nothing(self, parent):
+        parent.assert_applies_nothing(CHAIN | {"a": ["z"]}, "[cycle]")
+
+    def test_a_commit_may_take_it_over_and_drop_its_edge(self, parent):
+        between = {f"m{number}": [] for number in range(12)}
+        assert parent.attempt(CHAIN | between | {"a": ["z"], "z": []}) is None
+
+
 def test_a_reconcile_that_changes_no_edge_sends_no_message(sandbox, parent):
     before = sandbox.metric(MESSAGES)
     assert parent.attempt(CHAIN, interval="7m") is None
@@ -118,6 +141,15 @@ class TestThePolicy:
     def test_a_chain_that_is_too_deep_applies_nothing(self, parent, policy):
         policy(graph={"maxDepth": 3})
         parent.assert_applies_nothing(self.DEEPER, "[depth]")
+
+    def test_an_object_is_judged_by_the_labels_that_the_commit_gives_it(self, parent, policy):
+        policy(overrides=[{"match": {"labels": {"tier": "flat"}}, "graph": {"maxDepth": 3}}])
+        plain = parent.labels
+        parent.labels = plain | {"tier": "flat"}
+        parent.assert_applies_nothing(self.DEEPER, "[depth]")
+        assert parent.attempt(CHAIN | {"d": []}) is None
+        parent.labels = plain
+        assert parent.attempt(self.DEEPER) is None
 
     def test_nor_does_an_object_that_another_rule_denies(self, parent, policy):
         policy(lint={"slow-retry": "enforce"})

@@ -69,11 +69,14 @@ class Batches:
     async def _attempt_scope(self, applier: Applier) -> Scope:
         """It comes from the cache, so that a routine reconcile makes no request."""
         for _ in range(8):
-            scope = Scope(applier.user, "", applier, _run_of(self.owner_of(applier)))
-            if scope.run is None or not self.store.open(scope).was_denied:
+            owner = self.owner_of(applier)
+            scope = Scope(applier.user, "", applier, _run_of(owner))
+            batch = self.store.find(scope)
+            if owner is None or scope.run is None or (not batch.was_denied if batch else _is_running(owner)):
                 return scope
-            await asyncio.sleep(0.05)  # that run is over, and the watch is about to show it
-        self.store.forget(scope)
+            await asyncio.sleep(0.05)  # the run that the cache shows is over, so the watch is behind
+        if batch:
+            self.store.forget(scope)
         return scope
 
     def owner_of(self, applier: Applier) -> FluxObject | None:
@@ -137,6 +140,8 @@ class BatchedDryRun:
         change = change_of(write.kind, obj, old)
         names = rules.applied_dependencies(obj, change, write.manager) if self._scope.applier else change.new
         run = DryRun(self._target, write.request.uid, None if names == change.old else names, changes_spec)
+        if change.added:
+            run = run._replace(labels=labels_of(obj))
         if self._is_person and has_passed and (changes_spec or labels_of(obj) != labels_of(old or {})):
             base = text(old, "metadata", "uid"), integer(old, "metadata", "generation")
             run = run._replace(base=base, outline=rules.outline_of(obj))
@@ -237,12 +242,12 @@ class BatchedDryRun:
         return not (is_sorted and rules.sorts_before(self._target, target))
 
     def _may_change(self, obj: FluxObject, applier: Applier) -> bool:
-        """A commit can also adopt an object that has no owner, if its turn has not passed."""
+        """A commit can also adopt an object, or take it from another owner, if its turn has not passed."""
         if applier.owns(obj):
             return not obj.skipped
         is_sequential = applier.owner_kind != KUSTOMIZATION.name
         has_passed = self._is_quiet or (is_sequential and rules.sorts_before(obj.target, self._target))
-        return not (obj.owners or self._is_person or has_passed)
+        return not (self._is_person or has_passed)
 
     def _has_steps(self, applier: Applier) -> bool:
         return self._owner is not None and applier.owner_kind != KUSTOMIZATION.name
@@ -261,37 +266,41 @@ class BatchedDryRun:
 
         Only one review waits, or Flux would have no turn left to send them in.
         """
-        unowned = any((obj := self._cluster.find(target)) and not obj.owners for target in forecast.awaited)
-        if (
-            self._is_quiet
-            or not unowned
-            or self._scope.run is None
-            or applier.owner_kind != KUSTOMIZATION.name
-        ):
+        is_foreign = any(not applier.owns(self._cluster.find(target)) for target in forecast.awaited)
+        is_concurrent = self._scope.run is not None and applier.owner_kind == KUSTOMIZATION.name
+        if self._is_quiet or not (is_foreign and is_concurrent):
             return False
         waiting = Message(
             scope=self._scope, run=run._replace(is_waiting=True), asked=sorted(forecast.awaited)
         )
         try:
-            while (idle := await self._store.share(waiting)) < _QUIET and self._forecast(applier) == forecast:
+            while (idle := await self._store.share(waiting)) is not None:
+                if idle >= _QUIET or self._forecast(applier) != forecast:
+                    self._is_quiet = idle >= _QUIET
+                    return True
                 others = self._store.open(self._scope).runs.values()
                 if any(other.is_waiting and other.target < run.target for other in others):
                     return False
                 await asyncio.sleep(_IN_FLIGHT)
         finally:
             await self._store.share(Message(scope=self._scope, run=run))
-        self._is_quiet = idle >= _QUIET
-        return True
+        return False
 
 
 def _run_of(owner: FluxObject | None) -> str | None:
-    """How long the owner's last run took, to the nanosecond. That is stored only when a run ends.
+    """The last run's duration is stored only when a run ends, and Ready turns Unknown when one begins.
 
-    Flux keeps no such history before version 2.7.
+    A run that is cancelled stores no duration. Nor does Flux before version 2.7.
     """
     if owner is None or (owner.progress.last_run_seconds is None and owner.progress.observed_generation > 0):
         return None
-    return f"{owner.uid} {owner.progress.last_run_seconds}"
+    ready = owner.progress.condition("Ready")
+    return f"{owner.uid} {owner.generation} {owner.progress.last_run_seconds} {ready and ready.since}"
+
+
+def _is_running(owner: FluxObject) -> bool:
+    phase = owner.progress.condition("Reconciling")
+    return phase is not None and phase.reason == "Progressing"
 
 
 def _denies(rulings: Sequence[Ruling]) -> bool:

@@ -88,6 +88,9 @@ class BatchStore:
         self._size = 0
         link.on_message = self._receive
 
+    def find(self, scope: Scope) -> Batch | None:
+        return self._batches.get(scope)
+
     def open(self, scope: Scope, run: DryRun | None = None) -> Batch:
         """The batch that this dry run belongs to."""
         batch, now = self._batches.get(scope), time.monotonic()
@@ -110,19 +113,21 @@ class BatchStore:
             self._batches.move_to_end(scope)
         self._put(scope, batch, run)
 
-    async def share(self, message: Message) -> float:
-        """Act on a message here and on the others. Returns the seconds since any of them had a dry run."""
+    async def share(self, message: Message) -> float | None:
+        """Act on a message here and on the others.
+
+        Returns the seconds since any of them had a dry run, or None if one of them did not answer.
+        """
         scope, idle = message.scope, self._act(message).idle
         if message.run and _size(message.run) > _LARGEST_DRY_RUN:
-            return idle
-        for answer in map(
-            Answer.model_validate_json, await self._link.send(message.model_dump_json().encode())
-        ):
+            return None
+        answers = await self._link.send(message.model_dump_json().encode())
+        for answer in map(Answer.model_validate_json, filter(None, answers)):
             idle = min(idle, answer.idle)
             for run in answer.runs:
                 if run.target not in (batch := self.open(scope)).runs:
                     self._put(scope, batch, run)
-        return idle
+        return idle if all(answers) else None
 
     def _receive(self, message: bytes) -> bytes:
         return self._act(Message.model_validate_json(message)).model_dump_json().encode()
@@ -201,4 +206,5 @@ def _is_change(run: DryRun) -> bool:
 
 def _size(run: DryRun) -> int:
     outline = _OBJECT_OVERHEAD + 2 * len(run.outline) if run.outline else 0
-    return _OVERHEAD + len(run.target.ref) + sum(map(len, run.names or ())) + outline
+    labels = len(str(run.labels)) if run.labels else 0
+    return _OVERHEAD + len(run.target.ref) + labels + sum(map(len, run.names or ())) + outline

@@ -42,16 +42,19 @@ class ReplicaLink:
         self._sending: set[asyncio.Task[bytes | None]] = set()
         ledger.on_draft.append(self._list_address)
 
-    async def send(self, message: bytes) -> list[bytes]:
-        """The answers of the replicas that gave one in time."""
-        listed = set(self._ledger.state.addresses.values()) - {self._address} if self._ledger.state else set()
+    async def send(self, message: bytes) -> list[bytes | None]:
+        """The answers, with a None for each replica that gave none in time or has no address."""
+        state = self._ledger.state or LedgerState.empty()
+        others = [state.addresses.get(replica) for replica in state.replicas if replica != self._identity]
+        listed = {address for address in others if address and address != self._address}
         self._silent &= listed
         tasks = {address: asyncio.create_task(self._send(address, message)) for address in listed}
         for task in tasks.values():
             self._sending.add(task)
             task.add_done_callback(self._sending.discard)
         awaited = [asyncio.shield(task) for address, task in tasks.items() if address not in self._silent]
-        return [answer for answer in await asyncio.gather(*awaited) if answer is not None]
+        unheard: list[bytes | None] = [None] * (others.count(None) + len(tasks) - len(awaited))
+        return [*await asyncio.gather(*awaited), *unheard]
 
     async def receive(self, request: web.Request) -> web.Response:
         sealed = await request.read()

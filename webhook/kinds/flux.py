@@ -41,7 +41,8 @@ _NEVER_PRUNED_BY = {
     "kustomize.toolkit.fluxcd.io/prune": ("disabled",),
     "fluxcd.controlplane.io/prune": ("disabled",),
 }
-_PLAIN_NAME = re.compile(r"[\w.-]+")
+_SELECTED = ("group", "kind", "namespace", "name")
+_PLAIN_NAMES = re.compile(r"\^?\(?([\w.|-]+)\)?\$?")
 SUSPEND_FIELD = ("f:spec", "f:suspend")
 _RECORD_FIELD = ("f:metadata", "f:annotations", f"f:{HELD}")
 
@@ -280,19 +281,12 @@ def ignore_rules(spec: Json) -> tuple[IgnoredPaths, ...]:
 
 
 def _ignore_rule(rule: Json) -> IgnoredPaths:
-    """A target's fields are Go's regular expressions. We run none, and take a pattern to match anything."""
+    """A target's fields are Go's regular expressions. We run none: any but `a|b` may match anything."""
     paths, target = tuple(map(str, rule["paths"])), mapping(rule, "target")
-    plain = {key: value for key, value in target.items() if _PLAIN_NAME.fullmatch(str(value))}
-    is_exact = (
-        not (
-            target.keys() - plain.keys() or target.keys() & {"labelSelector", "annotationSelector", "version"}
-        )
-        and (
-            "group" not in plain or (text(plain, "group").endswith(".toolkit.fluxcd.io") and "kind" in plain)
-        )
-        and not any(path.startswith("/spec/dependsOn/") for path in paths)
-    )
-    return IgnoredPaths(paths, (text(plain, "kind"), text(plain, "namespace"), text(plain, "name")), is_exact)
+    plain = {key: match for key in _SELECTED if (match := _PLAIN_NAMES.fullmatch(text(target, key)))}
+    names = tuple(tuple(plain[key][1].split("|")) if key in plain else () for key in _SELECTED)
+    is_partial = any(path.startswith("/spec/dependsOn/") for path in paths)
+    return IgnoredPaths(paths, names, is_exact=target.keys() == plain.keys() and not is_partial)
 
 
 def _last_status_write(managers: list[Json]) -> float | None:

@@ -56,14 +56,16 @@ class IgnoredPaths(NamedTuple):
     """An entry of a Kustomization's `spec.ignore`. Flux dry-runs those paths, and never applies them."""
 
     paths: tuple[str, ...]
-    names: tuple[str, str, str]
-    """The kind, namespace and name that it selects. Each is empty if it is absent or a pattern."""
+    names: tuple[tuple[str, ...], ...]
+    """The groups, kinds, namespaces and names that it selects. Each is empty if it may select any."""
     is_exact: bool
     """It has no pattern or selector, and covers all of `dependsOn` if it covers any."""
 
     def may_cover_edges(self, target: Target) -> bool:
-        pairs = zip(self.names, (target.kind, *target.ref.split("/")), strict=False)
-        return all(wanted in ("", name) for wanted, name in pairs) and any(
+        pairs = zip(
+            self.names, (OWNER_LABELS[target.kind], target.kind, *target.ref.split("/")), strict=False
+        )
+        return all(not wanted or name in wanted for wanted, name in pairs) and any(
             path in ("", "/spec", "/spec/dependsOn") or path.startswith("/spec/dependsOn/")
             for path in self.paths
         )

@@ -45,7 +45,7 @@ class SimulatedLink:
 
     async def send(self, message):
         links = [replica.link for replica in self.cluster.replicas if replica.link is not self]
-        return list(filter(None, await asyncio.gather(*(self._send(link, message) for link in links))))
+        return await asyncio.gather(*(self._send(link, message) for link in links))
 
     async def _send(self, link, message):
         cluster = self.cluster

@@ -19,6 +19,7 @@ from webhook.model.kinds import POLICY, Kind
 from webhook.model.kube.raw import Json, annotations_of, dig, entries, labels_of, mapping, namespace_of, text
 from webhook.model.names import POLICY_NAME, Action
 from webhook.model.objects import FluxObject, Target, owners_of
+from webhook.model.settings import Settings
 from webhook.rules.graph.advice import IGNORED
 from webhook.rules.graph.commits import Applier
 from webhook.rules.graph.cycle import CYCLE
@@ -56,6 +57,8 @@ class DryRun(NamedTuple):
     names: tuple[str, ...] | None = None
     """The dependencies that it will have, or None if they are the stored ones."""
     changes_spec: bool = False
+    labels: Json | None = None
+    """Of one that adds an edge, since they select its settings."""
     base: tuple[str, int] = ("", 0)
     """The uid and the generation that were stored."""
     outline: str = ""
@@ -145,9 +148,14 @@ def judge_batch(
         if names is not None and target.kind == kind.name
     }
     changes = [Change.between(kind, ref, index.stored(ref), names) for ref, names in edges.items()]
+    settings = {
+        change.ref: policy.settings(namespace_of(change.ref), _labels(index, runs, change))
+        for change in changes
+        if change.added
+    }
     awaited: set[Target] = set()
     for _ in range(_MOST_SEARCHES):
-        if (finding := _first_denial(index, edges, changes, policy)) is None:
+        if (finding := _first_denial(index, edges, changes, settings)) is None:
             break
         unseen = filter(None, (index.objects.get(ref) for ref in finding.path[:-1]))
         doubtful = [obj for obj in unseen if obj.target not in said and may_change(obj)]
@@ -171,14 +179,21 @@ def _applied(stored: FluxObject | None, names: tuple[str, ...], owner: FluxObjec
     return tuple(ref for ref in names if ref in stored.dependencies)
 
 
+def _labels(index: KindIndex, runs: Mapping[Target, DryRun], change: Change) -> Json:
+    run, stored = runs.get(Target(change.kind.name, change.ref)), index.objects.get(change.ref)
+    return run.labels if run and run.labels is not None else stored.labels if stored else {}
+
+
 def _first_denial(
-    index: KindIndex, edges: Mapping[str, tuple[str, ...]], changes: Iterable[Change], policy: Policy
+    index: KindIndex,
+    edges: Mapping[str, tuple[str, ...]],
+    changes: Iterable[Change],
+    settings_of: Mapping[str, Settings],
 ) -> Finding | None:
     found: list[tuple[Finding, int]] = []
     with index.graph.assuming(edges):
         for change in (change for change in changes if change.added):
-            obj = index.objects.get(change.ref)
-            settings = policy.settings(namespace_of(change.ref), obj.labels if obj else {})
+            settings = settings_of[change.ref]
             finding = violation(index.graph, change, settings.graph.max_depth)
             if finding and settings.action(finding) is Action.ENFORCE:
                 if finding.rule == CYCLE.name:
