@@ -120,3 +120,9 @@ def test_json_nested_past_pythons_limit_keeps_everything_shallow():
     assert (parsed["before"], parsed["deep"]["v"]["k"], parsed["after"]) == ("{[", ']"', 2**70)
     with pytest.raises(ValueError, match=r"ends inside|Expecting"):
         parse_json(deep[:-5].encode())
+
+
+def test_json_that_differs_only_in_its_depths_is_not_equal():
+    """The hooks compare a spec with the stored one, and Helm values are a part of it."""
+    first, same, other = (parse_json(b'{"v":' * 300 + leaf + b"}" * 300) for leaf in (b"1", b"1", b"2"))
+    assert first == same != other

@@ -1,5 +1,6 @@
 """Parsing the JSON that the API server sends, however deeply it nests."""
 
+import hashlib
 import json
 import re
 from typing import Any
@@ -21,7 +22,7 @@ _TO_NEXT_BRACKET = re.compile(rb'(?:[^\[\]{}"]++|"(?:[^"\\]++|\\.)*+")*+([\[\]{}
 def parse_json(data: bytes | bytearray) -> Any:
     """Parse JSON, keeping huge integers exact. Raises ValueError for anything else.
 
-    What lies below 200 levels reads as null. Patches and summaries never touch those parts.
+    What lies below 200 levels is replaced by a digest, so it still compares. No rule reads or patches it.
     """
     try:
         return from_json(data)  # twice as fast as `json` on dashboards, but it stops at 200 levels
@@ -66,9 +67,12 @@ def _without_depths(data: bytes | bytearray) -> bytes:
             if depth > MAX_NESTING:
                 break
             if depth == _KEPT_NESTING:
-                kept += [data[start : position - 1], b"null"]
+                kept.append(data[start : position - 1])
+                start = position - 1
         else:
             if depth == _KEPT_NESTING:
+                # In this form it is also valid in managedFields, which nest as deep and may be sent back.
+                kept.append(b'{"f:%s":{}}' % hashlib.sha256(data[start:position]).hexdigest()[:16].encode())
                 start = position
             depth -= 1
     raise ValueError(f"it nests more than {MAX_NESTING} levels, or has more than {_MAX_BRACKETS} brackets")
