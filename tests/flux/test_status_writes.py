@@ -253,7 +253,7 @@ def test_status_flux_hides_only_the_phases_of_a_kustomizations_run(site, policy,
 
 
 @pytest.fixture
-def own_world(tmp_path, flux_bin):
+def own_cluster(tmp_path, flux_bin):
     """A sandbox with one replica, for a test that stops it or installs the native policies."""
     need_operator(GrafanaOperator)
     with Sandbox(tmp_path) as sandbox, GrafanaOperator(sandbox) as operator:
@@ -275,8 +275,8 @@ def during_four_resyncs(cluster, clock, read):
     return before, read()
 
 
-def test_with_no_replica_a_resync_is_stored_unless_the_native_policies_drop_it(own_world):
-    cluster = own_world
+def test_with_no_replica_a_resync_is_stored_unless_the_native_policies_drop_it(own_cluster):
+    cluster = own_cluster
     dashboard = cluster.add(samples.dashboard("default/d", **FAST))
     # It has no heartbeat annotation, so the native policies do not cover it.
     folder = cluster.add(of_kind("GrafanaFolder", "default/f"))
@@ -289,8 +289,8 @@ def test_with_no_replica_a_resync_is_stored_unless_the_native_policies_drop_it(o
     eventually(lambda: cluster.grafana.dashboards, what="the operator, which still resyncs")
 
 
-def test_beside_the_native_policies_the_webhook_handles_what_they_do_not(own_world):
-    cluster, hourly = own_world, {"annotations": {STATUS_HEARTBEAT: "1h"}}
+def test_beside_the_native_policies_the_webhook_handles_what_they_do_not(own_cluster):
+    cluster, hourly = own_cluster, {"annotations": {STATUS_HEARTBEAT: "1h"}}
     install_native_policies(cluster.api)
     clock = cluster.add(of_kind("GrafanaFolder", "default/clock", annotations={STATUS_HEARTBEAT: "off"}))
     in_git = samples.dashboard("default/d", **FAST)

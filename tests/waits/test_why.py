@@ -19,10 +19,11 @@ from tests.waits.states import (
     view_of,
     waiting,
 )
-from webhook.cli.commands.why import explain
 from webhook.cli.main import main
+from webhook.cli.reports.root_causes import object_report
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.names import Mode
+from webhook.rules.explain.root_causes import WaitDiagnosis
 from webhook.rules.inject.modes import READY_EXPRS
 from webhook.sandbox.samples import config_map, helm_release, kustomization, sample
 
@@ -32,7 +33,9 @@ DB = kustomization("n/db")
 
 
 def told(*objects):
-    return "\n".join(explain(*view_of(*objects, FLEET, CHART)))
+    obj, context = view_of(*objects, FLEET, CHART)
+    lines = object_report(WaitDiagnosis(context, [obj]).run(), obj, None)
+    return "\n".join("".join(text for text, _ in line) for line in lines)
 
 
 def layer(name, *dependencies, **spec):

@@ -66,15 +66,10 @@ class Client:
 
     @classmethod
     async def connect(
-        cls,
-        kubeconfig: str | None = None,
-        context: str | None = None,
-        *,
-        impersonate: str | None = None,
-        identity: Identity | None = None,
+        cls, kubeconfig: str | None = None, context: str | None = None, *, identity: Identity | None = None
     ) -> Self:
-        """Reach the cluster that kubectl would. `impersonate` is short for an `identity` with only that."""
-        client = cls(find_target(kubeconfig, context, identity or Identity(impersonate=impersonate)))
+        """Reach the cluster that kubectl would."""
+        client = cls(find_target(kubeconfig, context, identity or Identity()))
         await client._api.authenticate()
         return client
 

@@ -49,8 +49,6 @@ class FluxStatus:
     conditions: tuple[Condition, ...] = ()
     last_run_seconds: float | None = None
     """How long a Kustomization's latest finished run took."""
-    installing: bool = False
-    """A HelmRelease's latest attempt was an install, not an upgrade."""
     observed_generation: int = -1
     handled_request: str = ""
     """The value of `requestedAt` that Flux last acted on."""
@@ -92,7 +90,6 @@ def read_flux_status(status: Json, spec: Json) -> FluxStatus:
     return FluxStatus(
         conditions=conditions,
         last_run_seconds=parse_duration(latest.get("lastReconciledDuration")),
-        installing=status.get("lastAttemptedReleaseAction") == "install",
         observed_generation=integer(status, "observedGeneration"),
         handled_request=text(status, "lastHandledReconcileAt"),
         applied=shared(text(status, "lastAppliedRevision")),

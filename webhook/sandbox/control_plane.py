@@ -122,8 +122,8 @@ class ControlPlane:
             raise FluxwardError(f"etcd answered {response.status} to {path}: {answer}")
         return answer
 
-    def write_kubeconfig(self, path: Path, token: str, port: int | None = None) -> Path:
-        cluster = {"server": f"https://{LOOPBACK}:{port or self.port}", "certificate-authority": str(self.ca)}
+    def write_kubeconfig(self, path: Path, token: str) -> Path:
+        cluster = {"server": f"https://{LOOPBACK}:{self.port}", "certificate-authority": str(self.ca)}
         config = {
             "apiVersion": "v1",
             "kind": "Config",

@@ -45,7 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     collect_rarely()
-    base, fail_on = getattr(args, "base", None), getattr(args, "fail_on", "error")
+    base, fail_on = args.base, args.fail_on
     if fail_on == "new" and base is None:
         raise FluxwardError("--fail-on new needs --base, such as --base origin/main.")
     contents, reports = _judge(args, base)

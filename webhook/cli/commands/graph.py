@@ -103,7 +103,7 @@ def _pictures(subject: _Subject, args: argparse.Namespace) -> Iterator[Picture]:
         return any(fnmatchcase(ref if "/" in wanted else name_of(ref), wanted) for wanted in args.focus)
 
     focus = in_focus if args.focus else None
-    if getattr(args, "waits", False):
+    if args.waits:
         yield waits_picture(
             subject.objects, subject.needs, subject.title, focus, subject.state, subject.diagnosis
         )

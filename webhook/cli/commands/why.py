@@ -14,9 +14,6 @@ from webhook.errors import FluxwardError
 from webhook.kinds import APPLIER_KINDS
 from webhook.model.findings import printable
 from webhook.model.kinds import Kind
-from webhook.model.objects import FluxObject
-from webhook.rules.explain.root_causes import WaitDiagnosis
-from webhook.rules.waits.waiting import WaitContext
 
 if TYPE_CHECKING:
     from webhook.cluster.wait_context import LiveWaits
@@ -59,12 +56,6 @@ def run(args: argparse.Namespace) -> int:
         scope = f"namespace {namespace}" if namespace else "the cluster"
         print_lines(scope_report(diagnosis, scope, time.time(), unseen))
     return int(args.exit_code and is_blocked(diagnosis))
-
-
-def explain(obj: FluxObject, context: WaitContext) -> list[str]:
-    """The report on one object, with no clock and no colour."""
-    lines = object_report(WaitDiagnosis(context, [obj]).run(), obj, None)
-    return ["".join(text for text, _ in line) for line in lines]
 
 
 def _parse(word: str) -> tuple[Kind, str]:

@@ -56,8 +56,7 @@ async def connect(args: argparse.Namespace) -> AsyncIterator["Client"]:
     from webhook.cluster.access.target import Identity
     from webhook.cluster.client import Client
 
-    given = vars(args)  # callers that build their own arguments may lack the newer flags
-    identity = Identity(given.get("user"), args.impersonate, given.get("as_group", ()), given.get("as_uid"))
+    identity = Identity(args.user, args.impersonate, args.as_group, args.as_uid)
     async with await Client.connect(args.kubeconfig, args.context, identity=identity) as client:
         client.timeout = args.request_timeout or client.timeout
         yield client

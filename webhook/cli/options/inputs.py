@@ -151,9 +151,7 @@ def read_base(args: argparse.Namespace, builder: Builder, revision: Revision) ->
 
 
 def _render_options(args: argparse.Namespace) -> RenderOptions:
-    return RenderOptions(
-        dict(args.set), dict(args.source), args.namespace, getattr(args, "flux_version", None)
-    )
+    return RenderOptions(dict(args.set), dict(args.source), args.namespace, args.flux_version)
 
 
 def find_kustomize() -> list[str]:
