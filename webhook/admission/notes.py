@@ -78,7 +78,7 @@ def note_policy_applier(store: DryRunStore, write: Write, mutated: Json, cluster
     applier = _announcing(write) if write.kind in APPLIER_KINDS else None
     if applier is None or window_of(write.object):
         return
-    ref, stored = ref_of(write.object), write.policies.stored if write.policies else None
+    ref, stored = ref_of(write.object), write.stored_policy
     if write.old is None or (
         write.old.get("spec") != mutated.get("spec")
         and Target(write.kind.name, ref) in policy_route(cluster, stored)

@@ -19,6 +19,7 @@ from webhook.model.findings import Finding, plain, shorten
 from webhook.model.kube.raw import annotations_of, labels_of, mapping, ref_of, text
 from webhook.model.kube.review import AdmissionRequest, AdmissionResponse, Denial
 from webhook.model.names import IGNORE, Action
+from webhook.model.settings import denies
 from webhook.rules.explain.notices import WRITE_DENIED
 from webhook.rules.graph.advice import SPARED
 from webhook.rules.graph.decision import spared
@@ -68,8 +69,7 @@ class RouteReviewer:
         write = Write(request, kind, obj, request.old_object, policy, settings, timeout, self.policies)
         try:
             verdict = await hook.review(write)
-            denies = any(ruling.action is Action.ENFORCE for ruling in verdict.rulings)
-            if denies and await endangered_release(hook.services, write):
+            if denies(verdict.rulings) and await endangered_release(hook.services, write):
                 verdict.rulings = spared(verdict.rulings)
             return self._respond(hook, write, verdict)
         except CannotJudge as error:

@@ -66,6 +66,10 @@ class Write:
         return applier_of(self.user, self.manager, labels_of(self.object), allowed)
 
     @property
+    def stored_policy(self) -> Json | None:
+        return self.policies.stored if self.policies else None
+
+    @property
     def policy_after_pruning(self) -> Policy | None:
         """If the writer also applies the FluxwardPolicy: the policy that deleting it would put in force."""
         if not (self.policies and self.policies.stored and (applier := self.applier)):

@@ -78,6 +78,6 @@ async def _crd_of(client: "Client", kind: Kind) -> Json | None:
     from webhook.cluster.client import ApiError
 
     try:
-        return await client.get(CRD, f"/{kind.plural}.{kind.group}")
+        return await client.get(CRD, f"/{kind.crd_name}")
     except ApiError:
         return None  # Flux is then taken to be the current release

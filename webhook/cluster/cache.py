@@ -46,9 +46,7 @@ class Cache:
             for kind in FLUX_KINDS
         }
         self._crds = [
-            Watch(
-                client, CRD, partial(self._put_crd, kind), lambda _: None, name=f"{kind.plural}.{kind.group}"
-            )
+            Watch(client, CRD, partial(self._put_crd, kind), lambda _: None, name=kind.crd_name)
             for kind in FLUX_KINDS
         ]
         self.other_watches = [

@@ -220,7 +220,7 @@ class Client:
                     self._versions[kind] = version
                     break
             else:
-                raise ApiError(404, f"the cluster does not serve {kind.plural}.{kind.group}")
+                raise ApiError(404, f"the cluster does not serve {kind.crd_name}")
         return self._versions[kind]
 
     async def preferred_versions(self) -> Sequence[str]:

@@ -3,7 +3,6 @@
 import asyncio
 import math
 import time
-from datetime import UTC, datetime
 from typing import NamedTuple
 
 from cachetools import LRUCache
@@ -12,6 +11,7 @@ from webhook.cluster.client import ApiError, Client
 from webhook.model.digests import digest
 from webhook.model.findings import Finding, plain, shorten
 from webhook.model.kinds import EVENT, Kind
+from webhook.model.kube.duration import format_time
 from webhook.model.kube.raw import Json, is_terminating, text
 from webhook.model.names import FIELD_MANAGER
 
@@ -87,7 +87,7 @@ async def create_event(
 ) -> None:
     """`suffix` ends its name. An object with no namespace has its Events in `default`."""
     name, namespace = text(obj, "metadata", "name"), text(obj, "metadata", "namespace")
-    now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    now = format_time(time.time())
     event = {
         "metadata": {
             "name": f"{name[:200].rstrip('.-')}.fluxward-{suffix}",

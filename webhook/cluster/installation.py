@@ -46,7 +46,7 @@ _RUNNING = (
         for kind in ("MutatingAdmissionPolicyBinding", "MutatingAdmissionPolicy")
         for ref in ("/fluxward-status", "/fluxward-status-owners")
     ),
-    (_kind("apps", "Deployment"), "{}/fluxward"),
+    (kinds.DEPLOYMENT, "{}/fluxward"),
     (_kind(_RBAC, "RoleBinding"), "{}/fluxward"),
 )
 _MADE_BY_REPLICAS = (
@@ -64,7 +64,7 @@ _UNINSTALL_JOB = (
 )
 _REST = (
     *_UNINSTALL_JOB,
-    (_kind("", "Service"), "{}/fluxward"),
+    (kinds.SERVICE, "{}/fluxward"),
     (_kind("policy", "PodDisruptionBudget"), "{}/fluxward"),
     (_kind("networking.k8s.io", "NetworkPolicy"), "{}/fluxward"),
     (_kind("flowcontrol.apiserver.k8s.io", "FlowSchema"), "/fluxward"),
@@ -124,7 +124,7 @@ class Installation:
             part for part in await self._find((kinds.SECRET, _MOUNTED_SECRET)) if _is_labelled(part.obj)
         ]
         policies = [Part(kinds.POLICY, ref_of(obj), obj) async for obj in self._client.list(kinds.POLICY)]
-        crd = await self._find((kinds.CRD, f"/{kinds.POLICY.plural}.{kinds.POLICY.group}"))
+        crd = await self._find((kinds.CRD, f"/{kinds.POLICY.crd_name}"))
         return [*await self._find(*_REST), *mounted, *policies, *crd]
 
     async def namespace(self, parts: list[Part]) -> tuple[Part | None, str]:

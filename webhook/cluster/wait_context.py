@@ -26,7 +26,7 @@ from webhook.kinds.health import (
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.sources import SOURCE_CONTROLLER, SOURCE_KINDS, read_config, read_source
 from webhook.model.flux_status import with_long_messages
-from webhook.model.kinds import CONFIG_MAP, POD, SECRET, Kind
+from webhook.model.kinds import CONFIG_MAP, DEPLOYMENT, POD, SECRET, Kind
 from webhook.model.kube.raw import Json, entries, mapping, name_of, namespace_of, ref_of, text
 from webhook.model.objects import OWNER_LABELS, FluxObject, Target
 from webhook.rules.explain.causes import Category, controller_deployment
@@ -272,7 +272,7 @@ class HealthReader:
 
     async def read_controller(self, ref: str) -> ControllerStatus | None:
         """None if there is no such Deployment."""
-        deployment = await self._client.get(WORKLOAD_KINDS["Deployment"], ref)
+        deployment = await self._client.get(DEPLOYMENT, ref)
         if deployment is None:
             return None
         status = read_controller(deployment)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from webhook.kinds import KINDS_BY_NAME
 from webhook.model.flux_status import Condition, read_flux_status
-from webhook.model.kinds import POLICY, Kind
+from webhook.model.kinds import DEPLOYMENT, POLICY, Kind
 from webhook.model.kube.raw import Json, condition_of, dig, entries, integer, is_terminating, mapping, text
 from webhook.model.objects import Target
 
@@ -209,7 +209,7 @@ def _reach(status: Json, wanted: int, *counts: str) -> bool:
 
 
 _HEALTH: dict[Kind, Callable[[Json, Json], bool]] = {
-    Kind("apps", "Deployment", "deployments"): _deployment,
+    DEPLOYMENT: _deployment,
     Kind("apps", "StatefulSet", "statefulsets"): _stateful_set,
     Kind("apps", "DaemonSet", "daemonsets"): _daemon_set,
     Kind("batch", "Job", "jobs"): _job,

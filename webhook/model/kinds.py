@@ -11,6 +11,10 @@ class Kind(NamedTuple):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def crd_name(self) -> str:
+        return f"{self.plural}.{self.group}"
+
 
 POLICY = Kind("fluxward.io", "FluxwardPolicy", "fluxwardpolicies")
 
@@ -19,6 +23,7 @@ SECRET = Kind("", "Secret", "secrets")
 NAMESPACE_KIND = Kind("", "Namespace", "namespaces")
 POD = Kind("", "Pod", "pods")
 SERVICE = Kind("", "Service", "services")
+DEPLOYMENT = Kind("apps", "Deployment", "deployments")
 EVENT = Kind("", "Event", "events")
 LEASE = Kind("coordination.k8s.io", "Lease", "leases")
 CRD = Kind("apiextensions.k8s.io", "CustomResourceDefinition", "customresourcedefinitions")

@@ -1,5 +1,6 @@
 """The policy as it applies to one object, and what it then does about a finding."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -52,6 +53,10 @@ class Ruling(NamedTuple):
     """It is a violation, but one that the rest of the commit or upgrade should undo."""
     deferred: bool = False
     """An applier's dry run is warned, and its real write will be denied if nothing changes."""
+
+
+def denies(rulings: Iterable[Ruling]) -> bool:
+    return any(ruling.action is Action.ENFORCE for ruling in rulings)
 
 
 def rule_on(

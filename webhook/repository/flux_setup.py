@@ -41,7 +41,7 @@ _ADMISSION_POLICY = re.compile(
 )
 # A public chart whose webhook adds variables to every Kustomization.
 _VARIABLES_CHART = "kustomize-mutating-webhook"
-_FLUX_CRDS = {f"{kind.plural}.{kind.group}": kind for kind in FLUX_KINDS}
+_FLUX_CRDS = {kind.crd_name: kind for kind in FLUX_KINDS}
 _NAMES_FLUX_CRD = re.compile(rf"""name["']?: *["']?({"|".join(map(re.escape, _FLUX_CRDS))})""")
 _SCHEMA = "openAPIV3Schema"
 _READY_FIELD = re.compile(r"""\bready["']?:""")

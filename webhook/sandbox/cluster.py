@@ -165,9 +165,7 @@ class Sandbox:
 
     def wait_for_hooks(self) -> None:
         """Send dry runs until the API server has called both of our configurations, whatever the policy."""
-        crd = self.api.get(
-            samples.sample(f"{CRD.group}/v1", CRD.name, f"/{KUSTOMIZATION.plural}.{KUSTOMIZATION.group}")
-        )
+        crd = self.api.get(samples.sample(f"{CRD.group}/v1", CRD.name, f"/{KUSTOMIZATION.crd_name}"))
         if crd.ok:
             version = next(item["name"] for item in crd.body["spec"]["versions"] if item["storage"])
             probe = samples.kustomization("default/fluxward-probe", "fluxward-probe-dependency")

@@ -97,7 +97,7 @@ def _stand_in(kind: Kind, version: str, spec: Json, status: Json) -> Json:
     return {
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": CRD.name,
-        "metadata": {"name": f"{kind.plural}.{kind.group}"},
+        "metadata": {"name": kind.crd_name},
         "spec": {
             "group": kind.group,
             "scope": "Namespaced",

@@ -13,6 +13,7 @@ from webhook.model.kinds import POLICY
 from webhook.model.kube.raw import dig, ref_of
 from webhook.model.names import WINDOW_HOOK, Action
 from webhook.model.objects import FluxObject, Target
+from webhook.model.settings import denies
 from webhook.rules.graph.commits import Applier
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.providers.guard import missing_guards, wants_guards
@@ -47,7 +48,7 @@ class WindowHook(AdmissionHook):
 
     async def review(self, write: Write) -> Verdict:
         rulings = await self.judge_label(write)
-        if any(ruling.action is Action.ENFORCE for ruling in rulings):
+        if denies(rulings):
             return Verdict(rulings)
         # The mutating hook fails open, so this one makes sure that it ran.
         wanted = mutate(PROVIDER, write.object, write.old, write.policy).object
@@ -90,7 +91,7 @@ class WindowHook(AdmissionHook):
     async def _would_stop_the_policy(self, write: Write, applier: Applier) -> bool:
         """Whether a denial could keep the policy that has this window from ever arriving."""
         cluster = self.services.cache.cluster
-        route = policy_route(cluster, write.policies.stored if write.policies else None)
+        route = policy_route(cluster, write.stored_policy)
         stops = route.get(Target(applier.owner_kind, applier.owner), False) or (
             not applier.is_helm
             and await has_policy_applier_to_write(self.services.dry_runs, applier, cluster)

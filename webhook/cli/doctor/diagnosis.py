@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from webhook.cluster.client import Client
-from webhook.model.kinds import Kind
+from webhook.model.kinds import DEPLOYMENT, Kind
 from webhook.model.kube.raw import Json, entries
 
-DEPLOYMENT = Kind("apps", "Deployment", "deployments")
 REAPPLY = "Apply the manifests of this version again, or upgrade the chart."
 
 

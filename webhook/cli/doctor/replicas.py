@@ -96,7 +96,7 @@ async def check_leader(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
 
 
 async def check_policy(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
-    if await install.client.get(CRD, f"/{POLICY.plural}.{POLICY.group}", metadata_only=True) is None:
+    if await install.client.get(CRD, f"/{POLICY.crd_name}", metadata_only=True) is None:
         yield fault("The FluxwardPolicy CRD does not exist.", REAPPLY)
         return
     stored = {name_of(ref_of(obj)): obj async for obj in install.client.list(POLICY)}

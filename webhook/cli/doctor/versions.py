@@ -3,12 +3,12 @@
 import re
 from collections.abc import AsyncIterator, Collection
 
-from webhook.cli.doctor.diagnosis import DEPLOYMENT, Diagnosis, InstallUnderTest, fault, note, ok, unchecked
+from webhook.cli.doctor.diagnosis import Diagnosis, InstallUnderTest, fault, note, ok, unchecked
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.flux import supports_ready_expr
 from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.resourceset import PROVIDER
-from webhook.model.kinds import CRD, Kind
+from webhook.model.kinds import CRD, DEPLOYMENT, Kind
 from webhook.model.kube.raw import Json, dig, entries, ref_of, text
 
 _OLDEST_KUBERNETES = (1, 28)
@@ -92,7 +92,7 @@ async def check_operators(install: InstallUnderTest) -> AsyncIterator[Diagnosis]
 
 
 async def _crd(install: InstallUnderTest, kind: Kind) -> Json | None:
-    return await install.client.get(CRD, f"/{kind.plural}.{kind.group}")
+    return await install.client.get(CRD, f"/{kind.crd_name}")
 
 
 def _has_schedule(crd: Json) -> bool:

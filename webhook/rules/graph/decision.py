@@ -7,7 +7,7 @@ could be wrong, the cheapest first. It asks for nothing twice, so it ends unless
 from webhook.model.findings import Finding
 from webhook.model.kube.raw import namespace_of
 from webhook.model.names import Action
-from webhook.model.settings import Ruling
+from webhook.model.settings import Ruling, denies
 from webhook.rules.graph import advice
 from webhook.rules.graph.commit_graph import commit_violation
 from webhook.rules.graph.commits import Applier, Attempt, runs_through_owner, runs_through_unowned
@@ -62,7 +62,7 @@ def _decide(write: EdgeWrite, snapshot: GraphSnapshot, evidence: Evidence) -> De
     rulings = []
     if finding := too_many(write.change.kind, write.change.ref, write.entries):
         rulings.append(write.rule(finding, new=write.entries > write.entries_before))
-        if _denies(rulings):
+        if denies(rulings):
             return Deny(rulings)
     if snapshot.recovering and not write.dry_run:
         return RetryLater("its ledger was lost, so it is waiting for earlier writes to finish")
@@ -73,7 +73,7 @@ def _decide(write: EdgeWrite, snapshot: GraphSnapshot, evidence: Evidence) -> De
         if not isinstance(outcome, list):
             return outcome
         rulings += outcome
-        if _denies(outcome):
+        if denies(outcome):
             return Deny(rulings)
     return Admit(rulings)
 
@@ -115,13 +115,13 @@ def _judge_names(write: EdgeWrite, snapshot: GraphSnapshot, evidence: Evidence) 
         (applier and applier.is_helm) or (evidence.attempt and evidence.attempt.has_later_steps)
     )
     rulings = [write.rule(finding, new=not unannounced) for finding in missing]
-    if write.dry_run and not _denies(rulings):
+    if write.dry_run and not denies(rulings):
         return rulings
-    suspects = [finding.path[1] for finding in missing[: None if _denies(rulings) else _MOST_LOOKUPS]]
+    suspects = [finding.path[1] for finding in missing[: None if denies(rulings) else _MOST_LOOKUPS]]
     if unknown := tuple(ref for ref in suspects if ref not in evidence.exists):
         return LookUpNames(unknown)
     rulings = [ruling for ruling in rulings if not evidence.exists.get(ruling.finding.path[1])]
-    if _denies(rulings) and applier and (inquiry := _learn_commit(applier, evidence)):
+    if denies(rulings) and applier and (inquiry := _learn_commit(applier, evidence)):
         return inquiry
     commit = evidence.commit
     return [ruling for ruling in rulings if not (commit and commit.has(ruling.finding.path[1]))]
@@ -207,10 +207,6 @@ def _learn_commit(applier: Applier, evidence: Evidence) -> Inquiry | None:
     if evidence.attempt is None:
         return ReadAttempt(applier)
     return None if evidence.collected else CollectDryRuns(applier, evidence.attempt)
-
-
-def _denies(rulings: list[Ruling]) -> bool:
-    return any(ruling.action is Action.ENFORCE for ruling in rulings)
 
 
 def _denied(finding: Finding, note: str) -> list[Ruling]:

@@ -26,6 +26,7 @@ from webhook.model.kube.duration import parse_time
 from webhook.model.kube.raw import Json, entries, namespace_of
 from webhook.model.names import Action
 from webhook.model.objects import FluxObject, Target
+from webhook.rules.holds.runs import is_remediating
 from webhook.rules.policy import Policy
 from webhook.rules.waits.summary import Summary, current, summarize
 from webhook.rules.waits.waiting import WaitContext, source_obstacle
@@ -144,7 +145,7 @@ def recoverable_failure(obj: FluxObject, known: CauseIndex, *, reset_stalled: bo
     if failure.stalled:
         if not gives_up(obj.kind) or not (reset_stalled or reason in _OUR_DOING):
             return None
-    elif _is_remediating(obj):
+    elif current(obj, "Reconciling") and is_remediating(obj):  # Ready stays False meanwhile
         return None
     return failure if all(_can_tell(cause, obj, known) for cause in failure.causes) else None
 
@@ -254,12 +255,6 @@ def _has_come(target: Target, context: WaitContext, known: CauseIndex) -> bool |
         return _is_healthy_source(source)
     child = context.cluster.find(target)
     return child is not None and is_healthy(child)
-
-
-def _is_remediating(obj: FluxObject) -> bool:
-    """A release stays Ready=False while Helm rolls it back or uninstalls it."""
-    phase = current(obj, "Reconciling")
-    return bool(phase and phase.message.startswith(("Running 'rollback'", "Running 'uninstall'")))
 
 
 def _grace(obj: FluxObject, failure: Summary, reason: Recovery) -> float:
