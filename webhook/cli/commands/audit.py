@@ -1,25 +1,21 @@
 """`fluxward audit`: the webhook's rules over what a live cluster stores."""
 
 import argparse
-import json
 import time
-from collections.abc import Iterable
 from itertools import chain
 
 from webhook.cli.live import policy_of, print_unseen, read_cluster
 from webhook.cli.options.cluster import add_kube_options
 from webhook.cli.options.output import add_output_option
 from webhook.cli.options.policy_file import add_policy_option, load_policy
-from webhook.cli.reports.data import json_report
-from webhook.cli.reports.markdown import markdown_report
-from webhook.cli.reports.sarif import sarif_report
-from webhook.cli.reports.terminal import print_lines, print_text
+from webhook.cli.reports.data import print_for_programs
+from webhook.cli.reports.terminal import print_lines
 from webhook.cli.reports.text import audit_report
 from webhook.errors import FluxwardError
 from webhook.model.findings import Finding, quote
 from webhook.model.kube.raw import namespace_of
 from webhook.model.stored.policy import PolicySpec
-from webhook.repository.contents import Cluster
+from webhook.repository.contents import Cluster, Contents
 from webhook.repository.findings.absent import ABOUT_ABSENCE
 from webhook.repository.findings.cluster_report import SEVERITIES, ClusterReport, Result, Severity
 from webhook.rules.checks import audit_cluster
@@ -53,15 +49,8 @@ def run(args: argparse.Namespace) -> int:
         print_lines(audit_report(report, unseen, verbose=verbose))
     else:
         print_unseen(unseen)
-        print_text(_for_programs(report, args.output, verbose))
+        print_for_programs(args.output, [report], Contents(), verbose=verbose)
     return int(any(result.severity is Severity.ERROR for result in report.results))
-
-
-def _for_programs(report: ClusterReport, output: str, verbose: bool) -> Iterable[str]:
-    if output == "markdown":
-        return markdown_report([report], verbose=verbose)
-    data = sarif_report([report]) if output == "sarif" else json_report([report], {}, mutations=False)
-    return [json.dumps(data, indent=2)]
 
 
 def _audit(args: argparse.Namespace, given: PolicySpec | None) -> tuple[ClusterReport, list[str]]:

@@ -1,7 +1,6 @@
 """`fluxward check`: the webhook's verdict on a whole change, before it is merged."""
 
 import argparse
-import json
 import sys
 from dataclasses import replace
 from functools import cache
@@ -10,10 +9,8 @@ from webhook.cli.live import read_live
 from webhook.cli.options.inputs import add_input_options, open_builder, read_base, read_files, wants_cluster
 from webhook.cli.options.output import add_output_option, collect_rarely
 from webhook.cli.options.policy_file import add_policy_option, load_policy
-from webhook.cli.reports.data import json_report
-from webhook.cli.reports.markdown import markdown_report
-from webhook.cli.reports.sarif import sarif_report
-from webhook.cli.reports.terminal import print_lines, print_text
+from webhook.cli.reports.data import print_for_programs
+from webhook.cli.reports.terminal import print_lines
 from webhook.cli.reports.text import text_report
 from webhook.errors import FluxwardError
 from webhook.repository.contents import Contents
@@ -88,11 +85,5 @@ def _print(args: argparse.Namespace, contents: Contents, reports: list[ClusterRe
         print_lines(
             text_report(reports, skipped, mutations=mutations, verbose=args.verbose, unreached=unreached)
         )
-    elif args.output == "markdown":
-        print_text(markdown_report(reports, unreached, verbose=args.verbose))
-    elif args.output == "sarif":
-        print_text([json.dumps(sarif_report(reports, unreached), indent=2)])
     else:
-        print_text(
-            [json.dumps(json_report(reports, skipped, mutations=mutations, unreached=unreached), indent=2)]
-        )
+        print_for_programs(args.output, reports, contents, verbose=args.verbose, mutations=mutations)

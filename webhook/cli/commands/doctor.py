@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import json
 import re
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
@@ -12,7 +11,7 @@ from webhook.cli.doctor import admission, certificate, replicas, versions
 from webhook.cli.doctor.diagnosis import Diagnosis, Health, InstallUnderTest, unchecked
 from webhook.cli.options.cluster import add_kube_options, connect
 from webhook.cli.options.output import add_output_option
-from webhook.cli.reports.terminal import Line, counted, print_lines, print_text
+from webhook.cli.reports.terminal import Line, counted, print_json, print_lines
 from webhook.cluster.break_glass import read_configurations
 from webhook.cluster.client import ApiError, Client
 from webhook.cluster.installation import namespace_of_install
@@ -86,7 +85,7 @@ def run(args: argparse.Namespace) -> int:
     counts = Counter(diagnosis.health for _, diagnosis in found)
     if args.output == "json":
         checks = [{"check": name, **asdict(diagnosis)} for name, diagnosis in found]
-        print_text([json.dumps({"cluster": cluster, "checks": checks}, indent=2)])
+        print_json({"cluster": cluster, "checks": checks})
     else:
         rows = [line for name, diagnosis in found for line in _lines(name, diagnosis)]
         print_lines([[(f"Cluster: {cluster}", "")], [], *rows, [], [(_summary(counts), "bold")]])

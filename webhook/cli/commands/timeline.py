@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import json
 import sys
 import time
 from collections import Counter
@@ -10,7 +9,7 @@ from collections import Counter
 from webhook.cli.live import print_unseen
 from webhook.cli.options.cluster import add_kube_options, connect
 from webhook.cli.options.output import add_output_option
-from webhook.cli.reports.terminal import counted, print_lines, print_text
+from webhook.cli.reports.terminal import counted, print_json, print_lines, print_text
 from webhook.cli.reports.timeline import timeline_json, timeline_text
 from webhook.cli.reports.waterfall import draw_waterfall
 from webhook.errors import FluxwardError
@@ -50,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
     if args.output == "text":
         print_lines(timeline_text(timeline))
     elif args.output == "json":
-        print_text([json.dumps(timeline_json(timeline), indent=2)])
+        print_json(timeline_json(timeline))
     else:
         print_text(draw_waterfall(timeline))
     return 0

@@ -2,14 +2,13 @@
 
 import argparse
 import asyncio
-import json
 import time
 from typing import TYPE_CHECKING
 
 from webhook.cli.options.cluster import add_kube_options, connect, parse_object_name
 from webhook.cli.options.output import add_output_option, collect_rarely
 from webhook.cli.reports.root_causes import causes_json, is_blocked, object_report, scope_report
-from webhook.cli.reports.terminal import print_lines, print_text
+from webhook.cli.reports.terminal import print_json, print_lines
 from webhook.errors import FluxwardError
 from webhook.kinds import APPLIER_KINDS
 from webhook.model.findings import printable
@@ -49,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
         raise FluxwardError("-A is for every object. Leave out KIND/NAME, or name its namespace with -n.")
     diagnosis, namespace, unseen = asyncio.run(_read(args, chosen))
     if args.output == "json":
-        print_text([json.dumps(causes_json(diagnosis, unseen, one_object=bool(chosen)), indent=2)])
+        print_json(causes_json(diagnosis, unseen, one_object=bool(chosen)))
     elif chosen and (obj := diagnosis.context.cluster.find(diagnosis.asked[0])):
         print_lines(object_report(diagnosis, obj, time.time(), unseen))
     else:

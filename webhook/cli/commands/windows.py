@@ -2,13 +2,12 @@
 
 import argparse
 import asyncio
-import json
 from dataclasses import replace
 
 from webhook.cli.options.cluster import add_kube_options, connect
 from webhook.cli.options.output import add_output_option
 from webhook.cli.reports.holds import as_json, as_text
-from webhook.cli.reports.terminal import print_text
+from webhook.cli.reports.terminal import print_json, print_text
 from webhook.model.findings import printable
 from webhook.model.kube.raw import namespace_of
 from webhook.rules.holds.status import HoldOverview
@@ -25,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     overview = asyncio.run(_read(args))
     if args.output == "json":
-        print_text([json.dumps(as_json(overview), indent=2)])
+        print_json(as_json(overview))
     else:
         print_text(map(printable, as_text(overview)))
     return 0

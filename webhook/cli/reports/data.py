@@ -1,13 +1,32 @@
-"""The JSON report."""
+"""What `check` and `audit` print for programs: the JSON report, or else SARIF or Markdown."""
 
 from collections.abc import Sequence
 
 from webhook.cli.reports.digest import changes
+from webhook.cli.reports.markdown import markdown_report
+from webhook.cli.reports.sarif import sarif_report
+from webhook.cli.reports.terminal import print_json, print_text
 from webhook.kinds import FLUX_KINDS
 from webhook.model.kube.raw import Json
-from webhook.repository.contents import Skip, Unreached
+from webhook.repository.contents import Contents, Skip, Unreached
 from webhook.repository.findings.cluster_report import ClusterReport, Result
 from webhook.repository.yaml.places import Place, shown
+
+
+def print_for_programs(
+    output: str,
+    reports: Sequence[ClusterReport],
+    contents: Contents,
+    *,
+    verbose: bool,
+    mutations: bool = False,
+) -> None:
+    if output == "markdown":
+        print_text(markdown_report(reports, contents.unreached, verbose=verbose))
+    elif output == "sarif":
+        print_json(sarif_report(reports, contents.unreached))
+    else:
+        print_json(json_report(reports, contents.skipped, mutations=mutations, unreached=contents.unreached))
 
 
 def json_report(

@@ -1,10 +1,13 @@
 """Printing lines, in colour on a terminal. A pipe gets the same text, and does not wait for rich to load."""
 
+import json
 import os
 import sys
 from collections.abc import Iterable
 
 from webhook.model.findings import printable
+from webhook.model.kube.raw import Json
+from webhook.model.objects import Target
 
 Line = list[tuple[str, str]]
 """Pieces of text, each with a rich style."""
@@ -14,6 +17,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
+def object_json(target: Target) -> Json:
+    return {"kind": target.kind, "object": target.ref.removeprefix("/")}
+
+
 def print_text(lines: Iterable[str]) -> None:
     """In UTF-8 whatever the locale. A reader that stops early, as `head` does, is no error."""
     try:
@@ -21,6 +28,10 @@ def print_text(lines: Iterable[str]) -> None:
         sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def print_json(data: object) -> None:
+    print_text([json.dumps(data, indent=2)])
 
 
 def print_lines(lines: Iterable[Line]) -> None:
