@@ -5,9 +5,8 @@ from datetime import datetime
 
 import pytest
 
-from webhook.model.cron import load_zone, parse_cron
+from webhook.model.cron import load_zone, next_trigger, parse_cron
 from webhook.model.stored.policy import ScheduleEntry
-from webhook.rules.schedule.triggers import next_trigger
 from webhook.rules.schedule.window import never_fires, next_opening, restricts
 
 # The expression, its zone, a time, and the next trigger that robfig/cron 3.0.1 gives.

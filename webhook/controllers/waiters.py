@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from aiolimiter import AsyncLimiter
 
-from webhook.cluster.client import ApiError
-from webhook.cluster.questions import has_right, is_served, is_workload_healthy
+from webhook.cluster.client import ApiError, Client
 from webhook.controllers.base import Parts, Queue, Result, limiter
+from webhook.kinds.health import WORKLOAD_KINDS, is_healthy_workload
 from webhook.model.failure_messages import MissingKind, MissingRight, OwnRefusal, UnhealthyObject
+from webhook.model.kube.raw import dig
 from webhook.model.objects import Target
 from webhook.rules.waits.waiting import WaitContext
 from webhook.rules.wake.recovery import Question
@@ -44,6 +45,7 @@ class Poller:
     """Asks the API server about the causes that no watch shows, for as long as some object waits on them.
 
     It keeps the answers in `Causes` up to date, and calls `changed` with each question whose answer is new.
+    None of its requests stores anything.
     """
 
     def __init__(self, parts: Parts, changed: Callable[[Question], None]) -> None:
@@ -98,11 +100,11 @@ class Poller:
     async def _answer(self, question: Question) -> bool:
         match question:
             case MissingKind():
-                return await is_served(self._client, question)
+                return await _is_served(self._client, question)
             case MissingRight():
-                return await has_right(self._client, question)
+                return await _has_right(self._client, question)
             case UnhealthyObject():
-                return await is_workload_healthy(self._client, question)
+                return await _is_workload_healthy(self._client, question)
             case OwnRefusal():
                 return await self._is_serving()
 
@@ -184,3 +186,45 @@ class WaiterIndex:
             del self._states[awaited]
         else:
             self._poller.forget(awaited)
+
+
+_ACCESS_REVIEWS = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
+
+
+async def _is_served(client: Client, missing: MissingKind) -> bool:
+    """By discovery, which is where Flux looks, and which any account may read."""
+    named = f"{missing.group}/{missing.version}".removeprefix("/")
+    try:
+        for version in [named] if missing.version else await client.versions(missing.group):
+            if any(item.get("kind") == missing.kind for item in await client.resources(version)):
+                return True
+    except ApiError as error:
+        if error.status != 503:  # an aggregated API that is registered and not yet running
+            raise
+    return False
+
+
+async def _has_right(client: Client, right: MissingRight) -> bool:
+    """For a service account, in the groups that the API server gives one that Flux impersonates."""
+    resource, _, subresource = right.resource.partition("/")
+    namespace = right.user.split(":")[2]
+    spec = {
+        "user": right.user,
+        "groups": ["system:serviceaccounts", f"system:serviceaccounts:{namespace}", "system:authenticated"],
+        "resourceAttributes": {
+            "verb": right.verb,
+            "group": right.group,
+            "resource": resource,
+            "subresource": subresource,
+            "namespace": right.namespace,
+            "name": right.name,
+        },
+    }
+    review = await client.request("POST", _ACCESS_REVIEWS, body={"spec": spec})
+    return dig(review, "status", "allowed") is True
+
+
+async def _is_workload_healthy(client: Client, workload: UnhealthyObject) -> bool:
+    kind = WORKLOAD_KINDS[workload.kind]
+    obj = await client.get(kind, workload.ref)
+    return obj is not None and is_healthy_workload(kind, obj)

@@ -6,11 +6,10 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from webhook.model import names
-from webhook.model.cron import Cron, load_zone, parse_cron
+from webhook.model.cron import Cron, load_zone, next_trigger, parse_cron
 from webhook.model.kube.duration import parse_duration
 from webhook.model.kube.raw import Json, labels_of, text
 from webhook.model.stored.policy import ScheduleEntry
-from webhook.rules.schedule.triggers import next_trigger
 
 # Any fixed time will do, as long as the five years after it have a 29 February. This is 1 January 2026.
 _SOME_TIME = 1_767_225_600
