@@ -31,6 +31,10 @@ class Target(NamedTuple):
     def __str__(self) -> str:
         return f"{self.kind} {self.ref}"
 
+    def as_json(self) -> Json:
+        """As the commands' JSON names an object."""
+        return {"kind": self.kind, "object": self.ref.removeprefix("/")}
+
 
 class Input(NamedTuple):
     """A ConfigMap or Secret that an object cannot be built without."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime, tzinfo
 
-from webhook.cli.reports.terminal import object_json
 from webhook.model.cron import load_zone
 from webhook.model.findings import quote
 from webhook.model.kube.duration import format_duration, format_time
@@ -136,7 +135,7 @@ def _freeze_json(freeze: Freeze, now: float) -> Json:
 def _status_json(status: HoldStatus, policy: PolicySpec) -> Json:
     closure, hold, allowance = status.closure or Closure("", "", None), status.hold, status.allowance
     return {
-        **object_json(status.obj.target),
+        **status.obj.target.as_json(),
         "state": status.state,
         "held": hold is not None,
         "window": closure.window or None,
@@ -151,7 +150,7 @@ def _status_json(status: HoldStatus, policy: PolicySpec) -> Json:
         "stalled": status.stalled,
         "reason": status.reason or None,
         "coveredBecause": status.covered_because or None,
-        "waitsFor": [object_json(target) for target in status.blockers],
+        "waitsFor": [target.as_json() for target in status.blockers],
         "allowed": allowance
         and {"until": _time(allowance.until), "by": allowance.by, "reason": allowance.reason},
     }

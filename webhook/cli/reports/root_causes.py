@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from webhook.cli.reports.terminal import Line, counted, object_json
+from webhook.cli.reports.terminal import Line, counted
 from webhook.model.findings import first_few
 from webhook.model.kube.duration import format_duration, format_time
 from webhook.model.kube.raw import Json
@@ -82,15 +82,15 @@ def causes_json(diagnosis: WaitDiagnosis, unseen: Sequence[str], *, one_object: 
 def _cause_json(diagnosis: WaitDiagnosis, root: RootCause) -> Json:
     cause, (start, needs) = root.cause, diagnosis.way(root)
     return {
-        **object_json(cause.target),
+        **cause.target.as_json(),
         "reason": cause.reason,
         "category": cause.category,
         "message": cause.what,
         "fix": cause.advice,
         "since": cause.since and format_time(cause.since),
         "nextRetry": cause.retry_at and format_time(cause.retry_at),
-        "way": [object_json(start), *(object_json(need.goal.target) | {"via": need.via} for need in needs)],
-        "blocks": [object_json(target) for target in root.blocks],
+        "way": [start.as_json(), *(need.goal.target.as_json() | {"via": need.via} for need in needs)],
+        "blocks": [target.as_json() for target in root.blocks],
     }
 
 

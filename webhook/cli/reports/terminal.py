@@ -6,8 +6,6 @@ import sys
 from collections.abc import Iterable
 
 from webhook.model.findings import printable
-from webhook.model.kube.raw import Json
-from webhook.model.objects import Target
 
 Line = list[tuple[str, str]]
 """Pieces of text, each with a rich style."""
@@ -15,10 +13,6 @@ Line = list[tuple[str, str]]
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
-def object_json(target: Target) -> Json:
-    return {"kind": target.kind, "object": target.ref.removeprefix("/")}
 
 
 def print_text(lines: Iterable[str]) -> None:

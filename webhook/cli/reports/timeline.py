@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
-from webhook.cli.reports.terminal import Line, counted, object_json
+from webhook.cli.reports.terminal import Line, counted
 from webhook.kinds import spec_of
 from webhook.model.kube.duration import format_time
 from webhook.model.kube.raw import Json
@@ -137,14 +137,14 @@ def timeline_json(timeline: Timeline) -> Json:
         return None if seconds is None else round(seconds, 3)
 
     return {
-        "source": object_json(timeline.source),
+        "source": timeline.source.as_json(),
         "revision": timeline.revision,
         "fetchedAt": format_time(timeline.fetched_at),
         "finished": not timeline.unfinished,
         "seconds": rounded(timeline.end - timeline.fetched_at),
         "objects": [
             {
-                **object_json(row.obj.target),
+                **row.obj.target.as_json(),
                 "state": row.state,
                 "known": row.known,
                 "changed": row.changed,
@@ -155,11 +155,11 @@ def timeline_json(timeline: Timeline) -> Json:
                 "workingSeconds": rounded(row.worked),
                 "healthCheckSeconds": rounded(row.health_seconds if row.worked else None),
                 "failures": row.failures,
-                "after": row.after and object_json(row.after),
+                "after": row.after and row.after.as_json(),
             }
             for row in timeline.rows
         ],
-        "criticalPath": [object_json(row.obj.target) for row in timeline.critical_path],
+        "criticalPath": [row.obj.target.as_json() for row in timeline.critical_path],
         "savings": [{"seconds": rounded(item.seconds), "advice": item.advice} for item in savings(timeline)],
     }
 
