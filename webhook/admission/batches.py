@@ -4,7 +4,6 @@ The graph hook adds a dry run that adds an edge, and the mutate and policy hooks
 """
 
 import asyncio
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -19,6 +18,7 @@ from webhook.model.findings import Finding
 from webhook.model.kube.raw import Json, integer, labels_of, ref_of, text
 from webhook.model.names import Action
 from webhook.model.objects import FluxObject, Target
+from webhook.model.settings import denies
 from webhook.rules.graph import batch as rules
 from webhook.rules.graph.batch import DryRun, Forecast
 from webhook.rules.graph.commits import Applier, Attempt, read_attempt
@@ -40,6 +40,8 @@ _IN_FLIGHT = 0.25
 _QUIET = 1.0
 # Of the review's time, so that the answer is sure to arrive.
 _OUR_SHARE = 0.9
+# Where there are several violations, each search may find another first.
+_MOST_ROUNDS = 40
 
 
 @dataclass
@@ -112,7 +114,7 @@ class BatchedDryRun:
         """`objection` will deny the real write whatever else the commit holds, but for a new policy."""
         if self._write.kind not in FLUX_KINDS and self._scope.applier is None:
             return rulings
-        run, adds = self._describe(obj, has_passed=not _denies(rulings))
+        run, adds = self._describe(obj, has_passed=not denies(rulings))
         if adds and self._scope.applier is None:
             run = DryRun(run.target, run.review)  # until the graph hook has admitted it
         if objection and not (self._owner and self._owner.ignores):
@@ -123,7 +125,7 @@ class BatchedDryRun:
         return await self._add(run, rulings)
 
     async def after_graph(self, rulings: list[Ruling]) -> list[Ruling]:
-        if self._scope.applier is None and _denies(rulings):
+        if self._scope.applier is None and denies(rulings):
             earlier = {
                 obj.ref for obj in self.earlier_objects(adds_edges=True) if obj.kind == self._write.kind
             }
@@ -159,7 +161,7 @@ class BatchedDryRun:
         batch = store.open(scope)
         is_decisive = run.adds_edges or run.target in batch.awaited or (is_news and batch.awaited)
         is_objected = batch.objection and batch.objection.target == run.target
-        if not _denies(rulings) and (is_decisive or is_objected):
+        if not denies(rulings) and (is_decisive or is_objected):
             with suppress(TimeoutError, ApiError):
                 async with asyncio.timeout_at(self._deadline):
                     if finding := await self._judge(
@@ -168,7 +170,7 @@ class BatchedDryRun:
                     ):
                         note = _RESTS_ON_BATCH if self._is_person else _NOTHING_APPLIED
                         rulings = [Ruling(finding.with_note(note), Action.ENFORCE)]
-        if _denies(rulings):
+        if denies(rulings):
             # A hook that fails open may answer too late, and then the attempt goes on.
             ended = _ANY_ATTEMPT if run.adds_edges else self._attempt.id if self._attempt else ""
             with suppress(TimeoutError):
@@ -181,9 +183,11 @@ class BatchedDryRun:
         asked: set[Target] = set()
         confirmed: set[str] = set()
         has_lingered = self._is_person
-        while (forecast := self._forecast(applier)).finding or forecast.awaited:
-            finding = forecast.finding
-            if unasked := forecast.awaited - asked:
+        for _ in range(_MOST_ROUNDS):
+            finding, awaited = forecast = self._forecast(applier)
+            if not (finding or awaited):
+                return None
+            if unasked := awaited - asked:
                 asked |= unasked
                 await self._store.share(Message(scope=self._scope, asked=sorted(unasked)))
             elif self._attempt is None and not self._is_person and (finding or self._has_steps(applier)):
@@ -226,9 +230,7 @@ class BatchedDryRun:
                 Forecast(Finding.of(all_rules()[noted.rule], kind, noted.target.ref, noted.detail))
             )
         if any(forecast.finding for forecast in forecasts):
-            carriers = rules.policy_carriers(
-                self._cluster, applier, write.policies.stored if write.policies else None
-            )
+            carriers = rules.policy_carriers(self._cluster, applier, write.stored_policy)
             forecasts = [
                 rules.under_this_policy(item.finding, runs, carriers) if item.finding else item
                 for item in forecasts
@@ -275,13 +277,15 @@ class BatchedDryRun:
         )
         try:
             while (idle := await self._store.share(waiting)) is not None:
-                if idle >= _QUIET or self._forecast(applier) != forecast:
-                    self._is_quiet = idle >= _QUIET
+                if idle >= _QUIET:
+                    self._is_quiet = True
                     return True
                 others = self._store.open(self._scope).runs.values()
                 if any(other.is_waiting and other.target < run.target for other in others):
                     return False
                 await asyncio.sleep(_IN_FLIGHT)
+                if self._forecast(applier) != forecast:
+                    return True
         finally:
             await self._store.share(Message(scope=self._scope, run=run))
         return False
@@ -301,10 +305,6 @@ def _run_of(owner: FluxObject | None) -> str | None:
 def _is_running(owner: FluxObject) -> bool:
     phase = owner.progress.condition("Reconciling")
     return phase is not None and phase.reason == "Progressing"
-
-
-def _denies(rulings: Sequence[Ruling]) -> bool:
-    return any(ruling.action is Action.ENFORCE for ruling in rulings)
 
 
 def _noted(ruling: Ruling) -> Ruling:
