@@ -13,10 +13,11 @@ from tests.install import wire
 from tests.support import flux_samples
 from tests.support.flux_history import History
 from tests.support.helm import UNINSTALLS, unpacked, wait_until_listed
-from tests.support.helpers import events
+from tests.support.helpers import annotations, events
 from tests.support.recording import assert_recorded
-from webhook.model.kube.raw import labels_of, text
-from webhook.model.names import DEPENDENCY_MODE, HELM_GRAPH_HOOK
+from webhook.model.helm import latest_release
+from webhook.model.kube.raw import condition_of, labels_of, text
+from webhook.model.names import DEPENDENCY_MODE, HELM_GRAPH_HOOK, RESET_AT
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import Flux
@@ -31,7 +32,7 @@ class Umbrella:
     """A release of some Kustomizations, and of a ConfigMap that shows which values it has."""
 
     def __init__(self, site, edges, **upgrade):
-        self.site, self.ref, self._upgrade = site, f"{site.ns}/umbrella", upgrade
+        self.site, self.ref, self.settings = site, f"{site.ns}/umbrella", upgrade
         site.commit(CHART)
         self.object = self.apply(children(site, edges), "first")
         self.installed = site.reaches(self.object, "InstallSucceeded")
@@ -44,7 +45,7 @@ class Umbrella:
                 values={"all": objects, "greeting": greeting},
                 install={"disableWait": True},
                 rollback={"disableWait": True},
-                upgrade={"disableWait": True, **self._upgrade},
+                upgrade={"disableWait": True, **self.settings},
             )
         )
 
@@ -54,6 +55,20 @@ class Umbrella:
 
     def upgrade(self, edges, reason, saying=""):
         return self.site.reaches(self.apply(children(self.site, edges)), reason, saying)
+
+    def with_full_history(self, edges):
+        """Helm keeps five records. Only the last has these edges, and it has the greeting "fifth"."""
+        before = self.object["spec"]["values"]["all"]
+        for version in (2, 3, 4):
+            self._deploy(version, before, f"number {version}")
+        self._deploy(5, children(self.site, edges), "fifth")
+        self.site.request(self.object)
+        return self
+
+    def _deploy(self, version, objects, greeting):
+        """Ready can show the new generation before its upgrade has begun, so only the history tells."""
+        self.apply(objects, greeting)
+        self.site.until(lambda: latest_release(self.site.live(self.object)["status"])["version"] == version)
 
     def uid(self):
         return text(self.site.live(samples.config_map(f"{self.ref}-release")), "metadata", "uid")
@@ -99,6 +114,47 @@ def test_a_cyclic_upgrade_changes_nothing_and_counts_as_no_failure(site, before,
     umbrella.assert_running("first")
     assert len(site.live(umbrella.object)["status"]["history"]) == 1
     umbrella.upgrade(before, "UpgradeSucceeded")
+
+
+@pytest.mark.parametrize(
+    "upgrade", [{}, {"remediation": {"retries": 1}}, UNINSTALLS], ids=["stalls", "rolls-back", "uninstalls"]
+)
+def test_the_failure_that_flux_counts_on_a_full_history_is_taken_back(site, upgrade):
+    umbrella = Umbrella(site, {"a": []}, **upgrade).listed().with_full_history(BEFORE)
+    full, history = site.live(umbrella.object), History(site.api, umbrella.object)
+    umbrella.apply(children(site, BEFORE | NEW_CYCLE))
+    reset = site.until(lambda: annotations(site.live(umbrella.object)).get(RESET_AT))
+    site.reaches(umbrella.object, "UpgradeFailed", "dependency cycle")
+    site.request(umbrella.object)
+    umbrella.assert_running("fifth")
+    live = site.live(umbrella.object)
+    assert (annotations(live)[RESET_AT], live["status"]["history"][0]["version"]) == (reset, 5)
+    assert (stored(site), condition_of(live["status"], "Stalled")) == (BEFORE, {})
+    assert not any(condition_of(seen.obj["status"], "Remediated") for seen in history.seen)
+    if not upgrade:
+        kept = {key: full["status"][key] for key in ("history", "inventory")}
+        assert_status("full-history", full | {"status": kept})
+        before_the_reset = [seen.obj for seen in history.seen if RESET_AT not in annotations(seen.obj)]
+        assert_status("denied-on-full-history", before_the_reset[-1])
+
+
+def test_a_rename_lands_although_a_denial_left_an_old_inventory(site):
+    umbrella = Umbrella(site, {"a": []}).listed().with_full_history(BEFORE)
+    site.apply(*children(site, {"outside": ["b"]}))
+    umbrella.upgrade(BEFORE | NEW_CYCLE, "UpgradeFailed", "dependency cycle")
+    site.until(lambda: "_b_" not in json.dumps(site.live(umbrella.object)["status"]["inventory"]))
+    umbrella.upgrade({"a": ["outside"], "renamed": ["a"]}, "UpgradeSucceeded")
+    site.until(lambda: stored(site) == {"a": ["outside"], "renamed": ["a"], "outside": ["b"]})
+
+
+def test_no_denial_uninstalls_a_failed_release_whose_history_is_full(site):
+    umbrella = Umbrella(site, BEFORE).listed().with_full_history(BEFORE)
+    invalid = samples.sample("v1", "ConfigMap", f"{site.ns}/invalid", data={"not a key": ""})
+    site.reaches(umbrella.apply([*children(site, BEFORE), invalid]), "UpgradeFailed")
+    umbrella.settings = UNINSTALLS
+    umbrella.upgrade(BEFORE | NEW_CYCLE, "UpgradeSucceeded")
+    site.request(umbrella.object)
+    umbrella.assert_running("second")
 
 
 def test_enforce_has_the_record_of_every_release_judged(site, policy):
@@ -159,14 +215,23 @@ def test_an_outage_uninstalls_nothing_and_the_refused_upgrade_lands_after_it(tmp
             Umbrella(Site(flux, ns), edges, **UNINSTALLS).listed()
             for ns, edges in (("default", BEFORE), ("plain", {}))
         )
+        box.api.create(samples.namespace("full")).checked()
+        full = Umbrella(Site(flux, "full"), BEFORE, **UNINSTALLS).listed().with_full_history(BEFORE)
         assert "plain/umbrella" in json.dumps(wire.hooks(box.api)[HELM_GRAPH_HOOK])
         box.replicas[0].process.end()
         owner.upgrade(REVERSED, "UpgradeFailed", 'failed calling webhook "release-guard.fluxward.io"')
         owner.assert_running("first")
         plain.upgrade(BEFORE, "UpgradeSucceeded")
         plain.assert_running("second")
+        full.upgrade(REVERSED, "UpgradeFailed", 'failed calling webhook "release-guard.fluxward.io"')
+        # Each retry doubles Flux's backoff, so that the wake-up comes before the next.
+        for _ in range(6):
+            full.site.request(full.object)
+        assert full.site.live(full.object)["status"]["upgradeFailures"] == 1
 
         box.start_replica()
         owner.site.reaches(owner.object, "UpgradeSucceeded")
         owner.assert_running("second")
         assert stored(owner.site) == REVERSED
+        full.site.reaches(full.object, "UpgradeSucceeded")
+        full.assert_running("second")

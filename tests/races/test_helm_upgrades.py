@@ -25,6 +25,7 @@ from tests.support.recordings import recorded
 from webhook.cluster.client import STRATEGIC_PATCH
 from webhook.cluster.hooks import LISTED
 from webhook.kinds.helmrelease import HELM_RELEASE
+from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model import names
 from webhook.model.kube.raw import entries
 from webhook.rules.graph.index import index_of
@@ -54,9 +55,9 @@ class Release:
         wait_until_listed(self.api, self.ref)
         return self
 
-    def shows(self, state):
+    def shows(self, state, **changes):
         """Each call is another attempt."""
-        status = recorded(state, {recordings.NAMESPACE: self.ns}) | {"failures": next(_versions)}
+        status = recorded(state, {recordings.NAMESPACE: self.ns}) | {"failures": next(_versions)} | changes
         self.api.replace(self.api.get(self.object).body | {"status": status}, subresource="status").checked()
 
     def announce(self, graph, *others, status="pending-upgrade"):
@@ -121,6 +122,31 @@ class TestTheRecord:
         release.write("b", "a").checked()
         release.announce({"a": ["outside"]}).checked()
         release.write("a", "outside").checked()
+
+    def test_the_old_inventory_that_a_denial_leaves_changes_no_verdict(self, api, ns, release):
+        api.apply(kustomization(f"{ns}/outside", "b", "stray")).checked()
+        release.shows("upgrades/full-history")
+        spoilt = recorded("upgrades/denied-on-full-history", {recordings.NAMESPACE: ns})
+        assert "_b_" not in json.dumps(spoilt["inventory"])
+        spoilt["inventory"]["entries"].append(
+            {"id": f"{ns}_stray_{KUSTOMIZATION.group}_Kustomization", "v": "v1"}
+        )
+        release.shows("owners/first-upgrade", history=spoilt["history"], inventory=spoilt["inventory"])
+        release.write("stray", "a").checked()
+        assert_denied(release.announce({"a": ["outside"]}), f"{ns}/stray", "[cycle]")
+        release.write("stray").checked()
+        release.announce({"a": ["outside"]}).checked()
+
+    def test_it_passes_if_a_denial_would_uninstall_a_release_that_has_failed(self, api, ns, fragile_release):
+        history = recorded("upgrades/full-history", {recordings.NAMESPACE: ns})["history"]
+        fragile_release.shows(
+            "owners/first-upgrade", history=[history[0] | {"status": "failed", "version": 4}]
+        )
+        assert_denied(fragile_release.announce(NEW_CYCLE), "[cycle]")
+        fragile_release.shows("owners/first-upgrade", history=[history[0] | {"status": "failed"}])
+        fragile_release.announce(NEW_CYCLE).checked()
+        guard = names.RELEASE_GUARD_HOOK
+        eventually(lambda: fragile_release.ref not in json.dumps(wire.hooks(api)[guard]), 30)
 
     def test_an_edge_that_a_person_added_stays(self, api, ns, release):
         api.patch(kustomization(f"{ns}/b"), {"spec": {"dependsOn": [{"name": "a"}, {"name": "c"}]}}).checked()

@@ -93,6 +93,30 @@ def test_a_release_that_our_denial_stalled_is_reset(stage, api, ns, policy):
     assert marks[RESET_AT] == marks[REQUESTED_AT]
 
 
+@pytest.mark.parametrize("stalls", [True, False], ids=["stalled", "with-retries-left"])
+def test_the_failure_that_a_denied_record_counted_is_taken_back_once(stage, ns, stalls):
+    chart = {"interval": "1h", "url": "oci://charts.invalid/a"}
+    stage.put(
+        samples.sample("source.toolkit.fluxcd.io/v1", "OCIRepository", f"{ns}/chart", spec=chart), fetched()
+    )
+    status = recorded("upgrades/denied-on-full-history", {recordings.NAMESPACE: ns})
+    # It came well after the latest edit of the policy, so no edit can have lifted it.
+    fresh = {"observedGeneration": 1, "lastTransitionTime": format_time(time.time() + 60)}
+    status["conditions"] = [
+        item | fresh for item in status["conditions"] if stalls or item["type"] != "Stalled"
+    ]
+    suspended = stage.put(samples.helm_release(f"{ns}/suspended", suspend=True), status)
+    uncounted = stage.put(samples.helm_release(f"{ns}/uncounted"), status | {"upgradeFailures": None})
+    release = stage.put(samples.helm_release(f"{ns}/umbrella"), status)
+    stage.woken(release)
+    assert annotations(stage.live(release))[RESET_AT] == stage.request(release)
+    stage.handle(release, status)
+    time.sleep(SETTLE)  # with the next, this outlasts the least gap between two wake-ups
+    assert_left_alone(stage, release)
+    assert stage.live(release)["status"]["lastHandledReconcileAt"] == stage.request(release)
+    assert (stage.request(suspended), stage.request(uncounted)) == ("", "")
+
+
 def test_a_resource_set_is_woken_when_the_policy_gains_its_window(stage, api, ns, policy):
     denied = api.apply(samples.kustomization(f"{ns}/app", labels=LABEL))
     applier = stage.put(samples.resource_set(f"{ns}/set"), failure(denied))

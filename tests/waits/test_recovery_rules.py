@@ -21,6 +21,7 @@ from tests.waits.states import (
 from webhook.kinds.health import WORKLOAD_KINDS, is_healthy_workload
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.model.failure_messages import (
+    CANNOT_JUDGE,
     MissingKind,
     MissingNamespace,
     MissingRight,
@@ -87,6 +88,25 @@ def request(*objects, known=None, reset_stalled=True):
 
 
 CHILD = stored(helm_release("n/child"), ready())
+
+
+@pytest.mark.parametrize(
+    ("refusal", "reset"),
+    [
+        ('Internal error occurred: failed calling webhook "release-guard.fluxward.io": EOF', True),
+        (f'admission webhook "release.fluxward.io" denied the request: Secret n/a: {CANNOT_JUDGE}', True),
+        ('Internal error occurred: failed calling webhook "check.example.com": EOF', False),
+    ],
+)
+def test_a_retry_that_our_refusal_of_a_record_used_up_is_given_back(refusal, reset):
+    status = recorded("upgrades/denied-on-full-history")
+    status["conditions"] = [
+        item
+        | {"message": item["message"].partition("admission webhook")[0] + refusal, "observedGeneration": 1}
+        for item in status["conditions"]
+        if item["type"] != "Stalled"
+    ]
+    assert request(stored(helm_release("n/app"), status)).reset is reset
 
 
 def test_every_recorded_failure_is_covered():

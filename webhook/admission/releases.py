@@ -14,9 +14,9 @@ from webhook.kinds import FLUX_KINDS
 from webhook.kinds.flux import dependencies_of
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.model.findings import Finding
-from webhook.model.helm import is_restoring, must_not_fail, record_of
+from webhook.model.helm import is_restoring, must_not_fail, record_of, refusal_uninstalls
 from webhook.model.kinds import Kind
-from webhook.model.kube.raw import Json, dig, integer, ref_of, text
+from webhook.model.kube.raw import Json, dig, integer, mapping, ref_of, text
 from webhook.model.names import Action
 from webhook.model.objects import Target
 from webhook.model.settings import Ruling
@@ -88,11 +88,23 @@ class ReleaseValidator:
                 owner = await self.client.get(HELM_RELEASE, ref)
                 if owner is None or record_of(owner) != record_key(write.object) or is_restoring(owner):
                     return []
+                if refusal_uninstalls(mapping(owner, "spec"), mapping(owner, "status")):
+                    return []
                 return await self._judge(write, record, owner)
         except (TimeoutError, ApiError) as error:
             if owner is None and is_install(write.object):
                 return []  # it may be a reinstall
+            if owner is None and self.is_endangered_by_refusal(write):
+                return []
             raise CannotJudge(str(error) or "its view of the cluster is not up to date") from None
+
+    def is_endangered_by_refusal(self, write: Write) -> bool:
+        """As far as the cache knows. It is for a record that could not be judged."""
+        key = record_key(write.object)
+        return any(
+            obj.progress.refusal_uninstalls and obj.release and (obj.release.record or ref) == key
+            for ref, obj in self.cache.cluster[HELM_RELEASE].objects.items()
+        )
 
     async def _judge(self, write: Write, record: Record, owner: Json) -> list[Ruling]:
         stored = write.policies.stored if write.policies else None
@@ -125,9 +137,10 @@ class ReleaseValidator:
         }
         losing = (ref for ref, names in wanted.items() if set(index.graph.dependencies(ref)) - set(names))
         live = await self._read(kind, losing)
+        inventory = self.cache.first_inventories.get(ref_of(owner))
         for ref, names in wanted.items():
             obj, old, cached = plan.objects.get(ref), live.get(ref), index.objects.get(ref)
-            if obj is None and not (old and will_be_deleted(kind, old, owner)):
+            if obj is None and not (old and will_be_deleted(kind, old, owner, inventory)):
                 continue
             if ref in live:
                 before = dependencies_of(kind, old or {})

@@ -11,7 +11,9 @@ from webhook.cluster.watch import Watch
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.flux import supports_ready_expr, supports_typed_entries
 from webhook.kinds.grafana import DASHBOARD
+from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
+from webhook.model.helm import Inventory
 from webhook.model.kinds import CRD, Kind
 from webhook.model.kube.raw import Json, ref_of
 from webhook.model.objects import FluxObject
@@ -40,6 +42,8 @@ class Cache:
         """The uids of recently deleted objects."""
         self.recorded: set[tuple[Kind, str]] = set()
         """The objects that are held, allowed or marked with a closing time."""
+        self.first_inventories: dict[str, Inventory] = {}
+        """By HelmRelease, the first that was seen of its latest release. A refused upgrade can spoil it."""
         self.has_ready_expr = dict.fromkeys(FLUX_KINDS, True)
         self.watches = {
             kind: Watch(client, kind, partial(self._put, kind), partial(self._drop, kind))
@@ -94,10 +98,19 @@ class Cache:
         self._tell(kind, ref)
 
     def _tell(self, kind: Kind, ref: str, *, status_only: bool = False) -> None:
+        if kind == HELM_RELEASE:
+            self._note_inventory(ref)
         for listener in self.other_listeners.get(kind, self.listeners):
             listener(kind, ref)
         for listener in () if status_only else self.spec_listeners:
             listener(kind, ref)
+
+    def _note_inventory(self, ref: str) -> None:
+        obj, first = self.cluster[HELM_RELEASE].objects.get(ref), self.first_inventories.get(ref)
+        if obj is None or not obj.progress.release_digest:
+            self.first_inventories.pop(ref, None)
+        elif first is None or first.release_digest != obj.progress.release_digest:
+            self.first_inventories[ref] = Inventory(obj.progress.release_digest, obj.footprint.children)
 
     def _put_crd(self, kind: Kind, crd: Json) -> None:
         self.has_ready_expr[kind] = supports_ready_expr(crd)

@@ -25,6 +25,7 @@ from webhook.rules.wake.recovery import (
     PolicyVersion,
     Recovery,
     failure_reason,
+    is_counted_denial,
     outlook,
     recoverable_failure,
     recovery_request,
@@ -154,7 +155,9 @@ class Waker(Controller):
         gone = outlook(failure, self._context, self._known).gone
         history = self._history(obj)
         history.lacked_at = self.now() if gone is False else max(history.lacked_at, self._known_lack(obj))
-        wake = recovery_request(obj, failure, self._context, self._known.policy.identity) if gone else None
+        if not (gone or is_counted_denial(obj)):
+            return waiter, []
+        wake = recovery_request(obj, failure, self._context, self._known.policy.identity)
         return waiter, [wake] if wake else []
 
     def _known_lack(self, obj: FluxObject) -> float:

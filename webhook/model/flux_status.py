@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from webhook.model.failure_messages import FailureCause, read_failure_causes
+from webhook.model.helm import counts_our_refusal, latest_release, refusal_uninstalls
 from webhook.model.kube.duration import parse_duration, parse_time
 from webhook.model.kube.raw import Json, dig, entries, integer, mapping, text
 from webhook.model.sharing import shared
@@ -67,6 +68,10 @@ class FluxStatus:
     """When the latest run or release that succeeded did so, as far as the history goes back."""
     chart_version: str = ""
     """That of a HelmRelease's latest release."""
+    release_digest: str = ""
+    """That of the same release's record."""
+    counts_our_refusal: bool = False
+    refusal_uninstalls: bool = False
 
     def condition(self, name: str) -> Condition | None:
         return next((condition for condition in self.conditions if condition.type == name), None)
@@ -82,7 +87,7 @@ def read_flux_status(status: Json, spec: Json) -> FluxStatus:
     if not status:
         return _NONE_YET
     history = entries(status, "history")
-    latest = history[0] if history else {}
+    latest = latest_release(status)  # a Kustomization's runs have no version, so it is the first of those
     failed = latest.get("lastReconciledStatus") not in (None, _SUCCEEDED)
     conditions = tuple([_read_condition(entry) for entry in entries(status, "conditions")])
     release = next((entry for entry in history if _was_released(entry, spec)), None)
@@ -100,6 +105,9 @@ def read_flux_status(status: Json, spec: Json) -> FluxStatus:
         released=release is not None,
         last_success=parse_time(dig(release, "lastDeployed") or dig(success, "lastReconciled")),
         chart_version=shared(text(latest, "chartVersion")),
+        release_digest=text(latest, "digest") if "version" in latest else "",
+        counts_our_refusal=counts_our_refusal(status),
+        refusal_uninstalls=refusal_uninstalls(spec, status),
     )
 
 

@@ -5,11 +5,16 @@ import re
 from typing import NamedTuple
 
 from webhook.model.kube.raw import Json, condition_of, entries, integer, mapping, ref_of, text
+from webhook.model.names import RELEASE_GUARD_HOOK, RELEASE_HOOK
 from webhook.model.sharing import shared
 
 _LONGEST_NAME, _HASH_LETTERS = 53, 12
 # Only this message tells, while it lasts. helm-controller stores `lastAttemptedReleaseAction` afterwards.
 _RUNNING_ACTION = re.compile(r"Running '([a-z ]+)' action")
+_REFUSED_RECORD = re.compile(
+    f'create: failed to create: [^"]{{0,80}} "({re.escape(RELEASE_HOOK)}|{re.escape(RELEASE_GUARD_HOOK)})"'
+)
+_DEFAULT_MAX_HISTORY = 5
 
 
 class Release(NamedTuple):
@@ -19,6 +24,13 @@ class Release(NamedTuple):
     """`namespace/name` of the release in Helm's storage. Empty if that is the HelmRelease's own."""
     failed_install_uninstalls: bool
     failed_upgrade_uninstalls: bool
+
+
+class Inventory(NamedTuple):
+    """The Kustomizations and HelmReleases in the manifest of one release, each as its kind and ref."""
+
+    release_digest: str
+    children: tuple[tuple[str, str], ...]
 
 
 def read_release(obj: Json) -> Release:
@@ -36,6 +48,30 @@ def record_of(obj: Json) -> str:
         suffix = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:_HASH_LETTERS]
         name = f"{name[: _LONGEST_NAME - _HASH_LETTERS - 1]}-{suffix}"
     return f"{text(spec, 'storageNamespace') or text(obj, 'metadata', 'namespace')}/{name}"
+
+
+def latest_release(status: Json) -> Json:
+    """After a refused record, the history begins for a moment with the one that Helm deleted."""
+    return max(entries(status, "history"), key=lambda entry: integer(entry, "version"), default={})
+
+
+def counts_our_refusal(status: Json) -> bool:
+    """Whether we refused the record of the latest upgrade, and a failure stands against the release.
+
+    If the history is full, Helm first deletes its oldest record. helm-controller takes that for the upgrade's
+    own: it counts the failure, and makes the inventory from the deleted record.
+    """
+    message = text(condition_of(status, "Released"), "message") if status.get("upgradeFailures") else ""
+    return _REFUSED_RECORD.search(message) is not None
+
+
+def refusal_uninstalls(spec: Json, status: Json) -> bool:
+    """If the latest release has failed, then a refusal that is counted starts its remediation at once."""
+    if not _uninstalls(spec, "upgrade"):
+        return False
+    latest = latest_release(status)
+    kept = integer(spec, "maxHistory") if "maxHistory" in spec else _DEFAULT_MAX_HISTORY
+    return latest.get("status") == "failed" and 0 < kept <= integer(latest, "version")
 
 
 def is_restoring(obj: Json) -> bool:

@@ -38,6 +38,121 @@ denied:
       reason: UpgradeFailed
       status: 'False'
       type: Ready
+denied-on-full-history:
+  generation: 6
+  status:
+    conditions:
+    - lastTransitionTime: '2026-01-01T00:00:00Z'
+      message: Failed to upgrade after 1 attempt(s)
+      observedGeneration: 6
+      reason: RetriesExceeded
+      status: 'True'
+      type: Stalled
+    - lastTransitionTime: '2026-01-01T00:00:00Z'
+      message: 'Helm upgrade failed for release recorded-namespace/umbrella with chart sample@1.0.0: create: failed
+        to create: admission webhook "release.fluxward.io" denied the request: Kustomization recorded-namespace/x:
+        dependency cycle: recorded-namespace/x -> recorded-namespace/z -> recorded-namespace/x. Remove one of these
+        dependsOn entries. [cycle]'
+      observedGeneration: 6
+      reason: UpgradeFailed
+      status: 'False'
+      type: Ready
+    - lastTransitionTime: '2026-01-01T00:00:00Z'
+      message: 'Helm upgrade failed for release recorded-namespace/umbrella with chart sample@1.0.0: create: failed
+        to create: admission webhook "release.fluxward.io" denied the request: Kustomization recorded-namespace/x:
+        dependency cycle: recorded-namespace/x -> recorded-namespace/z -> recorded-namespace/x. Remove one of these
+        dependsOn entries. [cycle]'
+      observedGeneration: 6
+      reason: UpgradeFailed
+      status: 'False'
+      type: Released
+    failures: 1
+    helmChart: recorded-namespace/recorded-namespace-umbrella
+    history:
+    - action: upgrade
+      apiVersion: v2
+      chartName: sample
+      chartVersion: 1.0.0
+      configDigest: digest
+      digest: digest
+      firstDeployed: '2026-01-01T00:00:00Z'
+      lastDeployed: '2026-01-01T00:00:00Z'
+      name: umbrella
+      namespace: recorded-namespace
+      status: deployed
+      version: 5
+    - apiVersion: v2
+      chartName: sample
+      chartVersion: 1.0.0
+      configDigest: digest
+      digest: digest
+      firstDeployed: '2026-01-01T00:00:00Z'
+      lastDeployed: '2026-01-01T00:00:00Z'
+      name: umbrella
+      namespace: recorded-namespace
+      status: superseded
+      version: 4
+    - action: upgrade
+      apiVersion: v2
+      chartName: sample
+      chartVersion: 1.0.0
+      configDigest: digest
+      digest: digest
+      firstDeployed: '2026-01-01T00:00:00Z'
+      lastDeployed: '2026-01-01T00:00:00Z'
+      name: umbrella
+      namespace: recorded-namespace
+      status: superseded
+      version: 1
+    inventory:
+      entries:
+      - id: recorded-namespace_umbrella-release__ConfigMap
+        v: v1
+      - id: recorded-namespace_a_kustomize.toolkit.fluxcd.io_Kustomization
+        v: v1
+    lastAttemptedConfigDigest: sha256:aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa1
+    lastAttemptedGeneration: 6
+    lastAttemptedReleaseAction: upgrade
+    lastAttemptedReleaseActionDuration: 1s
+    lastAttemptedRevision: 1.0.0
+    observedGeneration: 6
+    storageNamespace: recorded-namespace
+    upgradeFailures: 1
+full-history:
+  generation: 5
+  status:
+    history:
+    - action: upgrade
+      apiVersion: v2
+      chartName: sample
+      chartVersion: 1.0.0
+      configDigest: digest
+      digest: digest
+      firstDeployed: '2026-01-01T00:00:00Z'
+      lastDeployed: '2026-01-01T00:00:00Z'
+      name: umbrella
+      namespace: recorded-namespace
+      status: deployed
+      version: 5
+    - apiVersion: v2
+      chartName: sample
+      chartVersion: 1.0.0
+      configDigest: digest
+      digest: digest
+      firstDeployed: '2026-01-01T00:00:00Z'
+      lastDeployed: '2026-01-01T00:00:00Z'
+      name: umbrella
+      namespace: recorded-namespace
+      status: superseded
+      version: 4
+    inventory:
+      entries:
+      - id: recorded-namespace_umbrella-release__ConfigMap
+        v: v1
+      - id: recorded-namespace_a_kustomize.toolkit.fluxcd.io_Kustomization
+        v: v1
+      - id: recorded-namespace_b_kustomize.toolkit.fluxcd.io_Kustomization
+        v: v1
 record-of-a-reversal:
   generation: 1
   status:

@@ -1,7 +1,7 @@
 """The Helm hooks. Helm makes no dry runs, but it stores a record of a release before it changes anything.
 
-helm-controller counts no failure if that write is denied, and so starts no remediation. Each of these hooks
-has rules only while the leader lists a release for it: see rules/helm/lists.py.
+If that write is denied, the release stays as it is, and the waker takes back any failure that Flux counted.
+Each of these hooks has rules only while the leader lists a release for it: see rules/helm/lists.py.
 """
 
 import asyncio
@@ -84,7 +84,7 @@ class ReleaseHook(AdmissionHook):
             log.warning("a Helm release is judged write by write", extra={"fields": fields})
             return Verdict()
         except TimeoutError:
-            if self.can_refuse_writes():
+            if self.can_refuse_writes() and not self._validator.is_endangered_by_refusal(write):
                 raise CannotJudge("it has too many release records to read") from None
             return Verdict()
         left = replace(write, timeout=deadline - time.monotonic())

@@ -42,7 +42,8 @@ def release_conditions(cluster: ClusterIndex, policy: Policy) -> dict[str, str]:
         if uninstalls:
             fragile.append((not owns, ref))
         # The hook that fails closed is called only for upgrades.
-        if owns and obj.release.failed_upgrade_uninstalls and obj.progress.installed:
+        may_refuse = obj.progress.installed and not obj.progress.refusal_uninstalls
+        if owns and obj.release.failed_upgrade_uninstalls and may_refuse:
             guarded.append(record)
         action = policy.settings(namespace_of(ref), obj.labels).graph.helm_upgrades
         if owns or uninstalls or action is names.Action.ENFORCE:

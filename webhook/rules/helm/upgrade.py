@@ -6,6 +6,8 @@ from webhook.kinds import reconciler_of
 from webhook.kinds.flux import dependencies_of
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.model.findings import Finding
+from webhook.model.flux_status import read_footprint
+from webhook.model.helm import Inventory, latest_release
 from webhook.model.kinds import POLICY, Kind
 from webhook.model.kube.raw import Json, annotations_of, dig, entries, labels_of, mapping, ref_of, text
 from webhook.model.names import BYPASS_LABEL, NAMESPACE, POLICY_NAME, Action
@@ -43,18 +45,20 @@ def final_dependencies(kind: Kind, obj: Json, old: Json | None, *, server_side: 
     return tuple(dict.fromkeys((*names, *dependencies_of(kind, old))))
 
 
-def will_be_deleted(kind: Kind, old: Json, owner: Json) -> bool:
+def will_be_deleted(kind: Kind, old: Json, owner: Json, first: Inventory | None = None) -> bool:
     """For an object that is not in the new manifest. It may have been made anew by someone else.
 
     Helm deletes what the last deployed manifest had. A failed upgrade can leave objects that it did not have.
+    A refused record can leave the inventory of an older manifest, so the `first` that was seen counts.
     """
-    history, inventory = entries(owner, "status", "history"), dig(owner, "status", "inventory")
-    entry = f"{ref_of(old).replace('/', '_')}_{kind.group}_{kind.name}"
+    status = mapping(owner, "status")
+    latest = latest_release(status)
+    is_current = first and first.release_digest == latest.get("digest")
+    children = first.children if first and is_current else read_footprint({}, status).children
     return (
         owner_of(labels_of(old), HELM_RELEASE.name) == ref_of(owner)
-        and bool(history)
-        and history[0].get("status") == "deployed"
-        and (inventory is None or any(item.get("id") == entry for item in entries(inventory, "entries")))
+        and latest.get("status") == "deployed"
+        and (status.get("inventory") is None or (kind.name, ref_of(old)) in children)
         and annotations_of(old).get("helm.sh/resource-policy") != "keep"
         and "helm.sh/hook" not in annotations_of(old)
     )

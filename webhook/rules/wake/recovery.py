@@ -157,6 +157,11 @@ def failure_reason(obj: FluxObject) -> Recovery | None:
     return reason if obj.kind in FLUX_KINDS or reason in _OUR_DOING else None
 
 
+def is_counted_denial(obj: FluxObject) -> bool:
+    """Such a release is reset although the denial stands. Helm has made room, so the next is not counted."""
+    return obj.progress.counts_our_refusal and failure_reason(obj) is Recovery.POLICY
+
+
 def _reason_for(failure: Summary) -> Recovery:
     reasons = [_REASONS[type(cause)] for cause in failure.causes if not isinstance(cause, OwnRefusal)]
     return Recovery.WEBHOOK if Recovery.WEBHOOK in reasons else next(iter(reasons), Recovery.OUTAGE)
@@ -193,14 +198,17 @@ def recovery_request(
     causes = (
         [reason] if reason is Recovery.WEBHOOK else [_identity(cause, policy) for cause in failure.causes]
     )
-    # A new spec or revision is a new attempt, and so is a release that has stalled since it was woken.
-    attempt = [obj.uid, obj.generation, obj.progress.attempted, failure.stalled]
+    reset = failure.stalled or (obj.progress.counts_our_refusal and reason in _OUR_DOING)
+    # A new spec or revision is a new attempt, and so is a release that has come to need a reset.
+    attempt = [obj.uid, obj.generation, obj.progress.attempted, reset]
+    if is_counted_denial(obj):  # Flux counts one for each release that fills the history
+        attempt.append(obj.progress.release_digest)
     subjects = tuple(sorted({digest([attempt, str(cause)]) for cause in causes}))
     return request_for(obj, reason, [])._replace(
         evidence=subjects[0],
         subjects=subjects,
         grace=_grace(obj, failure, reason),
-        reset=failure.stalled,
+        reset=reset,
         retry_interval=obj.retry_interval or obj.interval or _DEFAULT_INTERVAL,
     )
 

@@ -58,7 +58,7 @@ class WakeRequest(NamedTuple):
     subjects: tuple[str, ...] = ()
     """Of a failure: a digest of each cause, together with the spec and revision that it made fail."""
     reset: bool = False
-    """The release has run out of retries, so the wake-up must also reset its count of failures."""
+    """The release has run out of retries, or we cost it one, so its count of failures is reset too."""
     retry_interval: float = 0
     """Of a failure: how long Flux itself waits before it tries again."""
 
