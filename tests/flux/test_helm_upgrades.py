@@ -199,11 +199,13 @@ def test_another_rule_stops_it_too_until_the_policy_lifts_the_denial(site, polic
 def test_a_remediation_after_somebody_elses_refusal_is_never_refused(site, strategy, action):
     umbrella = Umbrella(site, BEFORE, remediation={"strategy": strategy, "retries": 1}).listed()
     invalid = samples.sample("v1", "ConfigMap", f"{site.ns}/invalid", data={"not a key": ""})
+    site.until(lambda: not condition_of(site.live(umbrella.installed)["status"], "Reconciling"))
+    idle = site.live(umbrella.installed)
     umbrella.apply([*children(site, BEFORE), invalid])
     site.until(
         lambda: events(site.api, site.ns, "InstallFailed" if action == "install" else "RollbackSucceeded")
     )
-    running = without_timing(while_running(site, umbrella.installed, f"'{action}'"))
+    running = without_timing(while_running(site, idle, f"'{action}'"))
     conditions = [item for item in running["status"]["conditions"] if item["type"] != "Ready"]
     assert_status(f"after-{strategy}", running | {"status": {"conditions": conditions}})
 

@@ -139,8 +139,10 @@ def test_a_missing_crd(site):
 
 
 def test_a_child_that_is_missing_because_its_write_was_denied(site):
-    site.commit({"parent/all.yaml": [site.kustomization("a", "b"), site.kustomization("b", "a")]})
-    site.reaches(site.apply(site.kustomization("parent")), "ReconciliationFailed")
+    site.commit({"parent/a.yaml": site.kustomization("a", "b")})
+    site.reaches(parent := site.apply(site.kustomization("parent")), "ReconciliationSucceeded")
+    site.commit({"parent/b.yaml": site.kustomization("b", "a")})
+    site.reaches(parent, "ReconciliationFailed")
     site.reaches(site.kustomization("a"), "DependencyNotReady")
     explained(site, "child-denied")
 

@@ -76,12 +76,13 @@ def test_seeded_changes_end_the_same_in_a_dry_run_and_in_the_apply(
         assert api.items(kustomization(f"{ns}/")) == stored
         applied = kubectl(ns, after, "apply", *flags)
         (warnings, denials), (warned, denied) = findings(applied.stderr), findings(previewed.stderr)
-        if preview == ("diff",):  # it stops at the first denial, and exits with 1 for a difference
-            assert (previewed.returncode > 1, denied) == (bool(denials), denials[:1]), (seed, before, after)
-            assert warned == warnings[: len(warned) if denied else None], (seed, before, after)
-        else:
-            expected = applied.returncode, warnings, denials
-            assert (previewed.returncode, warned, denied) == expected, (seed, before, after)
+        # `kubectl diff` exits with 1 for a difference, and with more for an error.
+        has_failed = previewed.returncode > (preview == ("diff",))
+        assert (has_failed, warned, denied) == (applied.returncode > 0, warnings, denials), (
+            seed,
+            before,
+            after,
+        )
         outcomes.append(denials[0][1] if denials else "passed")
     print({outcome: outcomes.count(outcome) for outcome in set(outcomes)})
     assert {"cycle", "passed"} <= set(outcomes)
@@ -159,10 +160,18 @@ def test_only_a_replica_may_send_a_message(sandbox, body):
         {"a": ["b"], "b": [], "c": ["b"]},
         {"a": [], "b": ["c"], "c": []},
         {"a": ["c"], "b": ["a"], "c": ["b"]},
+        {"c": ["b"], "b": ["c"], "a": []},
         {"a": [], "b": ["a"], "c": ["b"], "m": ["n"], "n": ["m"]},
         {"a": ["m"], "b": ["a"], "c": ["b"], "m": ["n"], "n": []},
     ],
-    ids=["reversal", "other-reversal", "closed-by-an-unchanged-object", "new-cycle", "too-deep"],
+    ids=[
+        "reversal",
+        "other-reversal",
+        "closed-by-an-unchanged-object",
+        "not-in-name-order",
+        "new-cycle",
+        "too-deep",
+    ],
 )
 def test_flux_diff_judges_the_graph_that_the_commit_leaves(sandbox, api, ns, policy, apart, tmp_path, after):
     policy(**POLICY)

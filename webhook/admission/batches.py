@@ -65,7 +65,7 @@ class Batches:
             # A hub that is no applier looks like `flux diff`, but its owner is on another cluster.
             write.diffed = writer if writer and self.owner_of(writer) else None
             credential = [*write.request.user_info.extra.get(_CREDENTIAL, ()), write.manager]
-            scope = Scope(write.user, " ".join(credential), write.diffed)
+            scope = Scope(write.user, repr(credential), write.diffed)
         return BatchedDryRun(self, write, scope, began + write.timeout * _OUR_SHARE)
 
     async def _attempt_scope(self, applier: Applier) -> Scope:
@@ -91,7 +91,7 @@ class BatchedDryRun:
         self._batches, self._store, self._cluster = batches, batches.store, batches.cache.cluster
         self._write, self._scope, self._deadline = write, scope, deadline
         self._target = Target(write.kind.name, ref_of(write.object))
-        self._is_person = scope.applier is None or write.diffed is not None
+        self._is_person = scope.is_persons
         self._owner = scope.applier and batches.owner_of(scope.applier)
         self._attempt: Attempt | None = None
         self._is_quiet = False
@@ -104,7 +104,7 @@ class BatchedDryRun:
         found = (
             rules.as_stored(self._cluster, batch.runs[target], obj)
             for target, obj in batch.objects.items()
-            if target != self._target and self._counts(target)
+            if target != self._target
         )
         return list(filter(None, found))
 
@@ -115,12 +115,12 @@ class BatchedDryRun:
         if self._write.kind not in FLUX_KINDS and self._scope.applier is None:
             return rulings
         run, adds = self._describe(obj, has_passed=not denies(rulings))
-        if adds and self._scope.applier is None:
-            run = DryRun(run.target, run.review)  # until the graph hook has admitted it
         if objection and not (self._owner and self._owner.ignores):
             noted = Objection(rule=objection.rule, target=self._target, detail=objection.detail)
             await self._store.share(Message(scope=self._scope, objection=noted))
-        elif adds and self._scope.applier:
+        elif adds:
+            if self._is_person:  # its edges count only once the graph hook has admitted them
+                await self._store.share(Message(scope=self._scope, run=DryRun(run.target, run.review)))
             return rulings
         return await self._add(run, rulings)
 
@@ -240,7 +240,7 @@ class BatchedDryRun:
 
     def _counts(self, target: Target) -> bool:
         """With no run to tell attempts apart, a dry run of an object whose turn is yet to come is stale."""
-        is_sorted = self._scope.applier is not None and self._scope.run is None
+        is_sorted = self._scope.run is None and not self._is_person
         return not (is_sorted and rules.sorts_before(self._target, target))
 
     def _may_change(self, obj: FluxObject, applier: Applier) -> bool:

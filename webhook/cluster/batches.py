@@ -39,6 +39,10 @@ class Scope(NamedTuple):
     run: str | None = None
     """Tells the owner's attempts apart. None if only a pause does."""
 
+    @property
+    def is_persons(self) -> bool:
+        return bool(self.credential)
+
 
 class Objection(BaseModel):
     """A finding on one object that will deny its real write, unless the commit also changes the policy."""
@@ -194,10 +198,10 @@ def _has_expired(scope: Scope, batch: Batch, now: float) -> bool:
 
 
 def _starts_again(scope: Scope, batch: Batch, run: DryRun | None) -> bool:
-    """kubectl dry-runs each object once."""
+    """kubectl and `flux diff` dry-run each object once, in the order of the files."""
     if run is None or scope.run is not None:
         return False
-    return batch.was_denied or (scope.applier is None and not run.adds_edges and run.target in batch.runs)
+    return batch.was_denied or (scope.is_persons and not run.adds_edges and run.target in batch.runs)
 
 
 def _is_change(run: DryRun) -> bool:
