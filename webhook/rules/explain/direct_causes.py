@@ -163,9 +163,15 @@ class DirectCauses:
         if owner and state_of(owner, self._context) is not State.READY:
             yield need
             return
-        # An apply stops at the first object that is refused, and names it.
+        # An apply stops at the first object that is refused, and names it. We may refuse any dry run of a
+        # commit, and then name the object that is at fault, or the path that it is on.
         for parent in filter(None, map(self._context.cluster.find, obj.owners)):
-            if causes.flux_says(parent).startswith(f"{target.kind}/{target.ref} "):
+            said = causes.flux_says(parent)
+            ours = said.partition('.fluxward.io" denied the request')[2]
+            is_named = f": {target}: " in ours or (
+                f": {target.kind} " in ours and f" {target.ref} -> " in ours
+            )
+            if is_named or said.startswith(f"{target.kind}/{target.ref} "):
                 yield Need(goal, Via.OWNER, Goal(parent.target, Milestone.APPLIED))
                 return
         yield missing
