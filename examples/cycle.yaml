@@ -1,4 +1,4 @@
-# Three new objects. A server-side dry run passes each of them, as none of the others is stored yet.
+# Three new objects. Each is valid alone, and together they form a cycle.
 apiVersion: kustomize.toolkit.fluxcd.io/v1
 kind: Kustomization
 metadata:

@@ -11,7 +11,7 @@ from webhook.rules.helm.lists import release_conditions
 
 # Each new list makes the API server compile it. A new HelmRelease takes longer than this to get its chart.
 _SHORTEST_GAP = 0.2
-# A list also depends on whether a release is installed, and status writes are too many to follow.
+# A list also depends on whether a release is installed, and most status writes are not followed.
 _LONGEST_GAP = 10.0
 _CPU_SHARE = 0.05
 
@@ -23,6 +23,7 @@ class ReleaseLists:
         """By hook. It has no keys unless this replica leads."""
         self._is_stale = True
         cache.spec_listeners.append(self._object_changed)
+        cache.listeners.append(self._status_changed)
 
     def has_releases(self, hook: str) -> bool | None:
         """None unless this replica leads."""
@@ -45,3 +46,9 @@ class ReleaseLists:
 
     def _object_changed(self, _kind: Kind, _ref: str) -> None:
         self._is_stale = True
+
+    def _status_changed(self, kind: Kind, ref: str) -> None:
+        """Which hook may refuse a release that a failure uninstalls depends on how its last upgrade ended."""
+        obj = self._cache.cluster[kind].objects.get(ref)
+        if obj and obj.release and obj.release.failed_upgrade_uninstalls:
+            self._is_stale = True
