@@ -7,6 +7,7 @@ import signal
 import time
 import urllib.error
 import urllib.request
+from functools import partial
 
 import pytest
 
@@ -54,6 +55,17 @@ def person(api):
     return sign_in
 
 
+def without_a_pause(run):
+    """On a busy machine kubectl can stall for long enough to end its batch, but not twice in one place."""
+    outputs = []
+    while True:
+        began, result = time.monotonic(), run()
+        if time.monotonic() - began < PAUSE or result.stderr in outputs:
+            return result
+        outputs.append(result.stderr)
+        time.sleep(PAUSE)
+
+
 def settle(sandbox, api, ns):
     """Wait until no replica has a reservation left, so that each has seen the writes so far."""
     api.apply(kustomization(f"{ns}/zz", "zzz")).checked()
@@ -72,7 +84,7 @@ def test_seeded_changes_end_the_same_in_a_dry_run_and_in_the_apply(
     for seed, (ns, before, after) in enumerate(changes):
         preview, flags = PREVIEWS[seed % 4]
         stored = api.items(kustomization(f"{ns}/"))
-        previewed = kubectl(ns, after, *preview, *flags)
+        previewed = without_a_pause(partial(kubectl, ns, after, *preview, *flags))
         assert api.items(kustomization(f"{ns}/")) == stored
         applied = kubectl(ns, after, "apply", *flags)
         (warnings, denials), (warned, denied) = findings(applied.stderr), findings(previewed.stderr)
@@ -120,6 +132,17 @@ class TestABatch:
         assert_denied(bob.apply(kustomization(f"{ns}/y", "x"), dry_run=True), "cycle")
         assert_denied(ann.apply(kustomization(f"{ns}/y", "x")), "cycle")
         assert ann.apply(kustomization(f"{ns}/b", "a")).ok
+
+    def test_a_dry_run_that_kubectl_diff_will_send_again_after_a_conflict_does_not_end_it(self, api, ns):
+        stale = api.apply(kustomization(f"{ns}/x")).checked()
+        api.patch(stale, {"metadata": {"labels": {"new": "label"}}}).checked()
+        api.apply(kustomization(f"{ns}/a", "b"), dry_run=True).checked()
+        assert (
+            api.apply(stale | {"metadata": stale["metadata"] | {"managedFields": None}}, dry_run=True).status
+            == 409
+        )
+        api.apply(kustomization(f"{ns}/x"), dry_run=True).checked()
+        assert_denied(api.apply(kustomization(f"{ns}/b", "a"), dry_run=True), "cycle")
 
     def test_it_ends_at_a_pause(self, api, ns):
         api.apply(helm_release(f"{ns}/a", "b"), dry_run=True).checked()

@@ -15,7 +15,7 @@ from webhook.cluster.ledger.reservations import Reservations
 from webhook.kinds import FLUX_KINDS, KINDS_BY_NAME, read_applier
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.findings import Finding
-from webhook.model.kube.raw import Json, integer, labels_of, ref_of, text
+from webhook.model.kube.raw import Json, integer, labels_of, ref_of, text, version_of
 from webhook.model.names import Action
 from webhook.model.objects import FluxObject, Target
 from webhook.model.settings import denies
@@ -55,6 +55,8 @@ class Batches:
         """None for a real write, and for Helm, which dry-runs only to detect drift."""
         if not write.dry_run:
             return None
+        if write.old and version_of(write.object) not in (0, version_of(write.old)):
+            return None  # it will end in a conflict, and `kubectl diff` will send it again
         writer = write.applier or write.applier_among(("*",))
         if writer and writer.is_helm:
             return None
