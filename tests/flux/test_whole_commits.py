@@ -82,6 +82,8 @@ def test_seeded_changes_end_the_same_in_flux_diff_and_in_the_commit(flux, new_na
         previewed = flux_diff(flux.sandbox, f"{site.ns}/parent", tmp_path / site.ns, commit(site, after, 2))
         landed = lands(site, {"parent/all.yaml": commit(site, after, 2)}, parent)
         assert (previewed.returncode < 2, landed) == (is_valid(after),) * 2, (seed, before, after)
+        if landed:  # what Flux has pruned may still have its finalizer
+            site.until(lambda site=site, after=after: stored(site).keys() == after.keys())
         assert (site.delivered("app"), stored(site)) == (("2", after) if landed else ("1", before)), seed
         outcomes.append(landed)
     print({"landed": sum(outcomes), "denied": len(outcomes) - sum(outcomes)})
