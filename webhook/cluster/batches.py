@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pydantic import BaseModel
+from pydantic_core import PydanticSerializationError
 
 from webhook.cluster.replicas import ReplicaLink
 from webhook.model.objects import FluxObject, Target
@@ -125,7 +126,11 @@ class BatchStore:
         scope, idle = message.scope, self._act(message).idle
         if message.run and _size(message.run) > _LARGEST_DRY_RUN:
             return None
-        answers = await self._link.send(message.model_dump_json().encode())
+        try:
+            encoded = message.model_dump_json().encode()
+        except PydanticSerializationError:
+            return None  # a name that is not Unicode, which no API server sends
+        answers = await self._link.send(encoded)
         for answer in map(Answer.model_validate_json, filter(None, answers)):
             idle = min(idle, answer.idle)
             for run in answer.runs:
