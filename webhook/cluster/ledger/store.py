@@ -65,8 +65,8 @@ class Ledger:
         version = self.version
         obj = await self.client.get(CONFIG_MAP, self._ref)
         # After a restore the live version can be lower than ours, and still counts. But if the watch has
-        # delivered a newer one during this read, keep that.
-        if self.version == version or (obj and version_of(obj) > self.version):
+        # delivered a newer one or a deletion during this read, keep that.
+        if self.version == version or (obj and version_of(obj) > self.version > 0):
             self._adopt(obj)
 
     async def _swap_all(self) -> None:
@@ -129,7 +129,8 @@ class Ledger:
                 return False
             raise
         metrics.LEDGER_WRITES.labels("stored").inc()
-        if version_of(obj) > self.version:
+        was_deleted_since = version and not self.version
+        if version_of(obj) > self.version and not was_deleted_since:
             self._adopt(obj, state)
         return True
 
