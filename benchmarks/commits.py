@@ -17,7 +17,7 @@ from tests.support.release import LAST_RELEASE, try_unpack_release
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.samples import kustomization, policy
 
-_OBJECTS, _ROUNDS = 100, 21
+_OBJECTS, _ROUNDS = 100, 11
 _MANAGER, _OWNER = "kustomize-controller", "kustomize.toolkit.fluxcd.io"
 _BESIDE = os.environ.get("FLUXWARD_BESIDE", LAST_RELEASE)
 

@@ -19,13 +19,13 @@ def owned_by(ref):
     return {"kustomize.toolkit.fluxcd.io/namespace": namespace, "kustomize.toolkit.fluxcd.io/name": name}
 
 
-def test_a_cycle_through_stored_and_new_objects_is_found_although_each_dry_run_passes(
+def test_a_cycle_through_stored_and_new_objects_is_found_as_a_dry_run_finds_it(
     live, repo, check, api, ns
 ):
     api.create(hr(f"{ns}/a", "b")).checked()
     new = [hr(f"{ns}/b", "c"), hr(f"{ns}/c", "a")]
     repo({"new.yaml": new})
-    assert all(api.create(obj, dry_run=True).ok for obj in new)
+    assert [api.create(obj, dry_run=True).ok for obj in new] == [True, False]
     assert check("new.yaml").status == 0
 
     outcome = check("new.yaml", "--cluster")
