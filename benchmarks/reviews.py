@@ -47,9 +47,10 @@ def ready_status(revision: str) -> Json:
 
 
 def adding_edge(old: Json, dependency: str) -> bytes:
-    """The review of a dry run that adds one dependency to an object."""
+    """The review of a dry run that adds one dependency to an object. It is a batch of its own."""
     new = samples.kustomization(ref_of(old), *old["spec"].get("dependsOn", []), dependency)
-    return json.dumps(review(as_stored(new), as_stored(old)), separators=(",", ":")).encode()
+    user = {"username": f"{ref_of(old)} {dependency}"}
+    return json.dumps(review(as_stored(new), as_stored(old), userInfo=user), separators=(",", ":")).encode()
 
 
 def send(connection: HTTPSConnection, path: str, bodies: Sequence[bytes], gap: float = 0) -> list[float]:

@@ -19,9 +19,7 @@ def owned_by(ref):
     return {"kustomize.toolkit.fluxcd.io/namespace": namespace, "kustomize.toolkit.fluxcd.io/name": name}
 
 
-def test_a_cycle_through_stored_and_new_objects_is_found_as_a_dry_run_finds_it(
-    live, repo, check, api, ns
-):
+def test_a_cycle_through_stored_and_new_objects_is_found_as_a_dry_run_finds_it(live, repo, check, api, ns):
     api.create(hr(f"{ns}/a", "b")).checked()
     new = [hr(f"{ns}/b", "c"), hr(f"{ns}/c", "a")]
     repo({"new.yaml": new})
