@@ -17,13 +17,14 @@ from webhook.model.names import HELD, NAMESPACE
 from webhook.model.stored.hold import Hold, stored_hold
 from webhook.sandbox import samples
 from webhook.sandbox.api import collection_of
-from webhook.sandbox.cluster import Sandbox
+from webhook.sandbox.cluster import Sandbox, ServeProcess
 from webhook.sandbox.processes import wait_for
 
 _FEW, _MANY, _CHAIN = 500, 5000, 5
 _CHILDREN, _DEPENDENTS = 500, 3000
 _IDLE_SECONDS = 20
 _ANY = samples.kustomization("holds/")
+_LEASE = samples.sample("coordination.k8s.io/v1", "Lease", f"{NAMESPACE}/fluxward-leader")
 _END = 4_000_000_000
 _FREEZE = {"name": "bench", "from": "2026-06-01T00:00:00Z", "until": format_time(_END)}
 
@@ -67,11 +68,17 @@ def _ready(obj: Json, generation: int = 1) -> Json:
     return obj | {"status": status}
 
 
-def _fill(sandbox: Sandbox, objects: list[Json]) -> None:
+def _fill(sandbox: Sandbox, objects: list[Json]) -> ServeProcess:
+    """Seeded objects share resourceVersions, so a watch can miss some. A new replica lists them."""
+    sandbox.replicas[0].process.end()
     seed(sandbox, objects)
+    sandbox.api.delete(_LEASE)
+    replica = sandbox.start_replica()
+    wait_for("a leader", lambda: replica.metric("fluxward_leader"), 60)
     wait_for(
         "the objects", lambda: sandbox.metric("fluxward_objects", kind="Kustomization") == len(objects), 120
     )
+    return replica
 
 
 def _hold_and_open(count: int) -> tuple[list[_Phase], float]:
@@ -83,9 +90,9 @@ def _hold_and_open(count: int) -> tuple[list[_Phase], float]:
     )
     # The audit is off, because it costs the same with and without holds.
     with fresh_sandbox() as sandbox:
-        pid, quiet = sandbox.replicas[0].process.pid, {"audit": {"enabled": False}}
+        quiet = {"audit": {"enabled": False}}
         sandbox.api.apply(samples.policy(**quiet)).checked()
-        _fill(sandbox, list(map(_ready, chains)))
+        pid = _fill(sandbox, list(map(_ready, chains))).process.pid
         time.sleep(5)
         holding = _cross(sandbox, count, samples.policy(freezes=[_FREEZE], **quiet), held=True)
         sandbox.api.apply(samples.policy(freezes=[_FREEZE])).checked()
@@ -99,7 +106,7 @@ def _hold_and_open(count: int) -> tuple[list[_Phase], float]:
 def _cross(
     sandbox: Sandbox, count: int, policy: Json, *, held: bool, each: Callable[[Json], object] = id
 ) -> _Phase:
-    api, pid = sandbox.api, sandbox.replicas[0].process.pid
+    api, pid = sandbox.api, sandbox.replicas[-1].process.pid
     version = text(
         api.request("GET", f"{collection_of(_ANY)}?limit=1").checked(), "metadata", "resourceVersion"
     )
@@ -131,13 +138,12 @@ def _wide_fleet() -> Iterator[Json]:
 
 def _open_a_wide_fleet() -> list[Row]:
     progress("holds: a wide fleet")
-    lease = samples.sample("coordination.k8s.io/v1", "Lease", f"{NAMESPACE}/fluxward-leader")
     with fresh_sandbox() as sandbox:
-        api, replica, objects = sandbox.api, sandbox.replicas[0], list(_wide_fleet())
+        api, objects = sandbox.api, list(_wide_fleet())
         api.apply(samples.policy(freezes=[_FREEZE])).checked()
         wait_for("the policy", lambda: sandbox.metric("fluxward_policy_generation"))
-        _fill(sandbox, objects)
-        transitions = integer(api.get(lease).checked(), "spec", "leaseTransitions")
+        replica = _fill(sandbox, objects)
+        transitions = integer(api.get(_LEASE).checked(), "spec", "leaseTransitions")
         times: list[float] = []
         leading: list[float] = []
         over = threading.Event()
@@ -161,7 +167,7 @@ def _open_a_wide_fleet() -> list[Row]:
         finally:
             over.set()
             thread.join()
-        kept = all(leading) and transitions == integer(api.get(lease).checked(), "spec", "leaseTransitions")
+        kept = all(leading) and transitions == integer(api.get(_LEASE).checked(), "spec", "leaseTransitions")
         p99, peak = 1000 * percentile(times, 0.99), megabytes(replica.process.pid, "VmHWM")
     fleet = f"{_CHILDREN} children open with {_DEPENDENTS:,} dependents"
     median = f"median {1000 * percentile(times, 0.5):.1f} ms"

@@ -28,6 +28,8 @@ log = logging.getLogger(__name__)
 
 # Each write to a spec makes Flux reconcile. A hundred go out at once, and the rest at this rate.
 _BURST, _PER_SECOND, _AT_ONCE = 100, 25, 16
+# Waking up for each write and each of its events alone costs more than the write.
+_TOGETHER = 20
 # A write to annotations alone wakes nobody. This many go out in one pass.
 _MOST_ANNOTATED = 200
 # Nothing signals a change to a source or a namespace, or the end of a gap in the policy.
@@ -202,8 +204,8 @@ class HoldController(Controller):
         to_specs.sort(key=lambda write: self._rank(write[0]))
         async with asyncio.TaskGroup() as group:
             for count, (decision, patch) in enumerate(to_specs + to_annotations[:_MOST_ANNOTATED]):
-                if "spec" in patch:
-                    await self._writes.acquire()
+                if "spec" in patch and count % _TOGETHER == 0:
+                    await self._writes.acquire(min(_TOGETHER, len(to_specs) - count))
                 if count >= _AT_ONCE and (self.queue.is_urgent or self.now() >= self._boundary):
                     break
                 await self._turns.acquire()
