@@ -104,9 +104,9 @@ class BatchedDryRun:
             return []
         batch = self._store.open(self._scope, DryRun(self._target, "", adds_edges=adds_edges))
         found = (
-            rules.as_stored(self._cluster, batch.runs[target], obj)
-            for target, obj in batch.objects.items()
-            if target != self._target
+            rules.as_stored(self._cluster, run, batch.object_of(run))
+            for target, run in batch.runs.items()
+            if run.outline and target != self._target
         )
         return list(filter(None, found))
 

@@ -74,7 +74,7 @@ class Batch:
     runs: dict[Target, DryRun] = field(default_factory=dict)
     """In the order of their arrival."""
     objects: dict[Target, FluxObject] = field(default_factory=dict)
-    """Those that have an outline."""
+    """The outlines that have been read so far."""
     awaited: set[Target] = field(default_factory=set)
     objection: Objection | None = None
     changes: int = 0
@@ -82,6 +82,11 @@ class Batch:
     is_over: bool = False
     """It was denied, or has passed a bound. It takes no more dry runs, so each write is judged alone."""
     was_denied: bool = False
+
+    def object_of(self, run: DryRun) -> FluxObject:
+        if run.target not in self.objects:
+            self.objects[run.target] = read_outline(run)
+        return self.objects[run.target]
 
 
 class BatchStore:
@@ -174,8 +179,6 @@ class BatchStore:
         self._count(scope, batch, (size := _size(run)) - (_size(old) if old else 0))
         if batch.changes > MOST_CHANGES or batch.size > _MOST_OF_ONE_USER or size > _LARGEST_DRY_RUN:
             self._end(scope, batch)
-        elif run.outline:
-            batch.objects[run.target] = read_outline(run)
         self._make_room(scope, batch.touched)
 
     def _end(self, scope: Scope, batch: Batch) -> None:
