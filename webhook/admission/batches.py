@@ -93,14 +93,13 @@ class BatchedDryRun:
         self._batches, self._store, self._cluster = batches, batches.store, batches.cache.cluster
         self._write, self._scope, self._deadline = write, scope, deadline
         self._target = Target(write.kind.name, ref_of(write.object))
-        self._is_person = scope.is_persons
         self._owner = scope.applier and batches.owner_of(scope.applier)
         self._attempt: Attempt | None = None
         self._is_quiet = False
 
     def earlier_objects(self, *, adds_edges: bool = False) -> list[FluxObject]:
         """What a person's real writes will have stored by the time of this one."""
-        if not self._is_person:
+        if not self._scope.is_persons:
             return []
         batch = self._store.open(self._scope, DryRun(self._target, "", adds_edges=adds_edges))
         found = (
@@ -121,7 +120,7 @@ class BatchedDryRun:
             noted = Objection(rule=objection.rule, target=self._target, detail=objection.detail)
             await self._store.share(Message(scope=self._scope, objection=noted))
         elif adds:
-            if self._is_person:  # its edges count only once the graph hook has admitted them
+            if self._scope.is_persons:  # its edges count only once the graph hook has admitted them
                 await self._store.share(Message(scope=self._scope, run=DryRun(run.target, run.review)))
             return rulings
         return await self._add(run, rulings)
@@ -132,7 +131,7 @@ class BatchedDryRun:
                 obj.ref for obj in self.earlier_objects(adds_edges=True) if obj.kind == self._write.kind
             }
             return [_noted(item) if earlier.intersection(item.finding.path) else item for item in rulings]
-        if self._is_person:  # Flux's real write gets no warning of what its commit undoes
+        if self._scope.is_persons:  # Flux's real write gets no warning of what its commit undoes
             rulings = [item._replace(action=Action.AUDIT) if item.excused else item for item in rulings]
         return await self._add(self._describe(self._write.object)[0]._replace(adds_edges=True), rulings)
 
@@ -146,7 +145,7 @@ class BatchedDryRun:
         run = DryRun(self._target, write.request.uid, None if names == change.old else names, changes_spec)
         if change.added:
             run = run._replace(labels=labels_of(obj))
-        if self._is_person and has_passed and (changes_spec or labels_of(obj) != labels_of(old or {})):
+        if self._scope.is_persons and has_passed and (changes_spec or labels_of(obj) != labels_of(old or {})):
             base = text(old, "metadata", "uid"), integer(old, "metadata", "generation")
             run = run._replace(base=base, outline=rules.outline_of(obj))
         return run, bool(change.added)
@@ -154,7 +153,7 @@ class BatchedDryRun:
     async def _add(self, run: DryRun, rulings: list[Ruling]) -> list[Ruling]:
         scope, store = self._scope, self._store
         is_news = run.names is not None or (run.changes_spec and run.target == rules.POLICY_TARGET)
-        if self._is_person or is_news:
+        if self._scope.is_persons or is_news:
             await store.share(Message(scope=scope, run=run))
         else:
             store.add(scope, run)
@@ -166,11 +165,8 @@ class BatchedDryRun:
         if not denies(rulings) and (is_decisive or is_objected):
             with suppress(TimeoutError, ApiError):
                 async with asyncio.timeout_at(self._deadline):
-                    if finding := await self._judge(
-                        run,
-                        scope.applier,
-                    ):
-                        note = _RESTS_ON_BATCH if self._is_person else _NOTHING_APPLIED
+                    if finding := await self._judge(run, scope.applier):
+                        note = _RESTS_ON_BATCH if self._scope.is_persons else _NOTHING_APPLIED
                         rulings = [Ruling(finding.with_note(note), Action.ENFORCE)]
         if denies(rulings):
             # A hook that fails open may answer too late, and then the attempt goes on.
@@ -184,7 +180,7 @@ class BatchedDryRun:
         """Each round rules out one more way in which a denial could be wrong."""
         asked: set[Target] = set()
         confirmed: set[str] = set()
-        has_lingered = self._is_person
+        has_lingered = self._scope.is_persons
         for _ in range(_MOST_ROUNDS):
             finding, awaited = forecast = self._forecast(applier)
             if not (finding or awaited):
@@ -192,7 +188,9 @@ class BatchedDryRun:
             if unasked := awaited - asked:
                 asked |= unasked
                 await self._store.share(Message(scope=self._scope, asked=sorted(unasked)))
-            elif self._attempt is None and not self._is_person and (finding or self._has_steps(applier)):
+            elif (
+                self._attempt is None and not self._scope.is_persons and (finding or self._has_steps(applier))
+            ):
                 if not await self._read_attempt(applier):
                     return None
             elif finding is None:
@@ -242,7 +240,7 @@ class BatchedDryRun:
 
     def _counts(self, target: Target) -> bool:
         """With no run to tell attempts apart, a dry run of an object whose turn is yet to come is stale."""
-        is_sorted = self._scope.run is None and not self._is_person
+        is_sorted = self._scope.run is None and not self._scope.is_persons
         return not (is_sorted and rules.sorts_before(self._target, target))
 
     def _may_change(self, obj: FluxObject, applier: Applier) -> bool:
@@ -251,7 +249,7 @@ class BatchedDryRun:
             return not obj.skipped
         is_sequential = applier.owner_kind != KUSTOMIZATION.name
         has_passed = self._is_quiet or (is_sequential and rules.sorts_before(obj.target, self._target))
-        return not (self._is_person or has_passed)
+        return not (self._scope.is_persons or has_passed)
 
     def _has_steps(self, applier: Applier) -> bool:
         return self._owner is not None and applier.owner_kind != KUSTOMIZATION.name

@@ -107,11 +107,10 @@ class ReleaseValidator:
         )
 
     async def _judge(self, write: Write, record: Record, owner: Json) -> list[Ruling]:
-        stored = write.policies.stored if write.policies else None
         request = write.request.model_copy(
             update={"options": {"fieldManager": HELM_MANAGER}, "dry_run": False}
         )
-        coming = replace(write, request=request, policy=policy_of(record, stored, write.policy))
+        coming = replace(write, request=request, policy=policy_of(record, write.stored_policy, write.policy))
         kinds = [kind for kind in FLUX_KINDS if any(kind == found for found, _ in record.objects)]
         plans = [await self._plan(kind, record, owner) for kind in kinds]
         for plan in plans:

@@ -72,7 +72,6 @@ class Answer(BaseModel):
 class Batch:
     touched: float
     runs: dict[Target, DryRun] = field(default_factory=dict)
-    """In the order of their arrival."""
     objects: dict[Target, FluxObject] = field(default_factory=dict)
     """The outlines that have been read so far."""
     awaited: set[Target] = field(default_factory=set)

@@ -11,7 +11,7 @@ from typing import ClassVar
 
 from cachetools import FIFOCache
 
-from webhook.admission.hook import UPDATE, AdmissionHook, FailurePolicy, Match, Services
+from webhook.admission.hook import NOT_BY_US, UPDATE, AdmissionHook, FailurePolicy, Match, Services
 from webhook.admission.write import Verdict, Write
 from webhook.cluster.client import ApiError
 from webhook.kinds import FLUX_KINDS
@@ -48,9 +48,9 @@ class MigrationHook(AdmissionHook):
     is_optional = True
     matches = (Match([*FLUX_KINDS, *SOURCE_KINDS], UPDATE), Match([CRD], UPDATE, "status", "Cluster"))
     conditions: ClassVar = {
-        "by-the-flux-command": """
+        "by-the-flux-command": f"""
             !has(request.options.fieldManager) && !request.dryRun
-            && request.userInfo.username != 'system:serviceaccount:fluxward-system:fluxward'
+            && {NOT_BY_US}
         """,
         "changes-nothing-or-stored-versions": """
             request.kind.kind == 'CustomResourceDefinition'

@@ -9,6 +9,7 @@ from webhook.admission.deadlocks import excuse_reversals, note_dropped_entries
 from webhook.admission.hook import (
     CREATE_OR_UPDATE,
     MUTATE_PATH,
+    NOT_BY_US,
     STATUS_PATH,
     AdmissionHook,
     FailurePolicy,
@@ -50,8 +51,8 @@ class MutateHook(AdmissionHook):
     conditions: ClassVar = {
         # A wake-up must never change a spec. The leader's empty patches, to a provider or to what Helm
         # applied, are meant to.
-        "not-our-own-write": """
-            request.userInfo.username != 'system:serviceaccount:fluxward-system:fluxward'
+        "not-our-own-write": f"""
+            {NOT_BY_US}
             || request.kind.kind == 'ResourceSetInputProvider'
             || has(request.options.fieldManager) && request.options.fieldManager == 'fluxward-refresh'
         """,
