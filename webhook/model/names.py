@@ -14,6 +14,7 @@ HELD = "fluxward.io/held"
 IGNORE = "fluxward.io/ignore"
 ALLOWED = "fluxward.io/allowed"
 SHUTS_AT = "fluxward.io/shuts-at"
+PRUNE = "fluxward.io/prune"
 
 WINDOW_LABEL = "fluxward.io/window"
 BYPASS_LABEL = "fluxward.io/bypass"
@@ -57,3 +58,11 @@ class Mode(StrEnum):
     STRICT = "strict"
     SETTLED = "settled"
     ONCE = "once"
+
+
+class Guard(StrEnum):
+    """What stands between a commit and Flux's pruning, loosest first."""
+
+    NONE = "none"
+    MOVES = "moves"
+    CONFIRM = "confirm"

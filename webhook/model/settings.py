@@ -13,6 +13,7 @@ from webhook.model.stored.policy import (
     GraphPolicy,
     InjectPolicy,
     PolicySpec,
+    PrunePolicy,
     StatusPolicy,
     Switch,
     WakePolicy,
@@ -25,6 +26,7 @@ class Settings:
     inject: InjectPolicy
     status: StatusPolicy
     dashboards: DashboardPolicy
+    prune: PrunePolicy
     wake: WakePolicy
     audit: Switch
     actions: dict[str, Action]

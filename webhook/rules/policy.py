@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 from webhook.model.findings import quote
 from webhook.model.kube.duration import parse_duration
 from webhook.model.kube.raw import Json, dig, labels_of, mapping, text
-from webhook.model.names import Action, Mode
+from webhook.model.names import Action, Guard, Mode
 from webhook.model.rule import Field, field_name
 from webhook.model.settings import Settings
 from webhook.model.stored.policy import (
@@ -110,6 +110,7 @@ def _layered(spec: PolicySpec, overrides: list[Override]) -> Settings:
         inject=inject,
         status=_merged(spec.status, (item.status for item in overrides)),
         dashboards=_merged(spec.dashboards, (item.dashboards for item in overrides)),
+        prune=_merged(spec.prune, (item.prune for item in overrides)),
         wake=_merged(spec.wake, (item.wake for item in overrides)),
         audit=_merged(spec.audit, (item.audit for item in overrides)),
         actions=actions,
@@ -133,6 +134,12 @@ def _no_looser(settings: Settings, imposed: Settings) -> Settings:
             imposed.dashboards,
             key=lambda section: parse_duration(section.min_resync_period) or 0,
         ),
+        prune=settings.prune.model_copy(
+            update={
+                "guard": max(settings.prune.guard, imposed.prune.guard, key=list(Guard).index),
+                "kinds": tuple(dict.fromkeys(imposed.prune.kinds + settings.prune.kinds)),
+            }
+        ),
         actions=settings.actions | enforced,
         allowed_modes=settings.allowed_modes & imposed.allowed_modes,
     )
@@ -146,6 +153,7 @@ def _audit_only(settings: Settings) -> Settings:
         status=settings.status.model_copy(update=off),
         wake=settings.wake.model_copy(update=off),
         dashboards=DashboardPolicy(),
+        prune=settings.prune.model_copy(update={"guard": Guard.NONE}),
         actions={
             rule: Action.WARN if action is Action.ENFORCE else action
             for rule, action in settings.actions.items()

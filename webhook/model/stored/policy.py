@@ -26,7 +26,7 @@ from webhook.model.cron import check_cron, check_time_zone, load_zone
 from webhook.model.findings import quote
 from webhook.model.kube.duration import parse_duration, positive_duration
 from webhook.model.kube.selectors import has_labels
-from webhook.model.names import OFF, Action, Mode
+from webhook.model.names import OFF, Action, Guard, Mode
 from webhook.model.rule import Field as FieldPath
 from webhook.model.rule import field_name
 
@@ -38,6 +38,7 @@ PROVIDER_TIMEOUT = 120.0
 _FLUX_DURATION = re.compile(r"([0-9]+(\.[0-9]+)?(ms|s|m|h))+")
 _LABEL_VALUE = re.compile(r"[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?")
 
+_GROUP_KIND = re.compile(r"([a-z0-9][-a-z0-9.]*/)?[A-Z][A-Za-z0-9]*")
 _MOMENT = re.compile(
     r"[2-8][0-9]{3}-[0-9]{2}-[0-9]{2}([T ][0-9]{2}:[0-9]{2}(:[0-9]{2})?(Z|[+-][0-9]{2}:[0-9]{2})?)?"
 )
@@ -85,6 +86,15 @@ def _window_name(value: str) -> str:
 def _freeze_name(value: str) -> str:
     if not _LABEL_VALUE.fullmatch(value):
         raise ValueError("use up to 63 letters, digits, '-', '_' and '.'")
+    return value
+
+
+def _group_kind(value: str) -> str:
+    if not _GROUP_KIND.fullmatch(value):
+        raise ValueError(
+            f"{quote(value)} is not a kind. Write its group and its name, as in postgresql.cnpg.io/Cluster, "
+            "or only the name of a core kind, as in Secret"
+        )
     return value
 
 
@@ -177,6 +187,16 @@ class DashboardPolicy(_PolicySection):
 
     min_resync_period: Duration | None = None
     """Raises a shorter spec.resyncPeriod to between 100 and 120% of this."""
+
+
+class PrunePolicy(_PolicySection):
+    """What a Kustomization may delete, and when."""
+
+    guard: Guard = Guard.NONE
+    """With moves, a move or a rename deletes nothing, and deletions go in reverse order. With confirm,
+    deleting what holds data also waits for a person."""
+    kinds: tuple[Annotated[str, AfterValidator(_group_kind)], ...] = ()
+    """More kinds that hold data, such as postgresql.cnpg.io/Cluster."""
 
 
 class Switch(_PolicySection):
@@ -280,6 +300,7 @@ class Sections(_PolicySection):
     inject: InjectPolicy = InjectPolicy()
     status: StatusPolicy = StatusPolicy()
     dashboards: DashboardPolicy = DashboardPolicy()
+    prune: PrunePolicy = PrunePolicy()
     wake: WakePolicy = WakePolicy()
     """Waking an object once what it waits for is there."""
     audit: Switch = Switch()

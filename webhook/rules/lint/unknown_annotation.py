@@ -41,6 +41,7 @@ _KNOWN: Mapping[str, Mapping[str, tuple[Kind, ...]]] = {
         names.STATUS_HEARTBEAT: (*FLUX_KINDS, *RESYNCING_KINDS),
         names.INJECTED: _KINDS,
         names.IGNORE: _KINDS,
+        names.PRUNE: _KINDS,
     },
     "label": {
         names.WINDOW_LABEL: (*FLUX_KINDS, PROVIDER),

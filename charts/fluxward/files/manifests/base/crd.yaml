@@ -136,6 +136,24 @@ spec:
                   minResyncPeriod:
                     description: Raises a shorter spec.resyncPeriod to between 100 and 120% of this.
                     type: string
+              prune:
+                description: What a Kustomization may delete, and when.
+                type: object
+                nullable: true
+                properties:
+                  guard:
+                    description: 'With moves, a move or a rename deletes nothing, and deletions go in reverse order.
+                      With confirm, deleting what holds data also waits for a person. Default: "none".'
+                    type: string
+                    enum:
+                    - none
+                    - moves
+                    - confirm
+                  kinds:
+                    description: More kinds that hold data, such as postgresql.cnpg.io/Cluster.
+                    type: array
+                    items:
+                      type: string
               wake:
                 description: Waking an object once what it waits for is there.
                 type: object
@@ -337,6 +355,24 @@ spec:
                         minResyncPeriod:
                           description: Raises a shorter spec.resyncPeriod to between 100 and 120% of this.
                           type: string
+                    prune:
+                      description: What a Kustomization may delete, and when.
+                      type: object
+                      nullable: true
+                      properties:
+                        guard:
+                          description: 'With moves, a move or a rename deletes nothing, and deletions go in reverse
+                            order. With confirm, deleting what holds data also waits for a person. Default: "none".'
+                          type: string
+                          enum:
+                          - none
+                          - moves
+                          - confirm
+                        kinds:
+                          description: More kinds that hold data, such as postgresql.cnpg.io/Cluster.
+                          type: array
+                          items:
+                            type: string
                     wake:
                       description: Waking an object once what it waits for is there.
                       type: object

@@ -1,0 +1,1 @@
+"""Which of Flux's prunes wait, for what, and in which order they then go."""
