@@ -93,7 +93,8 @@ def test_a_dependency_that_the_change_takes_away_is_pinned_where_it_went(
     files = {"apps/kustomization.yaml": listed, "apps/db.yaml": hr("db"), "apps/shop.yaml": hr("shop", "db")}
     commit(cluster(ks("apps", path="./apps")) | files)
     repo(change)
-    finding = check("--base", "HEAD").finding
+    finding, removal = check("--base", "HEAD").report["findings"]
+    assert (removal["rule"], removal["object"]) == ("deletes-data", "apps/db")
     assert (finding["object"], finding["file"], line_at(finding)) == ("apps/shop", file, line)
 
 

@@ -81,6 +81,19 @@ class Skip(StrEnum):
     NOT_APPLIED = "not-applied"
 
 
+class Delivery(NamedTuple):
+    """What one Kustomization or ResourceSet applies, to this cluster or to another."""
+
+    applier: Manifest
+    objects: list[Manifest]
+    assumed: bool = False
+    """No file holds the applier as it is in the cluster."""
+    broken: bool = False
+    """Its build fails, so `objects` may lack any."""
+    unseen: int = 0
+    """How many of its parts were left out, such as remote bases."""
+
+
 @dataclass
 class Cluster:
     entry: str
@@ -111,6 +124,8 @@ class Cluster:
     sources_read: set[Target] = field(default_factory=set)
     remote_files: set[Path] = field(default_factory=set)
     """The files that a Kustomization with `kubeConfig` applies to another cluster."""
+    deliveries: dict[Target, Delivery] = field(default_factory=dict)
+    """By owner, for each one that was rendered."""
 
     def add(self, manifest: Manifest) -> None:
         """Of two definitions the later one stands, as with kubectl."""
@@ -131,6 +146,14 @@ class Cluster:
         self.faults += other.faults
         self.gaps += other.gaps
         self.files |= other.files
+        for owner, delivery in other.deliveries.items():
+            if known := self.deliveries.get(owner):
+                delivery = known._replace(
+                    objects=known.objects + delivery.objects,
+                    broken=known.broken or delivery.broken,
+                    unseen=known.unseen + delivery.unseen,
+                )
+            self.deliveries[owner] = delivery
         self.sources_read |= other.sources_read
         self.flux.typed_entries |= other.flux.typed_entries
 

@@ -15,6 +15,7 @@ from webhook.cli.reports.text import text_report
 from webhook.errors import FluxwardError
 from webhook.repository.contents import Contents
 from webhook.repository.findings.cluster_report import ClusterReport, Severity, judge
+from webhook.repository.plan.diff import Differ
 from webhook.repository.review import copied_revision, review
 
 _FAILS_ON = {
@@ -28,7 +29,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Exit status: 0 passed, 1 failed, 2 could not check."
     add_input_options(parser, "the working folder")
     add_policy_option(parser, "it is used in place of the one in the files or the cluster")
-    parser.add_argument("--base", metavar="REF", help="show only what has changed since this Git revision")
+    parser.add_argument(
+        "--base",
+        metavar="REF",
+        help="show what Flux will do, and only the new findings, since this Git revision",
+    )
+    parser.add_argument(
+        "--diff", action="store_true", help="with --base, show how each object in the plan differs"
+    )
     parser.add_argument(
         "--fail-on",
         choices=_FAILS_ON,
@@ -45,6 +53,8 @@ def run(args: argparse.Namespace) -> int:
     base, fail_on = args.base, args.fail_on
     if fail_on == "new" and base is None:
         raise FluxwardError("--fail-on new needs --base, such as --base origin/main.")
+    if args.diff and base is None:
+        raise FluxwardError("--diff needs --base, such as --base origin/main.")
     contents, reports = _judge(args, base)
     _print(args, contents, reports)
     if any(result.severity in _FAILS_ON[fail_on] for report in reports for result in report.results):
@@ -72,6 +82,10 @@ def _judge(args: argparse.Namespace, base: str | None) -> tuple[Contents, list[C
             reports = review(
                 contents, before, revision, lambda cluster, old: judge(cluster, policy, live(), old)
             )
+            if args.diff:
+                differ = Differ((*before.clusters, *contents.clusters), dict(args.set).values())
+                for plan in filter(None, (report.plan for report in reports)):
+                    differ.add_to(plan)
     old_files = {(item.kind, item.ref, item.place.file) for item in before.unreached}
     unreached = [
         item for item in contents.unreached if (item.kind, item.ref, item.place.file) not in old_files

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from webhook.cli.reports.digest import changes
 from webhook.cli.reports.markdown import markdown_report
+from webhook.cli.reports.plan import PlanLine, plan_lines
 from webhook.cli.reports.sarif import sarif_report
 from webhook.cli.reports.terminal import print_json, print_text
 from webhook.kinds import FLUX_KINDS
@@ -58,6 +59,14 @@ def json_report(
             "commit": compared[0][1].commit,
             "findings": [_finding(old, report) for report, change in compared for old in change.old_results],
         }
+        lines = [(report, line) for report in reports for line in plan_lines(report.plan)]
+        data["plan"] = [_step(line, report) for report, line in lines if not line.later]
+        data["later"] = [_step(line, report) for report, line in lines if line.later]
+        data["plan_notes"] = [
+            {"cluster": report.cluster.entry, "message": note}
+            for report in reports
+            for note in (report.plan.notes if report.plan else ())
+        ]
     if mutations:
         data["mutations"] = [
             {
@@ -86,6 +95,17 @@ def _cluster(report: ClusterReport) -> Json:
             name: max(map(index.graph.below, index.objects), default=0) for name, index in indexes.items()
         },
     } | ({"added": change.added_edges, "removed": change.removed_edges} if change else {})
+
+
+def _step(line: PlanLine, report: ClusterReport) -> Json:
+    return {
+        "cluster": report.cluster.entry,
+        "action": line.action,
+        "kind": line.kind,
+        "object": line.object,
+        "owner": line.owner,
+        "reason": line.reason,
+    } | ({"diff": "\n".join(line.diff)} if line.diff else {})
 
 
 def _finding(result: Result, report: ClusterReport) -> Json:

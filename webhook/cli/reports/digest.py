@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
+from webhook.cli.reports.plan import PlanLine, plan_lines
 from webhook.cli.reports.terminal import counted
 from webhook.kinds import FLUX_KINDS
 from webhook.model.findings import first_few
@@ -33,6 +34,8 @@ class Section:
     results: list[Result] = field(default_factory=list)
     unchecked: list[Unchecked] = field(default_factory=list)
     edges: list[EdgeChange] = field(default_factory=list)
+    plan: list[PlanLine] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
     @property
     def title(self) -> str:
@@ -61,6 +64,10 @@ def sections_of(reports: Sequence[ClusterReport]) -> list[Section]:
         section(indexes).unchecked.append(item)
     for edge, indexes in _holders(map(_edge_changes, reports)):
         section(indexes).edges.append(edge)
+    for line, indexes in _holders(plan_lines(report.plan) for report in reports):
+        section(indexes).plan.append(line)
+    for note, indexes in _holders(report.plan.notes if report.plan else () for report in reports):
+        section(indexes).notes.append(note)
     return list(by_clusters.values())
 
 

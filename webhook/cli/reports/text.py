@@ -5,7 +5,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from webhook.cli.reports.digest import changes, comparison_of, contents_of, folded, sections_of, totals_of
+from webhook.cli.reports.digest import (
+    Section,
+    changes,
+    comparison_of,
+    contents_of,
+    folded,
+    sections_of,
+    totals_of,
+)
+from webhook.cli.reports.plan import plan_totals
 from webhook.cli.reports.terminal import Line, counted
 from webhook.model.findings import first_few
 from webhook.model.kube.raw import namespace_of
@@ -21,6 +30,7 @@ _SKIPS = {
     Skip.NOT_APPLIED: "applied by no cluster",
 }
 _EDGE_STYLES = {"+": "green", "-": "red"}
+_ACTION_STYLES = {"delete": "bold red", "recreate": "bold red", "orphan": "yellow", "create": "green"}
 _IN_CLUSTER = "(in the cluster)"
 _OBJECTS_NAMED = 3
 _SHOWN_A_RULE, _SHOWN_NAMESPACES = 3, 4
@@ -39,6 +49,7 @@ def text_report(
     for section in sections_of(reports):
         alone = section.reports[0] if len(section.reports) == 1 else None
         yield [(section.title, "bold"), (f": {contents_of(alone)}" if alone else ":", "")]
+        yield from _plan(section)
         for edge in section.edges:
             yield [
                 (f"  {edge.sign} {edge.kind} {edge.dependent} -> {edge.dependency}", _EDGE_STYLES[edge.sign])
@@ -53,7 +64,19 @@ def text_report(
         yield from ([(f"{file}: skipped: {_SKIPS[why]}", "dim")] for file, why in sorted(skipped.items()))
     if comparison := comparison_of(reports):
         yield [(comparison, "")]
+        yield [(plan_totals(report.plan for report in reports), "bold")]
     yield _summary(reports, skipped, unreached)
+
+
+def _plan(section: Section) -> Iterator[Line]:
+    for line in section.plan:
+        yield [
+            (f"  {line.label:<8} ", _ACTION_STYLES.get(line.action, "")),
+            (f"{line.kind} {line.object}", "bold"),
+            (f": {line.reason}.", ""),
+        ]
+        yield from ([(f"      {text}", _EDGE_STYLES.get(text[0], "dim"))] for text in line.diff)
+    yield from ([("  plan", "cyan"), (f": {note}", "")] for note in section.notes)
 
 
 def _unreached(unreached: Sequence[Unreached]) -> Iterator[Line]:

@@ -20,9 +20,13 @@ from webhook.repository.contents import Cluster, Fault, FileRule, Unchecked
 from webhook.repository.findings.absent import ABOUT_ABSENCE, Absence
 from webhook.repository.findings.cycles import few_cycles, masked_by_stored, new_cycles, newest_edge
 from webhook.repository.findings.live_merge import Live, merge_live
-from webhook.repository.findings.owners import check_moves, check_owners, rendered_contents
+from webhook.repository.findings.owners import check_owners, rendered_contents
 from webhook.repository.findings.shape import check_shape, unresolved_names, unresolved_value
 from webhook.repository.flux_setup import READY_EXPR_SINCE
+from webhook.repository.plan.findings import plan_findings
+from webhook.repository.plan.planner import make_plan
+from webhook.repository.plan.state import ClusterState
+from webhook.repository.plan.steps import CommitPlan
 from webhook.repository.yaml.places import Manifest, Place
 from webhook.rules.checks import check_cluster, check_object
 from webhook.rules.graph.cycle import CYCLE, cycle_finding
@@ -92,6 +96,8 @@ class ClusterReport:
     mutations: list[tuple[Manifest, Json]]
     change: ClusterChange | None = None
     """With this, `results` has only the new ones."""
+    policy: Policy | None = None
+    plan: CommitPlan | None = None
 
 
 def judge(
@@ -160,11 +166,15 @@ class _Judge:
             self._findings += masked_by_stored(
                 cluster_index, self._before, self._cluster.manifests, self._policy, self._findings
             )
+        plan = None
         if base := self._base:
             self._findings += list(new_cycles(cluster_index, base.index, self._findings))
-            self._findings += check_moves(
-                base.cluster, base.index, self._cluster, cluster_index, self._policy.spec
-            )
+            before = ClusterState(base.cluster, base.index, base.policy or self._policy)
+            after = ClusterState(self._cluster, cluster_index, self._policy)
+            plan = make_plan(before, after)
+            for finding, manifest in plan_findings(plan, before, after):
+                self._manifests.setdefault((finding.kind, finding.ref), manifest)
+                self._findings.append(finding)
         for manifest, obj in mutated.items():
             if manifest.kind not in FLUX_KINDS:
                 self._findings += check_object(manifest.kind, obj, cluster_index, self._policy, in_files=True)
@@ -180,7 +190,9 @@ class _Judge:
         gaps = sorted(
             {item[:3]: item for item in self._gaps}.values(), key=lambda item: (item.place, item.message)
         )
-        return ClusterReport(self._cluster, cluster_index, results, gaps, self._policy_from, changed)
+        return ClusterReport(
+            self._cluster, cluster_index, results, gaps, self._policy_from, changed, None, self._policy, plan
+        )
 
     def _policy_in_force(self, given: PolicySpec | None) -> tuple[PolicySpec, str]:
         """`--policy`, else the files' own, else the cluster's. A bad one leaves the next in force."""

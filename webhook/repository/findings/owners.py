@@ -8,7 +8,6 @@ from webhook.kinds.sources import EXTERNAL_ARTIFACT, SOURCE_GROUP
 from webhook.model.findings import Finding
 from webhook.model.kube.raw import dig, entries, name_of, namespace_of, text
 from webhook.model.objects import ApiKind, AppliedObject, Target
-from webhook.model.stored.policy import PolicySpec
 from webhook.repository.contents import Cluster
 from webhook.repository.discovery.sources import BOOTSTRAP
 from webhook.repository.findings.absent import Absence
@@ -16,7 +15,6 @@ from webhook.repository.findings.shape import is_dns_label
 from webhook.repository.render.kustomization import is_kustomization
 from webhook.repository.render.variables import may_become
 from webhook.rules.graph.index import ClusterIndex
-from webhook.rules.holds.window_move import moved_objects, window_move_finding
 from webhook.rules.lint.missing_source import missing_source_finding, near_source
 from webhook.rules.lint.namespace_renamed import namespace_renamed_finding
 from webhook.rules.lint.two_owners import shared_objects, two_owners_finding
@@ -30,14 +28,6 @@ def check_owners(cluster: Cluster, cluster_index: ClusterIndex, absence: Absence
     yield from _renamed_namespaces(cluster, cluster_index)
     if cluster.whole or cluster.topmost:
         yield from _missing_sources(cluster, cluster_index, absence)
-
-
-def check_moves(
-    base: Cluster, before: ClusterIndex, cluster: Cluster, after: ClusterIndex, policy: PolicySpec
-) -> Iterator[Finding]:
-    for old, new in moved_objects(base.inventory, cluster.inventory):
-        if finding := window_move_finding(cluster.inventory[new].kind, old, new, before, after, policy):
-            yield finding
 
 
 def _two_owners(cluster: Cluster, cluster_index: ClusterIndex) -> Iterator[Finding]:

@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -21,6 +21,7 @@ from webhook.repository.contents import Fault, FileRule, Reason, Skip, Unchecked
 from webhook.repository.render.checkout import Checkouts, Tree
 from webhook.repository.render.output import Built, read_output
 from webhook.repository.render.stage import Stage
+from webhook.repository.render.variables import Variables
 from webhook.repository.yaml.loose import faults_if_applied, find_odd_space, skip_reason
 from webhook.repository.yaml.places import Place, SourceFile
 
@@ -62,6 +63,8 @@ class Build:
     gaps: list[Unchecked] = field(default_factory=list)
     skipped: dict[str, Skip] = field(default_factory=dict)
     objects: list[Built] = field(default_factory=list)
+    with_schema: "Callable[[], Build] | None" = None
+    """Builds it again, if its patches were merged without Kubernetes' schema."""
 
     @cached_property
     def paths(self) -> set[Path]:
@@ -91,6 +94,21 @@ class Build:
         return self.complete and not any(item.reason in _LEFT_OUT for item in self.gaps)
 
 
+class Rendered(NamedTuple):
+    """One object of a build, and the variables that it gets."""
+
+    build: Build
+    position: int
+    variables: Variables | None
+
+    def content(self, *, with_schema: bool) -> str:
+        objects = self.build.objects
+        if with_schema and self.build.with_schema:
+            merged = self.build.with_schema().objects
+            objects = merged if len(merged) == len(objects) else objects
+        return objects[self.position].substituted(self.variables).expansion.text
+
+
 class _Run(NamedTuple):
     output: str
     objects: list[Built]
@@ -99,7 +117,7 @@ class _Run(NamedTuple):
 
 def spec_in_build(spec: Json) -> str:
     """The part of a Kustomization's spec that its build depends on."""
-    return json.dumps([*(spec.get(name) for name in _SPEC_FIELDS), bool(spec.get("postBuild"))])
+    return json.dumps([spec.get(name) for name in _SPEC_FIELDS])
 
 
 class Builder:
@@ -132,7 +150,7 @@ class Builder:
         """`sure` says that Flux applies the folder. If not, templates and other YAML in it are no error."""
         key = (tree.identity(folder), spec_in_build(spec), sure)
         if key not in self._builds:
-            future = self._pool.submit(self._build, self._command, tree, folder, spec, applier, sure)
+            future = self._pool.submit(self._build, self._command, tree, folder, spec, applier, sure, True)
             self._builds[key] = future
             self._on_progress(len(self._done), len(self._builds))
             future.add_done_callback(self._count_done)
@@ -147,7 +165,14 @@ class Builder:
         return [*self._find_kustomize(), "--load-restrictor=LoadRestrictionsNone"]
 
     def _build(
-        self, command: list[str], tree: Tree, folder: str, spec: Json, applier: SourceFile, sure: bool
+        self,
+        command: list[str],
+        tree: Tree,
+        folder: str,
+        spec: Json,
+        applier: SourceFile,
+        sure: bool,
+        quick: bool,
     ) -> Build:
         """Where a build fails, it is tried again without the files at fault, so that the rest is checked."""
         build, unusable, error = Build(), list[str](), ""
@@ -157,8 +182,10 @@ class Builder:
             stage.prepare(folder, spec)
             for path in unusable:
                 stage.write(path, "")
-            if is_quick := not lenient and stage.drop_schema(folder):
+            if is_quick := quick and not lenient and stage.drop_schema(folder):
                 build.output, build.objects, error = self._run_once(command, stage, into, folder, applier)
+                again = partial(self._build, command, tree, folder, spec, applier, sure, False)
+                build.with_schema = None if error else cache(again)
             if error or not is_quick:
                 stage.restore_schema(folder)
                 build.output, build.objects, error = self._run_once(command, stage, into, folder, applier)

@@ -10,8 +10,8 @@ from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.findings import quote
 from webhook.model.kube.raw import Json, dig, mapping, name_of, ref_of
 from webhook.model.objects import Target
-from webhook.repository.contents import Cluster, Fault, FileRule, Reason, Skip, Unchecked
-from webhook.repository.render.builds import Build, spec_in_build
+from webhook.repository.contents import Cluster, Delivery, Fault, FileRule, Reason, Skip, Unchecked
+from webhook.repository.render.builds import Build, Rendered, spec_in_build
 from webhook.repository.render.checkout import clean
 from webhook.repository.render.output import Built, any_kind_of, owner_labels, with_marks
 from webhook.repository.render.postbuild import VariableStore
@@ -74,8 +74,11 @@ class Collector:
         for content in (*(built.text for built in job.objects), *(item.address for item in build.gaps)):
             cluster.flux.learn("" if is_remote else content)
         manifests = list(self._substitute(job))
-        if any(fault.hides for fault in cluster.faults[known_faults:]):
+        if failed := any(fault.hides for fault in cluster.faults[known_faults:]):
             cluster.failed_files |= build.paths
+        unseen = sum(item.hides for item in build.gaps)
+        broken = failed or bool(build.faults)
+        cluster.deliveries[job.owner] = Delivery(applier, manifests, job.assumed, broken, unseen)
         if is_remote and any(kind_of(manifest.object) for manifest in manifests):
             cluster.gaps.append(in_other_cluster(applier))
         return [] if is_remote else manifests
@@ -100,11 +103,13 @@ class Collector:
         labels = mapping(common, "labels") | owner_labels(job.owner)
         if not all(built.opts_out for built in job.objects):
             self._check_names(applier)
-        for built in job.objects:
+        build = job.future.result()
+        for position, built in enumerate(job.objects):
             obj, expansion = built.substituted(variables)
             manifest = job.manifest(
                 built, with_marks(obj or built.object, labels, mapping(common, "annotations"))
             )
+            manifest.rendered = Rendered(build, position, variables)
             manifest.final = variables is None and not built.opts_out
             name = f"{manifest.kind} {manifest.ref.removeprefix('/')}"
             if variables and variables.certain and expansion.malformed:

@@ -86,10 +86,7 @@ def with_flux_settings(fields: Json, spec: Json, exists: Callable[[str], bool]) 
         ],
     }
     fields |= {key: _listed(fields, key) + items for key, items in added.items() if items}
-    if not spec.get("postBuild"):
-        fields.pop("images", None)  # no rule reads an image
-    else:
-        # An image can bring a variable into an object, or take one out of it.
+    if entries(spec, "images"):
         images = {text(item, "name"): item for item in entries(fields, "images")}
         for item in entries(spec, "images"):
             images[text(item, "name")] = images.get(text(item, "name"), {}) | item

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from webhook.kinds import SPECS
+from webhook.kinds import KINDS_BY_NAME, SPECS
+from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.kinds.sources import ARTIFACT_GENERATOR
 from webhook.model.kinds import CRD, Kind
 from webhook.model.kube.raw import Json, annotations_of, labels_of, mapping, name_of, namespace_of, text
@@ -23,15 +24,12 @@ _SUBSTITUTE = "kustomize.toolkit.fluxcd.io/substitute"
 # kustomize prints every object in one layout, so these need no parser.
 _KIND = re.compile(r"^kind: (.+)$", re.MULTILINE)
 _HEAD = re.compile(r"^(?:apiVersion|kind|metadata|sops):.*\n(?:(?: .*)?\n)*+", re.MULTILINE)
-_DEFINED = re.compile(r"^  (?:group|names):.*\n(?:   .*\n)*+", re.MULTILINE)
+_DEFINED = re.compile(r"^  (?:group|names|scope):.*\n(?:   .*\n)*+", re.MULTILINE)
 _HELM_VALUES = re.compile(r"^  values:\n(?:(?:   .*)?\n)*+", re.MULTILINE)
 _PLAIN_ORIGIN = re.compile(r"path: ([\w./-]+\.\w+)\n")
 _ENVIRONMENT = re.compile(r"^[ -]+env:$", re.MULTILINE)
 
 _KNOWN = {(kind.group, kind.name): kind for kind in (*SPECS, CRD)}
-_PRUNE = ("kustomize.toolkit.fluxcd.io/prune", "fluxcd.controlplane.io/prune")
-_RECONCILE = ("kustomize.toolkit.fluxcd.io/reconcile", "fluxcd.controlplane.io/reconcile")
-_APPLY = ("kustomize.toolkit.fluxcd.io/ssa",)
 
 
 class SubstitutionError(Exception):
@@ -145,8 +143,7 @@ def owner_labels(owner: Target) -> Json:
 def applied_object(owner: Target, manifest: Manifest, step: int = 0) -> AppliedObject:
     obj, kind = manifest.object, manifest.kind
     defined = ApiKind(text(obj, "spec", "group"), text(obj, "spec", "names", "kind")) if kind == CRD else None
-    marks = labels_of(obj) | annotations_of(obj)
-    skipped = _says(marks, _RECONCILE, "disabled") or _says(marks, _APPLY, "ignore")
+    skipped = is_skipped(obj, owner)
     return AppliedObject(
         owner,
         kind.group,
@@ -154,10 +151,23 @@ def applied_object(owner: Target, manifest: Manifest, step: int = 0) -> AppliedO
         manifest.ref,
         step,
         defined,
-        prunable=not (skipped or _says(marks, _PRUNE, "disabled")),
-        overwrites=not (skipped or _says(marks, _APPLY, "ifnotpresent")),
+        prunable=not (skipped or tells(obj, owner, "prune", "disabled")),
+        overwrites=not (
+            skipped or (owner.kind == KUSTOMIZATION.name and tells(obj, owner, "ssa", "ifnotpresent"))
+        ),
     )
 
 
-def _says(marks: Json, keys: tuple[str, ...], value: str) -> bool:
-    return any(key in marks and text(marks, key).lower() == value for key in keys)
+def is_skipped(obj: Json, owner: Target) -> bool:
+    """Whether its owner neither applies nor deletes it."""
+    return owner.kind == KUSTOMIZATION.name and (
+        tells(obj, owner, "reconcile", "disabled") or tells(obj, owner, "ssa", "ignore")
+    )
+
+
+def tells(obj: Json, owner: Target, name: str, value: str) -> bool:
+    """Each applier reads only the labels and annotations under its own API group."""
+    key = f"{KINDS_BY_NAME[owner.kind].group}/{name}"
+    return any(
+        key in marks and text(marks, key).lower() == value for marks in (labels_of(obj), annotations_of(obj))
+    )

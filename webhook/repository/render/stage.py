@@ -71,8 +71,8 @@ class Stage:
     def drop_schema(self, folder: str) -> bool:
         """Spare kustomize the parsing of Kubernetes' schema, which is most of a build that has a merge patch.
 
-        The schema says how to merge lists in built-in kinds, and no rule reads those. It has to stay where a
-        value may be copied out of one. A build that fails without it must be run again with it.
+        The schema says how to merge lists in built-in kinds, and only a plan reads those. It has to stay
+        where a value may be copied out of one. A build that fails without it must be run again with it.
         """
         used = {name for fields in self._staged.values() for name, value in fields.items() if value}
         if used.isdisjoint(k.PATCH_FIELDS) or not used.isdisjoint(k.COPYING_FIELDS):

@@ -24,7 +24,7 @@ from webhook.model.kube.raw import (
 from webhook.model.kube.selectors import selects
 from webhook.model.objects import Target
 from webhook.model.rule import Field
-from webhook.repository.contents import Cluster, Fault, FileRule, Reason, Unchecked
+from webhook.repository.contents import Cluster, Delivery, Fault, FileRule, Reason, Unchecked
 from webhook.repository.render.output import any_kind_of, applied_object, owner_labels, with_marks
 from webhook.repository.render.unrendered import kinds_made_by, kinds_named
 from webhook.repository.resourcesets.go_yaml import to_yaml
@@ -146,6 +146,9 @@ class ResourceSetQueue:
                 self._cluster.faults.append(Fault(FileRule.BUILD_FAILED, message, place, resource_set.ref))
             else:
                 self._rendered[resource_set] = [provider.ref for provider in providers]
+                self._cluster.deliveries[Target(resource_set.kind.name, resource_set.ref)] = Delivery(
+                    resource_set, [child.manifest for child in children]
+                )
                 yield resource_set, children
                 if selects:
                     return

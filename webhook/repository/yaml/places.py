@@ -6,13 +6,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import Json, dig, mapping, name_of, namespace_of, ref_of, text
 from webhook.model.rule import Field
 from webhook.repository.render.variables import may_become
 from webhook.repository.yaml.documents import Document, decode, read_bytes, sound_documents
+
+if TYPE_CHECKING:
+    from webhook.repository.render.builds import Rendered
 
 STDIN = "<stdin>"
 
@@ -91,6 +94,8 @@ class Manifest:
     """It is known that nothing substitutes its variables, so Flux takes a `${NAME}` in it as it is."""
     template: "tuple[Manifest, Field] | None" = None
     """The ResourceSet that makes it, and the field that holds its template."""
+    rendered: "Rendered | None" = None
+    """The way to the whole of it, where `object` has only what the rules read."""
 
     @cached_property
     def ref(self) -> str:

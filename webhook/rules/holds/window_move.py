@@ -1,8 +1,6 @@
 """window-move: a change moves an object to an owner that can be held while its old owner prunes it."""
 
-from collections.abc import Iterable, Iterator
-
-from webhook.kinds import FLUX_KINDS
+from webhook.kinds import FLUX_KINDS, KINDS_BY_NAME
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
@@ -25,20 +23,6 @@ WINDOW_MOVE = declare(
 )
 
 
-def moved_objects(
-    before: Iterable[AppliedObject], after: Iterable[AppliedObject]
-) -> Iterator[tuple[AppliedObject, AppliedObject]]:
-    """Each object that its owner could prune and no longer applies, with its line under a new owner."""
-    owners: dict[object, list[AppliedObject]] = {}
-    for item in after:
-        owners.setdefault(item.identity, []).append(item)
-    old = {(item.identity, item.owner): item for item in before}
-    for item in old.values():
-        now = owners.get(item.identity, [])
-        if now and item.prunable and not any((new.identity, new.owner) in old for new in now):
-            yield item, now[0]
-
-
 def window_move_finding(
     kind: Kind,
     old: AppliedObject,
@@ -47,9 +31,7 @@ def window_move_finding(
     after: ClusterIndex,
     policy: PolicySpec,
 ) -> Finding | None:
-    giver = after.find(old.owner) or before.find(old.owner)
-    if giver is None or (giver.kind in FLUX_KINDS and not giver.prunes):
-        return None
+    """For a move in which the old owner may delete the object."""
     pruned_under = _restrictions(_stored_owner(old.owner, before, after), after, policy)
     hold = _restrictions(_stored_owner(new.owner, before, after), after, policy).beyond(pruned_under)
     if not hold:
@@ -58,7 +40,8 @@ def window_move_finding(
         f"it moves from {old.owner}, which prunes it, to {new.owner}, which {hold} can hold. "
         "It would be deleted until that hold ends."
     )
-    fix = "First merge the annotation kustomize.toolkit.fluxcd.io/prune: disabled on it, and then move it."
+    group = KINDS_BY_NAME[old.owner.kind].group
+    fix = f"First merge the annotation {group}/prune: disabled on it, and then move it."
     return Finding.of(WINDOW_MOVE, kind, new.ref, problem, fix, key=str(new.owner))
 
 

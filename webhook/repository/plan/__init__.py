@@ -1,0 +1,1 @@
+"""The plan: what Flux will do to a cluster when a change is merged."""

@@ -1,0 +1,148 @@
+"""One side of a plan: the objects of a cluster, and who applies each."""
+
+import json
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from webhook.kinds import KINDS_BY_NAME
+from webhook.kinds.kustomization import KUSTOMIZATION
+from webhook.kinds.resourceset import RESOURCE_SET
+from webhook.model.kinds import CRD, POLICY
+from webhook.model.kube.raw import Json, annotations_of, dig, mapping, name_of, namespace_of, text
+from webhook.model.objects import ApiKind, AppliedObject, Target
+from webhook.model.stored.policy import PrunePolicy
+from webhook.repository.contents import Cluster, Delivery
+from webhook.repository.discovery.entry_points import assumed_kustomization
+from webhook.repository.discovery.sources import BOOTSTRAP
+from webhook.repository.render.output import applied_object
+from webhook.repository.yaml.places import Manifest
+from webhook.rules.graph.index import ClusterIndex
+from webhook.rules.policy import Policy
+
+_OWNER_KINDS = (KUSTOMIZATION, RESOURCE_SET)
+
+
+class ObjectKey(NamedTuple):
+    """Equal for one object, whoever applies it."""
+
+    remote: str
+    """The kubeConfig that leads to it. Empty on the cluster itself."""
+    group: str
+    kind: str
+    ref: str
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.ref.removeprefix('/')}"
+
+
+class Placed(NamedTuple):
+    """An object under one owner."""
+
+    key: ObjectKey
+    owner: Target
+    manifest: Manifest
+
+    @property
+    def applied(self) -> AppliedObject:
+        return applied_object(self.owner, self.manifest)
+
+    @property
+    def as_owner(self) -> Target | None:
+        """Its name as an owner, if it is a Kustomization or a ResourceSet that runs on this cluster."""
+        is_owner = self.manifest.kind in _OWNER_KINDS and not self.key.remote
+        return Target(self.key.kind, self.key.ref) if is_owner else None
+
+
+def key_of(owner: Target) -> ObjectKey:
+    return ObjectKey("", KINDS_BY_NAME[owner.kind].group, owner.kind, owner.ref)
+
+
+def is_suspended(manifest: Manifest) -> bool:
+    if manifest.kind == RESOURCE_SET:
+        return text(annotations_of(manifest.object), f"{RESOURCE_SET.group}/reconcile").lower() == "disabled"
+    return dig(manifest.object, "spec", "suspend") is True
+
+
+def remote_of(applier: Json) -> str:
+    config = mapping(applier, "spec", "kubeConfig")
+    return f"{text(applier, 'metadata', 'namespace')} {json.dumps(config, sort_keys=True)}" if config else ""
+
+
+class ClusterState:
+    def __init__(self, cluster: Cluster, index: ClusterIndex, policy: Policy) -> None:
+        self.cluster, self.index, self.policy = cluster, index, policy
+        self.deliveries = cluster.deliveries or _as_one_delivery(list(cluster.manifests.values()))
+        self.by_owner: dict[Target, dict[ObjectKey, Placed]] = {}
+        self.objects: dict[ObjectKey, list[Placed]] = {}
+
+    def read(self, scopes: dict[ApiKind, bool]) -> None:
+        """`scopes` says which kinds have namespaces. kustomize gives one to any that it does not know."""
+        for owner, delivery in self.deliveries.items():
+            remote, placed = remote_of(delivery.applier.object), self.by_owner.setdefault(owner, {})
+            for manifest in delivery.objects:
+                kind, ref = ApiKind(manifest.kind.group, manifest.kind.name), manifest.ref
+                if kind not in scopes:
+                    scopes[kind] = not _seems_global(kind)
+                key = ObjectKey(remote, *kind, ref if scopes[kind] else f"/{name_of(ref)}")
+                placed[key] = Placed(key, owner, manifest)
+            for key, item in placed.items():
+                self.objects.setdefault(key, []).append(item)
+
+    def scopes(self) -> Iterator[tuple[ApiKind, bool]]:
+        for delivery in self.deliveries.values():
+            for manifest in delivery.objects:
+                if manifest.kind is CRD:
+                    yield defined_by(manifest), text(manifest.object, "spec", "scope") != "Cluster"
+
+    def applier(self, owner: Target) -> Manifest | None:
+        if held := self.objects.get(key_of(owner)):
+            return held[0].manifest
+        return self.deliveries[owner].applier if owner in self.deliveries else None
+
+    def prunes(self, owner: Target) -> bool:
+        """A root that no file holds is taken to prune, as the ones that Flux's installers make do."""
+        applier = self.applier(owner)
+        return applier is None or dig(applier.object, "spec", "prune") is not False
+
+    def prune_policy(self, owner: Target) -> PrunePolicy:
+        applier = self.applier(owner)
+        return self.policy.settings_for(applier.object if applier else {}).prune
+
+    def contents_of(self, container: Placed) -> list[Placed]:
+        """What Kubernetes deletes with a Namespace or a CRD."""
+        key = container.key
+        if (key.group, key.kind) == ("", "Namespace"):
+            return self._contained.get((key.remote, name_of(key.ref)), [])
+        if container.manifest.kind == CRD:
+            return self._contained.get((key.remote, defined_by(container.manifest)), [])
+        return []
+
+    @cached_property
+    def _contained(self) -> dict[tuple[str, object], list[Placed]]:
+        found: dict[tuple[str, object], list[Placed]] = {}
+        for key, (item, *_) in self.objects.items():
+            for container in (namespace_of(key.ref), ApiKind(key.group, key.kind)):
+                found.setdefault((key.remote, container), []).append(item)
+        return found
+
+
+def defined_by(crd: Manifest) -> ApiKind:
+    return ApiKind(text(crd.object, "spec", "group"), text(crd.object, "spec", "names", "kind"))
+
+
+def _seems_global(kind: ApiKind) -> bool:
+    """For a kind whose CRD is not in the files. Cluster API's kinds have namespaces, despite their names."""
+    name = kind.name
+    by_name = (
+        (name.startswith("Cluster") and name != "Cluster") or name.endswith("Class") or "Clusterwide" in name
+    )
+    return (by_name and not kind.group.endswith("cluster.x-k8s.io")) or kind == (POLICY.group, POLICY.name)
+
+
+def _as_one_delivery(manifests: list[Manifest]) -> dict[Target, Delivery]:
+    """Files that were read as they are."""
+    if not manifests:
+        return {}
+    delivery = Delivery(assumed_kustomization(manifests[0].file), manifests, assumed=True)
+    return {Target(KUSTOMIZATION.name, BOOTSTRAP): delivery}
