@@ -4,6 +4,7 @@ tests/races/test_helm_upgrades.py replays the records and the statuses that are 
 """
 
 import json
+import time
 
 import pytest
 
@@ -17,7 +18,7 @@ from tests.support.helpers import annotations, events
 from tests.support.recording import assert_recorded
 from webhook.model.helm import latest_release
 from webhook.model.kube.raw import condition_of, labels_of, text
-from webhook.model.names import DEPENDENCY_MODE, HELM_GRAPH_HOOK, RESET_AT
+from webhook.model.names import DEPENDENCY_MODE, RELEASE_GUARD_HOOK, RELEASE_HOOK, REMEDIATION_HOOK, RESET_AT
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import Flux
@@ -50,7 +51,8 @@ class Umbrella:
         )
 
     def listed(self):
-        wait_until_listed(self.site.api, self.ref)
+        is_guarded = stored(self.site) and self.settings == UNINSTALLS
+        wait_until_listed(self.site.api, self.ref, RELEASE_GUARD_HOOK if is_guarded else RELEASE_HOOK)
         return self
 
     def upgrade(self, edges, reason, saying=""):
@@ -157,8 +159,7 @@ def test_no_denial_uninstalls_a_failed_release_whose_history_is_full(site):
     umbrella.assert_running("second")
 
 
-def test_enforce_has_the_record_of_every_release_judged(site, policy):
-    policy(graph={"helmUpgrades": "enforce"})
+def test_a_cycle_among_the_first_flux_objects_of_any_release_applies_nothing(site):
     umbrella = Umbrella(site, {}).listed()
     failed = umbrella.upgrade(NEW_CYCLE, "UpgradeFailed", "dependency cycle")
     assert stored(site) == {}
@@ -219,8 +220,17 @@ def test_an_outage_uninstalls_nothing_and_the_refused_upgrade_lands_after_it(tmp
         )
         box.api.create(samples.namespace("full")).checked()
         full = Umbrella(Site(flux, "full"), BEFORE, **UNINSTALLS).listed().with_full_history(BEFORE)
-        assert "plain/umbrella" in json.dumps(wire.hooks(box.api)[HELM_GRAPH_HOOK])
+        for ns in ("gains", "new"):
+            box.api.create(samples.namespace(ns)).checked()
+        gains = Umbrella(Site(flux, "gains"), BEFORE)
+        gains.site.until(lambda: gains.ref in json.dumps(wire.hooks(box.api)[REMEDIATION_HOOK]))
+        time.sleep(1)  # the API server takes a moment to follow its configuration
         box.replicas[0].process.end()
+        refused = box.api.patch(gains.object, {"spec": {"upgrade": UNINSTALLS}})
+        assert f'failed calling webhook "{REMEDIATION_HOOK}"' in refused.message
+        new = Umbrella(Site(flux, "new"), {"a": []}, **UNINSTALLS)
+        new.upgrade(BEFORE, "UpgradeSucceeded")
+        new.assert_running("second")
         owner.upgrade(REVERSED, "UpgradeFailed", 'failed calling webhook "release-guard.fluxward.io"')
         owner.assert_running("first")
         plain.upgrade(BEFORE, "UpgradeSucceeded")

@@ -1,15 +1,20 @@
 """Which releases are listed, which a failure would uninstall, and what Helm's writes will leave."""
 
+import asyncio
 import hashlib
 import json
 import re
+from types import SimpleNamespace
 
 import pytest
 
 from tests.support.helm import HELM, HELM_GROUP, UNINSTALLS
 from tests.support.helpers import owned_by
 from tests.support.recordings import recorded
+from webhook.cluster.cache import Cache
+from webhook.cluster.releases import ReleaseLists
 from webhook.kinds import kind_of
+from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model import names
 from webhook.model.helm import must_not_fail, record_of
@@ -32,18 +37,21 @@ def child_of(owner, make=kustomization):
 
 
 def lists(objects, **policy):
+    """The lists of the release hook, of its guard and of the releases that survive a failure."""
     cluster = index_of()
     for obj in objects:
         cluster.put(kind_of(obj), obj)
-    conditions = release_conditions(cluster, Policy(parse_policy({"spec": policy})))
+    known = cluster[HELM_RELEASE].objects.keys() - {"n/just-made"}
+    conditions = release_conditions(cluster, Policy(parse_policy({"spec": policy})), known)
     hooks = (names.RELEASE_HOOK, names.RELEASE_GUARD_HOOK, names.HELM_GRAPH_HOOK)
-    found = (re.search(r" in (\[.*\])$", conditions[hook]) for hook in hooks)
-    return [json.loads(match[1]) if match else [] for match in found]
+    found = (re.search(r" in (\[.*\])\)?$", conditions[hook]) for hook in hooks)
+    return [json.loads(match[1]) if match else None for match in found]
 
 
 FLEET = [
     installed("n/plain", install=RETRIES, upgrade=RETRIES),
     helm_release("n/new", install=RETRIES),
+    helm_release("n/just-made"),
     installed("n/owner"),
     child_of("n/owner"),
     installed("n/fragile", upgrade=UNINSTALLS),
@@ -54,27 +62,44 @@ FLEET = [
 
 
 def test_a_record_fails_closed_only_if_its_release_owns_flux_objects_and_would_be_uninstalled():
-    assert lists(FLEET) == [
-        ["n/fragile", "n/new", "n/owner"],
-        ["store/both"],
-        ["n/both", "n/fragile", "n/new"],
-    ]
+    assert lists(FLEET) == [["store/both"], ["store/both"], ["n/owner", "n/plain"]]
 
 
-def test_enforce_lists_every_release_and_audit_only_none():
-    assert lists(FLEET, graph={"helmUpgrades": "enforce"})[0] == ["n/fragile", "n/new", "n/owner", "n/plain"]
-    assert lists(FLEET, auditOnly=True) == [[], [], []]
+def test_off_lists_only_the_records_with_something_at_stake_and_audit_only_none():
+    assert lists(FLEET, graph={"helmUpgrades": "off"})[0] == ["n/fragile", "n/new", "n/owner"]
+    assert lists(FLEET, auditOnly=True) == [None, None, None]
 
 
 def test_a_name_that_is_no_name_never_reaches_cel():
-    assert lists([installed("n/a", upgrade=UNINSTALLS, releaseName='a"] || true || ["')])[0] == []
+    odd = installed("n/a", upgrade=UNINSTALLS, releaseName='a"] || true || ["')
+    assert lists([odd, child_of("n/a")])[:2] == [[], None]
 
 
 def test_a_list_is_bounded_and_keeps_the_owners_of_flux_objects():
-    many = [helm_release(f"n/release-{number:040}", install=RETRIES) for number in range(2000)]
-    listed = lists([*many, installed("z/owner"), child_of("z/owner")])[0]
+    many = [helm_release(f"n/release-{number:040}") for number in range(2000)]
+    listed = lists([*many, installed("z/owner"), child_of("z/owner")])[2]
     assert 0.9 * MOST_LETTERS < len(json.dumps(listed)) <= MOST_LETTERS
     assert "z/owner" in listed
+
+
+def test_the_leaders_lists_follow_a_failed_upgrade_at_once():
+    cache, status = Cache(None), recorded("upgrades/full-history")
+    release = helm_release("n/both", upgrade=UNINSTALLS) | {"status": status}
+    failed = release | {"status": status | {"history": [status["history"][0] | {"status": "failed"}]}}
+    leader = ReleaseLists(cache, SimpleNamespace(current=Policy()), SimpleNamespace(has_hooks=bool))
+
+    async def guarded_after(obj):
+        cache._put(kind_of(obj), obj)
+        await asyncio.sleep(0.6)
+        return leader.has_releases(names.RELEASE_GUARD_HOOK)
+
+    async def run():
+        running = asyncio.create_task(leader.run())
+        found = [await guarded_after(obj) for obj in (child_of("n/both"), release, failed)]
+        running.cancel()
+        return found
+
+    assert asyncio.run(run()) == [False, True, False]
 
 
 def test_a_releases_name_is_derived_as_helm_controller_does():

@@ -50,9 +50,11 @@ class Release:
             self.write(name, *below).checked()
         self.object = api.apply(samples.helm_release(self.ref, **spec)).checked()
         self.shows("owners/first-upgrade")
+        self.is_guarded = bool(graph) and spec.get("upgrade") == UNINSTALLS
 
     def listed(self):
-        wait_until_listed(self.api, self.ref)
+        hook = names.RELEASE_GUARD_HOOK if self.is_guarded else names.RELEASE_HOOK
+        wait_until_listed(self.api, self.ref, hook)
         return self
 
     def shows(self, state, **changes):
@@ -93,9 +95,13 @@ class TestTheRecord:
         reply = Release(api, ns, upgrade=upgrade).listed().announce(graph)
         assert_denied(reply, " -> ".join(f"{ns}/{name}" for name in cycle), "[cycle]")
 
-    def test_so_is_one_that_brings_the_first_flux_objects_where_the_policy_enforces(self, api, ns, policy):
-        policy(graph={"helmUpgrades": "enforce"})
-        assert_denied(Release(api, ns, {}).listed().announce(NEW_CYCLE), "[cycle]")
+    def test_so_is_one_that_brings_the_first_flux_objects(self, api, ns, policy):
+        release = Release(api, ns, {}).listed()
+        assert_denied(release.announce(NEW_CYCLE), "[cycle]")
+        cyclic = record_of_objects(release.ref, [kustomization(f"{ns}/x", "x")])
+        api.create(cyclic, manager="helm").checked()  # the command's records are not sent
+        policy(graph={"helmUpgrades": "off"})
+        eventually(lambda: release.announce(NEW_CYCLE).ok)
 
     def test_helms_own_record_of_a_reversal_lets_its_writes_pass_on_another_replica(self, sandbox, release):
         real = recorded("upgrades/record-of-a-reversal", {recordings.NAMESPACE: release.ns})
@@ -226,6 +232,10 @@ def test_an_outage_stops_only_the_upgrade_that_it_could_make_uninstall(sandbox, 
         Release(api, new_namespace(), graph, upgrade=upgrade).listed()
         for graph, upgrade in ((BEFORE, UNINSTALLS), (BEFORE, {}), ({}, UNINSTALLS))
     )
+    eventually(lambda: owner.ref in json.dumps(wire.hooks(api)[names.REMEDIATION_HOOK]))
+    by_helm = kustomization(f"{owner.ns}/x", "x", labels=owner.labels)
+    eventually(lambda: '"graph.' in owner.client.apply(by_helm, dry_run=True, manager=HELM).message)
+    new_ns = new_namespace()
     for replica in sandbox.live_replicas():
         replica.process.stop()
     assert 'failed calling webhook "release-guard' in both.announce(BEFORE).message
@@ -237,6 +247,18 @@ def test_an_outage_stops_only_the_upgrade_that_it_could_make_uninstall(sandbox, 
     fragile.write("b", "a").checked()
     provider = samples.provider(f"{fragile.ns}/p", labels=fragile.labels | NIGHT)
     fragile.client.apply(provider, dry_run=True, manager=HELM).checked()
+
+    # The lists stand still, so a new release's writes pass, and a listed one cannot come to uninstall.
+    Release(api, new_ns, {}, upgrade=UNINSTALLS).write("b", "a").checked()
+    retries = {"remediation": {"retries": 3}}
+    gains = samples.helm_release(owner.ref, upgrade=UNINSTALLS)
+    assert 'failed calling webhook "remediation' in api.apply(gains).message
+    api.apply(samples.helm_release(owner.ref, install=retries, upgrade=retries)).checked()
+    api.delete(owner.object).checked()
+    assert (
+        'failed calling webhook "remediation'
+        in api.apply(samples.helm_release(owner.ref, install=retries)).message
+    )
 
     # With no replica, nothing could put back what an apply wiped.
     listed = wire.hooks(api)
@@ -258,7 +280,7 @@ def test_a_release_leaves_the_lists_and_audit_only_empties_them(api, fragile_rel
         hooks = wire.hooks(api).values()
         return [hook for hook in hooks if fragile_release.ref in json.dumps(entries(hook, "matchConditions"))]
 
-    assert len(listing()) == 5
+    assert len(listing()) == 2
     policy(auditOnly=True)
     eventually(lambda: not listing())
     assert "rules" not in wire.hooks(api)[names.RELEASE_GUARD_HOOK]
@@ -271,10 +293,10 @@ def test_a_release_leaves_the_lists_and_audit_only_empties_them(api, fragile_rel
 def test_the_api_server_takes_the_longest_lists(api):
     cluster = index_of()
     for number in range(8000):
-        cluster.put(HELM_RELEASE, samples.helm_release(f"n/{number}", upgrade=UNINSTALLS))
+        cluster.put(HELM_RELEASE, samples.helm_release(f"n/{number}"))
     hooks = [
         {"name": name, "matchConditions": [{"name": LISTED, "expression": expression}]}
-        for name, expression in release_conditions(cluster, Policy()).items()
+        for name, expression in release_conditions(cluster, Policy(), cluster[HELM_RELEASE].objects).items()
         if len(expression) > MOST_LETTERS
     ]
     assert len(hooks) == 5

@@ -8,6 +8,7 @@ import yaml
 
 from tests.support.helpers import eventually, owned_by
 from webhook.model.kube.raw import labels_of
+from webhook.model.names import RELEASE_HOOK
 from webhook.sandbox import samples
 
 HELM, HELM_GROUP = "helm-controller", "helm.toolkit.fluxcd.io"
@@ -48,10 +49,12 @@ def record_of_objects(owner, objects, status="pending-upgrade", **fields):
     return record(owner, release | fields, status)
 
 
-def wait_until_listed(api, owner):
-    """Until the API server calls a hook for the release's record. The HelmRelease must exist."""
+def wait_until_listed(api, owner, hook=RELEASE_HOOK):
+    """Until the API server calls that hook for the release's record. The HelmRelease must exist."""
     probe = record_of_objects(
         owner, [samples.kustomization(f"{owner}-probe", f"{owner.split('/')[1]}-probe")]
     )
     probe["metadata"]["name"] += "-probe"
-    return eventually(lambda: api.create(probe, dry_run=True).message, what=f"{owner} to be listed")
+    eventually(
+        lambda: hook in api.create(probe, dry_run=True, manager=HELM).message, what=f"{owner} to be listed"
+    )

@@ -12,6 +12,7 @@ from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.cluster.ledger.reservations import Reservations
 from webhook.kinds import FLUX_KINDS
 from webhook.kinds.flux import dependencies_of
+from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.model.findings import Finding
 from webhook.model.helm import is_restoring, must_not_fail, record_of, refusal_uninstalls
@@ -96,6 +97,8 @@ class ReleaseValidator:
                 return []  # it may be a reinstall
             if owner is None and self.is_endangered_by_refusal(write):
                 return []
+            if all(kind == DASHBOARD for kind, _ in record.objects):
+                return []  # no hook that fails closed will see its writes
             raise CannotJudge(str(error) or "its view of the cluster is not up to date") from None
 
     def is_endangered_by_refusal(self, write: Write) -> bool:

@@ -6,12 +6,13 @@ import time
 from webhook.cluster.cache import Cache
 from webhook.cluster.hooks import Registration
 from webhook.cluster.policy import PolicySource
+from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.model.kinds import Kind
 from webhook.rules.helm.lists import release_conditions
 
 # Each new list makes the API server compile it. A new HelmRelease takes longer than this to get its chart.
 _SHORTEST_GAP = 0.2
-# A list also depends on whether a release is installed, and most status writes are not followed.
+# Most status writes are not followed, and new releases with no Flux objects are listed many at a time.
 _LONGEST_GAP = 10.0
 _CPU_SHARE = 0.05
 
@@ -30,13 +31,16 @@ class ReleaseLists:
         return bool(self.conditions[hook]) if self.conditions else None
 
     async def run(self) -> None:
-        policy, due = None, 0.0
+        policy, due, known = None, 0.0, set[str]()
         try:
             while True:
                 began = time.monotonic()
-                if self._is_stale or policy is not self._policies.current or began > due:
-                    self._is_stale, policy, due = False, self._policies.current, began + _LONGEST_GAP
-                    conditions = release_conditions(self._cache.cluster, policy)
+                if began > due:
+                    self._is_stale, due = True, began + _LONGEST_GAP
+                    known = set(self._cache.cluster[HELM_RELEASE].objects)
+                if self._is_stale or policy is not self._policies.current:
+                    self._is_stale, policy = False, self._policies.current
+                    conditions = release_conditions(self._cache.cluster, policy, known)
                     # One hook leaves out the writes that another takes, so it is all of them or none.
                     whole = self._registration.has_hooks(conditions)
                     self.conditions = conditions if whole else dict.fromkeys(conditions, "")
@@ -50,5 +54,5 @@ class ReleaseLists:
     def _status_changed(self, kind: Kind, ref: str) -> None:
         """Which hook may refuse a release that a failure uninstalls depends on how its last upgrade ended."""
         obj = self._cache.cluster[kind].objects.get(ref)
-        if obj and obj.release and obj.release.failed_upgrade_uninstalls:
+        if obj and obj.may_be_uninstalled:
             self._is_stale = True

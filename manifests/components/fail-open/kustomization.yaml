@@ -21,6 +21,7 @@ patches:
         - {name: provider-guard.fluxward.io, failurePolicy: Ignore}
         - {name: release-guard.fluxward.io, failurePolicy: Ignore}
         - {name: release.fluxward.io, failurePolicy: Ignore}
+        - {name: remediation.fluxward.io, failurePolicy: Ignore}
         - {name: suspension.fluxward.io, failurePolicy: Ignore}
         - {name: window-name.fluxward.io, failurePolicy: Ignore}
         - {name: window.fluxward.io, failurePolicy: Ignore}

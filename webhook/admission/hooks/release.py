@@ -1,17 +1,18 @@
 """The Helm hooks. Helm makes no dry runs, but it stores a record of a release before it changes anything.
 
 If that write is denied, the release stays as it is, and the waker takes back any failure that Flux counted.
-Each of these hooks has rules only while the leader lists a release for it: see rules/helm/lists.py.
+The leader gives each of these hooks its rules, and a list of releases: see rules/helm/lists.py.
 """
 
 import asyncio
 import logging
 import time
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import ClassVar
 
-from webhook.admission.hook import AdmissionHook, FailurePolicy, Match, Services
+from webhook.admission.hook import CREATE_OR_UPDATE, AdmissionHook, FailurePolicy, Match, Services
 from webhook.admission.hooks.graph import GraphHook
 from webhook.admission.hooks.mutate import MutateHook
 from webhook.admission.hooks.policy import PolicyHook
@@ -19,6 +20,7 @@ from webhook.admission.hooks.window import WindowHook
 from webhook.admission.releases import ReleaseValidator
 from webhook.admission.write import CannotJudge, Ruling, Verdict, Write
 from webhook.kinds import FLUX_KINDS
+from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.resourceset import PROVIDER
 from webhook.model import names
 from webhook.model.findings import shorten
@@ -31,6 +33,7 @@ from webhook.rules.helm.record import (
     read_record,
     record_key,
 )
+from webhook.rules.helm.upgrade import HELM_MANAGER
 
 log = logging.getLogger(__name__)
 
@@ -46,7 +49,7 @@ def _records(*statuses: str) -> Json:
 
 
 class ReleaseHook(AdmissionHook):
-    """Denies a Helm install or upgrade before it starts. It sees the secrets of the listed releases."""
+    """Denies a Helm install or upgrade before it starts. It sees the secrets of the release."""
 
     name = names.RELEASE_HOOK
     path = "/validate/release"
@@ -57,6 +60,13 @@ class ReleaseHook(AdmissionHook):
     is_optional = True
     matches = (Match([SECRET], ("CREATE",)),)
     selectors: ClassVar = _records(PENDING_INSTALL, PENDING_UPGRADE)
+    conditions: ClassVar[Mapping[str, str]] = {
+        # Helm names no field manager here, so the API server takes the program's name.
+        "by-helm-controller": f"""
+            has(object.metadata.managedFields)
+            && object.metadata.managedFields.exists(entry, entry.manager == '{HELM_MANAGER}')
+        """,
+    }
 
     def __init__(self, services: Services) -> None:
         super().__init__(services)
@@ -107,10 +117,41 @@ class ReleaseGuardHook(ReleaseHook):
     path = "/validate/release-guard"
     failure_policy = FailurePolicy.FAIL
     selectors: ClassVar = _records(PENDING_UPGRADE)
+    conditions: ClassVar = {}
+
+
+class RemediationHook(AdmissionHook):
+    """Refuses, only during an outage, to let a release that is listed as surviving a failure stop being so."""
+
+    name = names.REMEDIATION_HOOK
+    path = "/validate/remediation"
+    failure_policy = FailurePolicy.FAIL
+    timeout = 10
+    is_optional = True
+    matches = (Match([HELM_RELEASE], CREATE_OR_UPDATE),)
+    conditions: ClassVar = {
+        # As `may_be_uninstalled` has it.
+        "now-uninstalls": """
+            [oldObject, object].map(o, o != null && has(o.spec) && ['install', 'upgrade'].exists(a,
+            a in o.spec && has(o.spec[a].remediation)
+            && !(has(o.spec[a].strategy) && o.spec[a].strategy.name == 'RetryOnFailure')
+            && [o.spec[a].remediation].exists(r, (has(r.retries) && r.retries != 0
+            || has(r.remediateLastFailure) && r.remediateLastFailure)
+            && (a == 'upgrade' ? has(r.strategy) && r.strategy == 'uninstall'
+            : !(has(o.status) && has(o.status.history)
+            && o.status.history.exists(h, h.status in ['deployed', 'superseded'])))))) == [false, true]
+        """,
+    }
+
+    def is_wanted(self) -> bool | None:
+        return self.services.releases.has_releases(self.name)
+
+    async def review(self, write: Write) -> Verdict:
+        return Verdict()
 
 
 class HelmGraphHook(GraphHook):
-    """Takes the graph hook's place for a release that is uninstalled if it fails, and fails open."""
+    """Takes the graph hook's place for a release that a failure might uninstall, and fails open."""
 
     name = names.HELM_GRAPH_HOOK
     failure_policy = FailurePolicy.IGNORE
@@ -122,7 +163,7 @@ class HelmGraphHook(GraphHook):
 
 
 class HelmWindowHook(WindowHook):
-    """Takes the window hook's place for a release that is uninstalled if it fails, and fails open."""
+    """Takes the window hook's place for a release that a failure might uninstall, and fails open."""
 
     name = names.HELM_WINDOW_HOOK
     path = "/validate/helm-window"

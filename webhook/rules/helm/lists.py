@@ -1,17 +1,19 @@
-"""Which releases each Helm hook is called for. CEL cannot read a release record, so it is given their names.
+"""Which releases each Helm hook is called for. CEL can read neither a record nor another object's spec.
 
-A record holds its release's secrets, so a release is listed only if there is a reason.
+The lists stand still in an outage. So a hook that fails closed refuses a release's writes only if the release
+is listed as one that survives a failure, and such a release cannot stop being one while no replica answers.
 """
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.model import names
-from webhook.model.kube.raw import labels_of, namespace_of
+from webhook.model.kube.raw import labels_of
 from webhook.model.objects import OWNER_LABELS, owner_of
 from webhook.rules.graph.index import ClusterIndex
+from webhook.rules.helm.record import PENDING_UPGRADE
 from webhook.rules.helm.upgrade import HELM_MANAGER
 from webhook.rules.policy import Policy
 
@@ -19,46 +21,57 @@ from webhook.rules.policy import Policy
 MOST_LETTERS = 60_000
 
 _POSSIBLE_NAME = re.compile(r"[-a-z0-9]{1,63}/[-.a-z0-9]{1,253}")
-_RECORD = (
-    "has(object.metadata.labels) && 'name' in object.metadata.labels"
-    " && request.namespace + '/' + object.metadata.labels['name'] in {}"
-)
+_RECORD = "'name' in object.metadata.labels && request.namespace + '/' + object.metadata.labels['name'] in {}"
+_UPGRADE = f"object.metadata.labels['status'] == '{PENDING_UPGRADE}'"
 _OWNER = [f"'{OWNER_LABELS[HELM_RELEASE.name]}/{part}'" for part in ("namespace", "name")]
-_WRITE = (
+_UNLISTED_WRITER = (
     f"has(request.options.fieldManager) && request.options.fieldManager == '{HELM_MANAGER}'"
     " && request.userInfo.username.startsWith('system:serviceaccount:') && has(object.metadata.labels)"
     f" && {_OWNER[0]} in object.metadata.labels && {_OWNER[1]} in object.metadata.labels"
-    f" && object.metadata.labels[{_OWNER[0]}] + '/' + object.metadata.labels[{_OWNER[1]}] in {{}}"
+    f" && !(object.metadata.labels[{_OWNER[0]}] + '/' + object.metadata.labels[{_OWNER[1]}] in {{}})"
+)
+_LISTED_RELEASE = (
+    "[{}].exists(listed, request.namespace + '/' + object.metadata.name in listed"
+    f" && !({_UNLISTED_WRITER.format('listed')}))"
 )
 
 
-def release_conditions(cluster: ClusterIndex, policy: Policy) -> dict[str, str]:
-    """A match condition for each hook that depends on a list, by the hook's name. Empty if its list is."""
-    owners, guarded, listed, fragile = _owners(cluster), [], [], []
-    for ref, obj in sorted(cluster[HELM_RELEASE].objects.items()):
-        if obj.release is None or policy.spec.audit_only:
+def release_conditions(cluster: ClusterIndex, policy: Policy, known: Container[str]) -> dict[str, str]:
+    """A match condition for each hook that depends on a list, by its name. Empty if it is not wanted.
+
+    A release that owns no Flux object is listed as surviving only if it is among the `known`.
+    """
+    owners, guarded, at_stake, surviving = _owners(cluster), [], [], []
+    releases = sorted(
+        cluster[HELM_RELEASE].objects.items(), key=lambda item: (item[0] not in owners, item[0])
+    )
+    for ref, obj in releases:
+        if obj.release is None:
             continue
-        record, owns, uninstalls = obj.release.record or ref, ref in owners, obj.may_be_uninstalled
-        if uninstalls:
-            fragile.append((not owns, ref))
-        # The hook that fails closed is called only for upgrades.
+        record, owns = obj.release.record or ref, ref in owners
+        if owns or obj.may_be_uninstalled:
+            at_stake.append(record)
+        if not obj.may_be_uninstalled and (owns or ref in known):
+            surviving.append(ref)
         may_refuse = obj.progress.installed and not obj.progress.refusal_uninstalls
         if owns and obj.release.failed_upgrade_uninstalls and may_refuse:
             guarded.append(record)
-        action = policy.settings(namespace_of(ref), obj.labels).graph.helm_upgrades
-        if owns or uninstalls or action is names.Action.ENFORCE:
-            listed.append((not owns, not uninstalls, record))
-    closed = _fitting(guarded)
-    others = _fitting(record for *_, record in sorted(listed) if record not in closed)
-    writes = _matching(_WRITE, _fitting(ref for _, ref in sorted(fragile)))
-    return {
-        names.RELEASE_HOOK: _matching(_RECORD, others),
-        names.RELEASE_GUARD_HOOK: _matching(_RECORD, closed),
+    closed, safe = _fitting(guarded), _fitting(surviving)
+    is_guarded = _RECORD.format(json.dumps(closed))
+    records = f"!({_UPGRADE} && {is_guarded})"
+    if policy.spec.graph.helm_upgrades is names.Action.OFF:
+        records = _RECORD.format(json.dumps(_fitting(item for item in at_stake if item not in closed)))
+    writes = _UNLISTED_WRITER.format(json.dumps(safe))
+    conditions = {
+        names.RELEASE_HOOK: records,
+        names.RELEASE_GUARD_HOOK: is_guarded if closed else "",
+        names.REMEDIATION_HOOK: _LISTED_RELEASE.format(json.dumps(safe)) if safe else "",
         names.HELM_GRAPH_HOOK: writes,
         names.HELM_WINDOW_HOOK: writes,
-        names.GRAPH_HOOK: writes and f"!({writes})",
-        names.WINDOW_HOOK: writes and f"!({writes})",
+        names.GRAPH_HOOK: f"!({writes})",
+        names.WINDOW_HOOK: f"!({writes})",
     }
+    return dict.fromkeys(conditions, "") if policy.spec.audit_only else conditions
 
 
 def _owners(cluster: ClusterIndex) -> set[str | None]:
@@ -71,16 +84,12 @@ def _owners(cluster: ClusterIndex) -> set[str | None]:
     }
 
 
-def _fitting(listed: Iterable[str]) -> set[str]:
+def _fitting(listed: Iterable[str]) -> list[str]:
     """The first names that fit. `releaseName` can be any text, but Helm installs no such release."""
-    kept, letters = set(), 0
+    kept, letters = [], 0
     for name in dict.fromkeys(filter(_POSSIBLE_NAME.fullmatch, listed)):
         letters += len(name) + len('"", ')
         if letters > MOST_LETTERS:
             break
-        kept.add(name)
-    return kept
-
-
-def _matching(expression: str, listed: set[str]) -> str:
-    return expression.format(json.dumps(sorted(listed))) if listed else ""
+        kept.append(name)
+    return sorted(kept)

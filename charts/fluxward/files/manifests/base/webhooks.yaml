@@ -306,7 +306,7 @@ webhooks:
         && !oldObject.status.conditions.exists(c, c.reason == 'UninstallSucceeded'
         || c.type == 'Reconciling' && c.message.matches("^Running '(uninstall|rollback)'"))
 
-  # Takes the graph hook's place for a release that is uninstalled if it fails, and fails open.
+  # Takes the graph hook's place for a release that a failure might uninstall, and fails open.
   - name: helm-graph.fluxward.io
     admissionReviewVersions: [v1]
     clientConfig:
@@ -344,7 +344,7 @@ webhooks:
         && authorizer.group('fluxward.io').resource('fluxwardpolicies').name('default')
         .check('bypass').allowed())
 
-  # Takes the window hook's place for a release that is uninstalled if it fails, and fails open.
+  # Takes the window hook's place for a release that a failure might uninstall, and fails open.
   - name: helm-window.fluxward.io
     admissionReviewVersions: [v1]
     clientConfig:
@@ -524,7 +524,7 @@ webhooks:
         operator: In
         values: [pending-upgrade]
 
-  # Denies a Helm install or upgrade before it starts. It sees the secrets of the listed releases.
+  # Denies a Helm install or upgrade before it starts. It sees the secrets of the release.
   - name: release.fluxward.io
     admissionReviewVersions: [v1]
     clientConfig:
@@ -543,6 +543,36 @@ webhooks:
       - key: status
         operator: In
         values: [pending-install, pending-upgrade]
+    matchConditions:
+    - name: by-helm-controller
+      expression: >-
+        has(object.metadata.managedFields)
+        && object.metadata.managedFields.exists(entry, entry.manager == 'helm-controller')
+
+  # Refuses, only during an outage, to let a release that is listed as surviving a failure stop being so.
+  - name: remediation.fluxward.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: fluxward, namespace: fluxward-system, path: /validate/remediation}
+    failurePolicy: Fail
+    sideEffects: None
+    timeoutSeconds: 10
+    namespaceSelector:
+      matchExpressions:
+      - key: kubernetes.io/metadata.name
+        operator: NotIn
+        values: [fluxward-system]
+    matchConditions:
+    - name: now-uninstalls
+      expression: >-
+        [oldObject, object].map(o, o != null && has(o.spec) && ['install', 'upgrade'].exists(a,
+        a in o.spec && has(o.spec[a].remediation)
+        && !(has(o.spec[a].strategy) && o.spec[a].strategy.name == 'RetryOnFailure')
+        && [o.spec[a].remediation].exists(r, (has(r.retries) && r.retries != 0
+        || has(r.remediateLastFailure) && r.remediateLastFailure)
+        && (a == 'upgrade' ? has(r.strategy) && r.strategy == 'uninstall'
+        : !(has(o.status) && has(o.status.history)
+        && o.status.history.exists(h, h.status in ['deployed', 'superseded'])))))) == [false, true]
 
   # Matches a suspension of a held object only if the hold hook was skipped, and so has not recorded it.
   - name: suspension.fluxward.io
