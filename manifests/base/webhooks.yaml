@@ -549,7 +549,7 @@ webhooks:
         has(object.metadata.managedFields)
         && object.metadata.managedFields.exists(entry, entry.manager == 'helm-controller')
 
-  # Refuses, only during an outage, to let a release that is listed as surviving a failure stop being so.
+  # During an outage, refuses a remediation that uninstalls to a release that is listed as having none.
   - name: remediation.fluxward.io
     admissionReviewVersions: [v1]
     clientConfig:
@@ -625,7 +625,7 @@ webhooks:
       service: {name: fluxward, namespace: fluxward-system, path: /validate/window-name}
     failurePolicy: Ignore
     sideEffects: NoneOnDryRun
-    timeoutSeconds: 5
+    timeoutSeconds: 10
     namespaceSelector:
       matchExpressions:
       - key: kubernetes.io/metadata.name

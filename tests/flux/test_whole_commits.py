@@ -8,6 +8,7 @@ import pytest
 from tests.flux.site import Site
 from tests.flux.test_commits import BEFORE, REVERSED, children, has_tried, lands, stored
 from tests.support.changes import POLICY, flux_diff, is_valid, seeded_change
+from webhook.model.names import WINDOW_LABEL
 from webhook.sandbox import samples
 from webhook.sandbox.flux import ready_condition
 
@@ -19,9 +20,9 @@ def commit(site, graph, version):
     return [samples.config_map(f"{site.ns}/app", {"version": str(version)}), *children(site, graph)]
 
 
-def assert_applies_nothing(site, parent, graph, *words):
+def assert_applies_nothing(site, parent, graph, *words, others=()):
     before = stored(site)
-    assert not lands(site, {"parent/all.yaml": commit(site, graph, 2)}, parent)
+    assert not lands(site, {"parent/all.yaml": [*commit(site, graph, 2), *others]}, parent)
     assert (site.delivered("app"), stored(site)) == ("1", before)
     message = ready_condition(site.live(parent))["message"]
     assert [word for word in ("dry-run failed", *words) if word not in message] == [], message
@@ -50,6 +51,37 @@ def test_a_cycle_through_an_object_that_was_made_by_hand(site):
     parent = start(site)
     site.api.apply(*children(site, {"z": ["b"]}), manager="kubectl").checked()
     assert_applies_nothing(site, parent, BEFORE | {"a": ["z"]}, "dependency cycle")
+
+
+@pytest.mark.parametrize("make", [samples.kustomization, samples.helm_release])
+def test_an_unknown_window_applies_nothing(site, make):
+    typo = make(f"{site.ns}/c", labels={WINDOW_LABEL: "nihgt"})
+    assert_applies_nothing(site, start(site), BEFORE, "[unknown-window]", others=[typo])
+
+
+def test_nor_does_what_an_enforced_rule_about_other_objects_denies(site, policy):
+    policy(lint={"missing-dependency": "enforce", "wait-deadlock": "enforce"})
+    parent = start(site)
+    assert_applies_nothing(site, parent, BEFORE | {"a": ["z"]}, "[missing-dependency]")
+    checker = site.kustomization(
+        "m", healthChecks=[{"kind": "Kustomization", "namespace": site.ns, "name": "n"}]
+    )
+    assert_applies_nothing(site, parent, BEFORE | {"n": ["m"]}, "[wait-deadlock]", others=[checker])
+    revision = site.commit({"parent/all.yaml": commit(site, REVERSED | {"c": ["z"], "z": []}, 3)})
+    site.until(lambda: has_tried(site.live(parent), revision))
+    assert site.delivered("app") == "3"
+
+
+@pytest.mark.usefixtures("policy")
+def test_a_commit_brings_the_first_policy_and_a_chain_that_only_it_allows(site):
+    start(site, retryInterval="2s")
+    chain = {"m00": []} | {f"m{number:02}": [f"m{number - 1:02}"] for number in range(1, 51)}
+    objects = [site.kustomization("config", prune=False), *commit(site, chain, 2)]
+    site.commit({"parent/all.yaml": objects, "config/policy.yaml": [samples.policy(graph={"maxDepth": 60})]})
+    site.until(lambda: "m50" in stored(site))
+    site.apply(site.kustomization("config", suspend=True))
+    site.apply(site.kustomization("parent", suspend=True))
+    assert site.live(samples.policy())["spec"]["graph"]["maxDepth"] == 60
 
 
 @pytest.mark.parametrize("target", [{"name": "b"}, {"name": "b.*"}], ids=["by-name", "by-pattern"])

@@ -13,10 +13,12 @@ from webhook.model.stored.policy import PolicySpec
 from webhook.rules.graph.batch import DryRun, judge_batch, outline_of
 from webhook.rules.graph.commit_graph import commit_violation
 from webhook.rules.graph.commits import Applier, Commit, note_of, read_attempt
+from webhook.rules.graph.depth import depth_finding
 from webhook.rules.graph.edges import Change
 from webhook.rules.graph.index import index_of
+from webhook.rules.graph.objections import PolicyOutlook
 from webhook.rules.policy import Policy
-from webhook.sandbox.samples import helm_release, kustomization
+from webhook.sandbox.samples import helm_release, kustomization, policy
 
 DEFAULTS = Policy(PolicySpec())
 
@@ -63,6 +65,18 @@ def test_helm_values_are_neither_kept_nor_sent(store):
     run = DryRun(Target("HelmRelease", "n/a"), "1", outline=outline_of(release))
     asyncio.run(BatchStore(SimpleNamespace(send=send), None).share(Message(scope=Scope("ann"), run=run)))
     assert (b"dependsOn" in sent[0], b"hunter2" in sent[0]) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("new", "stored", "is_denied"),
+    [("config", None, False), ("z", None, True), ("a", None, True), ("config", policy(), True)],
+    ids=["written-first", "never-written", "on-the-chain", "not-the-first-policy"],
+)
+def test_a_new_kustomization_may_bring_the_first_policy(new, stored, is_denied):
+    finding, run = depth_finding(KUSTOMIZATION, "n/m", ["n/m", "n/a"], 1), dry_run(new)
+    runs = {run.target: run._replace(is_new_applier=True)}
+    outlook = PolicyOutlook(index_of(), Applier("flux", "Kustomization", "n/parent"), runs, DEFAULTS, stored)
+    assert bool(outlook.settle(finding, Target("Kustomization", "n/m")).finding) == is_denied
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,8 @@ import pytest
 from tests.races.faults import routed
 from tests.races.test_owners import OPERATOR, Owner, take_denial_for_lost_notes
 from tests.support.helpers import assert_denied, eventually, owned_by
-from webhook.model.kube.raw import entries
+from webhook.model.kube.raw import entries, ref_of
+from webhook.model.names import WINDOW_LABEL
 from webhook.sandbox import samples
 from webhook.sandbox.samples import kustomization
 
@@ -25,9 +26,13 @@ class Flux(Owner):
     state, at_once = "applying-the-next-commit", 4
 
     def attempt(self, graph, *others, **spec):
-        """The first failure, or None."""
+        """The first failure, or None. One of `others` takes the place of the graph's object of its name."""
         self.runs_again(self.state)
-        ordered = [*others, *self.objects(dict(sorted(graph.items())), **spec)]
+        objects = {
+            (obj["apiVersion"].rpartition("/")[0], obj["kind"], ref_of(obj)): obj
+            for obj in (*self.objects(graph, **spec), *others)
+        }
+        ordered = [obj for _, obj in sorted(objects.items())]
         with ThreadPoolExecutor(self.at_once) as pool:
             replies = list(pool.map(lambda obj: self._apply(obj, dry_run=True), ordered))
         return next(
@@ -111,6 +116,17 @@ class TestAnotherOwnersObject:
         between = {f"m{number}": [] for number in range(12)}
         assert parent.attempt(CHAIN | between | {"a": ["z"], "z": []}) is None
 
+    def test_also_if_flux_sends_one_dry_run_at_a_time(self, api, parent):
+        container = {"name": "manager", "image": "flux", "args": ["--concurrent-ssa=1"]}
+        labels, spec = {"app": "kustomize-controller"}, {"containers": [container]}
+        api.apply(samples.namespace("flux-system")).checked()
+        pod = api.create(samples.sample("v1", "Pod", "flux-system/flux", labels=labels, spec=spec)).checked()
+        parent.at_once = 1
+        try:
+            assert parent.attempt(CHAIN | {"a": ["z"], "z": []}) is None
+        finally:
+            api.delete(pod).checked()
+
 
 def test_a_reconcile_that_changes_no_edge_sends_no_message(sandbox, parent):
     before = sandbox.metric(MESSAGES)
@@ -162,6 +178,63 @@ class TestThePolicy:
         raised = samples.policy(**spec | {"graph": {"maxDepth": 4}})
         eventually(lambda: parent.attempt(self.DEEPER, raised) is None)
 
+    def test_a_new_policy_that_allows_it_no_more_than_the_old_applies_nothing(self, parent, policy):
+        spec = {"graph": {"maxDepth": 3}, "lint": {"slow-retry": "enforce"}, "labels": parent.labels}
+        policy(**spec)
+        edited = [samples.policy(**spec, wake={"resetStalled": True})]
+        parent.assert_applies_nothing(self.DEEPER, "[depth]", others=edited)
+        parent.assert_applies_nothing(CHAIN, "[slow-retry]", others=edited, interval="1h")
+        assert parent.attempt({"a": ["b"], "b": [], "c": ["b"]}, samples.policy(**spec)) is None
+
+
+class TestAnUnknownWindow:
+    def labelled(self, parent, make=kustomization, name="b"):
+        return make(f"{parent.ns}/{name}", labels=parent.labels | {WINDOW_LABEL: "night"})
+
+    @pytest.mark.parametrize("make", [kustomization, samples.provider])
+    def test_applies_nothing(self, parent, make):
+        parent.assert_applies_nothing(CHAIN, "[unknown-window]", others=[self.labelled(parent, make)])
+        assert parent.attempt({"a": ["b"], "b": [], "c": ["b"]}) is None
+
+    def test_unless_the_commit_brings_it(self, parent, policy):
+        policy(labels=parent.labels)
+        provider = self.labelled(parent, samples.provider)
+        night = samples.policy(labels=parent.labels, windows={"night": []})
+        assert parent.attempt(CHAIN, provider, night) is None
+
+    def test_or_a_kustomization_that_may(self, parent):
+        between = {f"m{number}": [] for number in range(12)}
+        assert parent.attempt(CHAIN | between) is None
+        assert parent.attempt(CHAIN | between | {"z": []}, self.labelled(parent)) is None
+
+
+class TestAnEnforcedRuleAboutOtherObjects:
+    @pytest.fixture(autouse=True)
+    def strict(self, policy):
+        policy(lint={"missing-dependency": "enforce", "wait-deadlock": "enforce"})
+
+    def test_a_missing_dependency_applies_nothing_and_one_that_comes_later_passes(self, parent):
+        parent.assert_applies_nothing(CHAIN | {"a": ["z"]}, "[missing-dependency]")
+        assert parent.attempt(CHAIN | {"a": ["z"], "z": []}) is None
+
+    def test_a_new_kustomization_that_may_apply_the_dependency_is_written(self, parent):
+        assert_denied(parent.attempt(CHAIN | {"infra": [], "z": ["db"]}), "[missing-dependency]")
+        assert "infra" in parent.stored()
+
+    def checking(self, parent, name, other):
+        checks = [{"kind": "Kustomization", "namespace": parent.ns, "name": other}]
+        return kustomization(f"{parent.ns}/{name}", labels=parent.labels, healthChecks=checks)
+
+    def test_a_deadlock_applies_nothing_even_between_new_objects(self, parent):
+        for graph, checker in ((CHAIN, ("a", "b")), (CHAIN | {"n": ["m"]}, ("m", "n"))):
+            parent.assert_applies_nothing(graph, "[wait-deadlock]", others=[self.checking(parent, *checker)])
+
+    def test_an_earlier_write_may_end_the_deadlock(self, parent):
+        assert parent.attempt(CHAIN | {"m": ["n"], "n": []}) is None
+        graph, checker = CHAIN | {"m": []}, self.checking(parent, "n", "m")
+        first = parent.attempt(graph, checker, parent.version(2))
+        assert parent.api.get(parent.version(2)).ok, first
+
 
 def test_when_the_replicas_have_lost_the_batch_the_real_write_is_still_denied(parent):
     parent.shows("applying-the-next-commit")
@@ -189,3 +262,15 @@ class TestAResourceSet:
         owner = self.make(api, ns, {"a": ["b"]}, {"b": ["a"]})
         owner.assert_applies_nothing({"a": ["b"]}, "[cycle]")
         assert not owner.lands({"a": ["b"]})
+
+    def test_a_missing_dependency_whose_turn_has_passed_applies_nothing(self, api, ns, policy):
+        policy(lint={"missing-dependency": "enforce"})
+        owner = self.make(api, ns, {})
+        owner.state = "last-step"
+        owner.assert_applies_nothing({"b": ["a"]}, "[missing-dependency]")
+
+    def test_so_does_an_unknown_window_if_another_owner_applies_the_policy(self, api, ns, policy):
+        policy(labels=owned_by(f"{ns}/other"))
+        owner = self.make(api, ns, {})
+        provider = samples.provider(f"{ns}/p", labels=owner.labels | {WINDOW_LABEL: "night"})
+        owner.assert_applies_nothing({}, "[unknown-window]", others=[provider])

@@ -299,6 +299,6 @@ def test_the_api_server_takes_the_longest_lists(api):
         for name, expression in release_conditions(cluster, Policy(), cluster[HELM_RELEASE].objects).items()
         if len(expression) > MOST_LETTERS
     ]
-    assert len(hooks) == 5
+    assert len(hooks) == 6
     path = f"{path_of(wire.CONFIGURATIONS[1])}?dryRun=All"
     api.request("PATCH", path, {"webhooks": hooks}, STRATEGIC_PATCH).checked()

@@ -6,7 +6,7 @@ A routine reconcile sends nothing: its dry runs stay where they arrived, until a
 
 import time
 from collections import Counter, OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -16,8 +16,9 @@ from pydantic_core import PydanticSerializationError
 from webhook.cluster.replicas import ReplicaLink
 from webhook.model.objects import FluxObject, Target
 from webhook.model.stored.ledger import NOTE_LIFETIME
-from webhook.rules.graph.batch import DryRun, read_outline
+from webhook.rules.graph.batch import POLICY_TARGET, DryRun, read_outline
 from webhook.rules.graph.commits import Applier
+from webhook.rules.graph.objections import Objection
 
 PAUSE = 2.0
 """Seconds without a dry run that end a batch, unless its owner shows which run it belongs to."""
@@ -26,7 +27,7 @@ MOST_CHANGES = 1_000
 # Flux's own account shares one allowance between all owners. It is enough for 12,000 objects at once.
 _MOST_OF_ONE_USER, _MOST_BYTES, _LARGEST_DRY_RUN = 6 * 2**20, 18 * 2**20, 2**19
 _OVERHEAD, _OBJECT_OVERHEAD = 400, 1_500
-_MOST_AWAITED = 500
+_MOST_AWAITED, _MOST_OBJECTIONS = 500, 20
 
 
 class Scope(NamedTuple):
@@ -45,20 +46,17 @@ class Scope(NamedTuple):
         return bool(self.credential)
 
 
-class Objection(BaseModel):
-    """A finding on one object that will deny its real write, unless the commit also changes the policy."""
-
-    rule: str
-    target: Target
-    detail: str
-
-
 class Message(BaseModel):
     scope: Scope
     run: DryRun | None = None
     asked: list[Target] = []
-    """Answer with their dry runs, and judge the batch again when one of them comes."""
+    """Answer with their dry runs, and judge the batch again when one of them comes.
+
+    Who asks about the policy is also told of the new appliers.
+    """
     objection: Objection | None = None
+    waits: tuple[Target, bool] | None = None
+    """Whether this object's review is held back until the rest of the batch has come."""
     denied_in: str | None = None
     """The attempt has ended at a denial, and this is its id."""
 
@@ -75,7 +73,10 @@ class Batch:
     objects: dict[Target, FluxObject] = field(default_factory=dict)
     """The outlines that have been read so far."""
     awaited: set[Target] = field(default_factory=set)
-    objection: Objection | None = None
+    objections: dict[tuple[Target, str], Objection] = field(default_factory=dict)
+    waiting: set[Target] = field(default_factory=set)
+    is_concurrent: bool | None = None
+    """Whether other dry runs come while one is held back. None until that matters."""
     changes: int = 0
     size: int = 0
     is_over: bool = False
@@ -89,8 +90,8 @@ class Batch:
 
 
 class BatchStore:
-    def __init__(self, link: ReplicaLink, disown: Callable[[Applier, DryRun, str], None]) -> None:
-        """`disown` is told each dry run of an attempt that has been denied, and that attempt's id."""
+    def __init__(self, link: ReplicaLink, disown: Callable[[Applier, Iterable[DryRun], str], None]) -> None:
+        """`disown` is told the dry runs of an attempt that has been denied, and that attempt's id."""
         self._link, self._disown = link, disown
         self._batches: OrderedDict[Scope, Batch] = OrderedDict()
         self._sizes: Counter[str] = Counter()
@@ -154,16 +155,19 @@ class BatchStore:
             room, before = _MOST_AWAITED - len(batch.awaited), len(batch.awaited)
             batch.awaited.update([target for target in message.asked if target not in batch.awaited][:room])
             self._count(scope, batch, _OVERHEAD * (len(batch.awaited) - before))
-            if message.objection and not batch.objection:
-                batch.objection = message.objection
-                self._count(scope, batch, _OVERHEAD + len(message.objection.detail))
+            if (item := message.objection) and len(batch.objections) < _MOST_OBJECTIONS:
+                batch.objections[item.target, item.rule] = item
+                self._count(scope, batch, _OVERHEAD + len(str(item)))
+            if message.waits:
+                (batch.waiting.add if message.waits[1] else batch.waiting.discard)(message.waits[0])
         if message.denied_in is not None and scope.applier:
-            for run in batch.runs.values():
-                self._disown(scope.applier, run, message.denied_in)
+            self._disown(scope.applier, batch.runs.values(), message.denied_in)
             self._end(scope, batch)
             batch.was_denied = True
         # The sender has had every dry run that changes an edge.
-        found = (batch.runs.get(target) for target in message.asked[:_MOST_AWAITED])
+        found = [batch.runs.get(target) for target in message.asked[:_MOST_AWAITED]]
+        if POLICY_TARGET in message.asked:
+            found += [run for run in batch.runs.values() if run.is_new_applier][-_MOST_AWAITED:]
         runs = [run._replace(outline="") for run in found if run and not run.names]
         return Answer(runs=runs, idle=time.monotonic() - batch.touched)
 
@@ -182,7 +186,7 @@ class BatchStore:
 
     def _end(self, scope: Scope, batch: Batch) -> None:
         self._count(scope, batch, _OVERHEAD - batch.size)
-        batch.runs, batch.objects, batch.awaited, batch.objection, batch.is_over = {}, {}, set(), None, True
+        batch.runs, batch.objects, batch.awaited, batch.objections, batch.is_over = {}, {}, set(), {}, True
 
     def _make_room(self, keep: Scope, now: float) -> None:
         """A user who needs more room takes it from their own batches, or from the user who has most."""
@@ -218,4 +222,6 @@ def _is_change(run: DryRun) -> bool:
 def _size(run: DryRun) -> int:
     outline = _OBJECT_OVERHEAD + 2 * len(run.outline) if run.outline else 0
     labels = len(str(run.labels)) if run.labels else 0
-    return _OVERHEAD + len(run.target.ref) + labels + sum(map(len, run.names or ())) + outline
+    return (
+        _OVERHEAD + len(run.target.ref) + len(run.policy) + labels + sum(map(len, run.names or ())) + outline
+    )

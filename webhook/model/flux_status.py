@@ -76,6 +76,12 @@ class FluxStatus:
     def condition(self, name: str) -> Condition | None:
         return next((condition for condition in self.conditions if condition.type == name), None)
 
+    @property
+    def is_running(self) -> bool:
+        """After a failure the condition stays, with another reason, until the next attempt begins."""
+        phase = self.condition("Reconciling")
+        return phase is not None and (phase.status, phase.reason) == ("True", "Progressing")
+
     def says(self, name: str, status: str) -> bool:
         return any(condition.type == name and condition.status == status for condition in self.conditions)
 

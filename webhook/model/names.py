@@ -27,6 +27,7 @@ PROBE_ANSWER = "fluxward answered the probe, and denies it on purpose"
 # The hooks that other code must know by name. admission/hooks/ has them all.
 GRAPH_HOOK = "graph.fluxward.io"
 WINDOW_HOOK = "window.fluxward.io"
+PROVIDER_GUARD_HOOK = "provider-guard.fluxward.io"
 RELEASE_HOOK = "release.fluxward.io"
 RELEASE_GUARD_HOOK = "release-guard.fluxward.io"
 REMEDIATION_HOOK = "remediation.fluxward.io"

@@ -80,6 +80,11 @@ class SimulatedConnection:
             }
         )
 
+    async def list(self, kind, namespace="", **_):
+        async for page in self.pages(kind, namespace):
+            for obj in page["items"]:
+                yield obj
+
     async def watch(self, kind, namespace, *, query, **_):
         events = self._storage.events[kind]
         sent = bisect_right(events, query["resourceVersion"], key=lambda event: event[0])

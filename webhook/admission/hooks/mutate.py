@@ -22,11 +22,12 @@ from webhook.cluster.client import ApiError
 from webhook.kinds import FLUX_KINDS, SPECS
 from webhook.kinds.resourceset import RESOURCE_SET
 from webhook.model.findings import Finding
-from webhook.model.kube.raw import Json, is_terminating
+from webhook.model.kube.raw import Json, is_terminating, labels_of
 from webhook.model.names import Action
 from webhook.model.objects import FluxObject
 from webhook.rules.checks import check_object
 from webhook.rules.graph.index import index_of
+from webhook.rules.graph.objections import Objection, identity
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.providers.guard import named_providers
 from webhook.rules.schedule.unknown_window import UNKNOWN_WINDOW
@@ -62,28 +63,32 @@ class MutateHook(AdmissionHook):
         dry_run = await self.services.batches.join(write)
         if write.dry_run and write.kind in FLUX_KINDS:
             await note_dry_run(self.services.dry_runs, write)
-        mutated, rulings = await self.judge(write, dry_run.earlier_objects() if dry_run else ())
+        mutated, rulings, of_mutation = await self.judge(write, dry_run.earlier_objects() if dry_run else ())
         if mutated is not write.object:
             metrics.MUTATIONS.labels(write.kind.name).inc()
         if any(ruling.deferred for ruling in rulings) and (applier := write.applier):
             self.services.dry_runs.mark_will_be_denied(applier.scope(write.kind))
         if dry_run:
-            rulings = await dry_run.after_lint(mutated, rulings, _objection(write, mutated, rulings))
+            rulings = await dry_run.after_lint(
+                mutated, rulings, _objection(write, mutated, rulings, of_mutation)
+            )
         return Verdict(rulings, patch_between(write.object, mutated))
 
-    async def judge(self, write: Write, earlier: Sequence[FluxObject] = ()) -> tuple[Json, list[Ruling]]:
-        """The object as it is to be stored, and what the policy does about its findings."""
+    async def judge(
+        self, write: Write, earlier: Sequence[FluxObject] = ()
+    ) -> tuple[Json, list[Ruling], list[Finding]]:
+        """The object as it is to be stored, what the policy does about its findings, and the mutation's."""
         if is_terminating(write.object):
-            return write.object, []
+            return write.object, [], []
         ready_expr = self.services.cache.has_ready_expr.get(write.kind, True)
         coming = write.kind == RESOURCE_SET and await self._commit_adds_first_window(write)
-        mutated, findings = mutate(
+        mutated, of_mutation = mutate(
             write.kind, write.object, write.old, write.policy, ready_expr=ready_expr, window_coming=coming
         )
         store, cluster = self.services.dry_runs, self.services.cache.cluster
         note_policy_applier(store, write, mutated, cluster)
         with cluster.assuming(earlier):
-            findings += check_object(write.kind, mutated, cluster, write.policy)
+            findings = [*of_mutation, *check_object(write.kind, mutated, cluster, write.policy)]
         if window_of(mutated) != window_of(write.old or {}):
             # The window hook, which fails closed, judges a new label.
             findings = [finding for finding in findings if finding.rule != UNKNOWN_WINDOW.name]
@@ -92,7 +97,7 @@ class MutateHook(AdmissionHook):
             await note_dropped_entries(store, write, mutated)
         if cluster.typed_kinds and rulings:
             rulings = await excuse_reversals(store, write, mutated, cluster, rulings)
-        return mutated, rulings
+        return mutated, rulings, of_mutation
 
     async def _commit_adds_first_window(self, write: Write) -> bool:
         """Flux writes a set, then its new provider, and only then the policy, so the guard cannot wait."""
@@ -112,22 +117,23 @@ class MutateHook(AdmissionHook):
         # A finding is old if the stored object has it, or would have it once today's policy is injected.
         before = (old, mutate(kind, old, old, policy).object)
         older = {
-            _identity(found)
+            identity(found)
             for obj in before
             for found in check_object(kind, obj, self.services.cache.cluster, policy)
         }
-        return [write.rule(finding, new=_identity(finding) not in older) for finding in findings]
+        return [write.rule(finding, new=identity(finding) not in older) for finding in findings]
 
 
-def _objection(write: Write, mutated: Json, rulings: list[Ruling]) -> Finding | None:
-    """A finding that will deny the real write, and that rests on no other object, which may yet change."""
+def _objection(
+    write: Write, mutated: Json, rulings: list[Ruling], of_mutation: list[Finding]
+) -> Objection | None:
+    """The batch itself judges a Kustomization or a HelmRelease by the rules that look at other objects."""
     deferred = [ruling.finding for ruling in rulings if ruling.deferred]
     if not deferred:
         return None
-    _, of_mutation = mutate(write.kind, write.object, write.old, write.policy)
     alone = {*of_mutation, *check_object(write.kind, mutated, index_of(), write.policy)}
-    return next((item for item in deferred if item in alone and item.rule != UNKNOWN_WINDOW.name), None)
-
-
-def _identity(finding: Finding) -> tuple[str, bool, str]:
-    return finding.rule, finding.advisory, finding.key
+    if finding := next(filter(alone.__contains__, deferred), None):
+        return Objection.of(finding, labels_of(mutated))
+    if write.kind in FLUX_KINDS or write.diffed:
+        return None
+    return Objection.of(deferred[0], labels_of(mutated), rests_on_stored=True)

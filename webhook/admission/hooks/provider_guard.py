@@ -6,6 +6,7 @@ from webhook.admission.hook import UPDATE, VALIDATE_PATH, AdmissionHook, Failure
 from webhook.admission.write import CannotJudge, Verdict, Write
 from webhook.kinds.resourceset import RESOURCE_SET
 from webhook.model.kube.raw import entries
+from webhook.model.names import PROVIDER_GUARD_HOOK
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.providers.guard import wants_guards
 
@@ -15,7 +16,7 @@ class ProviderGuardHook(AdmissionHook):
     prevented: a ResourceSet with no guard for a provider that may not have exported yet.
     """
 
-    name = "provider-guard.fluxward.io"
+    name = PROVIDER_GUARD_HOOK
     path = VALIDATE_PATH
     failure_policy = FailurePolicy.FAIL
     timeout = 10

@@ -121,7 +121,7 @@ class ReleaseGuardHook(ReleaseHook):
 
 
 class RemediationHook(AdmissionHook):
-    """Refuses, only during an outage, to let a release that is listed as surviving a failure stop being so."""
+    """During an outage, refuses a remediation that uninstalls to a release that is listed as having none."""
 
     name = names.REMEDIATION_HOOK
     path = "/validate/remediation"

@@ -47,7 +47,7 @@ class WindowHook(AdmissionHook):
     }
 
     async def review(self, write: Write) -> Verdict:
-        rulings = await self.judge_label(write)
+        rulings = await self.judge_in_batch(write, await self.judge_label(write))
         if denies(rulings):
             return Verdict(rulings)
         # The mutating hook fails open, so this one makes sure that it ran.
@@ -67,6 +67,14 @@ class WindowHook(AdmissionHook):
     def _unguarded_readers(self, write: Write) -> list[FluxObject]:
         ref, readers = ref_of(write.object), self.services.cache.cluster.resource_sets.values()
         return [reader for reader in readers if ref in missing_guards(reader)]
+
+    async def judge_in_batch(self, write: Write, rulings: list[Ruling]) -> list[Ruling]:
+        """Deny Flux's dry run, so that it applies nothing, if the real write is sure to be denied."""
+        applier = write.applier if rulings and rulings[0].deferred else None
+        if applier is None or self._policy_waits_for(write, applier):
+            return rulings
+        dry_run = await self.services.batches.join(write)
+        return await dry_run.after_window(rulings[0]) if dry_run else rulings
 
     async def judge_label(self, write: Write) -> list[Ruling]:
         name = window_of(write.object)
@@ -88,11 +96,14 @@ class WindowHook(AdmissionHook):
         self.services.dry_runs.refuse(applier.scope(POLICY))
         return [ruling]
 
+    def _policy_waits_for(self, write: Write, applier: Applier) -> bool:
+        route = policy_route(self.services.cache.cluster, write.stored_policy)
+        return route.get(Target(applier.owner_kind, applier.owner), False)
+
     async def _would_stop_the_policy(self, write: Write, applier: Applier) -> bool:
         """Whether a denial could keep the policy that has this window from ever arriving."""
         cluster = self.services.cache.cluster
-        route = policy_route(cluster, write.stored_policy)
-        stops = route.get(Target(applier.owner_kind, applier.owner), False) or (
+        stops = self._policy_waits_for(write, applier) or (
             not applier.is_helm
             and await has_policy_applier_to_write(self.services.dry_runs, applier, cluster)
         )

@@ -14,7 +14,7 @@ class WindowNameHook(WindowHook):
     name = "window-name.fluxward.io"
     path = "/validate/window-name"
     failure_policy = FailurePolicy.IGNORE
-    timeout = 5
+    timeout = 10
     is_essential = False
     matches = (Match(FLUX_KINDS, CREATE_OR_UPDATE),)
     conditions: ClassVar = {
@@ -29,4 +29,4 @@ class WindowNameHook(WindowHook):
         rulings = await self.judge_label(write)
         if any(ruling.deferred for ruling in rulings) and (applier := write.applier):
             self.services.dry_runs.mark_will_be_denied(applier.scope(write.kind))
-        return Verdict(rulings)
+        return Verdict(await self.judge_in_batch(write, rulings))

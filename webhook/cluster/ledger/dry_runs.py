@@ -7,12 +7,13 @@ is about to deny a real write puts a question in the ledger, and the others answ
 import asyncio
 import secrets
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 
 from webhook.cluster.client import ApiError
 from webhook.cluster.ledger.note_cache import NoteCache
 from webhook.cluster.ledger.store import Ledger
-from webhook.kinds import KINDS_BY_NAME
+from webhook.kinds import FLUX_KINDS
 from webhook.model.stored.ledger import NOTE_LIFETIME, Ask, LedgerState, Note, Notes
 from webhook.rules.graph.batch import DryRun
 from webhook.rules.graph.commits import Applier, are_complete
@@ -49,15 +50,18 @@ class DryRunStore:
         note.stamp = self.ledger.version
         self._notes.put(scope, ref, note, review)
 
-    def disown(self, applier: Applier, run: DryRun, attempt: str) -> None:
-        """That attempt was denied before it wrote, so the edges that it would have added are not to come."""
-        if run.names:
-            scope = applier.scope(KINDS_BY_NAME[run.target.kind])
-            self._notes.disown(scope, run.target.ref, run.review, attempt)
+    def disown(self, applier: Applier, runs: Iterable[DryRun], attempt: str) -> None:
+        """That attempt was denied before it wrote, so what its dry runs foretold is not to come."""
+        scopes = {kind.name: applier.scope(kind) for kind in FLUX_KINDS}
+        for scope in scopes.values():
+            self._notes.history(scope).denied_in = attempt
+        for run in (run for run in runs if run.names):
+            self._notes.disown(scopes[run.target.kind], run.target.ref, run.review, attempt)
 
     def mark_will_be_denied(self, scope: str) -> None:
         """Record that this attempt will stop at a denial, and so may never undo what it begins."""
-        self._notes.history(scope).will_be_denied = self.ledger.version
+        history = self._notes.history(scope)
+        history.will_be_denied, history.denied_in = self.ledger.version, ""
 
     def refuse(self, scope: str) -> None:
         """Record that the write we last asked about was denied. Later dry runs are a later attempt's."""

@@ -54,6 +54,8 @@ class ScopeHistory:
     asked: int = 0
     refused: int = 0
     will_be_denied: int = 0
+    denied_in: str = ""
+    """The attempt that has been denied in its dry runs since then."""
 
 
 class NoteCache:
@@ -108,7 +110,7 @@ class NoteCache:
         refused, will_be_denied = (
             stamp if stamp <= version else 0 for stamp in (history.refused, history.will_be_denied)
         )
-        answer = Notes(refused=refused, will_be_denied=will_be_denied)
+        answer = Notes(refused=refused, will_be_denied=will_be_denied, denied_in=history.denied_in)
         evictions = (self._evictions.get(scope, _Eviction()), self._unattributed)
         evicted = min(version, max(eviction.stamp if _is_fresh(eviction.at) else 0 for eviction in evictions))
         if evicted > refused:

@@ -55,6 +55,8 @@ class Notes(_Stored):
     """Stamp and age, by a digest of the name. Most of a commit's objects keep their dependencies."""
     will_be_denied: int = Field(default=0, alias="doomed")
     """The stamp of the last dry run that was only warned of something that will deny its real write."""
+    denied_in: str = Field(default="", exclude_if=not_)
+    """If set, `will_be_denied` counts only in that attempt, which was denied in its dry runs."""
     refused: int = 0
     """The stamp at which it last denied one of the commit's real writes, which ended that reconcile."""
     whole: bool = True

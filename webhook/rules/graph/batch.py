@@ -8,7 +8,7 @@ A batch only ever denies sooner what the real write would deny. Losing one costs
 """
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,15 +18,14 @@ from webhook.model.findings import Finding
 from webhook.model.kinds import POLICY, Kind
 from webhook.model.kube.raw import Json, annotations_of, dig, entries, labels_of, mapping, namespace_of, text
 from webhook.model.names import POLICY_NAME, Action
-from webhook.model.objects import FluxObject, Target, owners_of
+from webhook.model.objects import FluxObject, Target
 from webhook.model.settings import Settings
 from webhook.rules.graph.advice import IGNORED
-from webhook.rules.graph.commits import Applier
 from webhook.rules.graph.cycle import CYCLE
 from webhook.rules.graph.edges import Change, violation
 from webhook.rules.graph.index import ClusterIndex, KindIndex
+from webhook.rules.graph.missing_dependency import missing_dependencies
 from webhook.rules.policy import Policy
-from webhook.rules.waits.policy_route import policy_route
 
 POLICY_TARGET = Target(POLICY.name, f"/{POLICY_NAME}")
 
@@ -62,11 +61,15 @@ class DryRun(NamedTuple):
     base: tuple[str, int] = ("", 0)
     """The uid and the generation that were stored."""
     outline: str = ""
-    """Of a person's dry run that changes the object and has passed."""
+    """Of a dry run that changes the object and has passed: a person's, or Flux's under a strict policy."""
     adds_edges: bool = False
     """It is from the graph hook, which sees a dry run after the mutate hook has."""
-    is_waiting: bool = False
-    """Its review is held back until the rest of the batch has come."""
+    is_new_applier: bool = False
+    """Nothing tells what a new object will apply, but one that has a window is not meant for the policy."""
+    may_apply_more: bool = False
+    """It is new, or changes in more than added dependencies."""
+    policy: str = ""
+    """The spec of a FluxwardPolicy that changes, as JSON."""
 
 
 class Forecast(NamedTuple):
@@ -108,26 +111,25 @@ def applied_dependencies(obj: Json, change: Change, manager: str) -> tuple[str, 
     return () if owners and manager not in owners else change.new
 
 
+def only_adds_edges(obj: Json, old: Json | None, change: Change | None) -> bool:
+    if old is None or change is None or not set(change.old).issubset(change.new):
+        return False
+    return mapping(obj, "spec") | {"dependsOn": None} == mapping(old, "spec") | {"dependsOn": None}
+
+
 def sorts_before(first: Target, second: Target) -> bool:
     """Flux's order within a kind."""
     return first.kind == second.kind and first.ref.split("/") < second.ref.split("/")
 
 
-def policy_carriers(cluster: ClusterIndex, applier: Applier, policy: Json | None) -> set[Target]:
-    """The owner's objects through which its commit could change the policy."""
-    owner = Target(applier.owner_kind, applier.owner)
-    carriers = {target for target in policy_route(cluster, policy) if applier.owns(cluster.find(target))}
-    return carriers | {POLICY_TARGET} if owner in owners_of(labels_of(policy or {})) else carriers
+def written_before(first: Target, second: Target) -> bool:
+    """Flux's order across the kinds that we judge."""
+    return write_order(first) < write_order(second)
 
 
-def under_this_policy(finding: Finding, runs: Mapping[Target, DryRun], carriers: set[Target]) -> Forecast:
-    """What another policy may allow is certain once the commit is seen to leave the policy alone."""
-    if finding.declared.same_in_any_commit:
-        return Forecast(finding)
-    if any(runs[target].changes_spec for target in (*carriers, POLICY_TARGET) if target in runs):
-        return Forecast()
-    unseen = frozenset(carriers - runs.keys())
-    return Forecast(None, unseen) if unseen else Forecast(finding)
+def write_order(target: Target) -> tuple[str, ...]:
+    kind = POLICY if target.kind == POLICY.name else KINDS_BY_NAME[target.kind]
+    return kind.group, kind.name, *target.ref.split("/")
 
 
 def judge_batch(
@@ -164,6 +166,35 @@ def judge_batch(
             return Forecast(finding.with_note(IGNORED if is_ignored else ""))
         awaited.update(obj.target for obj in doubtful)
         edges |= {obj.ref: () for obj in doubtful}
+    return Forecast(None, frozenset(awaited))
+
+
+def judge_names(
+    cluster: ClusterIndex,
+    runs: Mapping[Target, DryRun],
+    policy: Policy,
+    *,
+    planned: Container[Target],
+    may_come: Callable[[Target], bool],
+) -> Forecast:
+    """Dependencies that do not exist. `may_come` is asked of one that has had no dry run.
+
+    An object that Flux writes earlier may apply the dependency, and then the next attempt passes.
+    """
+    awaited: set[Target] = set()
+    for run in sorted(runs.values(), key=lambda run: write_order(run.target)):
+        if run.names and run.labels is not None:
+            kind, ref = KINDS_BY_NAME[run.target.kind], run.target.ref
+            index, settings = cluster[kind], policy.settings(namespace_of(ref), run.labels)
+            added = (Target(kind.name, name) for name in run.names if name not in index.stored(ref))
+            absent = [item.ref for item in added if item not in runs and item not in planned]
+            for finding in missing_dependencies(cluster, kind, ref, absent):
+                if settings.action(finding) is Action.ENFORCE:
+                    if not may_come(wanted := Target(kind.name, finding.path[1])):
+                        return Forecast(finding)
+                    awaited.add(wanted)
+        if run.may_apply_more:
+            break
     return Forecast(None, frozenset(awaited))
 
 

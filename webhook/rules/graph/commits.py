@@ -23,9 +23,10 @@ from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.resourceset import planned_dependencies
 from webhook.model.digests import digest
 from webhook.model.findings import Finding
+from webhook.model.flux_status import read_flux_status
 from webhook.model.helm import must_not_fail
 from webhook.model.kinds import POLICY, Kind
-from webhook.model.kube.raw import Json, dig, entries, integer, mapping, namespace_of, text
+from webhook.model.kube.raw import Json, condition_of, dig, entries, integer, mapping, namespace_of, text
 from webhook.model.names import POLICY_NAME
 from webhook.model.objects import OWNER_LABELS, FluxObject, IgnoredPaths, Target, owner_of
 from webhook.model.stored.ledger import NOTE_LIFETIME, Note, Notes
@@ -57,22 +58,13 @@ def read_attempt(owner: Json | None) -> Attempt:
     if owner is None:
         return Attempt()
     status = mapping(owner, "status")
-    phase = next(
-        (
-            condition
-            for condition in entries(status, "conditions")
-            if condition.get("type") == "Reconciling" and condition.get("status") == "True"
-        ),
-        None,
-    )
-    # After a failure the condition stays, with another reason, until the next attempt begins.
-    running = phase is not None and phase.get("reason") == "Progressing"
+    is_running = read_flux_status(status, mapping(owner, "spec")).is_running
     # The inventory can be large, and adds nothing.
     identity = [text(owner, "metadata", "uid"), status | {"inventory": None}]
     return Attempt(
-        id=digest(identity) if running else "",
+        id=digest(identity) if is_running else "",
         must_not_fail=must_not_fail(owner),
-        has_later_steps=_has_later_steps(owner, text(phase, "message")),
+        has_later_steps=_has_later_steps(owner, text(condition_of(status, "Reconciling"), "message")),
         may_prune_policy=dig(owner, "spec", "prune") is True
         and any(entry.get("id") == _POLICY_IN_INVENTORY for entry in entries(status, "inventory", "entries")),
         ignores=ignore_rules(mapping(owner, "spec")),
@@ -215,7 +207,9 @@ def merge_notes(answers: list[Notes], attempt: str = "", writing: str = "") -> C
         changes,
         seen=frozenset((*unchanged, *map(digest, changed))),
         exact=refused > 0,
-        will_be_denied=any(answer.will_be_denied > refused for answer in answers),
+        will_be_denied=any(
+            item.will_be_denied > refused and item.denied_in in ("", attempt) for item in answers
+        ),
         unproven=frozenset(unproven),
     )
 

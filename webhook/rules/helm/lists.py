@@ -70,6 +70,7 @@ def release_conditions(cluster: ClusterIndex, policy: Policy, known: Container[s
         names.HELM_WINDOW_HOOK: writes,
         names.GRAPH_HOOK: f"!({writes})",
         names.WINDOW_HOOK: f"!({writes})",
+        names.PROVIDER_GUARD_HOOK: f"!({writes})",
     }
     return dict.fromkeys(conditions, "") if policy.spec.audit_only else conditions
 

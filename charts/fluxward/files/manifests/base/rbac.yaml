@@ -34,7 +34,7 @@ rules:
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [list, watch]
-  # Whether the sender of a review is a tenant's pod. This too asks for metadata only.
+  # Whether the sender of a review is a tenant's pod, by metadata only, and kustomize-controller's flags.
   - apiGroups: [""]
     resources: [pods]
     verbs: [list]
