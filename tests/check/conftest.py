@@ -2,11 +2,12 @@
 
 import io
 import os
+import shutil
 import sys
 
 import pytest
 
-from tests.check.files import Outcome, write_files
+from tests.check.files import Outcome, git, write_files
 from webhook.cli.main import main
 from webhook.sandbox import tools
 
@@ -41,3 +42,31 @@ def fluxward(repo, capsys, monkeypatch):
 def check(fluxward):
     """`fluxward check --output json`."""
     return lambda *words, **stdin: fluxward("check", *words, "--output", "json", **stdin)
+
+
+@pytest.fixture
+def commit(repo):
+    git("init", "-q", "-b", "main")
+
+    def run(files):
+        root = repo(files)
+        git("add", "-A")
+        git("commit", "-qm", "Change", "--allow-empty")
+        return root
+
+    return run
+
+
+@pytest.fixture
+def review(repo, commit, check):
+    """Call it with all the files of the base, and all those of the change, to run `check --base`."""
+
+    def run(base, after, *words):
+        for files, write in ((base, commit), (after, repo)):
+            for path in repo({}).iterdir():
+                if path.name != ".git":
+                    shutil.rmtree(path) if path.is_dir() else path.unlink()
+            write(files)
+        return check("--base", "HEAD", *words)
+
+    return run

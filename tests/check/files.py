@@ -1,6 +1,8 @@
 """Writing small repositories, and reading what the commands print."""
 
 import json
+import os
+import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
@@ -84,3 +86,10 @@ def write_files(root, files):
 def line_at(place):
     """The text of the line that a finding names."""
     return Path(place["file"]).read_text().splitlines()[place["line"] - 1].strip()
+
+
+def git(*words):
+    identity = ("-c", "user.name=test", "-c", "user.email=test@example.invalid")
+    subprocess.run(
+        ["git", *identity, *words], check=True, capture_output=True, env={"PATH": os.environ["PATH"]}
+    )

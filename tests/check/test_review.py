@@ -8,32 +8,12 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.check.files import ENTRY, cluster, config_map, hr, ks, line_at
+from tests.check.files import ENTRY, cluster, config_map, git, hr, ks, line_at
 from webhook.repository.render.builds import Builder
 from webhook.sandbox import samples
 
 PROJECT = Path(__file__).resolve().parents[2]
 OLD_CYCLE = [ks("x", "y"), ks("y", "x")]
-
-
-def git(*words):
-    identity = ("-c", "user.name=test", "-c", "user.email=test@example.invalid")
-    subprocess.run(
-        ["git", *identity, *words], check=True, capture_output=True, env={"PATH": os.environ["PATH"]}
-    )
-
-
-@pytest.fixture
-def commit(repo):
-    git("init", "-q", "-b", "main")
-
-    def run(files):
-        root = repo(files)
-        git("add", "-A")
-        git("commit", "-qm", "Change")
-        return root
-
-    return run
 
 
 def test_edges_are_shown_and_only_new_findings_fail_with_fail_on_new(repo, commit, check, fluxward):

@@ -2,10 +2,11 @@
 
 from collections import deque
 from functools import cached_property
+from pathlib import Path
 
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.kinds.resourceset import RESOURCE_SET
-from webhook.model.kube.raw import text
+from webhook.model.kube.raw import mapping, text
 from webhook.model.names import Guard
 from webhook.model.objects import Target
 from webhook.repository.discovery.sources import source_of
@@ -13,7 +14,8 @@ from webhook.repository.plan.owners import OwnerRuns
 from webhook.repository.plan.releases import is_release, release_of, target_namespace
 from webhook.repository.plan.state import ClusterState, ObjectKey, Placed, is_suspended, key_of, remote_of
 from webhook.repository.plan.steps import Deletion
-from webhook.repository.render.output import is_skipped
+from webhook.repository.render.checkout import confined
+from webhook.repository.render.output import is_skipped, tells
 from webhook.repository.render.variables import may_become
 
 _BOOTSTRAP_FILES = ("gotk-components.yaml", "gotk-sync.yaml")
@@ -96,7 +98,11 @@ class Deletions:
             self.kept[item.key] = item, why
             return
         taker = self.taker(item)
-        if taker and taker.owner != item.owner and self._owners.runs(taker.owner):
+        if is_skipped(item.manifest.object, item.owner):
+            # Flux reads the annotation from the stored object, and never applies a manifest that has it.
+            why = f"{deletion.why}, and may be deleted if Flux applied it before it was told to skip it"
+            deletion = deletion._replace(why=why, sure=False, guessed=True)
+        elif taker and taker.owner != item.owner and self._owners.runs(taker.owner):
             is_late = not deletion.through and self._owners.follows(taker.owner, item.owner)
             if is_late or not _relabels(item, taker):
                 deletion = deletion._replace(why=f"{deletion.why}, and {taker.owner} cannot adopt it in time")
@@ -106,7 +112,7 @@ class Deletions:
         self.delete(item, deletion)
 
     def _spared(self, item: Placed, deletion: Deletion) -> str:
-        if not item.applied.prunable:
+        if tells(item.manifest.object, item.owner, "prune", "disabled"):
             return f"its own label or annotation keeps {item.owner} from deleting it"
         if item.manifest.file.name.endswith(_BOOTSTRAP_FILES) and self._has_operator:
             return "Flux Operator takes over what flux bootstrap installed"
@@ -147,7 +153,11 @@ class Deletions:
             guardable = deletion.guardable and owner.kind == KUSTOMIZATION.name
             below = deletion._replace(why=f"its owner {owner} {verb}", guardable=guardable, through=item)
             for child in self._before.by_owner.get(owner, {}).values():
-                if why := orphaning(item):
+                why = orphaning(item)
+                if why and self._may_prune_first(item, child):
+                    last_run = f"it leaves the folder of {owner}, which may run once more before it goes"
+                    self._give_up(child, below._replace(why=last_run, sure=False, pruner=owner))
+                elif why:
                     self.kept.setdefault(child.key, (child, f"{owner} {why}"))
                 elif child.key != item.key:
                     self._give_up(child, below)
@@ -159,6 +169,13 @@ class Deletions:
         if item.key[1:3] == ("", "Namespace"):
             for release in self._releases_in.get((item.key.remote, item.key.ref[1:]), ()):
                 self.delete(release, below)
+
+    def _may_prune_first(self, owner: Placed, child: Placed) -> bool:
+        """A removed Kustomization can see the new revision. It fails on that only if its folder is gone."""
+        spec, root = mapping(owner.manifest.object, "spec"), self._after.cluster.root
+        if not root or is_suspended(owner.manifest) or spec.get("prune") is not True:
+            return False
+        return (root / confined(text(spec, "path"))).is_dir() and not Path(child.manifest.file.name).exists()
 
     def _may_be_renamed(self, item: Placed) -> bool:
         """Whether a name with an unresolved variable could be this object's on the other side."""

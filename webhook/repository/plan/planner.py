@@ -68,7 +68,7 @@ def _edits(before: ClusterState, after: ClusterState) -> Iterator[_Edit]:
         uninstall = reinstall(old, new, before, after) if is_release(new) else None
         if not uninstall and surely_same(old.manifest, new.manifest):
             continue
-        if not new.applied.overwrites or is_skipped(old.manifest.object, new.owner):
+        if not new.applied.overwrites:
             continue
         was, now = whole_object(old.manifest), whole_object(new.manifest)
         fields, refused = (

@@ -1,0 +1,163 @@
+"""The plan of `check --base` beside stock Flux, with Kubernetes' own namespace controller."""
+
+import os
+import time
+from collections import Counter
+
+import pytest
+import yaml
+
+from tests.check import conftest as check_fixtures
+from tests.support.helpers import eventually
+from tests.support.programs import need_operator
+from tests.support.seeded_changes import RECORDING, ROOT, SEEDS, disagreements, name_in_plan, seeded_change
+from webhook.model.helm import record_of
+from webhook.model.kube.raw import dig, entries, is_terminating, name_of, text
+from webhook.model.names import REQUESTED_AT
+from webhook.sandbox import samples, tools
+from webhook.sandbox.cluster import Sandbox
+from webhook.sandbox.flux import Flux, ready_condition
+from webhook.sandbox.operators import FluxOperator
+
+repo, fluxward, check = check_fixtures.repo, check_fixtures.fluxward, check_fixtures.check
+commit, review = check_fixtures.commit, check_fixtures.review
+
+PATIENCE, QUIET = 900, 20
+APPLIERS = (samples.kustomization("/any"), samples.helm_release("/any"), samples.resource_set("/any"))
+OTHERS = (
+    *(samples.sample("v1", kind, "/any") for kind in ("ConfigMap", "PersistentVolumeClaim", "Namespace")),
+    samples.sample("apiextensions.k8s.io/v1", "CustomResourceDefinition", "/any"),
+)
+
+
+@pytest.fixture
+def stock(tmp_path, flux_bin):
+    need_operator(FluxOperator)
+    with (
+        Sandbox(tmp_path, installed=False) as sandbox,
+        Flux(sandbox, ["--requeue-dependency=5s"]) as flux,
+        FluxOperator(sandbox),
+    ):
+        program = tools.fetch("kube-apiserver").with_name("kube-controller-manager")
+        flags = [
+            "--secure-port=0",
+            "--leader-elect=false",
+            "--controllers=namespace,garbagecollector,pvc-protection",
+        ]
+        sandbox.processes.start(
+            program.name, [program, f"--kubeconfig={sandbox.plane.kubeconfig}", *flags], {}
+        )
+        yield flux
+
+
+def objects_in(api):
+    objects = [obj | {"kind": like["kind"]} for like in (*APPLIERS, *OTHERS) for obj in api.items(like)]
+    for crd in [obj for obj in objects if dig(obj, "spec", "names", "kind") == "Widget"]:
+        widgets = api.request("GET", f"/apis/{crd['spec']['group']}/v1/widgets")
+        objects += widgets.body["items"] if widgets.ok else []
+    return objects
+
+
+def settle(api, revisions):
+    """Until each root has applied, nothing is at work or being deleted, and all has been still a while."""
+    last, since = None, time.monotonic()
+
+    def settled():
+        nonlocal last, since
+        time.sleep(4)
+        objects = objects_in(api)
+        state = {(obj["metadata"]["uid"], text(obj, "status", "lastAppliedRevision")) for obj in objects}
+        applied = {
+            text(obj, "status", "lastAppliedRevision") for obj in objects if obj["metadata"]["name"] == ROOT
+        }
+        busy = any(is_terminating(obj) or ready_condition(obj).get("status") == "Unknown" for obj in objects)
+        if state != last:
+            last, since = state, time.monotonic()
+        return not busy and applied >= set(revisions) and time.monotonic() - since > QUIET and objects
+
+    return eventually(settled, PATIENCE)
+
+
+def deliver(flux, commits):
+    """`commits` has the files before and after, by namespace."""
+    revisions = []
+    for ns, (old, new) in commits.items():
+        revisions.append(flux.push(f"{ns}/fleet", dict.fromkeys(old) | new))
+        flux.fetch(f"{ns}/fleet")
+    return settle(flux.sandbox.api, revisions)
+
+
+def uids(objects, ns):
+    """A HelmRelease has the uid of what its release installed."""
+    own = [obj for obj in objects if f"{ns}-" in name_in_plan(obj).replace("/", "-").replace(".", "-") + "-"]
+    found = {name_in_plan(obj): obj["metadata"]["uid"] for obj in own if obj["metadata"]["name"] != ns}
+    installed = {name: found.pop(name) for name in list(found) if name.endswith("-release")}
+    for obj in own:
+        if obj["kind"] == "HelmRelease":
+            record = dig(
+                obj,
+                "status",
+                "history",
+            ) or [{"name": name_of(record_of(obj))}]
+            found[name_in_plan(obj)] = installed.get(f"ConfigMap {ns}/{record[0]['name']}-release", "none")
+    return found, set(installed.values())
+
+
+def outcome_of(before, after, ns):
+    (old, _), (new, installed) = uids(before, ns), uids(after, ns)
+    deleted = {name for name, uid in old.items() if new.get(name) != uid and uid not in installed}
+    return {
+        "gone": sorted(deleted - new.keys()),
+        "recreated": sorted(deleted & new.keys()),
+        "created": sorted(new.keys() - old.keys()),
+    }
+
+
+def test_flux_deletes_what_the_plan_says_and_nothing_else(stock, review):
+    api, changes = stock.sandbox.api, {seed: seeded_change(seed) for seed in SEEDS}
+    plans = {seed: review(change.base, change.after).report["plan"] for seed, change in changes.items()}
+    for change in changes.values():
+        # Made in advance, so that no owner has to fail until another has applied them.
+        objects = [obj for obj in change.first.values() if isinstance(obj, dict)]
+        objects += [obj for holder in objects for obj in entries(holder, "spec", "resources")]
+        definitions = [obj for obj in objects if obj["kind"] == "CustomResourceDefinition"]
+        for obj in (samples.namespace(change.namespace), *definitions):
+            api.apply(obj).checked()
+        if any("namespace" in edit or "retarget" in edit for edit in change.edits):
+            api.apply(samples.namespace(f"{change.namespace}-data")).checked()
+        api.apply(change.first[f"clusters/prod/Kustomization-{ROOT}.yaml"]).checked()
+    first = deliver(stock, {change.namespace: ({}, change.first) for change in changes.values()})
+    appliers = [obj for obj in first if obj["kind"] in {like["kind"] for like in APPLIERS}]
+    assert [name_in_plan(obj) for obj in appliers if ready_condition(obj).get("status") != "True"] == []
+    before = deliver(
+        stock, {it.namespace: (it.first, it.base) for it in changes.values() if it.first != it.base}
+    )
+    after = deliver(stock, {change.namespace: (change.base, change.after) for change in changes.values()})
+
+    # What was deleted after its new owner had applied it comes back at that owner's next run.
+    returning = {
+        changes[seed].namespace for seed in SEEDS if any(it["action"] == "recreate" for it in plans[seed])
+    }
+    for _ in range(2):
+        for obj in (obj for like in APPLIERS for obj in api.items(like)):
+            if obj["metadata"]["namespace"] in returning:
+                api.patch(obj, {"metadata": {"annotations": {REQUESTED_AT: str(time.time_ns())}}})
+        after = settle(api, [])
+
+    outcomes = {seed: outcome_of(before, after, change.namespace) for seed, change in changes.items()}
+    if os.environ.get("FLUXWARD_RECORD"):
+        header = "# What stock Flux did with each change in seeded_changes.py.\n"
+        RECORDING.write_text(header + yaml.safe_dump(outcomes, default_flow_style=None, width=110))
+    tally = Counter(
+        (
+            " may " in step["reason"],
+            f"{step['kind']} {step['object']}" in outcomes[seed]["gone"] + outcomes[seed]["recreated"],
+        )
+        for seed in SEEDS
+        for step in plans[seed]
+        if step["action"] in ("delete", "recreate")
+    )
+    print(f"deletions by (a race, deleted): {dict(tally)}")
+    found = {seed: disagreements(plans[seed], outcomes[seed]) for seed in SEEDS}
+    assert {seed: (changes[seed].edits, problems) for seed, problems in found.items() if problems} == {}
+    assert tally[False, True] > len(SEEDS) / 2
