@@ -33,6 +33,7 @@ NAMES = (
     "simulation",
     "check",
     "check_scale",
+    "plan",
     "why",
 )
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "benchmarks.md"

@@ -61,10 +61,10 @@ def _measure(label: str, *, patched: bool) -> Row:
     )
 
 
-def write_repository(root: Path, *, patched: bool) -> list[Path]:
+def write_repository(root: Path, *, patched: bool, size: int = KUSTOMIZATIONS) -> list[Path]:
     """One cluster whose applications form a tree. Gives the folders that have to be built."""
     entry = root / "clusters" / "production"
-    folders = [root / "apps" / f"app-{number}" for number in range(KUSTOMIZATIONS)]
+    folders = [root / "apps" / f"app-{number}" for number in range(size)]
     appliers = {}
     for number, folder in enumerate(folders):
         name, below = folder.name, [f"app-{number // 3}"] if number else []

@@ -1,4 +1,4 @@
-"""How `fluxward check` scales: with a base revision, many clusters, many edges, and a real repository.
+"""How `fluxward check` scales: with many clusters, many edges, and a real repository.
 
 Times are CPU seconds of the whole process tree, so that other work on the machine disturbs them less.
 """
@@ -32,7 +32,7 @@ from webhook.sandbox import samples, tools
 REPOSITORY = "FLUXWARD_BENCH_REPOSITORY"
 CLUSTERS = 30
 MESHES = (100, 200)
-MOST_FOR_BUILDS, MOST_FOR_BASE, MOST_FOR_CLUSTERS = 1.5, 1.3, 3
+MOST_FOR_BUILDS, MOST_FOR_CLUSTERS = 1.5, 3
 
 _GIT = ("git", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid")
 
@@ -47,11 +47,8 @@ def run() -> list[Row]:
 
 
 def _generated(root: Path) -> list[Row]:
-    entry, first, *_ = write_repository(root, patched=False)
-    _commit(root)
-    with (first / "settings.yaml").open("a") as file:
-        file.write("immutable: true\n")
-    plain, with_base = _check(root), _check(root, "--base=HEAD")
+    entry, *_ = write_repository(root, patched=False)
+    plain = _check(root)
     for number in range(1, CLUSTERS):
         site = entry.with_name(f"site-{number}")
         site.mkdir()
@@ -60,14 +57,7 @@ def _generated(root: Path) -> list[Row]:
     many = _check(root)
     return [
         _ratio(
-            f"`--base`, one file of {KUSTOMIZATIONS} Kustomizations changed",
-            with_base,
-            plain,
-            "a plain run",
-            MOST_FOR_BASE,
-        ),
-        _ratio(
-            f"{CLUSTERS} clusters that share those Kustomizations",
+            f"{CLUSTERS} clusters that share {KUSTOMIZATIONS} Kustomizations",
             many,
             plain,
             "one cluster",
@@ -94,7 +84,7 @@ def _real(checkout: Path, scratch: Path) -> list[Row]:
     root = Path(
         shutil.copytree(checkout, scratch / "real", symlinks=True, ignore=shutil.ignore_patterns(".git"))
     )
-    _commit(root)
+    commit_all(root)
     with Builder(find_kustomize, lambda done, total: None) as builder:
         clusters = gather([str(root)], builder, RenderOptions()).clusters
     if any(item.reason == Reason.REMOTE_BASE for cluster in clusters for item in cluster.gaps):
@@ -117,20 +107,11 @@ def _real(checkout: Path, scratch: Path) -> list[Row]:
                 Stage(Checkout(cluster.root), into, applier.file).prepare(path, spec)
                 staged[key] = into / path
     plain, as_flux, as_written = _check(root), _builds(staged.values()), _builds(bare)
-    changed = appliers[-1][1].file
-    Path(changed.path or "").write_text(f"{changed.text}\n# changed\n")
     label = f"A real repository of {len(appliers)} Kustomizations"
     return [
         _ratio(label, plain, as_flux, f"its {len(staged)} builds, as Flux sets them up", MOST_FOR_BUILDS),
         _ratio(
             "The same", plain, as_written, f"its {len(bare)} folders, with nothing added", MOST_FOR_BUILDS
-        ),
-        _ratio(
-            "`--base` on it, one file changed",
-            _check(root, "--base=HEAD"),
-            plain,
-            "a plain run",
-            MOST_FOR_BASE,
         ),
     ]
 
@@ -147,7 +128,7 @@ def _builds(folders: Iterable[Path]) -> float:
     return _cpu_seconds(work)
 
 
-def _commit(root: Path) -> None:
+def commit_all(root: Path) -> None:
     for words in (["init"], ["add", "--force", "."], ["commit", "--message=Base"]):
         subprocess.run([*_GIT, *words], cwd=root, check=True, capture_output=True)
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from webhook.model.kube.raw import Json, annotations_of, labels_of, mapping
+from webhook.model.kube.raw import Json, annotations_of, labels_of, mapping, namespace_of
 from webhook.model.objects import OWNER_LABELS
+from webhook.repository.plan.state import Placed
 from webhook.repository.yaml.documents import sound_documents
 from webhook.repository.yaml.places import Manifest
 
@@ -15,13 +16,15 @@ _MERGED_BY_SCHEMA = {
 }
 
 
-def whole_object(manifest: Manifest) -> Json:
+def whole_object(item: Placed) -> Json:
     """As its owner applies it, less the owner's labels."""
-    obj = manifest.object
+    manifest, obj = item.manifest, item.manifest.object
     if manifest.rendered:
         content = manifest.rendered.content(with_schema=manifest.kind.name in _MERGED_BY_SCHEMA)
-        obj = next((item.value for item in sound_documents(content, "kustomize's output")), obj)
-    metadata = mapping(manifest.object, "metadata") | _marks(manifest)
+        obj = next((it.value for it in sound_documents(content, "kustomize's output")), obj)
+    metadata = (
+        mapping(manifest.object, "metadata") | _marks(manifest) | {"namespace": namespace_of(item.key.ref)}
+    )
     return obj | {"metadata": {key: value for key, value in metadata.items() if value}}
 
 

@@ -120,7 +120,14 @@ class Deletions:
         if taker and taker.owner != item.owner and pruner and self._adopts_first(item, taker, pruner):
             return f"{taker.owner} adopts it before {pruner} prunes"
         successor = taker or self.heir(item)
-        return _GUARD if successor and deletion.guardable and self._is_guarded(item, successor) else ""
+        # The guard has to be in force already, since the policy may be applied after the prune.
+        guards = {state.prune_policy(item.owner).guard for state in (self._before, self._after)}
+        is_guarded = (
+            Guard.NONE not in guards
+            and successor
+            and can_guard(item, successor, deletion, self._before, self._after)
+        )
+        return _GUARD if is_guarded else ""
 
     def _adopts_first(self, item: Placed, taker: Placed, pruner: Target) -> bool:
         """The taker has to bring the object even if it runs with the spec that it had."""
@@ -129,23 +136,6 @@ class Deletions:
         old, new = (state.applier(taker.owner) for state in (self._before, self._after))
         paths = {text(applier.object, "spec", "path") for applier in (old, new) if applier}
         return taker.owner == pruner or (len(paths) == 1 and self._owners.follows(pruner, taker.owner))
-
-    def _is_guarded(self, item: Placed, successor: Placed) -> bool:
-        """The guard has to be in force already, since the policy may be applied after the prune."""
-        guards = {state.prune_policy(item.owner).guard for state in (self._before, self._after)}
-        giver, taker = self._before.applier(item.owner), self._after.applier(successor.owner)
-        if Guard.NONE in guards or item.key.remote or not (giver and taker and taker.kind == KUSTOMIZATION):
-            return False
-        sources = {
-            source_of(applier.object)
-            for applier in (giver, taker)
-            if text(applier.object, "spec", "sourceRef", "name")
-        }
-        return (
-            len(sources) <= 1
-            and not is_suspended(taker)
-            and not is_skipped(successor.manifest.object, successor.owner)
-        )
 
     def _cascade(self, item: Placed, deletion: Deletion) -> None:
         verb = "is deleted" if deletion.sure else "may be deleted"
@@ -215,6 +205,17 @@ class Deletions:
             key.kind == "FluxInstance" or (key.kind == "HelmRelease" and key.ref.endswith("/flux-instance"))
             for key in self._after.objects
         )
+
+
+def can_guard(
+    old: Placed, new: Placed, deletion: Deletion, before: ClusterState, after: ClusterState
+) -> bool:
+    """Whether `prune.guard` waits for the new owner. A root that no file holds is on the others' source."""
+    giver, taker = before.applier(old.owner), after.applier(new.owner)
+    if not (deletion.guardable and giver and taker and taker.kind == KUSTOMIZATION) or old.key.remote:
+        return False
+    sources = {source_of(it.object) for it in (giver, taker) if mapping(it.object, "spec", "sourceRef")}
+    return len(sources) <= 1 and not is_suspended(taker) and not is_skipped(new.manifest.object, new.owner)
 
 
 def orphaning(owner: Placed) -> str:

@@ -27,7 +27,13 @@ _HIDDEN_FIELDS = {
     *("resourcesTemplate", "defaultValues", "json", "gzipJson", "jsonnet", "jsonnetLib", "panels"),
     "kubectl.kubernetes.io/last-applied-configuration",
 }
-_HIDDEN_IN = {"ResourceSet": {"resources", "inputs"}, "GrafanaManifest": {"template"}}
+_HIDDEN_IN = {
+    "ResourceSet": {"resources", "inputs"},
+    "GrafanaManifest": {"template"},
+    "HelmChart": {"set"},
+    "Application": {"parameters"},
+    "Release": {"set"},
+}
 _SHOWN_BY_KEY = ("data", "stringData", "encryptedData", "binaryData", "substitute")
 _SHOWN_OF_DASHBOARD = {
     "instanceSelector",
@@ -63,9 +69,11 @@ class Differ:
             for manifest in (*rendered, *cluster.manifests.values()):
                 self._inputs.update(_NAME_HASH.sub("", name) for name in _inputs_of(manifest.object))
                 secrets.update(_values_of(manifest.object) if manifest.kind == SECRET else ())
-        self._secrets = sorted(
-            (item for item in secrets if len(item) >= _SHORTEST_SOUGHT), key=len, reverse=True
-        )
+        self._secrets: dict[str, list[str]] = {}
+        """By their first letters."""
+        for secret in secrets:
+            if len(secret) >= _SHORTEST_SOUGHT:
+                self._secrets.setdefault(secret[:_SHORTEST_SOUGHT], []).append(secret)
 
     def add_to(self, plan: CommitPlan) -> None:
         for steps in (plan.steps, plan.later):
@@ -103,12 +111,19 @@ class Differ:
                 return [shown(held, (*path, index), kind, name) for index, held in enumerate(value)]
             if path[0] in ("apiVersion", "kind") or path in (("metadata", "name"), ("metadata", "namespace")):
                 return value
-            if str(value) in self._given or any(secret in str(value) for secret in self._secrets):
+            if self._holds_secret(str(value)):
                 return hide(value, path)
             return without_credentials(value) if isinstance(value, str) else value
 
-        safe = shown(whole_object(item.manifest), (), "", "")
+        safe = shown(whole_object(item), (), "", "")
         return yaml.dump(safe, Dumper=_Dumper, allow_unicode=True, width=10**6).splitlines()
+
+    def _holds_secret(self, value: str) -> bool:
+        return value in self._given or any(
+            value.startswith(secret, start)
+            for start in range(len(value) - _SHORTEST_SOUGHT + 1)
+            for secret in self._secrets.get(value[start : start + _SHORTEST_SOUGHT], ())
+        )
 
     def _is_hidden(self, value: Any, path: _Path, kind: str, name: str) -> bool:
         field, above = path[-1] if path else "", path[-2] if len(path) > 1 else ""

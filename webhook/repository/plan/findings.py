@@ -7,7 +7,7 @@ from webhook.model.findings import Finding
 from webhook.model.kube.raw import annotations_of, text
 from webhook.model.names import PRUNE
 from webhook.model.objects import ApiKind
-from webhook.repository.plan.deletions import orphaning
+from webhook.repository.plan.deletions import can_guard, orphaning
 from webhook.repository.plan.releases import is_release, release_of
 from webhook.repository.plan.state import ClusterState, ObjectKey, Placed
 from webhook.repository.plan.steps import DESTRUCTIVE, CommitPlan, Deletion, PlanStep
@@ -31,7 +31,7 @@ def plan_findings(
     }
     for key in sorted(with_data - _spoken_for(steps, with_data, before)):
         step = steps[key]
-        yield _data_finding(step, waits=key in later), _shown(step).manifest
+        yield _data_finding(step, before, after, waits=key in later), _shown(step).manifest
     for step in (*plan.steps, *plan.later):
         old, new = step.old, step.new
         if step.refused and new:
@@ -95,7 +95,7 @@ def _spoken_for(
     return quiet
 
 
-def _data_finding(step: PlanStep, *, waits: bool) -> Finding:
+def _data_finding(step: PlanStep, before: ClusterState, after: ClusterState, *, waits: bool) -> Finding:
     old, deletion, manifest = step.subject, step.deletion, _shown(step).manifest
     assert deletion
     verb = "uninstalled" if is_release(old) else "deleted"
@@ -104,7 +104,8 @@ def _data_finding(step: PlanStep, *, waits: bool) -> Finding:
     )
     if step.new:
         problem = f"it is still in Git, but {fate}: {step.reason}."
-        fix = f"{deletion.safe_way or _safe_way(old, step.new, deletion)} {_IF_MEANT}"
+        guard = can_guard(old, step.new, deletion, before, after)
+        fix = f"{deletion.safe_way or _safe_way(old, step.new, deletion, guard=guard)} {_IF_MEANT}"
         return Finding.of(LOSES_DATA, manifest.kind, manifest.ref, problem, fix, advisory=deletion.guessed)
     problem = f"it leaves Git, and {fate} with its data: {step.reason}."
     return Finding.of(
@@ -112,14 +113,13 @@ def _data_finding(step: PlanStep, *, waits: bool) -> Finding:
     )
 
 
-def _safe_way(old: Placed, new: Placed, deletion: Deletion) -> str:
+def _safe_way(old: Placed, new: Placed, deletion: Deletion, *, guard: bool) -> str:
     first = f"To keep it, {_protect(old, deletion)}"
     if old.key != new.key:
         if not (is_release(old) and release_of(old) == release_of(new)):
             return f"{first}, and copy its data to {new.key} afterwards."
         first = "To keep it, first merge spec.suspend: true on it"
-    can_guard = deletion.guardable and not old.key.remote and new.owner.kind == old.owner.kind
-    return f"{first}{', or prune.guard: moves in the policy' if can_guard else ''}."
+    return f"{first}{', or prune.guard: moves in the policy' if guard else ''}."
 
 
 def _protect(old: Placed, deletion: Deletion) -> str:

@@ -70,7 +70,7 @@ def _edits(before: ClusterState, after: ClusterState) -> Iterator[_Edit]:
             continue
         if not new.applied.overwrites:
             continue
-        was, now = whole_object(old.manifest), whole_object(new.manifest)
+        was, now = whole_object(old), whole_object(new)
         fields, refused = (
             list(changed_fields(was, now)),
             refused_fields(ApiKind(key.group, key.kind), was, now),
