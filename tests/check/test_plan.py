@@ -94,6 +94,17 @@ def test_the_annotation_that_the_message_names_has_to_be_merged_first(review):
     assert review(fleet(one=[claim(annotations=KEPT)]), fleet(two=[claim(annotations=KEPT)])).verdicts == []
 
 
+@pytest.mark.parametrize(
+    ("left", "verdicts"),
+    [({}, []), ({"one/README.md": "Moved."}, [LOSES]), ({"one/all.yaml": [config_map("one"), claim()]}, [])],
+    ids=["gone", "emptied", "kept"],
+)
+def test_a_new_path_can_prune_from_the_old_folder_first(review, left, verdicts):
+    after = fleet(one=[claim()], first={"path": "./new"})
+    after["new/all.yaml"] = after.pop("one/all.yaml")
+    assert review(fleet(one=[claim()]), after | left).verdicts == verdicts
+
+
 def guard(level="moves", **prune):
     return samples.policy(prune={"guard": level, **prune})
 

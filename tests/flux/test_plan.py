@@ -1,4 +1,7 @@
-"""The plan of `check --base` beside stock Flux, with Kubernetes' own namespace controller."""
+"""The plan of `check --base` beside stock Flux, with Kubernetes' own namespace controller.
+
+FLUXWARD_SEEDS names some of the seeds, with spaces between them.
+"""
 
 import os
 import time
@@ -10,7 +13,15 @@ import yaml
 from tests.check import conftest as check_fixtures
 from tests.support.helpers import eventually
 from tests.support.programs import need_operator
-from tests.support.seeded_changes import RECORDING, ROOT, SEEDS, disagreements, name_in_plan, seeded_change
+from tests.support.seeded_changes import (
+    RECORDING,
+    ROOT,
+    SEEDS,
+    disagreements,
+    name_in_plan,
+    recorded,
+    seeded_change,
+)
 from webhook.model.helm import record_of
 from webhook.model.kube.raw import dig, entries, is_terminating, name_of, text
 from webhook.model.names import REQUESTED_AT
@@ -22,6 +33,7 @@ from webhook.sandbox.operators import FluxOperator
 repo, fluxward, check = check_fixtures.repo, check_fixtures.fluxward, check_fixtures.check
 commit, review = check_fixtures.commit, check_fixtures.review
 
+CHOSEN = [int(seed) for seed in os.environ.get("FLUXWARD_SEEDS", "").split()] or SEEDS
 PATIENCE, QUIET = 900, 20
 APPLIERS = (samples.kustomization("/any"), samples.helm_release("/any"), samples.resource_set("/any"))
 OTHERS = (
@@ -114,7 +126,7 @@ def outcome_of(before, after, ns):
 
 
 def test_flux_deletes_what_the_plan_says_and_nothing_else(stock, review):
-    api, changes = stock.sandbox.api, {seed: seeded_change(seed) for seed in SEEDS}
+    api, changes = stock.sandbox.api, {seed: seeded_change(seed) for seed in CHOSEN}
     plans = {seed: review(change.base, change.after).report["plan"] for seed, change in changes.items()}
     for change in changes.values():
         # Made in advance, so that no owner has to fail until another has applied them.
@@ -136,7 +148,7 @@ def test_flux_deletes_what_the_plan_says_and_nothing_else(stock, review):
 
     # What was deleted after its new owner had applied it comes back at that owner's next run.
     returning = {
-        changes[seed].namespace for seed in SEEDS if any(it["action"] == "recreate" for it in plans[seed])
+        changes[seed].namespace for seed in CHOSEN if any(it["action"] == "recreate" for it in plans[seed])
     }
     for _ in range(2):
         for obj in (obj for like in APPLIERS for obj in api.items(like)):
@@ -147,17 +159,19 @@ def test_flux_deletes_what_the_plan_says_and_nothing_else(stock, review):
     outcomes = {seed: outcome_of(before, after, change.namespace) for seed, change in changes.items()}
     if os.environ.get("FLUXWARD_RECORD"):
         header = "# What stock Flux did with each change in seeded_changes.py.\n"
-        RECORDING.write_text(header + yaml.safe_dump(outcomes, default_flow_style=None, width=110))
+        RECORDING.write_text(
+            header + yaml.safe_dump(recorded() | outcomes, default_flow_style=None, width=110)
+        )
     tally = Counter(
         (
             " may " in step["reason"],
             f"{step['kind']} {step['object']}" in outcomes[seed]["gone"] + outcomes[seed]["recreated"],
         )
-        for seed in SEEDS
+        for seed in CHOSEN
         for step in plans[seed]
         if step["action"] in ("delete", "recreate")
     )
     print(f"deletions by (a race, deleted): {dict(tally)}")
-    found = {seed: disagreements(plans[seed], outcomes[seed]) for seed in SEEDS}
+    found = {seed: disagreements(plans[seed], outcomes[seed]) for seed in CHOSEN}
     assert {seed: (changes[seed].edits, problems) for seed, problems in found.items() if problems} == {}
-    assert tally[False, True] > len(SEEDS) / 2
+    assert tally[False, True] > len(CHOSEN) / 2

@@ -78,6 +78,8 @@ def seeded_change(seed):
 class _Fleet:
     def __init__(self, ns, chance):
         self.ns, self.chance, self.data = ns, chance, f"{ns}-data"
+        self.left = {}
+        """Files that no owner applies."""
         self.owners = {}
         """Each Kustomization and ResourceSet, by name."""
         self.held = {}
@@ -133,7 +135,7 @@ class _Fleet:
             self._one("ConfigMap")["metadata"]["annotations"] = {f"{_FLUX}/reconcile": "disabled"}
 
     def files(self):
-        files = flux_samples.chart() | flux_samples.chart("other")
+        files = flux_samples.chart() | flux_samples.chart("other") | self.left
         files["other/Chart.yaml"] = files["other/Chart.yaml"].replace("sample", "other")
         for name, owner in self.owners.items():
             if owner["kind"] == "ResourceSet":
@@ -223,6 +225,10 @@ class _Fleet:
     def change_fixed_field(self):
         self._one("PersistentVolumeClaim")["spec"]["accessModes"] = ["ReadWriteMany"]
 
+    def change_path(self):
+        self.owners["b"]["spec"]["path"] = "./moved"
+        self.left = {"b/README.md": "This folder has moved."} if self.chance.random() < 0.7 else {}
+
     def add_prefix(self):
         self.owners["b"]["spec"]["namePrefix"] = "new-"
 
@@ -288,7 +294,7 @@ _ALONE = (_Fleet.remove_namespace, _Fleet.move_namespace, _Fleet.remove_definiti
 _EDITS = (
     *_ALONE,
     *(_Fleet.empty_a_folder, _Fleet.remove_while_prune_flips, _Fleet.add_prefix),
-    *(_Fleet.move, _Fleet.move, _Fleet.move_release, _Fleet.move_with_set, _Fleet.remove_set),
+    *(_Fleet.move, _Fleet.change_path, _Fleet.move_release, _Fleet.move_with_set, _Fleet.remove_set),
     *(_Fleet.rename_owner, _Fleet.remove_owner, _Fleet.merge_owners, _Fleet.move_owner),
     *(_Fleet.remove_release, _Fleet.rename_release, _Fleet.retarget_release, _Fleet.retarget_release),
     _Fleet.change_fixed_field,

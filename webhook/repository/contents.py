@@ -1,5 +1,6 @@
 """What reading files yields: each cluster's objects, what is broken, and what could not be checked."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -122,6 +123,8 @@ class Cluster:
     own_sources: set[Target] = field(default_factory=set)
     """The sources that stand for this repository."""
     sources_read: set[Target] = field(default_factory=set)
+    try_build: Callable[[Manifest], set[Target] | None] | None = None
+    """What some other Kustomization would build from these files, before variables. None if it fails."""
     remote_files: set[Path] = field(default_factory=set)
     """The files that a Kustomization with `kubeConfig` applies to another cluster."""
     deliveries: dict[Target, Delivery] = field(default_factory=dict)

@@ -2,7 +2,6 @@
 
 from collections import deque
 from functools import cached_property
-from pathlib import Path
 
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.kinds.resourceset import RESOURCE_SET
@@ -17,6 +16,7 @@ from webhook.repository.plan.steps import Deletion
 from webhook.repository.render.checkout import confined
 from webhook.repository.render.output import is_skipped, tells
 from webhook.repository.render.variables import may_become
+from webhook.repository.yaml.places import Manifest
 
 _BOOTSTRAP_FILES = ("gotk-components.yaml", "gotk-sync.yaml")
 _GUARD = "prune.guard keeps it"
@@ -44,8 +44,10 @@ class Deletions:
             ):
                 for item in placed.values():
                     self.kept[item.key] = item, f"nothing in these files deletes {owner}"
-        while self._queue:
-            self._cascade(*self._queue.popleft())
+        self._spread()
+        for owner in before.deliveries:
+            self._prune_with_old_spec(owner)
+        self._spread()
 
     def delete(self, item: Placed, deletion: Deletion) -> None:
         known = self.deleted.get(item.key)
@@ -134,8 +136,12 @@ class Deletions:
         if not (_relabels(item, taker) and self._owners.runs(taker.owner)):
             return False
         old, new = (state.applier(taker.owner) for state in (self._before, self._after))
-        paths = {text(applier.object, "spec", "path") for applier in (old, new) if applier}
+        paths = {_path(applier) for applier in (old, new) if applier}
         return taker.owner == pruner or (len(paths) == 1 and self._owners.follows(pruner, taker.owner))
+
+    def _spread(self) -> None:
+        while self._queue:
+            self._cascade(*self._queue.popleft())
 
     def _cascade(self, item: Placed, deletion: Deletion) -> None:
         verb = "is deleted" if deletion.sure else "may be deleted"
@@ -143,11 +149,7 @@ class Deletions:
             guardable = deletion.guardable and owner.kind == KUSTOMIZATION.name
             below = deletion._replace(why=f"its owner {owner} {verb}", guardable=guardable, through=item)
             for child in self._before.by_owner.get(owner, {}).values():
-                why = orphaning(item)
-                if why and self._may_prune_first(item, child):
-                    last_run = f"it leaves the folder of {owner}, which may run once more before it goes"
-                    self._give_up(child, below._replace(why=last_run, sure=False, pruner=owner))
-                elif why:
+                if why := orphaning(item):
                     self.kept.setdefault(child.key, (child, f"{owner} {why}"))
                 elif child.key != item.key:
                     self._give_up(child, below)
@@ -160,12 +162,30 @@ class Deletions:
             for release in self._releases_in.get((item.key.remote, item.key.ref[1:]), ()):
                 self.delete(release, below)
 
-    def _may_prune_first(self, owner: Placed, child: Placed) -> bool:
-        """A removed Kustomization can see the new revision. It fails on that only if its folder is gone."""
-        spec, root = mapping(owner.manifest.object, "spec"), self._after.cluster.root
-        if not root or is_suspended(owner.manifest) or spec.get("prune") is not True:
-            return False
-        return (root / confined(text(spec, "path"))).is_dir() and not Path(child.manifest.file.name).exists()
+    def _prune_with_old_spec(self, owner: Target) -> None:
+        """A Kustomization can see the new revision before its parent has changed its path or deleted it."""
+        before, after = self._before, self._after
+        old, new = before.deliveries[owner].applier, after.applier(owner)
+        if old.kind != KUSTOMIZATION or is_suspended(old) or not before.prunes(owner):
+            return
+        if key_of(owner) in self.deleted:
+            is_stale = bool(orphaning(self.deleted[key_of(owner)][0]))
+        else:
+            is_stale = new is not None and self._owners.runs(owner) and _path(old) != _path(new)
+        parents = [item.owner for item in before.objects.get(key_of(owner), ())]
+        if not (is_stale and parents and after.cluster.try_build) or self._owners.follows(owner, parents[0]):
+            return
+        if (built := after.cluster.try_build(old)) is None:
+            return
+        why = f"it leaves the old folder of {owner}, which may run on that once more"
+        deletion = Deletion(
+            why, "Leave the old folder as it is until a later commit.", False, False, owner, True
+        )
+        for item in before.by_owner[owner].values():
+            rendered = item.manifest.rendered
+            is_gone = rendered and rendered.build.objects[rendered.position].target not in built
+            if is_gone and not self._spared(item, deletion):
+                self.delete(item, deletion)
 
     def _may_be_renamed(self, item: Placed) -> bool:
         """Whether a name with an unresolved variable could be this object's on the other side."""
@@ -229,6 +249,10 @@ def orphaning(owner: Placed) -> str:
     if policy == "MirrorPrune":
         return "" if isinstance(spec, dict) and spec.get("prune") is True else "has prune: false"
     return "has deletionPolicy: Orphan" if policy == "Orphan" else ""
+
+
+def _path(applier: Manifest) -> str:
+    return confined(text(applier.object, "spec", "path"))
 
 
 def _relabels(item: Placed, taker: Placed) -> bool:

@@ -239,7 +239,7 @@ class _Planner:
         return f"{first_few(edit.fields, _FIELDS_NAMED)} {'changes' if len(edit.fields) == 1 else 'change'}"
 
     def _renamed(self, item: Placed) -> Placed | None:
-        """The new object that the same manifest now yields, in another namespace or with another affix."""
+        """The new object that it has become, in another namespace or with another affix."""
         return next(
             (found[0] for mark in _likenesses(item) if len(found := self._alike.get(mark, [])) == 1), None
         )
@@ -260,3 +260,4 @@ def _likenesses(item: Placed) -> Iterator[object]:
     yield key[:3], item.owner, name
     if not manifest.template and (written := manifest.written("metadata", "name")):
         yield key[:3], manifest.file.name, str(written)
+    yield key[:3], name

@@ -10,7 +10,16 @@ from webhook.kinds import KINDS_BY_NAME, SPECS
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.kinds.sources import ARTIFACT_GENERATOR
 from webhook.model.kinds import CRD, Kind
-from webhook.model.kube.raw import Json, annotations_of, labels_of, mapping, name_of, namespace_of, text
+from webhook.model.kube.raw import (
+    Json,
+    annotations_of,
+    labels_of,
+    mapping,
+    name_of,
+    namespace_of,
+    ref_of,
+    text,
+)
 from webhook.model.kube.yamltext import is_well_formed
 from webhook.model.objects import OWNER_LABELS, ApiKind, AppliedObject, Target
 from webhook.repository.render.variables import Expansion, Variables, expand, substitute, unresolved_in
@@ -52,6 +61,10 @@ class Built:
     @cached_property
     def object(self) -> Json:
         return _parse(_needed_part(self.text)) or {}
+
+    @property
+    def target(self) -> Target:
+        return Target(text(self.object, "kind"), ref_of(self.object))
 
     @cached_property
     def origin(self) -> str:

@@ -59,6 +59,7 @@ class Renderer:
         self._cluster.flux = FluxSetup(options.flux_version, injects_variables=options.injects_variables)
         self._store = VariableStore(options.variables)
         self._collector = Collector(self._cluster, self._store, skipped)
+        self._cluster.try_build = self._try_build
         self._sets = ResourceSetQueue(self._cluster)
         self._sources = Sources(None, set(), {})
         self._levels: dict[Target, int] = {}
@@ -171,6 +172,13 @@ class Renderer:
             fault = Fault(FileRule.BUILD_FAILED, message, applier.place("spec", "path"), applier.ref)
             self._collector.fail(fault, partial=partial)
         return True
+
+    def _try_build(self, applier: Manifest) -> set[Target] | None:
+        tree, spec = self._sources.tree(source_of(applier.object)), mapping(applier.object, "spec")
+        if not (tree and (folder := tree.folder(_path(applier)))):
+            return None
+        build = self._builder.submit(tree, folder, spec, applier.file, sure=True).result()
+        return None if build.faults else {built.target for built in build.objects}
 
     def _finish(self, job: BuildJob) -> None:
         if job in self._jobs:
