@@ -6,6 +6,7 @@ import yaml
 from scripts.update_manifests import ROOT, wanted_files
 from webhook.admission.hooks import all_hooks
 from webhook.kinds import APPLIER_KINDS, KINDS_BY_NAME, SPECS
+from webhook.kinds.claims import TENANT_KINDS
 from webhook.model.objects import OWNER_LABELS
 
 
@@ -44,6 +45,7 @@ def test_the_hooks_match_what_a_kind_declares(spec):
     del hooks["probe.fluxward.io"]  # it matches only our own dry run
     del hooks["migration.fluxward.io"]  # it only takes notes
     del hooks["release.fluxward.io"], hooks["release-guard.fluxward.io"]  # they judge what a record holds
+    del hooks["tenant.fluxward.io"], hooks["tenant-warning.fluxward.io"]  # they have their own list of kinds
     every = [rule for rules in hooks.values() for rule in rules]
     assert covers(hooks["mutate.fluxward.io"], spec.kind) or not spec.injections
     assert covers(hooks["graph.fluxward.io"], spec.kind) == bool(spec.flux)
@@ -54,5 +56,9 @@ def test_the_hooks_match_what_a_kind_declares(spec):
 @pytest.mark.parametrize("spec", SPECS.values(), ids=lambda spec: spec.kind.name)
 def test_the_account_has_the_rights_that_a_kind_needs(spec):
     rules = next(obj["rules"] for obj in documents("rbac.yaml") if obj["kind"] == "ClusterRole")
-    verbs = ["list", "watch"] * spec.judged + ["patch"] * spec.woken
+    verbs = (
+        ["list", "watch"] * spec.judged
+        + ["get", "list", "watch"] * (spec.kind in TENANT_KINDS)
+        + ["patch"] * spec.woken
+    )
     assert [verb for verb in verbs if not covers(rules, spec.kind, verb=verb)] == []

@@ -152,10 +152,10 @@ class BatchedDryRun:
         change = change_of(write.kind, write.object, write.old)
         return await self._add(self._describe(write.object, change, adds_edges=True), rulings)
 
-    async def after_window(self, ruling: Ruling) -> list[Ruling]:
-        """For an unknown window that will deny the real write, unless the commit brings it."""
+    async def after_deferral(self, ruling: Ruling, *, can_wait: bool) -> list[Ruling]:
+        """For a validating hook's finding that will deny the real write, unless a new policy lifts it."""
         if await self._object(Objection.of(ruling.finding, labels_of(self._write.object))):
-            return await self._conclude([ruling], is_decisive=True, can_wait=True)
+            return await self._conclude([ruling], is_decisive=True, can_wait=can_wait)
         return [ruling]
 
     def _describe(

@@ -132,6 +132,10 @@ class AdmissionHook(ABC):
     async def review(self, write: Write) -> Verdict:
         """Raises CannotJudge to have the writer retry."""
 
+    def may_spare(self, write: Write) -> bool:
+        """Whether to admit this write after all, if a denial would uninstall the release that makes it."""
+        return True
+
     def is_enforcing(self, write: Write) -> bool:
         """Whether the policy lets this hook deny this write. If not, a crash does not deny it either."""
         return not write.policy.spec.audit_only

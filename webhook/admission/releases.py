@@ -36,6 +36,7 @@ from webhook.rules.helm.upgrade import (
     release_violation,
     will_be_deleted,
 )
+from webhook.rules.tenants.limits import has_tenant_rules
 
 # Of the review's time, which a hook may have used up. The API server waits a quarter longer than that.
 _SPARING_SHARE = 0.15
@@ -97,7 +98,9 @@ class ReleaseValidator:
                 return []  # it may be a reinstall
             if owner is None and self.is_endangered_by_refusal(write):
                 return []
-            if all(kind == DASHBOARD for kind, _ in record.objects):
+            if all(kind == DASHBOARD for kind, _ in record.objects) and not has_tenant_rules(
+                write.policy.spec
+            ):
                 return []  # no hook that fails closed will see its writes
             raise CannotJudge(str(error) or "its view of the cluster is not up to date") from None
 

@@ -69,7 +69,11 @@ class RouteReviewer:
         write = Write(request, kind, obj, request.old_object, policy, settings, timeout, self.policies)
         try:
             verdict = await hook.review(write)
-            if denies(verdict.rulings) and await endangered_release(hook.services, write):
+            if (
+                denies(verdict.rulings)
+                and hook.may_spare(write)
+                and await endangered_release(hook.services, write)
+            ):
                 verdict.rulings = spared(verdict.rulings)
             return self._respond(hook, write, verdict)
         except CannotJudge as error:
@@ -89,7 +93,7 @@ class RouteReviewer:
 
     async def _ask_to_retry(self, hook: AdmissionHook, write: Write, reason: str) -> AdmissionResponse:
         subject, dry_run = f"{write.kind} {ref_of(write.object)}", str(write.dry_run).lower()
-        if release := await endangered_release(hook.services, write):
+        if hook.may_spare(write) and (release := await endangered_release(hook.services, write)):
             metrics.DECISIONS.labels("cannot-judge", "excused", dry_run).inc()
             log.info("excused", extra={"fields": _fields(write) | {"rule": "cannot-judge"}})
             message = f"{subject}: fluxward could not judge this write: {reason}. {SPARED}"

@@ -12,13 +12,15 @@ from typing import TYPE_CHECKING
 
 from webhook.cli.options.cluster import connect
 from webhook.kinds import FLUX_KINDS
+from webhook.kinds.claims import TENANT_KINDS, read_claims
 from webhook.kinds.flux import supports_ready_expr, supports_typed_entries
 from webhook.model.findings import printable
 from webhook.model.kinds import CRD, POLICY, Kind
-from webhook.model.kube.raw import Json
+from webhook.model.kube.raw import Json, ref_of
 from webhook.model.stored.policy import PolicySpec
 from webhook.model.stored.policy_status import describe_ignored
 from webhook.repository.findings.live_merge import Live
+from webhook.rules.tenants.limits import has_tenant_rules
 
 if TYPE_CHECKING:
     from webhook.cluster.client import Client
@@ -32,6 +34,25 @@ def read_cluster(args: argparse.Namespace) -> "Snapshot":
     async def read() -> "Snapshot":
         async with connect(args) as client:
             return await read_snapshot(client, narrow_to=args.namespace or client.default_namespace)
+
+    return asyncio.run(read())
+
+
+def read_for_audit(args: argparse.Namespace, given: PolicySpec | None) -> "Snapshot":
+    """The same, with the claims that the tenant rules judge. Their other kinds are read only if one is on."""
+    from webhook.cluster.snapshot import ALL_KINDS, Snapshot
+
+    async def read() -> "Snapshot":
+        def put(kind: Kind, raw: Json) -> None:
+            if claims := read_claims(kind, raw):
+                snapshot.cluster.claims[kind][ref_of(raw)] = claims
+
+        async with connect(args) as client:
+            snapshot, home = Snapshot(client, put), args.namespace or client.default_namespace
+            await snapshot.read(ALL_KINDS, narrow_to=home)
+            if any(spec and has_tenant_rules(spec) for spec in (given, snapshot.policy.spec)):
+                await snapshot.read((kind for kind in TENANT_KINDS if kind not in ALL_KINDS), narrow_to=home)
+            return snapshot
 
     return asyncio.run(read())
 

@@ -6,6 +6,7 @@ from functools import partial
 
 from cachetools import FIFOCache
 
+from webhook.cluster.claims import StoredClaims
 from webhook.cluster.client import Client
 from webhook.cluster.watch import Watch
 from webhook.kinds import FLUX_KINDS
@@ -32,6 +33,7 @@ Listener = Callable[[Kind, str], None]
 class Cache:
     def __init__(self, client: Client) -> None:
         self.cluster = index_of()
+        self.claims = StoredClaims(client, self.cluster)
         self.listeners: list[Listener] = []
         """Each is called with the kind and ref of a Kustomization or HelmRelease that changed or went."""
         self.other_listeners: dict[Kind, list[Listener]] = {kind: [] for kind in _ABSENT_POLLS}
@@ -81,12 +83,16 @@ class Cache:
         if old and old.uid != obj.uid:
             self.deleted[old.uid] = None
         (self.recorded.add if has_record(obj) else self.recorded.discard)((kind, obj.ref))
-        self._tell(kind, obj.ref, status_only=old is not None and _intent(old) == _intent(obj))
+        status_only = old is not None and _intent(old) == _intent(obj)
+        if not status_only:
+            self.claims.put(kind, raw)
+        self._tell(kind, obj.ref, status_only=status_only)
 
     def _put_other(self, kind: Kind, raw: Json) -> None:
         dashboards, ref = self.cluster.dashboards.by_ref, ref_of(raw)
         old = dashboards.get(ref)
         self.cluster.put(kind, raw)
+        self.claims.put(kind, raw)
         resynced = kind == DASHBOARD and old is not None and old.differs_only_in_resync(dashboards[ref])
         self._tell(kind, ref, status_only=resynced)
 
@@ -94,6 +100,7 @@ class Cache:
         if kind in self.cluster and (old := self.cluster[kind].objects.get(ref)):
             self.deleted[old.uid] = None
         self.cluster.remove(kind, ref)
+        self.claims.drop(kind, ref)
         self.recorded.discard((kind, ref))
         self._tell(kind, ref)
 

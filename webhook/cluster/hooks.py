@@ -1,5 +1,5 @@
 """The parts of our webhook configurations that the manifests leave to us: the CA bundle, some rules, and
-the lists of Helm releases.
+the conditions that list Helm releases or spell out the tenant rules.
 
 A hook that fails closed ships with no rules, so it matches nothing until a replica arms it, and a
 replica does that only after the API server has reached one. Otherwise a new cluster could never create the
@@ -18,13 +18,14 @@ from webhook.cluster.tasks import Signal
 from webhook.cluster.watch import Watch
 from webhook.model.kinds import MUTATING_HOOKS, VALIDATING_HOOKS, Kind
 from webhook.model.kube.raw import Json, entries, text
-from webhook.model.names import GRAPH_HOOK
+from webhook.model.names import GRAPH_HOOK, TENANT_HOOK, TENANT_WARNING_HOOK
 from webhook.model.stored.break_glass import is_switched_off
 
 log = logging.getLogger(__name__)
 
 CONFIGURATION_NAME = "fluxward"
 LISTED = "listed-helm-releases"
+_OTHER_NAMES = dict.fromkeys((TENANT_HOOK, TENANT_WARNING_HOOK), "breaks-a-tenant-rule")
 
 # A CA also leaves a bundle with time, and nothing signals that.
 _LOOK_EVERY = 0.2
@@ -144,7 +145,7 @@ class Registration:
             # The list of conditions is merged by name, so Flux and Helm leave this one alone.
             if bundle and (expression := listed.get(hook["name"], _listed_in(hook))) != _listed_in(hook):
                 condition = {"expression": expression} if expression else {"$patch": "delete"}
-                change["matchConditions"] = [{"name": LISTED, **condition}]
+                change["matchConditions"] = [{"name": _OTHER_NAMES.get(hook["name"], LISTED), **condition}]
             hooks.append(change)
         if all(len(change) == 1 for change in hooks):
             return
@@ -161,8 +162,8 @@ class Registration:
 
 
 def _listed_in(hook: Json) -> str:
-    conditions = entries(hook, "matchConditions")
-    return next((text(item, "expression") for item in conditions if item.get("name") == LISTED), "")
+    conditions, name = entries(hook, "matchConditions"), _OTHER_NAMES.get(hook["name"], LISTED)
+    return next((text(item, "expression") for item in conditions if item.get("name") == name), "")
 
 
 def _bundle_of(hook: Json) -> bytes:

@@ -1,4 +1,4 @@
-"""The lists of Helm releases in our match conditions. Only the leader has them, as caches can disagree."""
+"""The match conditions that follow releases and the policy. Only the leader has them: caches can differ."""
 
 import asyncio
 import time
@@ -9,6 +9,7 @@ from webhook.cluster.policy import PolicySource
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.model.kinds import Kind
 from webhook.rules.helm.lists import release_conditions
+from webhook.rules.tenants.conditions import tenant_conditions
 
 # Each new list makes the API server compile it. A new HelmRelease takes longer than this to get its chart.
 _SHORTEST_GAP = 0.2
@@ -44,6 +45,7 @@ class ReleaseLists:
                     # One hook leaves out the writes that another takes, so it is all of them or none.
                     whole = self._registration.has_hooks(conditions)
                     self.conditions = conditions if whole else dict.fromkeys(conditions, "")
+                    self.conditions |= tenant_conditions(self._cache.cluster, policy)
                 await asyncio.sleep(max(_SHORTEST_GAP, (time.monotonic() - began) / _CPU_SHARE))
         finally:
             self.conditions = {}

@@ -35,11 +35,11 @@ class Snapshot:
     def policy(self) -> PolicyInForce:
         return policy_in_force(self.stored_policy)
 
-    def unseen(self) -> list[str]:
+    def unseen(self, kinds: Iterable[Kind] = INDEXED_KINDS) -> list[str]:
         """What could not be read, in words."""
         return [
             f"{kind}s" if kind in self.refused else f"{kind}s outside {self.narrowed[kind]}"
-            for kind in INDEXED_KINDS
+            for kind in kinds
             if kind in self.refused or kind in self.narrowed
         ]
 

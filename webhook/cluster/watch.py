@@ -48,6 +48,7 @@ class Watch:
         unless_named: str = "",
         metadata_only: bool = False,
         absent_poll: float = 5.0,
+        label: str = "",
     ) -> None:
         self.kind = kind
         self.synced = False
@@ -61,7 +62,7 @@ class Watch:
         self._namespace, self._metadata_only, self._absent_poll = namespace, metadata_only, absent_poll
         selector = f"metadata.name={name}" if name else f"metadata.name!={unless_named}"
         self._query = {"fieldSelector": selector} if name or unless_named else {}
-        self._label = f"{kind}/{name}" if name else kind.name
+        self._label = label or (f"{kind}/{name}" if name else kind.name)
         self._versions: dict[str, int] = {}
         self._heard = time.monotonic()
         self._list_requested, self._list_request = False, Signal()

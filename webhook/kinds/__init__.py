@@ -3,7 +3,7 @@
 Other projects reuse these kind names, so the group always counts.
 """
 
-from webhook.kinds import grafana, helmrelease, kustomization, resourceset, sources
+from webhook.kinds import automation, grafana, helmrelease, kustomization, resourceset, sources
 from webhook.kinds.flux import read_object
 from webhook.kinds.spec import FluxKind, KindSpec, Reconciler, Rendering
 from webhook.model.kinds import CONFIG_MAP, POLICY, SECRET, Kind
@@ -18,6 +18,7 @@ SPECS = {
         *sources.SPECS,
         *resourceset.SPECS,
         *grafana.SPECS,
+        *automation.SPECS,
         KindSpec(kind=POLICY, judged=True),
         KindSpec(kind=CONFIG_MAP, rendering=Rendering(gives_variables=True, text_fields=("data.*",))),
         KindSpec(

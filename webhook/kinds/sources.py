@@ -67,7 +67,7 @@ HELM_CHART = Kind(SOURCE_GROUP, "HelmChart", "helmcharts")
 HELM_REPOSITORY = Kind(SOURCE_GROUP, "HelmRepository", "helmrepositories")
 EXTERNAL_ARTIFACT = Kind(SOURCE_GROUP, "ExternalArtifact", "externalartifacts")
 ARTIFACT_GENERATOR = Kind("source.extensions.fluxcd.io", "ArtifactGenerator", "artifactgenerators")
-"""It makes ExternalArtifacts. It has no spec, because it is read only from files."""
+"""It makes ExternalArtifacts."""
 
 SPECS = (
     KindSpec(

@@ -26,6 +26,8 @@ class Rule:
     """Where its findings belong, unless one of them names a more exact field."""
     set_by_graph_action: bool = False
     """The policy's `graph.action` sets its action."""
+    binds_tenants: bool = False
+    """No label or annotation changes its action."""
     same_in_any_commit: bool = False
     """Nothing else in a commit can change its verdict, so it denies an applier's dry run too.
 

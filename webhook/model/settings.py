@@ -16,6 +16,7 @@ from webhook.model.stored.policy import (
     PrunePolicy,
     StatusPolicy,
     Switch,
+    TenantPolicy,
     WakePolicy,
 )
 
@@ -27,6 +28,7 @@ class Settings:
     status: StatusPolicy
     dashboards: DashboardPolicy
     prune: PrunePolicy
+    tenants: TenantPolicy
     wake: WakePolicy
     audit: Switch
     actions: dict[str, Action]
@@ -45,7 +47,8 @@ class Settings:
         would_deny = (
             self.spec.audit_only and finding.declared.action is Action.ENFORCE and not finding.advisory
         )
-        return action if action is Action.ENFORCE or would_deny else Action.OFF
+        stands = action is Action.ENFORCE or would_deny or finding.declared.binds_tenants
+        return action if stands else Action.OFF
 
 
 class Ruling(NamedTuple):

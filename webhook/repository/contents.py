@@ -101,6 +101,8 @@ class Cluster:
     namespace: str = "default"
     """For objects that name none."""
     manifests: dict[tuple[Kind, str], Manifest] = field(default_factory=dict)
+    others: list[Manifest] = field(default_factory=list)
+    """The objects in loose files that only the tenant rules judge."""
     faults: list[Fault] = field(default_factory=list)
     gaps: list[Unchecked] = field(default_factory=list)
     root: Path | None = None
@@ -146,6 +148,7 @@ class Cluster:
     def absorb(self, other: "Cluster") -> None:
         for manifest in other.manifests.values():
             self.add(manifest)
+        self.others += other.others
         self.faults += other.faults
         self.gaps += other.gaps
         self.files |= other.files

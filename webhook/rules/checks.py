@@ -10,10 +10,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from webhook.kinds import FLUX_KINDS
+from webhook.kinds.claims import read_claims
 from webhook.kinds.flux import read_object
 from webhook.model.findings import Finding
 from webhook.model.kinds import Kind
-from webhook.model.kube.raw import Json, annotations_of, namespace_of, text
+from webhook.model.kube.raw import Json, annotations_of, namespace_of, ref_of, text
 from webhook.model.names import Action
 from webhook.model.objects import FluxObject, Target
 from webhook.model.settings import Settings
@@ -25,6 +26,7 @@ from webhook.rules.graph.missing_dependency import missing_dependencies, missing
 from webhook.rules.lint import wait_deadlock
 from webhook.rules.policy import Policy
 from webhook.rules.registry import Context, run_flux_checks, run_manifest_checks
+from webhook.rules.tenants.limits import has_tenant_rules, tenant_findings
 from webhook.rules.waits.needs import RenderedContents
 
 
@@ -52,6 +54,11 @@ def check_object(
     written = read_object(kind, obj)
     findings = run_flux_checks(written, context)
     return chain(findings, _newly_missing(written, world)) if written.requirements else findings
+
+
+def check_tenant(kind: Kind, obj: Json, policy: Policy) -> Iterator[Finding]:
+    """The tenant rules' findings on one object. They have their own hook, and cover more kinds."""
+    return tenant_findings(kind, ref_of(obj), read_claims(kind, obj), policy.settings_for(obj))
 
 
 def _newly_missing(obj: FluxObject, cluster: ClusterIndex) -> Iterator[Finding]:
@@ -87,6 +94,10 @@ def audit_cluster(
     for kind, raw in cluster.outlines():
         findings = check_object(kind, raw, cluster, policy, now=now, whole_cluster=True)
         yield judged(text(raw, "metadata", "uid"), annotations_of(raw), policy.settings_for(raw), findings)
+    for kind, by_ref in cluster.claims.items() if has_tenant_rules(policy.spec) else ():
+        for ref, claims in list(by_ref.items()):
+            settings = policy.settings(namespace_of(ref), {})
+            yield judged("", {}, settings, tenant_findings(kind, ref, claims, settings))
 
 
 def _walk(

@@ -46,7 +46,18 @@ def parse_policy(document: Any) -> PolicySpec:
             field = (*where, "lint", unknown[0])
             problem = f"there is no rule {quote(unknown[0])}. Use one of {', '.join(all_rules())}"
             raise PolicyError(f"{field_name(field)}: {problem}", field=field)
+    _check_tenant_overrides(spec)
     return spec
+
+
+def _check_tenant_overrides(spec: PolicySpec) -> None:
+    for index, override in enumerate(spec.overrides):
+        fields: list[Field] = [("lint", name) for name in override.lint if all_rules()[name].binds_tenants]
+        fields += [("tenants",)] if override.tenants.model_fields_set else []
+        if fields and override.match.labels:
+            field = ("spec", "overrides", index, *fields[0])
+            problem = "a tenant chooses the labels that this override matches. Match by namespaces alone"
+            raise PolicyError(f"{field_name(field)}: {problem}", field=field)
 
 
 def _check_window_names(spec: PolicySpec) -> None:
@@ -111,6 +122,7 @@ def _layered(spec: PolicySpec, overrides: list[Override]) -> Settings:
         status=_merged(spec.status, (item.status for item in overrides)),
         dashboards=_merged(spec.dashboards, (item.dashboards for item in overrides)),
         prune=_merged(spec.prune, (item.prune for item in overrides)),
+        tenants=_merged(spec.tenants, (item.tenants for item in overrides)),
         wake=_merged(spec.wake, (item.wake for item in overrides)),
         audit=_merged(spec.audit, (item.audit for item in overrides)),
         actions=actions,

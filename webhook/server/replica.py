@@ -193,6 +193,7 @@ class Replica:
             "watchdog": self._server.run_watchdog,
             "cache": self._cache.run,
             "policy": self._policies.watch.run,
+            "claims": partial(self._cache.claims.run, self._policies),
             "ledger": self._ledger.watch.run,
             "reservations": self._reservations.run,
             "notes": self._dry_runs.run,

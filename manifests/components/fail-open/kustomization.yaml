@@ -23,5 +23,7 @@ patches:
         - {name: release.fluxward.io, failurePolicy: Ignore}
         - {name: remediation.fluxward.io, failurePolicy: Ignore}
         - {name: suspension.fluxward.io, failurePolicy: Ignore}
+        - {name: tenant-warning.fluxward.io, failurePolicy: Ignore}
+        - {name: tenant.fluxward.io, failurePolicy: Ignore}
         - {name: window-name.fluxward.io, failurePolicy: Ignore}
         - {name: window.fluxward.io, failurePolicy: Ignore}

@@ -16,10 +16,12 @@ from webhook.admission.hook import CREATE_OR_UPDATE, AdmissionHook, FailurePolic
 from webhook.admission.hooks.graph import GraphHook
 from webhook.admission.hooks.mutate import MutateHook
 from webhook.admission.hooks.policy import PolicyHook
+from webhook.admission.hooks.tenant import tenant_denials
 from webhook.admission.hooks.window import WindowHook
 from webhook.admission.releases import ReleaseValidator
 from webhook.admission.write import CannotJudge, Ruling, Verdict, Write
-from webhook.kinds import FLUX_KINDS
+from webhook.kinds import FLUX_KINDS, JUDGED_KINDS
+from webhook.kinds.claims import TENANT_KINDS
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.resourceset import PROVIDER
 from webhook.model import names
@@ -34,6 +36,7 @@ from webhook.rules.helm.record import (
     record_key,
 )
 from webhook.rules.helm.upgrade import HELM_MANAGER
+from webhook.rules.tenants.limits import has_tenant_rules
 
 log = logging.getLogger(__name__)
 
@@ -85,10 +88,11 @@ class ReleaseHook(AdmissionHook):
         if write.policy.spec.audit_only:
             return Verdict()
         deadline = time.monotonic() + write.timeout
+        kinds = (*JUDGED_KINDS, *TENANT_KINDS) if has_tenant_rules(write.policy.spec) else JUDGED_KINDS
         try:
             async with asyncio.timeout(write.timeout):
                 loop = asyncio.get_running_loop()
-                record = await loop.run_in_executor(_UNPACKER, read_record, write.object)
+                record = await loop.run_in_executor(_UNPACKER, read_record, write.object, kinds)
         except UnreadableRecord as error:
             fields = {"release": shorten(record_key(write.object), 320), "reason": str(error)}
             log.warning("a Helm release is judged write by write", extra={"fields": fields})
@@ -103,8 +107,11 @@ class ReleaseHook(AdmissionHook):
     async def _other_rules(self, write: Write) -> list[Ruling]:
         if write.kind == POLICY:
             return (await PolicyHook(self.services).review(write)).rulings
-        mutated = any(write.kind in match.kinds for match in MutateHook.matches)
-        rulings = (await MutateHook(self.services).judge(write))[1] if mutated else []
+        is_mutated = any(write.kind in match.kinds for match in MutateHook.matches)
+        mutated, rulings = write.object, list[Ruling]()
+        if is_mutated:
+            mutated, rulings, _ = await MutateHook(self.services).judge(write)
+        rulings += tenant_denials(replace(write, object=mutated))
         if write.kind in (*FLUX_KINDS, PROVIDER):
             rulings += await WindowHook(self.services).judge_label(write)
         return rulings

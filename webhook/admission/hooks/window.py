@@ -74,7 +74,7 @@ class WindowHook(AdmissionHook):
         if applier is None or self._policy_waits_for(write, applier):
             return rulings
         dry_run = await self.services.batches.join(write)
-        return await dry_run.after_window(rulings[0]) if dry_run else rulings
+        return await dry_run.after_deferral(rulings[0], can_wait=True) if dry_run else rulings
 
     async def judge_label(self, write: Write) -> list[Ruling]:
         name = window_of(write.object)

@@ -210,7 +210,9 @@ def _sample(version: str, namespace: str, *, depends_on: str) -> Json:
         "kind": KUSTOMIZATION.name,
         "metadata": {"name": _SAMPLE, "namespace": namespace},
         "spec": {
-            "interval": "10m",
+            # No tenant rule objects to these two.
+            "interval": "0s",
+            "serviceAccountName": _SAMPLE,
             "prune": False,
             "sourceRef": {"kind": "GitRepository", "name": _SAMPLE},
             "dependsOn": [{"name": depends_on}],

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime, tzinfo
+from functools import partial
 
 from webhook.model.cron import load_zone
 from webhook.model.findings import quote
@@ -32,16 +33,17 @@ _HEADLINES = {
 }
 
 
-def as_text(overview: HoldOverview, reader: tzinfo | None = None) -> Iterator[str]:
+def when(time: float, zone: tzinfo, now: float, reader: tzinfo | None = None) -> str:
     """`reader` is the reader's time zone, and by default the host's."""
+    there, here = datetime.fromtimestamp(time, zone), datetime.fromtimestamp(time, UTC).astimezone(reader)
+    gap = _rounded(abs(time - now))
+    also = "" if there.utcoffset() == here.utcoffset() else f"{here:%a %H:%M} your time, "
+    return f"{there:%a %Y-%m-%d %H:%M} {zone} ({also}{f'in {gap}' if time > now else f'{gap} ago'})"
+
+
+def schedule_as_text(overview: HoldOverview, reader: tzinfo | None = None) -> Iterator[str]:
     now, policy = overview.now, overview.policy
-
-    def when(time: float, zone: tzinfo) -> str:
-        there, here = datetime.fromtimestamp(time, zone), datetime.fromtimestamp(time, UTC).astimezone(reader)
-        gap = _rounded(abs(time - now))
-        also = "" if there.utcoffset() == here.utcoffset() else f"{here:%a %H:%M} your time, "
-        return f"{there:%a %Y-%m-%d %H:%M} {zone} ({also}{f'in {gap}' if time > now else f'{gap} ago'})"
-
+    at = partial(when, now=now, reader=reader)
     for name, window in sorted(policy.windows.items()):
         opens = next_opening(window, now)
         if opens == now:
@@ -50,7 +52,7 @@ def as_text(overview: HoldOverview, reader: tzinfo | None = None) -> Iterator[st
             end = (
                 "and never opens"
                 if opens is None
-                else f"until {when(opens, _zone(Closure(name, '', opens), policy))}"
+                else f"until {at(opens, zone_of(Closure(name, '', opens), policy))}"
             )
             yield f"Window {quote(name)} is shut {end}."
     for freeze in policy.freezes:
@@ -58,12 +60,16 @@ def as_text(overview: HoldOverview, reader: tzinfo | None = None) -> Iterator[st
             start = (
                 "is in force"
                 if freeze.begins <= now
-                else f"begins {when(freeze.begins, freeze.zone)}, and lasts"
+                else f"begins {at(freeze.begins, freeze.zone)}, and lasts"
             )
-            yield f"Freeze {quote(freeze.name)} {start} until {when(freeze.ends, freeze.zone)}."
+            yield f"Freeze {quote(freeze.name)} {start} until {at(freeze.ends, freeze.zone)}."
     if policy.windows or policy.freezes:
         yield ""
 
+
+def as_text(overview: HoldOverview, reader: tzinfo | None = None) -> Iterator[str]:
+    policy, at = overview.policy, partial(when, now=overview.now, reader=reader)
+    yield from schedule_as_text(overview, reader)
     for status in overview.objects:
         closure = status.closure
         cause = describe_cause(closure.window, closure.freeze) if closure else "a window"
@@ -79,10 +85,10 @@ def as_text(overview: HoldOverview, reader: tzinfo | None = None) -> Iterator[st
             elif closure.until is None:
                 yield "  It never opens."
             else:
-                yield f"  It opens {when(closure.until, _zone(closure, policy))}."
+                yield f"  It opens {at(closure.until, zone_of(closure, policy))}."
         if allowance := status.allowance:
             who = allowance.by or "Someone"
-            yield f"  {who} allowed it until {when(allowance.until, UTC)}: {allowance.reason}"
+            yield f"  {who} allowed it until {at(allowance.until, UTC)}: {allowance.reason}"
         yield from (f"  {line}" for line in _details(status))
     if not any(status.hold for status in overview.objects):
         yield "Nothing is held."
@@ -142,7 +148,7 @@ def _status_json(status: HoldStatus, policy: PolicySpec) -> Json:
         "freeze": closure.freeze or None,
         "since": _time(hold.since if hold else None),
         "until": _time(closure.until),
-        "timeZone": str(_zone(closure, policy)),
+        "timeZone": str(zone_of(closure, policy)),
         "changeWaiting": None if status.change is None else bool(status.change),
         "change": status.change or None,
         "suspendedByUser": hold.user_suspended if hold else status.obj.suspended,
@@ -164,7 +170,7 @@ def _rounded(seconds: float) -> str:
     return f"{days}d{hours}h" if hours else f"{days}d"
 
 
-def _zone(closure: Closure, policy: PolicySpec) -> tzinfo:
+def zone_of(closure: Closure, policy: PolicySpec) -> tzinfo:
     """That of the freeze which ends at the opening, else that of the window's entry which is open then."""
     for freeze in policy.freezes:
         if closure.freeze and freeze.ends == closure.until:

@@ -3,7 +3,8 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
 
 from webhook.cluster.break_glass import read_configurations
 from webhook.cluster.client import ApiError, Client
@@ -24,7 +25,8 @@ from webhook.model.objects import Target, owners_of
 from webhook.model.stored.break_glass import BREAK_GLASS, is_switched_off
 from webhook.model.stored.policy import PolicySpec
 from webhook.rules.graph.index import ClusterIndex
-from webhook.rules.holds.context import Coverage, HoldContext
+from webhook.rules.holds.context import Coverage, HoldContext, PolicyStanding
+from webhook.rules.holds.preview import HoldPreview, outlooks
 from webhook.rules.holds.status import HoldOverview, hold_statuses
 
 # Few objects are ever asked for, so reading them again now and then costs less than watching them.
@@ -108,13 +110,65 @@ def _cut_down(obj: Json) -> Json:
 
 
 async def read_holds(client: Client, namespace: str = "") -> tuple[HoldOverview, ClusterIndex]:
-    """As the leader would decide them, but read with the caller's own rights.
+    """As the leader would decide them, but read with the caller's own rights."""
+    context, policy, sees_hooks, narrowed, notes = await _read_standing(client, namespace)
+    if policy and any(map(is_switched_off, context.coverage.hooks)):
+        context.policy = policy.model_copy(update={"audit_only": True})
+        notes.append(f"The glass is broken, so nothing is held. To end that, run: {BREAK_GLASS} --undo")
+    elif policy and policy.audit_only:
+        notes.append("The policy is audit-only, so nothing is held.")
+    if not (sees_install := bool(policy) and sees_hooks):
+        notes.append(
+            "The FluxwardPolicy or fluxward's hooks are missing or hidden from you, so this shows only the "
+            "holds and allowances that are recorded on objects."
+        )
 
-    It reads every namespace if it may, since a window can come from an owner in another. ResourceSets matter
-    only where one of them applies the policy.
+    async def overview() -> HoldOverview:
+        statuses = hold_statuses(context, trusted=sees_install and not narrowed)
+        return HoldOverview(context.now, context.policy, statuses, notes)
+
+    return await HoldReader(client, secrets=True).decide(context, overview), context.cluster
+
+
+async def read_preview(client: Client, proposed: PolicySpec, namespace: str = "") -> HoldPreview:
+    """The leader's decisions under both policies, at one moment. It works before fluxward is installed."""
+    context, stored, sees_hooks, _, notes = await _read_standing(client, namespace)
+    if any(map(is_switched_off, context.coverage.hooks)):
+        notes.append(f"The glass is broken, so none of this holds until you run: {BREAK_GLASS} --undo")
+    if proposed.audit_only:
+        notes.append("The file's policy is audit-only, so it holds nothing.")
+    if not sees_hooks:
+        context.coverage.fenced = True
+        notes.append(
+            "fluxward's hooks are missing or hidden from you. This takes them to be the shipped ones, and "
+            "cannot tell what applies fluxward, which is never held."
+        )
+    context.coverage.assumed = True
+
+    async def preview() -> HoldPreview:
+        standing = PolicyStanding.STORED if stored else PolicyStanding.ABSENT
+        before, after = replace(context, standing=standing), replace(context, policy=proposed)
+        overview = HoldOverview(context.now, proposed, hold_statuses(after, trusted=True), notes)
+        return HoldPreview(overview, outlooks(after), stored, outlooks(before))
+
+    return await HoldReader(client, secrets=True).decide(context, preview)
+
+
+class _Standing(NamedTuple):
+    context: HoldContext
+    policy: PolicySpec | None
+    sees_hooks: bool
+    narrowed: bool
+    notes: list[str]
+
+
+async def _read_standing(client: Client, namespace: str) -> _Standing:
+    """It reads every namespace if it may, since a window can come from an owner in another.
+
+    ResourceSets matter only where one of them applies the policy.
     """
     snapshot = await read_snapshot(client, (*APPLIER_KINDS, POLICY), narrow_to=namespace, required=FLUX_KINDS)
-    cluster, stored, notes = snapshot.cluster, snapshot.stored_policy, []
+    notes = []
     if narrowed := any(kind in snapshot.narrowed for kind in FLUX_KINDS):
         notes.append(f"You may read only {namespace}, so owners and dependencies elsewhere are not shown.")
     try:
@@ -124,23 +178,7 @@ async def read_holds(client: Client, namespace: str = "") -> tuple[HoldOverview,
             raise
         configurations = {}
     coverage, policy = Coverage.of(configurations.values()), snapshot.policy.spec
-    if policy and any(map(is_switched_off, coverage.hooks)):
-        policy = policy.model_copy(update={"audit_only": True})
-        notes.append(f"The glass is broken, so nothing is held. To end that, run: {BREAK_GLASS} --undo")
-    elif policy and policy.audit_only:
-        notes.append("The policy is audit-only, so nothing is held.")
-    sees_install = bool(policy) and configurations.keys() == {MUTATING_HOOKS, VALIDATING_HOOKS}
-    if not sees_install:
-        notes.append(
-            "The FluxwardPolicy or fluxward's hooks are missing or hidden from you, so this shows only the "
-            "holds and allowances that are recorded on objects."
-        )
-    context = HoldContext(
-        cluster, policy or PolicySpec(), time.time(), coverage, owners_of(labels_of(stored or {}))
-    )
-
-    async def overview() -> HoldOverview:
-        statuses = hold_statuses(context, trusted=sees_install and not narrowed)
-        return HoldOverview(context.now, context.policy, statuses, notes)
-
-    return await HoldReader(client, secrets=True).decide(context, overview), cluster
+    appliers = owners_of(labels_of(snapshot.stored_policy or {}))
+    context = HoldContext(snapshot.cluster, policy or PolicySpec(), time.time(), coverage, appliers)
+    sees_hooks = configurations.keys() == {MUTATING_HOOKS, VALIDATING_HOOKS}
+    return _Standing(context, policy, sees_hooks, narrowed, notes)

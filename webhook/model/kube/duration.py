@@ -7,13 +7,13 @@ from functools import lru_cache
 _SECONDS = {"ns": 1e-9, "us": 1e-6, "\u00b5s": 1e-6, "\u03bcs": 1e-6, "ms": 1e-3, "s": 1, "m": 60, "h": 3600}
 _PART = rf"([0-9]+(?:\.[0-9]*)?|\.[0-9]+)({'|'.join(_SECONDS)})"
 _WHOLE = re.compile(rf"[-+]?(?:0|(?:{_PART})+)")
-_LONGEST_TEXT = 64
+LONGEST_DURATION = 64
 _MOST_SECONDS = 2**63 / 1e9  # Go counts nanoseconds in an int64
 
 
 def parse_duration(value: object) -> float | None:
     """Seconds in a Go duration such as `1h30m`, or None if Go would refuse it. Go has no `d`."""
-    return _parse(value) if isinstance(value, str) and len(value) <= _LONGEST_TEXT else None
+    return _parse(value) if isinstance(value, str) and len(value) <= LONGEST_DURATION else None
 
 
 @lru_cache(maxsize=512)

@@ -199,6 +199,21 @@ class PrunePolicy(_PolicySection):
     """More kinds that hold data, such as postgresql.cnpg.io/Cluster."""
 
 
+class TenantPolicy(_PolicySection):
+    """What the tenant rules allow. They are off until lint turns them on."""
+
+    shared_namespaces: tuple[str, ...] = ()
+    """The other namespaces that cross-namespace-ref lets an object name: names, or patterns with *."""
+    allow_kube_config: StrictBool = False
+    """True makes cross-namespace-ref allow spec.kubeConfig, which leads to another cluster."""
+    allow_cross_namespace_import: StrictBool = False
+    """True makes cross-namespace-ref allow that field of grafana-operator's kinds."""
+    min_interval: Duration = "1m"
+    """The shortest interval that short-interval allows."""
+    source_urls: tuple[str, ...] = ()
+    """The addresses that source-not-allowed lets a source have: whole ones, or patterns with *."""
+
+
 class Switch(_PolicySection):
     enabled: StrictBool = True
     """False turns it off."""
@@ -301,6 +316,7 @@ class Sections(_PolicySection):
     status: StatusPolicy = StatusPolicy()
     dashboards: DashboardPolicy = DashboardPolicy()
     prune: PrunePolicy = PrunePolicy()
+    tenants: TenantPolicy = TenantPolicy()
     wake: WakePolicy = WakePolicy()
     """Waking an object once what it waits for is there."""
     audit: Switch = Switch()

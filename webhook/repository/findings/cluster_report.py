@@ -28,7 +28,7 @@ from webhook.repository.plan.planner import make_plan
 from webhook.repository.plan.state import ClusterState
 from webhook.repository.plan.steps import CommitPlan
 from webhook.repository.yaml.places import Manifest, Place
-from webhook.rules.checks import check_cluster, check_object
+from webhook.rules.checks import check_cluster, check_object, check_tenant
 from webhook.rules.graph.cycle import CYCLE, cycle_finding
 from webhook.rules.graph.dependency_graph import Edge
 from webhook.rules.graph.depth import DEPTH
@@ -116,7 +116,7 @@ class _Judge:
     ) -> None:
         self._cluster, self._live, self._base = cluster, live, base
         self._manifests = {
-            (item.kind, item.ref): item for item in cluster.inventory.values()
+            (item.kind, item.ref): item for item in (*cluster.others, *cluster.inventory.values())
         } | cluster.manifests
         self._actions: dict[object, Action] = {}
         self._findings: list[Finding] = []
@@ -178,6 +178,10 @@ class _Judge:
         for manifest, obj in mutated.items():
             if manifest.kind not in FLUX_KINDS:
                 self._findings += check_object(manifest.kind, obj, cluster_index, self._policy, in_files=True)
+        for manifest in self._manifests.values():
+            self._findings += check_tenant(
+                manifest.kind, mutated.get(manifest, manifest.object), self._policy
+            )
 
         results = list({fault[:3]: self._fault_result(fault) for fault in faults}.values())
         self._findings = few_cycles(

@@ -11,7 +11,16 @@ from webhook.kinds import FLUX_KINDS, SPECS, spec_of
 from webhook.kinds.flux import TYPED_FIELDS, names_own_kind
 from webhook.model.findings import Finding, quote
 from webhook.model.kinds import Kind
-from webhook.model.kube.raw import Json, annotations_of, dig, entries, labels_of, mapping, name_of
+from webhook.model.kube.raw import (
+    Json,
+    annotations_of,
+    dig,
+    entries,
+    labels_of,
+    mapping,
+    name_of,
+    namespace_of,
+)
 from webhook.model.rule import Field, field_name
 from webhook.repository.contents import Fault, FileRule, Reason, Unchecked
 from webhook.repository.flux_setup import READY_EXPR_SINCE, FluxSetup
@@ -88,6 +97,10 @@ def unresolved_names(manifest: Manifest) -> Iterator[Unchecked]:
 def unresolved_value(finding: Finding, manifest: Manifest) -> Unchecked | None:
     """A value that a rule calls invalid only because it still holds a variable."""
     field = finding.field
+    if finding.declared.binds_tenants:
+        # Where a variable gives the object's own namespace, no name is known to be another.
+        written = f"{finding.key.rpartition('/')[0]} {namespace_of(finding.ref)}"
+        return _unresolved(manifest, field, written) if "${" in written else None
     keys = map(str, takewhile(lambda step: isinstance(step, str), field))
     value = str(dig(manifest.object, *keys)) if finding.declared in _JUDGE_A_VALUE else ""
     return _unresolved(manifest, field, value) if "${" in value else None

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from webhook.kinds import KINDS_BY_NAME, SPECS
 from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.kinds.sources import ARTIFACT_GENERATOR
 from webhook.model.kinds import CRD, Kind
 from webhook.model.kube.raw import (
     Json,
@@ -26,7 +25,7 @@ from webhook.repository.render.variables import Expansion, Variables, expand, su
 from webhook.repository.yaml.documents import Document, read_documents
 from webhook.repository.yaml.places import Manifest
 
-_READ_WHOLE = {kind.name for kind in (*SPECS, ARTIFACT_GENERATOR)}
+_READ_WHOLE = {kind.name for kind in SPECS}
 _ORIGIN = "config.kubernetes.io/origin"
 _SUBSTITUTE = "kustomize.toolkit.fluxcd.io/substitute"
 

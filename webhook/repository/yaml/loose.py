@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from webhook.kinds import JUDGED_KINDS, kind_of
+from webhook.kinds.claims import tenant_kind_of
 from webhook.model.kube.raw import Json, dig, entries, mapping, text
 from webhook.repository.contents import Cluster, Fault, FileRule, Skip
 from webhook.repository.yaml.documents import Broken, Document, read_documents
@@ -44,6 +45,9 @@ def read_loose(file: SourceFile, content: str, cluster: Cluster, *, named: bool)
         elif (kind := kind_of(item.value)) and not _identity_has(item.value, _ENCRYPTED):
             cluster.add(Manifest(kind, item.value, file, item))
             used = True
+        elif (kind := tenant_kind_of(item.value)) and not _identity_has(item.value, _ENCRYPTED):
+            cluster.others.append(manifest := Manifest(kind, item.value, file, item))
+            manifest.move_to(text(item.value, "metadata", "namespace") or cluster.namespace)
     return None if used else Skip.SOPS if is_sops(content) else Skip.OTHER
 
 

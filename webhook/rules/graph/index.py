@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from webhook.kinds import APPLIER_KINDS, FLUX_KINDS, planned_children, read_applier
+from webhook.kinds.claims import TENANT_KINDS, Claim
 from webhook.kinds.grafana import DASHBOARD, Dashboard, DashboardIndex, read_dashboard
 from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
 from webhook.model.kinds import Kind
@@ -111,6 +112,8 @@ class ClusterIndex(dict[Kind, KindIndex]):
         self.typed_kinds: set[Kind] = set()
         """The kinds whose CRD is known to let `dependsOn` name another kind."""
         self.dashboards = DashboardIndex()
+        self.claims: dict[Kind, dict[str, tuple[Claim, ...]]] = {kind: {} for kind in TENANT_KINDS}
+        """By ref. `put` leaves it alone, since only an audit needs it."""
         self._by_name = {kind.name: index.objects for kind, index in self.items()}
         self._by_name[RESOURCE_SET.name] = self.resource_sets
 

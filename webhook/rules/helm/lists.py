@@ -10,12 +10,13 @@ from collections.abc import Container, Iterable
 
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.model import names
-from webhook.model.kube.raw import labels_of
+from webhook.model.kube.raw import labels_of, namespace_of
 from webhook.model.objects import OWNER_LABELS, owner_of
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.helm.record import PENDING_UPGRADE
 from webhook.rules.helm.upgrade import HELM_MANAGER
 from webhook.rules.policy import Policy
+from webhook.rules.tenants.limits import is_bound
 
 # A CEL expression may have 100,000 characters. This is about 1,500 names of the usual length.
 MOST_LETTERS = 60_000
@@ -24,12 +25,13 @@ _POSSIBLE_NAME = re.compile(r"[-a-z0-9]{1,63}/[-.a-z0-9]{1,253}")
 _RECORD = "'name' in object.metadata.labels && request.namespace + '/' + object.metadata.labels['name'] in {}"
 _UPGRADE = f"object.metadata.labels['status'] == '{PENDING_UPGRADE}'"
 _OWNER = [f"'{OWNER_LABELS[HELM_RELEASE.name]}/{part}'" for part in ("namespace", "name")]
-_UNLISTED_WRITER = (
+_WRITER = (
     f"has(request.options.fieldManager) && request.options.fieldManager == '{HELM_MANAGER}'"
     " && request.userInfo.username.startsWith('system:serviceaccount:') && has(object.metadata.labels)"
     f" && {_OWNER[0]} in object.metadata.labels && {_OWNER[1]} in object.metadata.labels"
-    f" && !(object.metadata.labels[{_OWNER[0]}] + '/' + object.metadata.labels[{_OWNER[1]}] in {{}})"
 )
+_RELEASE = f"object.metadata.labels[{_OWNER[0]}] + '/' + object.metadata.labels[{_OWNER[1]}]"
+_UNLISTED_WRITER = f"{_WRITER} && !({_RELEASE} in {{}})"
 _LISTED_RELEASE = (
     "[{}].exists(listed, request.namespace + '/' + object.metadata.name in listed"
     f" && !({_UNLISTED_WRITER.format('listed')}))"
@@ -54,7 +56,9 @@ def release_conditions(cluster: ClusterIndex, policy: Policy, known: Container[s
         if not obj.may_be_uninstalled and (owns or ref in known):
             surviving.append(ref)
         may_refuse = obj.progress.installed and not obj.progress.refusal_uninstalls
-        if owns and obj.release.failed_upgrade_uninstalls and may_refuse:
+        # An outage refuses a tenant's offending write, so it must stop such an upgrade before that.
+        is_refusable = owns or is_bound(policy.settings(namespace_of(ref), {}))
+        if is_refusable and obj.release.failed_upgrade_uninstalls and may_refuse:
             guarded.append(record)
     closed, safe = _fitting(guarded), _fitting(surviving)
     is_guarded = _RECORD.format(json.dumps(closed))
@@ -75,6 +79,12 @@ def release_conditions(cluster: ClusterIndex, policy: Policy, known: Container[s
     return dict.fromkeys(conditions, "") if policy.spec.audit_only else conditions
 
 
+def written_by(releases: Iterable[str], most_letters: int) -> str:
+    """CEL for Helm's writes on behalf of those HelmReleases. Empty if there are none."""
+    listed = _fitting(releases, most_letters)
+    return f"{_WRITER} && {_RELEASE} in {json.dumps(listed)}" if listed else ""
+
+
 def _owners(cluster: ClusterIndex) -> set[str | None]:
     """The releases that have an object whose write a hook that fails closed can refuse."""
     kind = HELM_RELEASE.name
@@ -85,12 +95,12 @@ def _owners(cluster: ClusterIndex) -> set[str | None]:
     }
 
 
-def _fitting(listed: Iterable[str]) -> list[str]:
+def _fitting(listed: Iterable[str], most_letters: int = MOST_LETTERS) -> list[str]:
     """The first names that fit. `releaseName` can be any text, but Helm installs no such release."""
     kept, letters = [], 0
     for name in dict.fromkeys(filter(_POSSIBLE_NAME.fullmatch, listed)):
         letters += len(name) + len('"", ')
-        if letters > MOST_LETTERS:
+        if letters > most_letters:
             break
         kept.append(name)
     return sorted(kept)

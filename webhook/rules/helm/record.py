@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from webhook.kinds import JUDGED_KINDS, kind_of
+from webhook.kinds.claims import tenant_kind_of
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.model.kinds import POLICY, Kind
 from webhook.model.kube.jsontext import has_more_values, parse_json
@@ -29,9 +30,6 @@ MOST_OBJECTS = 1_500
 
 _GZIP = 16 + zlib.MAX_WBITS
 _SEPARATOR = re.compile(r"^---(?=\s|$)", re.MULTILINE)
-_JUDGED = "|".join(kind.name for kind in JUDGED_KINDS)
-_NAMES_JUDGED_KIND = re.compile(_JUDGED)
-_OF_ANOTHER_KIND = re.compile(rf"^kind: (?!(?:{_JUDGED})$)\w+$", re.MULTILINE)
 
 
 class UnreadableRecord(Exception):
@@ -60,18 +58,23 @@ def is_install(secret: Json) -> bool:
     return labels_of(secret).get("status") == PENDING_INSTALL
 
 
-def read_record(secret: Json) -> Record:
+def read_record(secret: Json, kinds: tuple[Kind, ...] = JUDGED_KINDS) -> Record:
     """Raises UnreadableRecord."""
+    names = "|".join(kind.name for kind in kinds)
     try:
         release = _unpack(text(secret, "data", "release"))
         manifests = _manifests(release, "install" if is_install(secret) else "upgrade")
         documents = (document for manifest in manifests for document in _SEPARATOR.split(manifest))
-        parsed = parse_yaml("\n---".join(filter(_may_be_judged, documents)), most=(MOST_VALUES, MOST_BYTES))
+        wanted = (document for document in documents if _may_be_judged(document, names))
+        parsed = parse_yaml("\n---".join(wanted), most=(MOST_VALUES, MOST_BYTES))
     except OverLimit:
         raise UnreadableRecord("its manifest is too large, or nests too deeply") from None
     except (ValueError, zlib.error, BrokenYaml):
         raise UnreadableRecord("it is not in Helm's format") from None
-    objects = [(kind, obj) for obj in parsed if (kind := kind_of(obj)) and text(obj, "metadata", "name")]
+    named = (obj for obj in parsed if text(obj, "metadata", "name"))
+    objects = [
+        (kind, obj) for obj in named if (kind := kind_of(obj) or tenant_kind_of(obj)) and kind in kinds
+    ]
     if len(objects) > MOST_OBJECTS:
         raise UnreadableRecord(f"it has more than {MOST_OBJECTS:,} objects to judge")
     for kind, obj in objects:
@@ -96,6 +99,7 @@ def _manifests(release: Any, action: str) -> Iterator[str]:
             yield "\n" + text(hook, "manifest")
 
 
-def _may_be_judged(document: str) -> bool:
+def _may_be_judged(document: str, names: str) -> bool:
     """Most of a manifest is never parsed."""
-    return not _OF_ANOTHER_KIND.search(document) and bool(_NAMES_JUDGED_KIND.search(document))
+    is_other = re.search(rf"^kind: (?!(?:{names})$)\w+$", document, re.MULTILINE)
+    return not is_other and bool(re.search(names, document))

@@ -29,6 +29,8 @@ class Coverage:
     """Needed only if `selects_by_label`."""
     fenced: bool = False
     """The fence is registered, so an object need not be suspended to be kept from running."""
+    assumed: bool = False
+    """For a preview: take the hooks to be armed, and those that are not known to be the shipped ones."""
 
     @classmethod
     def of(cls, configurations: Iterable[Json]) -> "Coverage":
@@ -43,7 +45,7 @@ class Coverage:
     @property
     def armed(self) -> bool:
         active = [hook for hook in self.hooks if hook.get("rules") and text(hook, "clientConfig", "caBundle")]
-        return len(active) == len(_HOOKS)
+        return self.assumed or len(active) == len(_HOOKS)
 
     @property
     def selects_by_label(self) -> bool:
@@ -57,6 +59,8 @@ class Coverage:
 
     def skips(self, obj: FluxObject) -> bool:
         namespace = namespace_of(obj.ref)
+        if self.assumed and not self.hooks:
+            return namespace == names.NAMESPACE
         labels = {**self.namespace_labels.get(namespace, {}), _NAME_LABEL: namespace}
         return not all(
             selects(mapping(hook, "namespaceSelector"), labels)

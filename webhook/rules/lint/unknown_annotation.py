@@ -72,13 +72,14 @@ def _findings(kind: Kind, ref: str, annotations: Json, labels: Json) -> Iterator
                 yield Finding.of(
                     UNKNOWN_ANNOTATION, kind, ref, problem, fix, field=field, key=f"{sort} {key}"
                 )
-    for rule in (
-        sorted(ignored_rules(annotations).difference(all_rules()))[:_MOST_RULES]
-        if names.IGNORE in annotations
-        else ()
-    ):
+    if names.IGNORE not in annotations:
+        return
+    ignorable = [name for name, rule in all_rules().items() if not rule.binds_tenants]
+    for rule in sorted(ignored_rules(annotations).difference(ignorable))[:_MOST_RULES]:
         problem = f"annotation {names.IGNORE} names {quote(rule)}, which is not a rule."
         fix = _suggestion(rule, list(all_rules())) or "List rule names, as in slow-retry,fast-resync."
+        if rule in all_rules():
+            problem, fix = f"annotation {names.IGNORE} cannot silence the tenant rule {rule}.", "Remove it."
         yield Finding.of(
             UNKNOWN_ANNOTATION,
             kind,

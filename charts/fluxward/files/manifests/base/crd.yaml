@@ -154,6 +154,34 @@ spec:
                     type: array
                     items:
                       type: string
+              tenants:
+                description: What the tenant rules allow. They are off until lint turns them on.
+                type: object
+                nullable: true
+                properties:
+                  sharedNamespaces:
+                    description: 'The other namespaces that cross-namespace-ref lets an object name: names, or patterns
+                      with *.'
+                    type: array
+                    items:
+                      type: string
+                  allowKubeConfig:
+                    description: 'True makes cross-namespace-ref allow spec.kubeConfig, which leads to another cluster.
+                      Default: false.'
+                    type: boolean
+                  allowCrossNamespaceImport:
+                    description: 'True makes cross-namespace-ref allow that field of grafana-operator''s kinds.
+                      Default: false.'
+                    type: boolean
+                  minInterval:
+                    description: 'The shortest interval that short-interval allows. Default: "1m".'
+                    type: string
+                  sourceUrls:
+                    description: 'The addresses that source-not-allowed lets a source have: whole ones, or patterns
+                      with *.'
+                    type: array
+                    items:
+                      type: string
               wake:
                 description: Waking an object once what it waits for is there.
                 type: object
@@ -370,6 +398,34 @@ spec:
                           - confirm
                         kinds:
                           description: More kinds that hold data, such as postgresql.cnpg.io/Cluster.
+                          type: array
+                          items:
+                            type: string
+                    tenants:
+                      description: What the tenant rules allow. They are off until lint turns them on.
+                      type: object
+                      nullable: true
+                      properties:
+                        sharedNamespaces:
+                          description: 'The other namespaces that cross-namespace-ref lets an object name: names,
+                            or patterns with *.'
+                          type: array
+                          items:
+                            type: string
+                        allowKubeConfig:
+                          description: 'True makes cross-namespace-ref allow spec.kubeConfig, which leads to another
+                            cluster. Default: false.'
+                          type: boolean
+                        allowCrossNamespaceImport:
+                          description: 'True makes cross-namespace-ref allow that field of grafana-operator''s kinds.
+                            Default: false.'
+                          type: boolean
+                        minInterval:
+                          description: 'The shortest interval that short-interval allows. Default: "1m".'
+                          type: string
+                        sourceUrls:
+                          description: 'The addresses that source-not-allowed lets a source have: whole ones, or
+                            patterns with *.'
                           type: array
                           items:
                             type: string

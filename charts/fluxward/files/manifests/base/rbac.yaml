@@ -18,9 +18,20 @@ rules:
     resources: [helmreleases]
     verbs: [get, list, watch, patch]
   # The waker compares a source's revision with what a dependency has applied, and sees a missing one arrive.
+  # An Event needs its object's uid.
   - apiGroups: [source.toolkit.fluxcd.io]
     resources: [buckets, externalartifacts, gitrepositories, helmcharts, helmrepositories, ocirepositories]
-    verbs: [list, watch]
+    verbs: [get, list, watch]
+  # The tenant rules' audit and Events. These are read only while the policy turns such a rule on.
+  - apiGroups: [notification.toolkit.fluxcd.io]
+    resources: [alerts, receivers]
+    verbs: [get, list, watch]
+  - apiGroups: [image.toolkit.fluxcd.io]
+    resources: [imagepolicies, imagerepositories, imageupdateautomations]
+    verbs: [get, list, watch]
+  - apiGroups: [source.extensions.fluxcd.io]
+    resources: [artifactgenerators]
+    verbs: [get, list, watch]
   # A HelmChart that waits for its repository is woken too: waking its HelmRelease would do nothing.
   - apiGroups: [source.toolkit.fluxcd.io]
     resources: [helmcharts]
@@ -63,7 +74,7 @@ rules:
   - apiGroups: [fluxcd.controlplane.io]
     resources: [resourcesetinputproviders]
     verbs: [get, list, watch, patch]
-  # The last-resync and stored-write metrics, and the audit of dashboards.
+  # The last-resync and stored-write metrics, the audit, and the uid for an Event.
   - apiGroups: [grafana.integreatly.org]
     resources: # generated: the resyncing kinds
       - grafanaalertrulegroups
@@ -77,11 +88,11 @@ rules:
       - grafananotificationpolicies
       - grafananotificationtemplates
       - grafanaserviceaccounts
-    verbs: [list, watch]
-  # An Event needs its dashboard's uid. An empty patch updates our values on one that Helm applied.
+    verbs: [get, list, watch]
+  # An empty patch updates our values on a dashboard that Helm applied.
   - apiGroups: [grafana.integreatly.org]
     resources: [grafanadashboards]
-    verbs: [get, patch]
+    verbs: [patch]
   # Warnings and audit findings, on the objects that they are about.
   - apiGroups: [""]
     resources: [events]

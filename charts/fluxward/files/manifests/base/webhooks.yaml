@@ -618,6 +618,44 @@ webhooks:
         && !('f:metadata' in entry.fieldsV1 && 'f:annotations' in entry.fieldsV1['f:metadata']
         && 'f:fluxward.io/held' in entry.fieldsV1['f:metadata']['f:annotations'])))))
 
+  # Warns of a tenant rule that is not enforced, or that the stored object breaks too.
+  - name: tenant-warning.fluxward.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: fluxward, namespace: fluxward-system, path: /validate/tenant-warning}
+    failurePolicy: Ignore
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 2
+    namespaceSelector:
+      matchExpressions:
+      - key: kubernetes.io/metadata.name
+        operator: NotIn
+        values: [fluxward-system]
+    matchConditions:
+    - name: changes-what-it-asks-for
+      expression: >-
+        oldObject == null || object.?spec != oldObject.?spec
+        || object.metadata.?annotations != oldObject.metadata.?annotations
+
+  # Denies a write that newly breaks an enforced tenant rule. The leader adds the CEL that picks those.
+  - name: tenant.fluxward.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: fluxward, namespace: fluxward-system, path: /validate/tenant}
+    failurePolicy: Fail
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 10
+    namespaceSelector:
+      matchExpressions:
+      - key: kubernetes.io/metadata.name
+        operator: NotIn
+        values: [fluxward-system]
+    matchConditions:
+    - name: changes-what-it-asks-for
+      expression: >-
+        oldObject == null || object.?spec != oldObject.?spec
+        || object.metadata.?annotations != oldObject.metadata.?annotations
+
   # Denies a label that names no window. It fails open, since such a write escapes no window.
   - name: window-name.fluxward.io
     admissionReviewVersions: [v1]
