@@ -53,6 +53,6 @@ runs:
         report="$RUNNER_TEMP/fluxward.md"
         echo "markdown=$report" >> "$GITHUB_OUTPUT"
         if [ -n "$SARIF" ]; then
-          fluxward check "${words[@]}" --output sarif > "$SARIF" || [ $? = 1 ]
+          fluxward check "${words[@]}" --output sarif > "$SARIF" || [ -s "$SARIF" ]
         fi
         fluxward check "${words[@]}" --output markdown | tee "$report" | tee -a "$GITHUB_STEP_SUMMARY"

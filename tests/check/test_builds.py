@@ -89,7 +89,9 @@ def merged(obj):
         ("ConfigMap", config_map("settings", SITE="eu"), ["--set", "TOKEN=x"], 0),
         ("ConfigMap", config_map("other", SITE="eu"), [], 0),
         ("ConfigMap", merged(config_map("settings", SITE="eu")), [], 0),
-        ("Secret", samples.sample("v1", "Secret", "flux-system/settings", stringData={"SITE": "eu"}), [], 0),
+        ("Secret", samples.sample("v1", "Secret", "flux-system/settings", stringData={"SITE": "eu"}), [], 1),
+        ("Secret", samples.sample("v1", "Secret", "flux-system/settings", stringData={"TOKEN": "x"}), [], 0),
+        ("Secret", samples.sample("v1", "Secret", "flux-system/settings"), [], 0),
     ],
 )
 def test_a_variable_is_unset_only_if_nothing_unseen_could_set_it(repo, check, kind, holder, flags, status):

@@ -33,7 +33,9 @@ def test_no_field_of_a_kustomization_makes_a_connection(repo, check, listener, m
         "patches": [{"Path": f"{url}/7"}],
         "patchesStrategicMerge": [f"{url}/8"],
         "replacements": [{"path": f"{url}/9"}],
-        "configMapGenerator": [{"name": "a", "files": [f"key={url}/10"], "envs": [f"{url}/11"]}],
+        "configMapGenerator": [
+            {"name": "a", "namespace": "apps", "files": [f"key={url}/10"], "envs": [f"{url}/11"]}
+        ],
         "transformers": [as_yaml(builtin), f"{url}/13"],
     }
     repo(

@@ -37,7 +37,7 @@ PARTS = {
     "a remote base": (building(resources=[REMOTE]), True),
     "a remote base, for another namespace": (building(resources=[REMOTE], namespace="web"), False),
     "a generator's remote file": (
-        building(configMapGenerator=[{"name": "a", "files": [f"a={REMOTE}"]}]),
+        building(configMapGenerator=[{"name": "a", "namespace": "apps", "files": [f"a={REMOTE}"]}]),
         False,
     ),
     "a set of such names": (generating(hr("<< inputs.id >>-cache")), True),
@@ -134,5 +134,8 @@ def test_rendered_objects_that_name_no_namespace_keep_their_lines_and_their_sour
     release = hr("/shop", chartRef={"kind": "OCIRepository", "name": "charts"}, dependsOn=[{"name": "gone"}])
     objects = [obj | {"metadata": {"name": obj["metadata"]["name"]}} for obj in (charts, release)]
     repo(cluster(ks("apps", path="./apps")) | {"apps/a.yaml": objects})
-    finding = check().finding
-    assert (finding["object"], line_at(finding)) == ("default/shop", "- name: gone")
+    assert [(item["rule"], item["object"], line_at(item)) for item in check().report["findings"]] == [
+        ("missing-namespace", "charts", "metadata:"),
+        ("missing-namespace", "shop", "metadata:"),
+        ("missing-dependency", "default/shop", "- name: gone"),
+    ]

@@ -131,6 +131,14 @@ class Cluster:
     """The files that a Kustomization with `kubeConfig` applies to another cluster."""
     deliveries: dict[Target, Delivery] = field(default_factory=dict)
     """By owner, for each one that was rendered."""
+    chart_crds: list[AppliedObject] = field(default_factory=list)
+    """The CRDs in this repository's charts, each with the HelmRelease that installs it as its owner."""
+    further_roots: list[str] = field(default_factory=list)
+    """The files and overlays that nothing applies, and that were followed as if they were applied by hand."""
+    doubtful_files: set[str] = field(default_factory=set)
+    """Those that were reached only from further roots which may just as well be left over."""
+    unbuilt: list[Manifest] = field(default_factory=list)
+    """The Kustomizations in a folder whose `spec.path` could not be followed."""
 
     def add(self, manifest: Manifest) -> None:
         """Of two definitions the later one stands, as with kubectl."""
@@ -152,6 +160,7 @@ class Cluster:
         self.faults += other.faults
         self.gaps += other.gaps
         self.files |= other.files
+        self.unbuilt += other.unbuilt
         for owner, delivery in other.deliveries.items():
             if known := self.deliveries.get(owner):
                 delivery = known._replace(
@@ -162,6 +171,14 @@ class Cluster:
             self.deliveries[owner] = delivery
         self.sources_read |= other.sources_read
         self.flux.typed_entries |= other.flux.typed_entries
+        self.flux.crds |= other.flux.crds
+
+
+class Shortfall(NamedTuple):
+    """Why so little was checked that the check cannot pass."""
+
+    problem: str
+    fix: str
 
 
 @dataclass
@@ -169,3 +186,4 @@ class Contents:
     clusters: list[Cluster] = field(default_factory=list)
     skipped: dict[str, Skip] = field(default_factory=dict)
     unreached: list[Unreached] = field(default_factory=list)
+    shortfall: Shortfall | None = None

@@ -2,13 +2,16 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from webhook.errors import FluxwardError
 from webhook.repository.contents import Cluster, Contents, Reason, Skip, Unchecked
+from webhook.repository.coverage import excluder, shortfall_of
 from webhook.repository.discovery.entry_points import Discovery, EntryPoint
+from webhook.repository.discovery.further_roots import further_roots
+from webhook.repository.discovery.layout import FileLayout
 from webhook.repository.discovery.listing import Listing, list_files, unreached_in
+from webhook.repository.discovery.sources import builds_path
 from webhook.repository.flux_setup import FluxSetup
 from webhook.repository.render.builds import Builder
 from webhook.repository.render.kustomization import is_kustomization
@@ -36,8 +39,9 @@ class _Gatherer:
     def __init__(self, builder: Builder, options: RenderOptions) -> None:
         self._builder, self._options = builder, options
         self._contents = Contents()
-        self._loose = Cluster("", options.namespace, flux=FluxSetup(options.flux_version))
+        self._loose = Cluster("", options.namespace, flux=FluxSetup.of_version(options.flux_version))
         self._loose_paths: list[str] = []
+        self._is_excluded = excluder(options.excluded)
         self._rendered: set[Manifest] = set()
 
     def take(self, given: str) -> None:
@@ -61,16 +65,18 @@ class _Gatherer:
             contents.clusters.append(loose)
         if not any(cluster.manifests or cluster.faults for cluster in contents.clusters):
             raise NothingToCheck(_nothing_found(contents))
+        contents.shortfall = shortfall_of(contents, self._is_excluded)
         return contents
 
     def _folder(self, folder: Path) -> None:
         listing = list_files(folder, self._builder.checkouts.untracked(folder))
-        discovery = Discovery(folder, listing.files)
-        if entries := discovery.clusters():
-            self._clusters(entries, listing)
+        layout = FileLayout(listing.files)
+        discovery = Discovery(folder, layout)
+        if entries := [entry for entry in discovery.clusters() if self._is_wanted(entry.folder)]:
+            self._clusters(entries, listing, layout)
             return
-        folders = discovery.top_overlays()
-        overlays = self._render([EntryPoint(overlay) for overlay in folders])
+        folders = list(filter(self._is_wanted, layout.top_overlays))
+        overlays = [renderer.finish() for renderer in self._render(list(map(EntryPoint, folders)))]
         refs = [key for overlay in overlays for key in overlay.manifests]
         for at, overlay in zip(folders, overlays, strict=True):
             if at != folder and not overlay.manifests and not discovery.concerns_flux(at):
@@ -90,18 +96,29 @@ class _Gatherer:
         self._loose.from_folder = True
         self._loose.gaps += listing.gaps
         built = set().union(*(overlay.files for overlay in overlays))
+        known = set(self._loose.manifests.values())
         for path, file in listing.files.items():
-            if path not in built:
+            if path not in built and not self._is_excluded(file.name):
                 self._read(file, file.text, named=False)
+        added = (manifest for manifest in self._loose.manifests.values() if manifest not in known)
+        self._loose.unbuilt += (manifest for manifest in added if builds_path(manifest.object))
 
-    def _clusters(self, entries: list[EntryPoint], listing: Listing) -> None:
-        found = dict(zip(entries, self._render(entries), strict=True))
+    def _is_wanted(self, path: Path) -> bool:
+        return not self._is_excluded(shown(path) + "/" * path.is_dir())
+
+    def _clusters(self, entries: list[EntryPoint], listing: Listing, layout: FileLayout) -> None:
+        renderers = dict(zip(entries, self._render(entries), strict=True))
+        found = {entry: renderer.cluster for entry, renderer in renderers.items()}
         # A folder that another cluster applies is a part of that one. Of two such, the first stays.
         for entry in reversed([entry for entry in entries if not entry.bootstrap]):
             own = {path for path in found[entry].files if path.is_relative_to(entry.folder)}
             if own and any(own <= cluster.files for other, cluster in found.items() if other != entry):
                 del found[entry]
-        self._contents.clusters += found.values()
+        excluded = {path for path, file in listing.files.items() if self._is_excluded(file.name)}
+        roots = further_roots(layout, {entry.folder: cluster for entry, cluster in found.items()}, excluded)
+        for entry in found:
+            renderers[entry].follow(roots.get(entry.folder, []))
+            self._contents.clusters.append(renderers[entry].finish())
         next(iter(found.values())).gaps += listing.gaps
         used = set[Path]().union(*(cluster.files | cluster.remote_files for cluster in found.values()))
         starts = {entry.bootstrap.applier.place() for entry in found if entry.bootstrap}
@@ -110,23 +127,14 @@ class _Gatherer:
                 reason = glance(file)
                 if path.suffix != ".json":
                     self._contents.skipped[file.name] = reason
-                if reason is not Skip.TEMPLATE:
+                if reason is not Skip.TEMPLATE and path not in excluded:
                     self._contents.unreached += (
                         item for item in unreached_in(file) if item.place not in starts
                     )
 
-    def _render(self, entries: list[EntryPoint]) -> list[Cluster]:
-        builder, skipped = self._builder, self._contents.skipped
-        renderers = [Renderer(entry, builder, self._options, skipped) for entry in entries]
-        clusters = [renderer.render() for renderer in renderers]
-        # What injects variables may turn up last, and it holds for all that was rendered before it.
-        injected = replace(self._options, injects_variables=True)
-        return [
-            Renderer(entry, builder, injected, skipped).render()
-            if cluster.flux.injects_variables
-            else cluster
-            for entry, cluster in zip(entries, clusters, strict=True)
-        ]
+    def _render(self, entries: list[EntryPoint]) -> list[Renderer]:
+        started = [Renderer(entry, self._builder, self._options, self._contents.skipped) for entry in entries]
+        return [renderer.render() for renderer in started]
 
     def _read(self, file: SourceFile, content: str, *, named: bool) -> None:
         if self._options.variables:

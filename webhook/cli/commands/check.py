@@ -26,7 +26,7 @@ _FAILS_ON = {
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "Exit status: 0 passed, 1 failed, 2 could not check."
+    parser.epilog = "Exit status: 0 passed, 1 failed, 2 could not check, or checked too little."
     add_input_options(parser, "the working folder")
     add_policy_option(parser, "it is used in place of the one in the files or the cluster")
     parser.add_argument(
@@ -66,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
             file=sys.stderr,
         )
         return 1
-    return 0
+    return 2 if contents.shortfall else 0
 
 
 def _judge(args: argparse.Namespace, base: str | None) -> tuple[Contents, list[ClusterReport]]:
@@ -97,7 +97,14 @@ def _print(args: argparse.Namespace, contents: Contents, reports: list[ClusterRe
     skipped, unreached, mutations = contents.skipped, contents.unreached, args.show_mutations
     if args.output == "text":
         print_lines(
-            text_report(reports, skipped, mutations=mutations, verbose=args.verbose, unreached=unreached)
+            text_report(
+                reports,
+                skipped,
+                mutations=mutations,
+                verbose=args.verbose,
+                unreached=unreached,
+                shortfall=contents.shortfall,
+            )
         )
     else:
         print_for_programs(args.output, reports, contents, verbose=args.verbose, mutations=mutations)

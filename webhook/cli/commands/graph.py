@@ -154,7 +154,7 @@ def _files(args: argparse.Namespace) -> list[_Subject]:
         notes = [f"{fault.place}: error: {fault.message}" for fault in faults]
         notes += [f"{gap.place}: unchecked: {gap.message}." for gap in report.gaps]
         sys.stderr.writelines(f"{printable(note)}\n" for note in notes)
-        needs = NeedsGraph(report.index, rendered_contents(report.cluster.inventory))
+        needs = NeedsGraph(report.index, rendered_contents(report.cluster))
         subjects.append(_Subject(report.cluster.entry, report.index.all_objects(), needs, diagnosis))
     return subjects
 

@@ -16,6 +16,7 @@ from webhook.model.findings import shorten
 from webhook.model.kube.yamltext import OverLimit
 from webhook.model.objects import Target
 from webhook.repository.contents import Contents
+from webhook.repository.coverage import excluder
 from webhook.repository.flux_setup import Version
 from webhook.repository.inputs import NothingToCheck, gather
 from webhook.repository.render.builds import Builder
@@ -87,6 +88,14 @@ def add_input_options(parser: argparse.ArgumentParser, default: str) -> None:
         help="read another source from this checkout, and follow its Kustomizations; may be repeated",
     )
     parser.add_argument(
+        "--exclude",
+        action="append",
+        default=[],
+        type=_pattern,
+        metavar="PATTERN",
+        help="leave out what matches, as in .gitignore, unless a cluster applies it; may be repeated",
+    )
+    parser.add_argument(
         "--flux-version",
         type=_flux_version,
         metavar="VERSION",
@@ -151,7 +160,7 @@ def read_base(args: argparse.Namespace, builder: Builder, revision: Revision) ->
 
 
 def _render_options(args: argparse.Namespace) -> RenderOptions:
-    return RenderOptions(dict(args.set), dict(args.source), args.namespace, args.flux_version)
+    return RenderOptions(dict(args.set), dict(args.source), args.namespace, args.flux_version, args.exclude)
 
 
 def find_kustomize() -> list[str]:
@@ -172,6 +181,14 @@ def _flux_version(value: str) -> Version:
     if not (match := _VERSION.fullmatch(value)):
         raise argparse.ArgumentTypeError("use a version of Flux, such as 2.8")
     return int(match[1]), int(match[2])
+
+
+def _pattern(value: str) -> str:
+    try:
+        excluder([value])
+    except ValueError:
+        raise argparse.ArgumentTypeError("use a pattern as in .gitignore, such as archive/") from None
+    return value
 
 
 def _variable(value: str) -> tuple[str, str]:

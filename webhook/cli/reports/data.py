@@ -23,11 +23,14 @@ def print_for_programs(
     mutations: bool = False,
 ) -> None:
     if output == "markdown":
-        print_text(markdown_report(reports, contents.unreached, verbose=verbose))
+        print_text(
+            markdown_report(reports, contents.unreached, verbose=verbose, shortfall=contents.shortfall)
+        )
     elif output == "sarif":
-        print_json(sarif_report(reports, contents.unreached))
+        print_json(sarif_report(reports, contents.unreached, contents.shortfall))
     else:
-        print_json(json_report(reports, contents.skipped, mutations=mutations, unreached=contents.unreached))
+        data = json_report(reports, contents.skipped, mutations=mutations, unreached=contents.unreached)
+        print_json(({"incomplete": contents.shortfall.problem} if contents.shortfall else {}) | data)
 
 
 def json_report(
@@ -88,6 +91,7 @@ def _cluster(report: ClusterReport) -> Json:
     return {
         "entry": report.cluster.entry,
         "root": shown(report.cluster.root) if report.cluster.root else None,
+        "further_roots": report.cluster.further_roots,
         "policy": report.policy_from,
         "objects": {name: len(index.objects) for name, index in indexes.items()},
         "edges": {name: sorted(index.graph.edges()) for name, index in indexes.items()},

@@ -92,7 +92,9 @@ def contents_of(report: ClusterReport) -> str:
             parts.append(f"{counted(len(objects), kind.name)} (depth {depth})")
     if others := sum(kind not in FLUX_KINDS for kind, _ in report.cluster.manifests):
         parts.append(counted(others, "other object"))
-    return f"{', '.join(parts) or 'no objects'}; policy from {report.policy_from}"
+    roots = first_few(report.cluster.further_roots, _CLUSTERS_NAMED)
+    further = f"; also from {roots}, which nothing applies" if roots else ""
+    return f"{', '.join(parts) or 'no objects'}{further}; policy from {report.policy_from}"
 
 
 def totals_of(reports: Sequence[ClusterReport]) -> list[str]:

@@ -7,7 +7,7 @@ from webhook.cli.reports.digest import Section, comparison_of, folded, sections_
 from webhook.cli.reports.plan import plan_totals
 from webhook.cli.reports.terminal import counted
 from webhook.model.findings import printable
-from webhook.repository.contents import Unreached
+from webhook.repository.contents import Shortfall, Unreached
 from webhook.repository.findings.cluster_report import ClusterReport, Severity
 from webhook.repository.plan.steps import DESTRUCTIVE, PlanAction
 
@@ -21,10 +21,16 @@ _TAKES_AWAY = {*DESTRUCTIVE, PlanAction.ORPHAN}
 
 
 def markdown_report(
-    reports: Sequence[ClusterReport], unreached: Sequence[Unreached] = (), *, verbose: bool = False
+    reports: Sequence[ClusterReport],
+    unreached: Sequence[Unreached] = (),
+    *,
+    verbose: bool = False,
+    shortfall: Shortfall | None = None,
 ) -> Iterator[str]:
     """Users' words stand only in code spans, where they cannot mention, link or format anything."""
-    yield f"### fluxward: {', '.join(totals_of(reports))}"
+    incomplete = f"incomplete, as {shortfall.problem}; " if shortfall else ""
+    yield f"### fluxward: {incomplete}{', '.join(totals_of(reports))}"
+    yield from ("", shortfall.fix) if shortfall else ()
     if comparison := comparison_of(reports):
         yield from ("", f"**{plan_totals(report.plan for report in reports)}** {_code(comparison)}")
     every = sections_of(reports)

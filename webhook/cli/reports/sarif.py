@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from webhook import __version__
 from webhook.model.kube.raw import Json
-from webhook.repository.contents import Unreached
+from webhook.repository.contents import Shortfall, Unreached
 from webhook.repository.findings.cluster_report import ClusterReport, Result
 from webhook.repository.yaml.places import Place, shown
 from webhook.rules.registry import all_rules
@@ -20,7 +20,9 @@ _FILE_RULES = {
 }
 
 
-def sarif_report(reports: Sequence[ClusterReport], unreached: Sequence[Unreached] = ()) -> Json:
+def sarif_report(
+    reports: Sequence[ClusterReport], unreached: Sequence[Unreached] = (), shortfall: Shortfall | None = None
+) -> Json:
     """A finding that several clusters share is one result."""
     clusters: dict[Result, list[ClusterReport]] = {}
     for report in reports:
@@ -49,9 +51,12 @@ def sarif_report(reports: Sequence[ClusterReport], unreached: Sequence[Unreached
         }
         for reason, message, place in dict.fromkeys(notes)
     ]
+    if shortfall:
+        said = _message(f"Incomplete: {shortfall.problem}. {shortfall.fix}")
+        notifications.insert(0, {"level": "error", "descriptor": {"id": "incomplete"}, "message": said})
     run = {
         "tool": {"driver": {"name": "fluxward", "version": __version__, "rules": rules}},
-        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
+        "invocations": [{"executionSuccessful": not shortfall, "toolExecutionNotifications": notifications}],
         "results": [_result(result, holders) for result, holders in clusters.items()],
     }
     return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}

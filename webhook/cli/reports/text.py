@@ -18,7 +18,7 @@ from webhook.cli.reports.plan import plan_totals
 from webhook.cli.reports.terminal import Line, counted
 from webhook.model.findings import first_few
 from webhook.model.kube.raw import namespace_of
-from webhook.repository.contents import Skip, Unreached
+from webhook.repository.contents import Shortfall, Skip, Unreached
 from webhook.repository.findings.cluster_report import ClusterReport, Result, Severity
 from webhook.rules.registry import all_rules
 
@@ -43,6 +43,7 @@ def text_report(
     mutations: bool,
     verbose: bool,
     unreached: Sequence[Unreached] = (),
+    shortfall: Shortfall | None = None,
 ) -> Iterator[Line]:
     """Each finding starts with `file:line:`, which editors and terminals link."""
     yield from _unreached(unreached)
@@ -65,7 +66,11 @@ def text_report(
     if comparison := comparison_of(reports):
         yield [(comparison, "")]
         yield [(plan_totals(report.plan for report in reports), "bold")]
-    yield _summary(reports, skipped, unreached)
+    summary = _summary(reports, skipped, unreached)
+    if shortfall:
+        yield [(f"Incomplete: {shortfall.problem}.", "bold red"), (f" {shortfall.fix}", "")]
+        summary = [(words, style.removesuffix(" green")) for words, style in summary]
+    yield summary
 
 
 def _plan(section: Section) -> Iterator[Line]:

@@ -1,9 +1,27 @@
 """Kubernetes' label selectors."""
 
+import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from webhook.model.kube.raw import Json, entries, mapping, text
+
+_TERM = re.compile(r"(!?)\s*([\w./-]+)\s*(?:(!=|==?)\s*([\w.-]*)|(in|notin)\s*\(([^)]*)\))?")
+
+
+@lru_cache(maxsize=256)
+def parse_selector(written: str) -> Json:
+    """From the form that flags take, such as `!shard,tier in (a, b)`."""
+    expressions = []
+    for negated, key, sign, value, word, listed in _TERM.findall(written):
+        if sign or word:
+            operator = "NotIn" if sign == "!=" or word == "notin" else "In"
+        else:
+            operator = "DoesNotExist" if negated else "Exists"
+        values = [item.strip() for item in (listed or value).split(",")]
+        expressions.append({"key": key, "operator": operator, "values": values})
+    return {"matchExpressions": expressions}
 
 
 def selects(selector: Json, labels: Json) -> bool:

@@ -14,13 +14,12 @@ from webhook.model.kube.raw import Json, dig, entries, mapping, name_of, namespa
 from webhook.model.objects import Target
 from webhook.repository.discovery.layout import FileLayout
 from webhook.repository.discovery.sources import BOOTSTRAP, builds_path, find_root
+from webhook.repository.flux_controllers import INSTANCE_FIELDS
 from webhook.repository.render.checkout import confined, git_root
 from webhook.repository.yaml.documents import sound_documents
 from webhook.repository.yaml.places import Manifest, SourceFile
 
 _MAY_BE_BOOTSTRAP = re.compile(r"""metadata["']?:(\s*\{|.*\n(?:(?:[ #].*)?\n)*? +name: *["']?flux-system)""")
-# Where Flux Operator's settings stand: in a FluxInstance, or in the values of its chart.
-_INSTANCE_FIELDS = (("spec",), ("instance",), ("spec", "values", "instance"))
 _SPEC_FIELD = re.compile(r"/spec/(\w+)")
 
 _CLUSTERS = "clusters"
@@ -56,7 +55,7 @@ def bootstraps_in(file: SourceFile) -> Iterator[Bootstrap]:
                 yield Bootstrap(Manifest(KUSTOMIZATION, item.value, file, item), sources)
     if "sync:" in content and ("FluxInstance" in content or "instance:" in content):
         for item in file.documents:
-            for instance in (mapping(item.value, *field) for field in _INSTANCE_FIELDS):
+            for instance in (mapping(item.value, *field) for field in INSTANCE_FIELDS):
                 if text(instance, "sync", "url"):
                     yield _made_by_operator(instance, file)
 
@@ -102,8 +101,8 @@ class EntryPoint(NamedTuple):
 
 
 class Discovery:
-    def __init__(self, folder: Path, files: dict[Path, SourceFile]) -> None:
-        self._folder, self._files, self._layout = folder, files, FileLayout(files)
+    def __init__(self, folder: Path, layout: FileLayout) -> None:
+        self._folder, self._files, self._layout = folder, layout.files, layout
 
     def clusters(self) -> list[EntryPoint]:
         """Empty for a folder of manifests whose `spec.path` leads nowhere."""
@@ -129,16 +128,6 @@ class Discovery:
                     found[entry.folder] = entry
         return [found[folder] for folder in sorted(found)]
 
-    def top_overlays(self) -> list[Path]:
-        """The folders with a kustomization.yaml that no other one includes, and that are no components."""
-        layout = self._layout
-        bases = {base for folder in layout.overlays for base in layout.included(folder)}
-        return [
-            folder
-            for folder in layout.overlays
-            if folder not in bases and layout.fields(folder).get("kind") != "Component"
-        ]
-
     def concerns_flux(self, folder: Path) -> bool:
         """Whether a file in the folder, or one that it builds, names one of Flux's API groups."""
         paths = (*self._layout.under(folder), *self._layout.built_from(folder))
@@ -158,9 +147,16 @@ class Discovery:
     def _is_child(self, entry: EntryPoint, declared: list[EntryPoint]) -> bool:
         """A Kustomization that a cluster applies may be named flux-system, and yet not be its root."""
         file, built_from = entry.bootstrap and entry.bootstrap.applier.file.path, self._layout.built_from
-        return file not in built_from(entry.folder) and any(
+        if not (entry.bootstrap and file) or file in built_from(entry.folder):
+            return False
+        if any(
             other.folder in entry.folder.parents and file in built_from(other.folder) for other in declared
-        )
+        ):
+            return True
+        # Flux Operator's root is in no file, and what installs the operator may come from anywhere.
+        uses = self._layout.uses if entry.bootstrap.applier.document else ()
+        parents = {use.file for use in uses if use.root and not use.remote and file in built_from(use.folder)}
+        return bool(parents) and file not in self._layout.reached_from(entry.folder)
 
     def _self_applying(self) -> list[EntryPoint]:
         """The folders whose build holds the Kustomization that applies them, and others besides."""
@@ -246,7 +242,7 @@ class Discovery:
             return [EntryPoint(self._folder, topmost=not is_part)]
         plain = {path.parent for path in layout.appliers if not _within(path.parent, layout.overlays)}
         starts = {self._lifted(folder) for folder in plain}
-        starts |= {folder for folder in self.top_overlays() if self._holds_appliers(folder)}
+        starts |= {folder for folder in layout.top_overlays if self._holds_appliers(folder)}
         starts = {folder for folder in starts if not _within(folder, self._applied)}
         tops = sorted(folder for folder in starts if not _within(folder.parent, starts)) or [self._folder]
         return [EntryPoint(part, topmost=not is_part) for folder in tops for part in self._apart(folder)]

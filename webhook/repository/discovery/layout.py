@@ -10,8 +10,9 @@ from typing import NamedTuple
 from webhook.model.kube.raw import Json, dig, ref_of, text
 from webhook.model.objects import Target
 from webhook.repository.discovery.sources import find_root, paths_named
-from webhook.repository.render.checkout import clean
+from webhook.repository.render.checkout import clean, confined
 from webhook.repository.render.kustomization import RESOURCE_FIELDS, is_kustomization, read_kustomization
+from webhook.repository.render.variables import may_become
 from webhook.repository.yaml.documents import sound_documents, split_documents
 from webhook.repository.yaml.places import SourceFile
 
@@ -60,6 +61,14 @@ class FileLayout:
                 found |= self.built_from(part)
         return self._built_from[folder]
 
+    def reached_from(self, folder: Path) -> set[Path]:
+        """Those, and what the Kustomizations among them would build, all the way down."""
+        reached, count = set(self.built_from(folder)), -1
+        while count < len(reached):
+            count = len(reached)
+            reached.update(*(self.built_from(use.folder) for use in self.uses if use.file in reached))
+        return reached
+
     def included(self, folder: Path) -> set[Path]:
         if folder not in self._included:
             listed = (self.fields(folder).get(key) for key in RESOURCE_FIELDS)
@@ -72,6 +81,16 @@ class FileLayout:
             read = read_kustomization(self.overlays[folder])
             self._fields[folder] = read if isinstance(read, dict) else {}
         return self._fields[folder]
+
+    @cached_property
+    def top_overlays(self) -> list[Path]:
+        """The folders with a kustomization.yaml that no other one includes, and that are no components."""
+        bases = {base for folder in self.overlays for base in self.included(folder)}
+        return [
+            folder
+            for folder in self.overlays
+            if folder not in bases and self.fields(folder).get("kind") != "Component"
+        ]
 
     def names_paths(self, path: Path) -> bool:
         """Whether the file holds a Kustomization, even one that does not parse."""
@@ -95,15 +114,25 @@ class FileLayout:
 
     @cached_property
     def uses(self) -> list[PathUse]:
-        uses, roots = [], dict[tuple[Path, str], Path | None]()
+        uses, roots = list[PathUse](), dict[tuple[Path, str], Path | None]()
         for path, objects in self.appliers.items():
             for obj in objects:
                 for source, named in paths_named(obj):
                     if (path.parent, named) not in roots:
                         roots[path.parent, named] = find_root(path.parent, [named])
                     root, remote = roots[path.parent, named], bool(dig(obj, "spec", "kubeConfig"))
-                    uses.append(PathUse(path, source, root, (root or path.parent) / named, remote))
+                    folder, written = (root or path.parent) / named, confined(text(obj, "spec", "path"))
+                    folders = self._matching(folder, written.removeprefix(named)) if root else [folder]
+                    uses += (PathUse(path, source, root, item, remote) for item in folders)
         return uses
+
+    def _matching(self, folder: Path, rest: str) -> list[Path]:
+        """The folders that a path can become, given its part from the first step with a variable."""
+        found = [folder]
+        for step in rest.split("/")[1:] if "${" in rest else ():
+            below = (child for above in found for child in self.children(above) if child not in self.files)
+            found = [child for child in below if may_become(step, child.name)]
+        return found or [folder / rest.removeprefix("/")]
 
     def has_rivals(self, folder: Path) -> bool:
         """Whether two things in it could not be one cluster: they define one name, or share a base."""

@@ -12,7 +12,7 @@ from webhook.model.findings import quote
 from webhook.model.kube.raw import Json, dig, entries, mapping, namespace_of, ref_of, text
 from webhook.model.objects import Target
 from webhook.repository.contents import Fault, FileRule
-from webhook.repository.render.artifacts import assemble, copied_from
+from webhook.repository.render.artifacts import artifacts_of, assemble, copied_from
 from webhook.repository.render.checkout import Checkouts, Fetch, Tree, confined, git_root
 from webhook.repository.yaml.places import Manifest
 
@@ -20,7 +20,7 @@ BOOTSTRAP = "flux-system/flux-system"
 """The source and the Kustomization that `flux bootstrap` and Flux Operator create."""
 _USUAL_BRANCHES = ("main", "master")
 
-_VARIABLE_PART = re.compile(r"(^|/)[^/]*[$*?\[].*")
+_VARIABLE_PART = re.compile(r"(^|/)[^/]*[${*?\[].*")
 _REMOTE_URL = re.compile(r"^\s*url\s*=\s*(\S+)", re.MULTILINE)
 _URL_PARTS = re.compile(r"(?:\w+://)?(?:[^/@]*@)?([^/:]+)(?::\d+(?=/))?[:/]+(.*?)(?:\.git)?/*")
 
@@ -108,6 +108,8 @@ class Sources:
         self._git: dict[Target, Json] = {}
         self._artifacts: dict[Target, tuple[Json, dict[str, Target]]] = {}
         self._trees: dict[Target, Tree] = {}
+        self._generators: dict[str, Json] = {}
+        """Those whose artifacts are not known yet."""
 
     def learn(self, obj: Json) -> None:
         if text(obj, "apiVersion").startswith(f"{SOURCE_GROUP}/"):
@@ -118,9 +120,7 @@ class Sources:
         if rendering_of(text(obj, "kind")).is_git:
             self._git[Target(text(obj, "kind"), ref_of(obj))] = mapping(obj, "spec")
         elif _is_generator(obj):
-            for artifact in entries(obj, "spec", "artifacts"):
-                ref = f"{namespace_of(ref_of(obj))}/{text(artifact, 'name')}"
-                self._artifacts[Target(EXTERNAL_ARTIFACT.name, ref)] = artifact, _aliases(obj)
+            self._generators[ref_of(obj)] = obj
 
     def tree(self, source: Target) -> Tree | None:
         """None for another source, and for one that nothing rendered so far has defined."""
@@ -154,10 +154,11 @@ class Sources:
         return self._given.get(source) or (self._root if self._is_own(source) else None)
 
     def _open(self, source: Target) -> Tree | None:
-        if source in self._artifacts and source not in self._given:
-            artifact, aliases = self._artifacts[source]
-            trees = {alias: self.tree(held) for alias, held in aliases.items() if not _is_generated(held)}
-            return assemble(artifact, trees)
+        if _is_generated(source) and source not in self._given:
+            self._list_artifacts()
+            if source in self._artifacts:
+                artifact, aliases = self._artifacts[source]
+                return assemble(artifact, self._trees_of(aliases))
         root, spec, rendering = self._root_of(source), self._specs.get(source), rendering_of(source.kind)
         if root is None or source.kind not in KINDS_BY_NAME or rendering.is_chart_index:
             return None
@@ -165,6 +166,19 @@ class Sources:
         is_known = not any("${" in path for path in sparse)
         fetch = Fetch(True, sparse if is_known else (), rendering.omits_links)
         return self._checkouts.open(root, text(spec, "ignore"), fetch)
+
+    def _list_artifacts(self) -> None:
+        """A `pathPattern` has to wait until its source is known."""
+        for ref, generator in list(self._generators.items()):
+            aliases = _aliases(generator)
+            trees = self._trees_of(aliases) if dig(generator, "spec", "pathPattern") else {}
+            for artifact in artifacts_of(generator, trees):
+                name = f"{namespace_of(ref)}/{text(artifact, 'name')}"
+                self._artifacts[Target(EXTERNAL_ARTIFACT.name, name)] = artifact, aliases
+                self._generators.pop(ref, None)
+
+    def _trees_of(self, aliases: dict[str, Target]) -> dict[str, Tree | None]:
+        return {alias: self.tree(held) for alias, held in aliases.items() if not _is_generated(held)}
 
     def _is_own(self, source: Target) -> bool:
         """The same address counts only at the same branch: another revision has other files."""

@@ -52,9 +52,7 @@ class Absence:
             return "It may be in a part that is unchecked."
         if not is_rendered:
             return (
-                "It may be outside these files."
-                if finding.rule == MISSING_DEPENDENCY.name and not is_typo
-                else None
+                "It may be outside these files." if finding.rule != WRONG_KIND.name and not is_typo else None
             )
         if not cluster.whole and (file := self._defined_elsewhere(kind, name_of(dependency))):
             return f"It may be the one in {file.name}, which this folder does not apply."

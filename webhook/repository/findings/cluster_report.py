@@ -18,11 +18,12 @@ from webhook.model.objects import Target
 from webhook.model.stored.policy import PolicyError, PolicySpec
 from webhook.repository.contents import Cluster, Fault, FileRule, Unchecked
 from webhook.repository.findings.absent import ABOUT_ABSENCE, Absence
+from webhook.repository.findings.applied import check_applied
 from webhook.repository.findings.cycles import few_cycles, masked_by_stored, new_cycles, newest_edge
 from webhook.repository.findings.live_merge import Live, merge_live
 from webhook.repository.findings.owners import check_owners, rendered_contents
 from webhook.repository.findings.shape import check_shape, unresolved_names, unresolved_value
-from webhook.repository.flux_setup import READY_EXPR_SINCE
+from webhook.repository.flux_setup import READY_EXPR_SINCE, TYPED_ENTRIES_SINCE
 from webhook.repository.plan.findings import plan_findings
 from webhook.repository.plan.planner import make_plan
 from webhook.repository.plan.state import ClusterState
@@ -35,6 +36,7 @@ from webhook.rules.graph.depth import DEPTH
 from webhook.rules.graph.index import ClusterIndex, index_of
 from webhook.rules.inject.mutation import mutate
 from webhook.rules.lint.invalid_policy import ambiguous_time_findings, invalid_policy_finding
+from webhook.rules.lint.missing_health_check import MISSING_HEALTH_CHECK
 from webhook.rules.lint.wait_deadlock import WAIT_DEADLOCK
 from webhook.rules.lint.worker_starvation import check_workers
 from webhook.rules.policy import Policy, parse_policy
@@ -42,7 +44,7 @@ from webhook.rules.policy import Policy, parse_policy
 # Their findings' paths are made of `dependsOn` entries, and the newest of those is blamed.
 _ABOUT_EDGES = ABOUT_ABSENCE | {CYCLE.name, DEPTH.name}
 # Their warnings are errors here, unless the policy's `lint` names the rule.
-_FAIL_CHECK = ABOUT_ABSENCE | {WAIT_DEADLOCK.name}
+_FAIL_CHECK = ABOUT_ABSENCE | {WAIT_DEADLOCK.name, MISSING_HEALTH_CHECK.name}
 
 
 class Severity(StrEnum):
@@ -118,6 +120,9 @@ class _Judge:
         self._manifests = {
             (item.kind, item.ref): item for item in (*cluster.others, *cluster.inventory.values())
         } | cluster.manifests
+        for item in cluster.manifests.values():
+            if item.namespace_assumed:
+                self._manifests[item.kind, f"/{name_of(item.ref)}"] = item
         self._actions: dict[object, Action] = {}
         self._findings: list[Finding] = []
         self._gaps = list(cluster.gaps)
@@ -133,13 +138,17 @@ class _Judge:
         manifests, faults = self._cluster.manifests.values(), list(self._cluster.faults)
         mutated: dict[Manifest, Json] = {}
         # The CRDs in the files will replace the cluster's.
-        known = dict.fromkeys(self._before.typed_kinds, True) | self._cluster.flux.typed_entries
+        is_new = (self._cluster.flux.version or (0, 0)) >= TYPED_ENTRIES_SINCE
+        known = dict.fromkeys(FLUX_KINDS if is_new else self._before.typed_kinds, True)
+        known |= self._cluster.flux.typed_entries
         flux, typed = (
             replace(self._cluster.flux, typed_entries=known),
             {kind for kind in known if known[kind]},
         )
+        deliveries = (item for item in self._cluster.deliveries.values() if not item.assumed)
+        by_flux = {manifest for item in deliveries for manifest in item.objects}
         for manifest in dict.fromkeys((*manifests, *self._cluster.inventory.values())):
-            faults += check_shape(manifest, flux)
+            faults += check_shape(manifest, flux, by_flux=manifest in by_flux)
         flux_has_ready_expr = self._cluster.flux.at_least(READY_EXPR_SINCE)
         for manifest in manifests:
             self._gaps += unresolved_names(manifest)
@@ -154,14 +163,13 @@ class _Judge:
         )
         cluster_index = merge_live(self._cluster, written, self._live, self._absence.may_be_unnamed)
         cluster_index.typed_kinds = typed
-        self._findings += check_cluster(
-            cluster_index, self._policy, rendered_contents(self._cluster.inventory)
-        )
+        self._findings += check_cluster(cluster_index, self._policy, rendered_contents(self._cluster))
         cluster_index.providers.update(
             (item.ref, obj) for item, obj in mutated.items() if item.kind == PROVIDER
         )
         self._findings += check_workers(cluster_index, self._cluster.flux.workers)
         self._findings += check_owners(self._cluster, cluster_index, self._absence)
+        self._findings += check_applied(self._cluster, cluster_index)
         if self._before.all_objects():
             self._findings += masked_by_stored(
                 cluster_index, self._before, self._cluster.manifests, self._policy, self._findings
@@ -188,7 +196,7 @@ class _Judge:
             self._findings, lambda cycle: self._strictest(cycle, cycle.path, cluster_index)
         )
         results += filter(None, (self._result(finding, cluster_index) for finding in self._findings))
-        results = _one_cycle_an_entry(results)
+        results = [_in_doubt(result, self._cluster) for result in _one_cycle_an_entry(results)]
         results.sort(key=lambda result: (list(Severity).index(result.severity), result.place or Place("")))
         changed = [(manifest, obj) for manifest, obj in mutated.items() if obj is not manifest.object]
         gaps = sorted(
@@ -243,7 +251,8 @@ class _Judge:
         if blamed and finding.rule == CYCLE.name:
             edges = edges[edges.index(blamed) :] + edges[: edges.index(blamed)]
             finding = cycle_finding(kind, [blamed[0], *(dependency for _, dependency in edges)])
-        excuse = self._absence.excuse(finding) if finding.rule in ABOUT_ABSENCE else None
+        misses = finding.rule in ABOUT_ABSENCE or (finding.declared is MISSING_HEALTH_CHECK and finding.path)
+        excuse = self._absence.excuse(finding) if misses else None
         if edges and not added and finding.rule not in ABOUT_ABSENCE:
             excuse = "The cluster has it already."
         if excuse:
@@ -290,6 +299,16 @@ def _untyped(kind: Kind, obj: Json) -> Json:
         return obj
     kept = [without_typed_fields(entry) for entry in listed if names_own_kind(kind, entry)]
     return obj | {"spec": obj["spec"] | {"dependsOn": kept}}
+
+
+def _in_doubt(result: Result, cluster: Cluster) -> Result:
+    """What may be left over is often out of date, but it never worked with a cycle."""
+    is_doubtful = result.place and result.place.file in cluster.doubtful_files
+    if not is_doubtful or result.severity is not Severity.ERROR or result.rule == CYCLE.name:
+        return result
+    said, _, rule = result.message.rpartition(" [")
+    message = f"{said} This matters only if it is applied by hand. [{rule}"
+    return result._replace(severity=Severity.WARNING, message=message)
 
 
 def _one_cycle_an_entry(results: list[Result]) -> list[Result]:

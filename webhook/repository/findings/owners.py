@@ -1,12 +1,12 @@
 """The rules that read the inventory: who applies what, and from which source."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from webhook.kinds import FLUX_KINDS, KINDS_BY_NAME
 from webhook.kinds.sources import EXTERNAL_ARTIFACT, SOURCE_GROUP
 from webhook.model.findings import Finding
-from webhook.model.kube.raw import dig, entries, name_of, namespace_of, text
+from webhook.model.kube.raw import Json, dig, entries, name_of, namespace_of, text
 from webhook.model.objects import ApiKind, AppliedObject, Target
 from webhook.repository.contents import Cluster
 from webhook.repository.discovery.sources import BOOTSTRAP
@@ -67,6 +67,8 @@ def _missing_sources(cluster: Cluster, cluster_index: ClusterIndex, absence: Abs
     }
     for manifest in cluster.inventory.values():
         names = (text(artifact, "name") for artifact in entries(manifest.object, "spec", "artifacts"))
+        # What a pathPattern captures is as unknown here as a variable.
+        names = (name.replace("${", "{").replace("{", "${") for name in names)
         defined |= {Target(EXTERNAL_ARTIFACT.name, f"{namespace_of(manifest.ref)}/{name}") for name in names}
     readers = [obj for kind in FLUX_KINDS for obj in cluster_index[kind].objects.values() if obj.source]
     uses = Counter(obj.source for obj in readers)
@@ -88,8 +90,11 @@ def _missing_sources(cluster: Cluster, cluster_index: ClusterIndex, absence: Abs
         is_typo = near and namespace_of(near.ref) == namespace_of(wanted.ref) and near.ref != wanted.ref
         is_sure = is_typo or name_of(wanted.ref) == name_of(BOOTSTRAP)
         if near and (is_sure or not (kind and absence.may_be_hidden(kind, wanted.ref, obj.target))):
-            field = next(field for field in _SOURCE_FIELDS if dig(written.object, *field))
-            yield missing_source_finding(obj, near, (*field, "name"))
+            yield missing_source_finding(obj, near, (*source_field(written.object), "name"))
+
+
+def source_field(obj: Json) -> tuple[str, ...]:
+    return next((field for field in _SOURCE_FIELDS if dig(obj, *field)), _SOURCE_FIELDS[0])
 
 
 # These are there before Flux first runs, whoever applies them afterwards.
@@ -97,9 +102,9 @@ _BOOTSTRAPPED_GROUPS = ("toolkit.fluxcd.io", "fluxcd.controlplane.io")
 _BOOTSTRAPPED_NAMESPACES = ("", "default", "kube-system", "kube-public", "flux-system")
 
 
-def rendered_contents(inventory: Iterable[AppliedObject]) -> RenderedContents:
+def rendered_contents(cluster: Cluster) -> RenderedContents:
     applied: dict[Target, list[AppliedObject]] = {}
-    for item in inventory:
+    for item in (*cluster.inventory, *cluster.chart_crds):
         applied.setdefault(item.owner, []).append(item)
     crds = {item.defines: item.target for items in applied.values() for item in items if item.defines}
     contents = RenderedContents()

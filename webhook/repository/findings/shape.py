@@ -23,6 +23,7 @@ from webhook.model.kube.raw import (
 )
 from webhook.model.rule import Field, field_name
 from webhook.repository.contents import Fault, FileRule, Reason, Unchecked
+from webhook.repository.findings.schema import schema_problems
 from webhook.repository.flux_setup import READY_EXPR_SINCE, FluxSetup
 from webhook.repository.render.variables import unresolved_in
 from webhook.repository.yaml.loose import odd_space_in
@@ -66,10 +67,18 @@ _DEPENDENCY_FIELDS = ("name", "namespace", "readyExpr")
 _POD_SPECS = (("spec",), ("spec", "template", "spec"), ("spec", "jobTemplate", "spec", "template", "spec"))
 
 
-def check_shape(manifest: Manifest, flux: FluxSetup | None = None) -> Iterator[Fault]:
+def check_shape(
+    manifest: Manifest, flux: FluxSetup | None = None, *, by_flux: bool = False
+) -> Iterator[Fault]:
     if "sops" in manifest.object:
         return
-    for field, problem in _problems(manifest, flux or FluxSetup()):
+    flux = flux or FluxSetup()
+    problems = list(_problems(manifest, flux))
+    if crd := flux.crd_of(manifest.kind):
+        told = dict(problems)
+        more = dict(schema_problems(manifest, crd, by_flux=by_flux))
+        problems += (item for item in more.items() if item[0] not in told)
+    for field, problem in problems:
         sentence = problem if problem.endswith("?") else f"{problem}."
         message = f"{manifest.kind} {manifest.ref.removeprefix('/')}: {field_name(field)} {sentence}"
         key = (manifest.kind.name, *(step for step in field if isinstance(step, str)), problem)

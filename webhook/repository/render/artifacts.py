@@ -1,12 +1,17 @@
 """The artifacts that an ArtifactGenerator cuts out of a repository, by source-watcher's rules for `copy`."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
-from pathlib import Path
+from itertools import takewhile
+from pathlib import Path, PurePosixPath
 
 from webhook.model.kube.raw import Json, entries, text
 from webhook.repository.render.checkout import Tree, clean, confined, files_under
+
+_CAPTURE = re.compile(r"(?<!\$)\{(\w+)\}")
+_ALTERNATIVES = re.compile(r"\{([^{}]*)\}")
 
 
 class Artifact:
@@ -43,6 +48,31 @@ def copied_from(operation: Json) -> tuple[str, str]:
     return alias, confined(pattern)
 
 
+def artifacts_of(generator: Json, sources: Mapping[str, Tree | None]) -> Iterator[Json]:
+    """With a `pathPattern`, each artifact is a template for every folder that matches."""
+    artifacts = entries(generator, "spec", "artifacts")
+    alias, pattern = copied_from({"from": text(generator, "spec", "pathPattern")})
+    if not alias:
+        yield from artifacts
+    elif tree := sources.get(alias):
+        parts = _CAPTURE.split(pattern)
+        matcher = re.compile("([^/]+)".join(map(re.escape, parts[::2])))
+        for path in _glob(tree, ".", _CAPTURE.sub("*", pattern).split("/")):
+            if tree.folder(path) and (match := matcher.fullmatch(path)):
+                captured = dict(zip(parts[1::2], match.groups(), strict=True))
+                yield from (_filled(artifact, captured) for artifact in artifacts)
+
+
+def _filled(artifact: Json, captured: dict[str, str]) -> Json:
+    def fill(holder: Json, key: str) -> str:
+        return _CAPTURE.sub(lambda name: captured.get(name[1], name[0]), text(holder, key))
+
+    copies = [
+        item | {"from": fill(item, "from"), "to": fill(item, "to")} for item in entries(artifact, "copy")
+    ]
+    return {"name": fill(artifact, "name").lower(), "copy": copies}
+
+
 def assemble(artifact: Json, sources: Mapping[str, Tree | None]) -> Artifact | None:
     """None if it copies from a source that is not here, or merges or extracts files."""
     files: dict[str, Path] = {}
@@ -56,7 +86,7 @@ def assemble(artifact: Json, sources: Mapping[str, Tree | None]) -> Artifact | N
         for match in _glob(tree, ".", pattern.split("/")):
             to = _destination(operation, pattern, match, files, is_file=bool(tree.file(match)))
             for path in files_under(tree, match) if tree.folder(match) else [match]:
-                if (file := tree.file(path)) and not any(_excludes(item, path) for item in excluded):
+                if (file := tree.file(path)) and not _is_excluded(path, match, pattern, excluded):
                     files[clean(to, posixpath.relpath(path, match))] = file
     return Artifact(files)
 
@@ -84,7 +114,38 @@ def _destination(operation: Json, pattern: str, match: str, files: dict[str, Pat
     return clean(to, posixpath.basename(match)) if into_folder else to
 
 
-def _excludes(pattern: str, path: str) -> bool:
-    """A pattern may name a file or a folder, from any level of the path."""
-    pattern = pattern.removeprefix("**/").rstrip("/")
-    return fnmatchcase(f"/{path}/", f"*/{pattern}/*")
+def _is_excluded(path: str, match: str, pattern: str, excluded: list[str]) -> bool:
+    """The file is tried, and each folder on the way down from the match.
+
+    A pattern is for the path from the source's root or from the folder that is copied. One with no slash is
+    also for a name at any level.
+    """
+    if not excluded:
+        return False
+    steps = PurePosixPath(path).parts
+    fixed = len(list(takewhile(lambda step: not _is_glob(step), PurePosixPath(pattern).parts)))
+    first = max(len(PurePosixPath(match).parts) + (not _is_glob(pattern) and path != match), 1)
+    return any(
+        _matches(item.split("/"), tried)
+        for written in excluded
+        for item in _spelt_out(written)
+        for end in range(first, len(steps) + 1)
+        for tried in (steps[:end], steps[fixed:end], () if "/" in written else steps[end - 1 : end])
+        if tried
+    )
+
+
+def _spelt_out(pattern: str) -> list[str]:
+    """`*.md` and `*.txt` for `*.{md,txt}`."""
+    if not (found := _ALTERNATIVES.search(pattern)):
+        return [pattern]
+    before, after = pattern[: found.start()], pattern[found.end() :]
+    return [item for choice in found[1].split(",") for item in _spelt_out(before + choice + after)]
+
+
+def _matches(pattern: list[str], steps: tuple[str, ...]) -> bool:
+    if pattern[:1] == ["**"]:
+        return any(_matches(pattern[1:], steps[start:]) for start in range(len(steps) + 1))
+    if not (pattern and steps):
+        return not (pattern or steps)
+    return fnmatchcase(steps[0], pattern[0].replace("[^", "[!")) and _matches(pattern[1:], steps[1:])

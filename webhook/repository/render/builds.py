@@ -18,7 +18,8 @@ from webhook.errors import FluxwardError
 from webhook.model.findings import shorten
 from webhook.model.kube.raw import Json, text
 from webhook.repository.contents import Fault, FileRule, Reason, Skip, Unchecked
-from webhook.repository.render.checkout import Checkouts, Tree
+from webhook.repository.render.checkout import Checkouts, Tree, clean
+from webhook.repository.render.kustomization import FILE_NAMES
 from webhook.repository.render.output import Built, read_output
 from webhook.repository.render.stage import Stage
 from webhook.repository.render.variables import Variables
@@ -38,7 +39,7 @@ _SPEC_FIELDS = (
     "ignoreMissingComponents",
     "images",
 )
-_LEFT_OUT = (Reason.REMOTE_BASE, Reason.PLUGIN)
+_LEFT_OUT = (Reason.REMOTE_BASE, Reason.PLUGIN, Reason.NOT_BUILT)
 # Builds are short and run side by side, so each takes one core and collects little. Git may fetch nothing.
 _ENVIRONMENT = {"GOGC": "400", "GOMAXPROCS": "1", "GIT_ALLOW_PROTOCOL": "none"}
 
@@ -57,6 +58,8 @@ class Build:
     output: str = ""
     files: dict[str, SourceFile] = field(default_factory=dict)
     """By their path in the source."""
+    kustomizations: dict[str, SourceFile] = field(default_factory=dict)
+    """By their path as it is staged."""
     resources: tuple[SourceFile, ...] = ()
     editors: tuple[SourceFile, ...] = ()
     faults: list[Fault] = field(default_factory=list)
@@ -72,8 +75,8 @@ class Build:
 
     def file_of(self, origin: str, kind: str, name: str) -> SourceFile | None:
         """A patch that replaces all annotations takes the origin with it, and then the name has to do."""
-        if origin in self.files:
-            return self.files[origin]
+        if file := self.files.get(origin) or self.kustomizations.get(origin):
+            return file
         names = {
             (file, written): len(written)
             for file in self.resources
@@ -193,6 +196,9 @@ class Builder:
                 build.faults, build.gaps, build.files = stage.faults, stage.gaps, stage.files
                 build.resources, build.skipped = tuple(stage.resources.values()), stage.skipped
                 side_files = (file for path, file in stage.files.items() if path not in stage.resources)
+                build.kustomizations = {
+                    clean(at, FILE_NAMES[0]): file for at, file in stage.kustomizations.items()
+                }
                 build.editors = (*side_files, *stage.kustomizations.values())
                 unusable = _set_aside(stage, build, sure) if error else []
             if not error or (build.intact and not unusable):

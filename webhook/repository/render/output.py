@@ -35,6 +35,7 @@ _HEAD = re.compile(r"^(?:apiVersion|kind|metadata|sops):.*\n(?:(?: .*)?\n)*+", r
 _DEFINED = re.compile(r"^  (?:group|names|scope):.*\n(?:   .*\n)*+", re.MULTILINE)
 _HELM_VALUES = re.compile(r"^  values:\n(?:(?:   .*)?\n)*+", re.MULTILINE)
 _PLAIN_ORIGIN = re.compile(r"path: ([\w./-]+\.\w+)\n")
+_FLUX_OBJECT = re.compile(r"apiVersion: \S*fluxcd\.(?:controlplane\.)?io/")
 _ENVIRONMENT = re.compile(r"^[ -]+env:$", re.MULTILINE)
 
 _KNOWN = {(kind.group, kind.name): kind for kind in (*SPECS, CRD)}
@@ -67,9 +68,12 @@ class Built:
 
     @cached_property
     def origin(self) -> str:
-        """Its file, from the folder that was built. Empty for a generated object."""
+        """Its file, from the folder that was built. For a generated object, the kustomization."""
         written = text(annotations_of(self.object), _ORIGIN)
-        return plain[1] if (plain := _PLAIN_ORIGIN.fullmatch(written)) else text(_parse(written), "path")
+        if plain := _PLAIN_ORIGIN.fullmatch(written):
+            return plain[1]
+        origin = _parse(written)
+        return text(origin, "path") or text(origin, "configuredIn")
 
     @cached_property
     def opts_out(self) -> bool:
@@ -130,7 +134,7 @@ def _read_expanded(content: str) -> Json | None:
 
 def _needed_part(whole: str) -> str:
     kind = match[1] if (match := _KIND.search(whole)) else ""
-    if kind in _READ_WHOLE:
+    if kind in _READ_WHOLE or _FLUX_OBJECT.match(whole):
         return _HELM_VALUES.sub("", whole)
     defined = ["spec:\n", *_DEFINED.findall(whole)] if kind == CRD.name else []
     return "".join([*_HEAD.findall(whole), *defined])

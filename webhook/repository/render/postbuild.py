@@ -45,9 +45,11 @@ class VariableStore:
                 "override",
             )
             original = text(annotations_of(obj), _COPY_FROM)
+            # An empty Secret is there for a replicator or a person to fill.
+            is_shared |= rendering.confidential and not values
             self._held[Target(kind.name, ref_of(obj))] = _Held(
                 values,
-                whole and not rendering.confidential and not is_shared,
+                whole and not is_shared,
                 Target(kind.name, original) if original else None,
             )
 

@@ -1,16 +1,18 @@
 """Rendering one cluster as Flux would: its entry folder, then each Kustomization and ResourceSet in it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from webhook.kinds import kind_of, spec_of
 from webhook.model.findings import quote
-from webhook.model.kube.raw import Json, dig, mapping, name_of, ref_of, text
+from webhook.model.kube.raw import dig, mapping, name_of, ref_of, text
 from webhook.model.kube.yamltext import OverLimit
 from webhook.model.objects import Target
 from webhook.repository.contents import Cluster, Fault, FileRule, Reason, Skip, Unchecked
 from webhook.repository.discovery.entry_points import EntryPoint, assumed_kustomization
+from webhook.repository.discovery.further_roots import FurtherRoot
 from webhook.repository.discovery.sources import (
     BOOTSTRAP,
     Sources,
@@ -28,7 +30,7 @@ from webhook.repository.render.collector import BuildJob, Collector, in_other_cl
 from webhook.repository.render.output import applied_object
 from webhook.repository.render.postbuild import VariableStore
 from webhook.repository.render.stage import absence_of
-from webhook.repository.render.unrendered import kinds_at, unchecked_generator
+from webhook.repository.render.unrendered import chart_crds, kinds_at, unchecked_generator
 from webhook.repository.render.variables import unresolved_in
 from webhook.repository.resourcesets.children import ResourceSetQueue
 from webhook.repository.yaml.loose import has_template_name
@@ -45,7 +47,10 @@ class RenderOptions:
     checkouts: Mapping[Target, Path] = field(default_factory=dict)
     namespace: str = "default"
     flux_version: Version | None = None
+    excluded: Sequence[str] = ()
     injects_variables: bool = False
+    root_name_taken: bool = False
+    """A Kustomization that the cluster applies has the name that its root is assumed to have."""
 
 
 class Renderer:
@@ -56,7 +61,8 @@ class Renderer:
         self._entry, self._builder, self._options, self._skipped = entry, builder, options, skipped
         self._cluster = Cluster(shown(entry.folder), options.namespace, whole=entry.sure, from_folder=True)
         self._cluster.topmost = entry.topmost
-        self._cluster.flux = FluxSetup(options.flux_version, injects_variables=options.injects_variables)
+        self._cluster.flux = FluxSetup.of_version(options.flux_version)
+        self._cluster.flux.injects_variables = options.injects_variables
         self._store = VariableStore(options.variables)
         self._collector = Collector(self._cluster, self._store, skipped)
         self._cluster.try_build = self._try_build
@@ -65,24 +71,60 @@ class Renderer:
         self._levels: dict[Target, int] = {}
         self._unstarted: list[Manifest] = []
         self._jobs: list[BuildJob] = []
-        self._first = self._start_entry()
+        self._first = self._start_at(entry.folder, "", sure=entry.sure and not entry.mixed)
+        self._root = self._first.applier
 
-    def render(self) -> Cluster:
-        cluster = self._cluster
+    @property
+    def cluster(self) -> Cluster:
+        return self._cluster
+
+    def render(self) -> "Renderer":
+        """Gives the renderer to go on with. What turns up late may hold for all that was rendered before."""
         self._begin()
-        while self._step() or self._render_sets(last=True):
-            pass
+        self._run()
+        namesake = self._cluster.manifests.get((self._root.kind, self._root.ref))
+        options = replace(
+            self._options,
+            injects_variables=self._cluster.flux.injects_variables,
+            root_name_taken=self._options.root_name_taken or bool(namesake and not self._is_root(namesake)),
+        )
+        if options == self._options:
+            return self
+        return Renderer(self._entry, self._builder, options, self._skipped).render()
+
+    def follow(self, roots: Sequence[FurtherRoot]) -> None:
+        """Add what is applied by hand. Flux does not deliver those objects, only what they apply."""
+        if not roots:
+            return
+        cluster, known, flux = self._cluster, set(self._cluster.files), deepcopy(self._cluster.flux)
+        jobs = [self._start_at(root.path, "by hand", sure=False) for root in roots]
+        for job in jobs:
+            self._finish(job)
+            del cluster.deliveries[job.owner]
+        self._run()
+        cluster.further_roots = [shown(root.path) for root in roots]
+        if not all(root.sure for root in roots):
+            cluster.doubtful_files, cluster.flux = set(map(shown, cluster.files - known)), flux
+
+    def finish(self) -> Cluster:
+        cluster = self._cluster
         self._sets.finish()
+        cluster.unbuilt = self._unstarted
         cluster.gaps += map(self._unchecked, self._unstarted)
         for manifest in cluster.manifests.values():
             cluster.gaps += unchecked_generator(manifest, self._sources)
+            cluster.chart_crds += chart_crds(manifest, self._sources)
         cluster.faults += self._sources.faults(cluster.inventory.values())
         cluster.sources_read = self._sources.asked
         return cluster
 
-    def _start_entry(self) -> BuildJob:
+    def _run(self) -> None:
+        while self._step() or self._render_sets(last=True):
+            pass
+
+    def _start_at(self, entry: Path, role: str, *, sure: bool) -> BuildJob:
         """The source's root is not known yet, so the build may read anything in the repository."""
-        entry, file = self._entry.folder, SourceFile(self._entry.folder)
+        file = SourceFile(entry)
         tree: Tree
         if entry.is_file():
             tree, folder = Artifact({entry.name: entry}), "."
@@ -90,8 +132,22 @@ class Renderer:
             top = git_root(entry) or Path(entry.anchor)
             top = top if self._builder.checkouts.open(top).folder(_relative(entry, top)) else entry
             tree, folder = self._builder.checkouts.open(top), _relative(entry, top)
-        future = self._builder.submit(tree, folder, {}, file, sure=self._entry.sure and not self._entry.mixed)
-        return BuildJob(assumed_kustomization(file), folder, future, 0, assumed=True)
+        future = self._builder.submit(tree, folder, {}, file, sure=sure)
+        return BuildJob(self._named(assumed_kustomization(file), role), folder, future, 0, assumed=True)
+
+    def _named(self, assumed: Manifest, role: str = "") -> Manifest:
+        """A Kustomization that no file holds, under a name that no real one has."""
+        if not (role := role or ("bootstrap" if self._options.root_name_taken else "")):
+            return assumed
+        metadata = mapping(assumed.object, "metadata") | {"name": f"{name_of(assumed.ref)} ({role})"}
+        return replace(assumed, object=assumed.object | {"metadata": metadata})
+
+    def _is_root(self, applier: Manifest) -> bool:
+        cluster = self._cluster
+        is_local = source_of(applier.object) in cluster.own_sources and not dig(
+            applier.object, "spec", "kubeConfig"
+        )
+        return is_local and cluster.root is not None and cluster.root / _path(applier) == self._entry.folder
 
     def _begin(self) -> None:
         """Find the root from what the entry holds, and let the entry's own Kustomization take over."""
@@ -110,13 +166,14 @@ class Renderer:
         for built in first.objects:
             if cluster.root and builds_path(built.object):
                 applier = first.manifest(built, built.object)
-                is_local = source_of(applier.object) in own and not dig(applier.object, "spec", "kubeConfig")
-                if is_local and cluster.root / _path(applier) == entry.folder:
+                if self._is_root(applier):
                     cluster.whole = True
                     if self._start(applier, 0):
-                        self._levels[_target(applier)] = 0
+                        self._levels[_target(applier)], self._root = 0, applier
                         return
-        if not (bootstrap and self._start(_apart_from(objects, bootstrap.applier), 0, assumed=True)):
+        if bootstrap and self._start(root := self._named(bootstrap.applier), 0, assumed=True):
+            self._root = root
+        else:
             self._finish(first)
 
     def _step(self) -> bool:
@@ -225,14 +282,6 @@ class Renderer:
         kinds = kinds_at(f"{self._sources.url_of(source)}/{_path(applier)}")
         place = applier.place("spec", field)
         return Unchecked(reason, message, place, namespace=namespace, kinds=kinds, applier=applier.ref)
-
-
-def _apart_from(objects: list[Json], root: Manifest) -> Manifest:
-    """The root under another name, if it applies a Kustomization that has its name and another path."""
-    if not any(builds_path(obj) and ref_of(obj) == root.ref for obj in objects):
-        return root
-    metadata = mapping(root.object, "metadata") | {"name": f"{name_of(root.ref)} (bootstrap)"}
-    return replace(root, object=root.object | {"metadata": metadata})
 
 
 def _relative(path: Path, top: Path) -> str:

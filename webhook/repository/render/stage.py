@@ -77,10 +77,19 @@ class Stage:
         used = {name for fields in self._staged.values() for name, value in fields.items() if value}
         if used.isdisjoint(k.PATCH_FIELDS) or not used.isdisjoint(k.COPYING_FIELDS):
             return False
+        if self._merges_into_flux():
+            return False
         self.write(clean(folder, _NO_SCHEMA), '{"definitions": {}}')
         self._write_kustomization(folder, {"openapi": {"path": _NO_SCHEMA}})
         self._schema_dropped = True
         return True
+
+    def _merges_into_flux(self) -> bool:
+        """Without the schema, a merge patch to a controller's container drops its image and arguments."""
+        patches = (data for path, data in self._contents.items() if path not in self.resources)
+        return any(b"containers" in data.replace(b"/containers/", b"") for data in patches) and any(
+            b"/kustomize-controller:" in self._contents[path] for path in self.resources
+        )
 
     def restore_schema(self, folder: str) -> None:
         if self._schema_dropped:

@@ -108,7 +108,7 @@ class Variables:
     complete: bool = True
     """False where more may be set in the cluster, and then a default cannot be relied on."""
     closed: bool = False
-    """No Secret and no unseen ConfigMap could set another variable, so any other is surely unset."""
+    """No unseen Secret or ConfigMap could set another variable, so any other is surely unset."""
     unset_is_empty: bool = False
     """Flux is not in strict mode, and replaces a variable that is surely unset with nothing."""
     certain: bool = True

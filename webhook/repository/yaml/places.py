@@ -96,6 +96,8 @@ class Manifest:
     """The ResourceSet that makes it, and the field that holds its template."""
     rendered: "Rendered | None" = None
     """The way to the whole of it, where `object` has only what the rules read."""
+    namespace_assumed: bool = False
+    """It names no namespace, and was given the default one."""
 
     @cached_property
     def ref(self) -> str:
@@ -103,7 +105,7 @@ class Manifest:
 
     def move_to(self, namespace: str) -> None:
         self.object = self.object | {"metadata": mapping(self.object, "metadata") | {"namespace": namespace}}
-        self.ref = ref_of(self.object)
+        self.ref, self.namespace_assumed = ref_of(self.object), True
 
     def place(self, *field: str | int) -> Place:
         return Place(self.file.name, self._written.line(*field) if self._written else 1)

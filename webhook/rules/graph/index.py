@@ -30,6 +30,7 @@ class KindIndex:
         self.namespaces_with: dict[str, tuple[str, ...]] = {}
         self.owned: dict[Target, dict[str, None]] = {}
         """By owner."""
+        self._by_record: dict[str, dict[str, None]] = {}
         self.with_other_needs = {
             ref for ref, obj in self.objects.items() if obj.health_checks or obj.requirements
         }
@@ -37,6 +38,7 @@ class KindIndex:
         for ref, obj in self.objects.items():
             self._index(ref)
             self._change_owners(ref, (), obj.owners)
+            self._change_record(None, obj)
 
     def __contains__(self, ref: str) -> bool:
         return ref in self.objects or ref in self.reserved
@@ -52,6 +54,7 @@ class KindIndex:
             self._index(obj.ref)
         if old is None or old.labels != obj.labels:
             self._change_owners(obj.ref, old.owners if old else (), obj.owners)
+        self._change_record(old, obj)
         self.objects[obj.ref] = obj
         others = self.with_other_needs
         (others.add if obj.health_checks or obj.requirements else others.discard)(obj.ref)
@@ -62,6 +65,7 @@ class KindIndex:
         if old is None:
             return
         self._change_owners(ref, old.owners, ())
+        self._change_record(old, None)
         self.with_other_needs.discard(ref)
         namespace, name = namespace_of(ref), name_of(ref)
         del self.names_in[namespace][name]
@@ -89,6 +93,20 @@ class KindIndex:
                 self.owned.pop(owner, None)
         for owner in new:
             self.owned.setdefault(owner, {})[ref] = None
+
+    def releasing(self, record: str) -> Iterator[FluxObject]:
+        """The HelmReleases whose release Helm stores under that `namespace/name`."""
+        if (obj := self.objects.get(record)) and obj.release and not obj.release.record:
+            yield obj
+        yield from (self.objects[ref] for ref in self._by_record.get(record, ()))
+
+    def _change_record(self, old: FluxObject | None, new: FluxObject | None) -> None:
+        if old and old.release and (record := old.release.record):
+            del self._by_record[record][old.ref]
+            if not self._by_record[record]:
+                del self._by_record[record]
+        if new and new.release and new.release.record:
+            self._by_record.setdefault(new.release.record, {})[new.ref] = None
 
     def _index(self, ref: str) -> None:
         namespace, name = shared(namespace_of(ref)), name_of(ref)

@@ -45,7 +45,9 @@ def missing_dependencies(
             continue
         near = None
         if count < _MOST_SUGGESTED:
-            near = _near(index, ref, dependency, _namespaces_to_try(cluster, kind, ref, dependency, listed))
+            near = near_ref(
+                index, ref, dependency, _namespaces_to_try(cluster, kind, ref, dependency, listed)
+            )
         problem, fix = _words(dependency, near)
         yield Finding.of(MISSING_DEPENDENCY, kind, ref, problem, fix, path=(ref, dependency))
 
@@ -63,7 +65,7 @@ def missing_requirements(
     for count, (kind, target) in enumerate(absent):
         own, near = obj.ref if kind == obj.kind else "", None
         if count < _MOST_SUGGESTED:
-            near = _near(cluster[kind], own, target.ref, [namespace_of(obj.ref)])
+            near = near_ref(cluster[kind], own, target.ref, [namespace_of(obj.ref)])
         problem, fix = _words(str(target), near)
         path = (obj.ref, target.ref)
         found = Finding.of(MISSING_DEPENDENCY, obj.kind, obj.ref, problem, fix, key=str(target), path=path)
@@ -84,7 +86,7 @@ def _namespaces_to_try(
     return cluster[kind].namespaces_with.get(name_of(dependency), ())
 
 
-def _near(index: KindIndex, ref: str, dependency: str, namespaces: Iterable[str]) -> str | None:
+def near_ref(index: KindIndex, ref: str, dependency: str, namespaces: Iterable[str]) -> str | None:
     """The same name in another namespace, or else a name in the same one that is a typo away."""
     namespace, name = namespace_of(dependency), name_of(dependency)
     for elsewhere in namespaces:

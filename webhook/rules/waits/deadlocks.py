@@ -74,7 +74,9 @@ class Deadlock:
     @property
     def fix(self) -> str:
         vias = {need.via for need in self.steps}
-        moved = next((need.of.target for need in self.steps if need.via in (Via.OWNER, Via.STEP)), None)
+        applied = (need for need in self.steps if need.via in (Via.OWNER, Via.STEP))
+        # A chart's CRD moves with its release.
+        moved = next((need.of.target for need in applied if not _is_chart_crd(need)), None)
         choices = ["remove a dependsOn entry"] if Via.DEPENDENCY in vias else []
         choices += [f"apply {named(moved)} earlier"] if moved else []
         fields = {need.field[-1] for need in self.steps if need.via is Via.HEALTH and need.field}
@@ -167,6 +169,10 @@ def _on_cycles(starts: Iterable[Goal], edges: dict[Goal, list[Need]]) -> Iterato
     for group in strong_components(starts, lambda goal: [need.goal for need in edges.get(goal, ())]):
         inside = set(group)
         yield from (need for goal in group for need in edges.get(goal, ()) if need.goal in inside)
+
+
+def _is_chart_crd(need: Need) -> bool:
+    return (need.of.target.kind, need.goal.target.kind) == ("CustomResourceDefinition", "HelmRelease")
 
 
 def _is_plain_dependency(need: Need) -> bool:

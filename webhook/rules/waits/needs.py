@@ -144,7 +144,9 @@ class NeedsGraph:
         goal = Goal(obj.target, Milestone.READY)
         checked: dict[Target, Field]
         if obj.waits:  # it overrides healthChecks
-            checked = dict.fromkeys(self._applied_by(obj), ("spec", "wait"))
+            # What an owner skips is left out of its health check.
+            applied = (item for item in self._applied_by(obj) if not self._is_skipped(item))
+            checked = dict.fromkeys(applied, ("spec", "wait"))
         else:
             checked = dict.fromkeys(obj.health_checks, ("spec", "healthChecks"))
         checked |= {target: ("spec", "steps") for step in self._steps(obj)[:-1] for target in step}
@@ -178,6 +180,9 @@ class NeedsGraph:
             child.target for child in self.cluster.children(target) if child.target != self._written_target
         )
         yield from (item for step in self._steps(obj) for item in step)
+
+    def _is_skipped(self, target: Target) -> bool:
+        return bool((obj := self.find(target)) and obj.skipped)
 
     def _sole_owner(self, target: Target) -> Target | None:
         if self._rendered and (rendered := self._rendered.owners.get(target)):
