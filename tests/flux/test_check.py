@@ -6,8 +6,9 @@ import pytest
 import yaml
 
 from tests.check import conftest as check_fixtures
+from tests.check.test_schemas import OBJECTS
 from tests.support import resource_sets
-from tests.support.builds import CASES, errors_of, generated_case, objects_of, write_case
+from tests.support.builds import CASES, BuildCase, errors_of, generated_case, objects_of, write_case
 from webhook.model.kube.raw import dig
 from webhook.sandbox import samples
 from webhook.sandbox.flux import ready_condition
@@ -55,6 +56,12 @@ def test_check_agrees_with_flux_on_generated_repositories(site, repo, check):
     ours = [errors_of(check, repo, case, f"apps/case-{seed}") for seed, case in enumerate(cases)]
     assert [item for item in zip(cases, theirs, ours, strict=True) if bool(item[1]) != bool(item[2])] == []
     assert 0 < sum(map(bool, theirs)) < len(cases)
+
+
+def test_flux_fails_on_the_objects_that_do_not_fit_its_crds(site):
+    suspended = (obj | {"spec": obj["spec"] | {"suspend": True}} for obj, _ in OBJECTS)
+    failures = failures_in_flux(site, [BuildCase({"app/a.yaml": obj}) for obj in suspended])
+    assert list(map(bool, failures)) == [bool(words) for _, words in OBJECTS], failures
 
 
 def finished(live):
