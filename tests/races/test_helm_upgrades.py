@@ -27,6 +27,7 @@ from webhook.cluster.hooks import LISTED
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model import names
+from webhook.model.helm import Inventory
 from webhook.model.kube.raw import entries
 from webhook.rules.graph.index import index_of
 from webhook.rules.helm.lists import MOST_LETTERS, release_conditions
@@ -142,6 +143,25 @@ class TestTheRecord:
         assert_denied(release.announce({"a": ["outside"]}), f"{ns}/stray", "[cycle]")
         release.write("stray").checked()
         release.announce({"a": ["outside"]}).checked()
+
+    def test_nor_on_a_replica_that_started_after_the_denial(self, sandbox, api, ns, release):
+        api.apply(kustomization(f"{ns}/outside", "b")).checked()
+        full, spoilt = (
+            recorded(f"upgrades/{state}", {recordings.NAMESPACE: ns})
+            for state in ("full-history", "denied-on-full-history")
+        )
+        for status in (full, spoilt):
+            status["history"][0]["digest"] = ns
+        release.shows("owners/first-upgrade", **full)
+        ledger = samples.config_map(f"{names.NAMESPACE}/fluxward-ledger")
+        eventually(lambda: Inventory(ns, ()).key in json.dumps(api.get(ledger).body))
+        release.shows("owners/first-upgrade", history=spoilt["history"], inventory=spoilt["inventory"])
+        sandbox.live_replicas()[-1].process.stop()
+        late = sandbox.start_replica()
+        with routed(sandbox, late, late):
+            release.announce({"a": ["outside"]}).checked()
+            release.write("stray").checked()
+            assert_denied(release.announce({"a": ["outside"]}), "[cycle]")
 
     def test_it_passes_if_a_denial_would_uninstall_a_release_that_has_failed(self, api, ns, fragile_release):
         history = recorded("upgrades/full-history", {recordings.NAMESPACE: ns})["history"]

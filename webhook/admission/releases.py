@@ -34,6 +34,7 @@ from webhook.rules.helm.upgrade import (
     is_reviewed,
     policy_of,
     release_violation,
+    true_inventory,
     will_be_deleted,
 )
 from webhook.rules.tenants.limits import has_tenant_rules
@@ -142,7 +143,8 @@ class ReleaseValidator:
         }
         losing = (ref for ref, names in wanted.items() if set(index.graph.dependencies(ref)) - set(names))
         live = await self._read(kind, losing)
-        inventory = self.cache.first_inventories.get(ref_of(owner))
+        first, state = self.cache.first_inventories.get(ref_of(owner)), self.dry_runs.ledger.state
+        inventory = true_inventory(owner, self.cache.cluster, first, state.inventories if state else {})
         for ref, names in wanted.items():
             obj, old, cached = plan.objects.get(ref), live.get(ref), index.objects.get(ref)
             if obj is None and not (old and will_be_deleted(kind, old, owner, inventory)):

@@ -2,11 +2,16 @@
 
 import asyncio
 import time
+from functools import partial
+from itertools import islice
 
 from webhook.cluster.cache import Cache
 from webhook.cluster.hooks import Registration
 from webhook.cluster.policy import PolicySource
 from webhook.kinds.helmrelease import HELM_RELEASE
+from webhook.cluster.ledger.store import Ledger
+from webhook.model.helm import Inventory
+from webhook.model.stored.ledger import LedgerState
 from webhook.model.kinds import Kind
 from webhook.rules.helm.lists import release_conditions
 from webhook.rules.tenants.conditions import tenant_conditions
@@ -16,6 +21,8 @@ _SHORTEST_GAP = 0.2
 # Most status writes are not followed, and new releases with no Flux objects are listed many at a time.
 _LONGEST_GAP = 10.0
 _CPU_SHARE = 0.05
+# They take 30 kB of the ledger.
+_MOST_CHECKSUMS, _CHECKSUM_GAP = 1_000, 2.0
 
 
 class ReleaseLists:
@@ -50,6 +57,17 @@ class ReleaseLists:
         finally:
             self.conditions = {}
 
+    async def keep_checksums(self, ledger: Ledger) -> None:
+        """A refused record can spoil a release's inventory, and no replica's memory outlasts an outage."""
+        while True:
+            firsts = self._cache.first_inventories
+            owners = (owner for index in self._cache.cluster.values() for owner in index.owned)
+            found = (firsts.get(owner.ref) for owner in owners if owner.kind == HELM_RELEASE.name)
+            wanted = {item.key: item for item in islice(filter(None, found), _MOST_CHECKSUMS)}
+            if ledger.state and ledger.state.inventories.keys() != wanted.keys():
+                await ledger.update(partial(_list_checksums, wanted))
+            await asyncio.sleep(_CHECKSUM_GAP)
+
     def _object_changed(self, _kind: Kind, _ref: str) -> None:
         self._is_stale = True
 
@@ -58,3 +76,7 @@ class ReleaseLists:
         obj = self._cache.cluster[kind].objects.get(ref)
         if obj and obj.may_be_uninstalled:
             self._is_stale = True
+
+
+def _list_checksums(wanted: dict[str, Inventory], draft: LedgerState) -> None:
+    draft.inventories = {key: draft.inventories.get(key) or item.checksum for key, item in wanted.items()}

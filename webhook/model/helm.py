@@ -4,6 +4,7 @@ import hashlib
 import re
 from typing import NamedTuple
 
+from webhook.model.digests import digest
 from webhook.model.kube.raw import Json, condition_of, entries, integer, mapping, ref_of, text
 from webhook.model.names import RELEASE_GUARD_HOOK, RELEASE_HOOK
 from webhook.model.sharing import shared
@@ -31,6 +32,14 @@ class Inventory(NamedTuple):
 
     release_digest: str
     children: tuple[tuple[str, str], ...]
+
+    @property
+    def key(self) -> str:
+        return digest(self.release_digest)
+
+    @property
+    def checksum(self) -> str:
+        return digest(sorted(self.children))
 
 
 def read_release(obj: Json) -> Release:

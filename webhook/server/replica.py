@@ -243,7 +243,9 @@ class Replica:
             _run_all({"reachability": self._reachability.run, "controllers": everyones})
         )
         try:
-            await self._election.run(partial(_run_all, {"releases": self._releases.run, "leader": leaders}))
+            checksums = partial(self._releases.keep_checksums, self._ledger)
+            loops: Loops = {"releases": self._releases.run, "inventories": checksums, "leader": leaders}
+            await self._election.run(partial(_run_all, loops))
         finally:
             running.cancel()
 

@@ -88,6 +88,8 @@ class LedgerState(_Stored):
     notes_lost: int = 0
     """The stamp at which a replica last went, taking notes with it. Cleared once they would have expired."""
     asks: dict[str, Ask] = Field(default_factory=dict)
+    inventories: dict[str, str] = Field(default_factory=dict, exclude_if=not_)
+    """The checksum of each `Inventory` as it was first seen, by its key."""
 
     @classmethod
     def empty(cls) -> "LedgerState":

@@ -11,7 +11,7 @@ from webhook.model.helm import Inventory, latest_release
 from webhook.model.kinds import POLICY, Kind
 from webhook.model.kube.raw import Json, annotations_of, dig, entries, labels_of, mapping, ref_of, text
 from webhook.model.names import BYPASS_LABEL, NAMESPACE, POLICY_NAME, Action
-from webhook.model.objects import owner_of
+from webhook.model.objects import Target, owner_of
 from webhook.model.stored.policy import PolicyError
 from webhook.rules.graph.dependency_limit import too_many
 from webhook.rules.graph.edges import Change, violation
@@ -62,6 +62,28 @@ def will_be_deleted(kind: Kind, old: Json, owner: Json, first: Inventory | None 
         and annotations_of(old).get("helm.sh/resource-policy") != "keep"
         and "helm.sh/hook" not in annotations_of(old)
     )
+
+
+def true_inventory(
+    owner: Json, cluster: ClusterIndex, first: Inventory | None, checksums: Mapping[str, str]
+) -> Inventory | None:
+    """A replica that started after a refused record has seen only the old inventory that this left.
+
+    Then the objects that carry the release's labels are the true one, if they have its checksum. If nothing
+    has, no object counts as deleted.
+    """
+    status = mapping(owner, "status")
+    empty = Inventory(text(latest_release(status), "digest"), ())
+    if empty.key not in checksums:
+        return first
+    labelled = cluster.children(Target(HELM_RELEASE.name, ref_of(owner)))
+    candidates = (
+        first.children if first else (),
+        read_footprint({}, status).children,
+        tuple(obj.target for obj in labelled if obj.kind in cluster),
+    )
+    found = (empty._replace(children=children) for children in candidates)
+    return next((item for item in found if item.checksum == checksums[empty.key]), empty)
 
 
 def policy_of(record: Record, stored: Json | None, current: Policy) -> Policy:
