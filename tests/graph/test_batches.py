@@ -63,7 +63,11 @@ def test_helm_values_are_neither_kept_nor_sent(store):
         "n/a", "b", values={"password": "hunter2"}, annotations={"last-applied": "hunter2"}
     )
     run = DryRun(Target("HelmRelease", "n/a"), "1", outline=outline_of(release))
-    asyncio.run(BatchStore(SimpleNamespace(send=send), None).share(Message(scope=Scope("ann"), run=run)))
+    asyncio.run(
+        BatchStore(SimpleNamespace(send=send, has_peers=True), None).share(
+            Message(scope=Scope("ann"), run=run)
+        )
+    )
     assert (b"dependsOn" in sent[0], b"hunter2" in sent[0]) == (True, False)
 
 

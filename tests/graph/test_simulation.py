@@ -1,5 +1,8 @@
 """No interleaving stores a cycle or wedges a valid commit, and the simulation would notice if one did."""
 
+import asyncio
+from types import SimpleNamespace
+
 import pytest
 
 from tests.support.simulation.replica import SimulatedLink
@@ -8,6 +11,8 @@ from webhook.admission import batches, dependencies, notes, releases
 from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.cluster.ledger.note_cache import NoteCache
 from webhook.cluster.ledger.reservations import Reservations
+from webhook.cluster.ledger.store import Ledger
+from webhook.model.stored.ledger import LedgerState
 from webhook.rules.graph import commits
 from webhook.rules.graph.commits import merge_notes
 
@@ -42,6 +47,21 @@ def test_no_cycle_is_stored_and_no_valid_commit_is_wedged(first):
         name for name in (*FAULTS, "writes excused", "records denied", "ledger conflicts") if not counts[name]
     ] == []
     assert counts["valid commits"] > 0.9 * BATCH
+
+
+def test_an_answer_that_comes_after_the_ledger_was_deleted_is_not_taken_for_the_latest():
+    async def run():
+        async def replace(_kind, _ref, obj):
+            ledger._lost("")
+            return obj | {"metadata": {"resourceVersion": "8"}}
+
+        ledger = Ledger(SimpleNamespace(replace=replace), "n", None)
+        data = {"ledger.json": LedgerState.empty().model_dump_json()}
+        ledger._watched({"metadata": {"resourceVersion": "7"}, "data": data})
+        await ledger.update(lambda draft: draft.replicas.append("me"))
+        return ledger.state
+
+    assert asyncio.run(run()) is None
 
 
 def test_a_seed_always_gives_the_same_run():

@@ -27,7 +27,7 @@ from webhook.model.settings import denies
 from webhook.rules.graph import batch as rules
 from webhook.rules.graph.batch import DryRun, Forecast
 from webhook.rules.graph.commits import Applier, Attempt, read_attempt
-from webhook.rules.graph.edges import Change, change_of
+from webhook.rules.graph.edges import Change
 from webhook.rules.graph.missing_dependency import MISSING_DEPENDENCY
 from webhook.rules.graph.objections import Objection, PolicyOutlook, first_objection, is_strict
 from webhook.rules.graph.question import GraphSnapshot
@@ -69,7 +69,7 @@ class Batches:
             return None
         if write.old and version_of(write.object) not in (0, version_of(write.old)):
             return None  # it will end in a conflict, and `kubectl diff` will send it again
-        writer = write.applier or write.applier_among(("*",))
+        writer = write.applier_among(("*",))
         if writer and writer.is_helm:
             return None
         began = asyncio.get_running_loop().time()
@@ -133,7 +133,7 @@ class BatchedDryRun:
         write = self._write
         if write.kind not in FLUX_KINDS and self._scope.applier is None:
             return rulings
-        change = change_of(write.kind, obj, write.old) if write.kind in FLUX_KINDS else None
+        change = write.change if write.kind in FLUX_KINDS else None  # no mutation adds or removes an edge
         if not await self._object(objection) and change and change.added:
             if self._scope.is_persons:  # its edges count only once the graph hook has admitted them
                 await self._store.share(
@@ -149,8 +149,7 @@ class BatchedDryRun:
             return [_noted(item) if earlier.intersection(item.finding.path) else item for item in rulings]
         if self._scope.is_persons:  # Flux's real write gets no warning of what its commit undoes
             rulings = [item._replace(action=Action.AUDIT) if item.excused else item for item in rulings]
-        change = change_of(write.kind, write.object, write.old)
-        return await self._add(self._describe(write.object, change, adds_edges=True), rulings)
+        return await self._add(self._describe(write.object, write.change, adds_edges=True), rulings)
 
     async def after_deferral(self, ruling: Ruling, *, can_wait: bool) -> list[Ruling]:
         """For a validating hook's finding that will deny the real write, unless a new policy lifts it."""

@@ -24,7 +24,7 @@ from webhook.rules.graph.commits import Attempt, merge_notes
 from webhook.rules.graph.cycle import CYCLE
 from webhook.rules.graph.decision import decide
 from webhook.rules.graph.depth import DEPTH
-from webhook.rules.graph.edges import Change, change_of
+from webhook.rules.graph.edges import Change
 from webhook.rules.graph.question import Admit, Decision, Deny, EdgeWrite, Evidence, GraphSnapshot, RetryLater
 
 # An admitted write is stored within milliseconds, or most likely never.
@@ -41,7 +41,7 @@ class DependencyValidator:
 
     async def judge(self, write: Write, earlier: Sequence[FluxObject] = ()) -> list[Ruling]:
         """`earlier` are the objects that a person has just dry-run."""
-        change = change_of(write.kind, write.object, write.old)
+        change = write.change
         if not change.added:
             return []
         asked = _edge_write(write, change)

@@ -22,7 +22,7 @@ from webhook.rules.graph.commits import (
     notice_among,
     read_attempt,
 )
-from webhook.rules.graph.edges import Change, change_of
+from webhook.rules.graph.edges import Change
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.schedule.window import window_of
 from webhook.rules.waits.policy_route import policy_route
@@ -37,10 +37,8 @@ _READ_SHARE = 0.6
 
 async def note_dry_run(store: DryRunStore, write: Write) -> None:
     """For the mutating hook. The graph hook never sees a dry run that only removes edges."""
-    if (applier := _announcing(write)) and not (
-        change := change_of(write.kind, write.object, write.old)
-    ).added:
-        await _note(store, write, applier, change)
+    if (applier := _announcing(write)) and not write.change.added:
+        await _note(store, write, applier, write.change)
 
 
 async def note_added_edges(store: DryRunStore, write: Write, change: Change) -> None:

@@ -15,6 +15,7 @@ from webhook.model.settings import Ruling as Ruling
 from webhook.model.settings import Settings, rule_on
 from webhook.rules.graph.advice import DELETE_POLICY_FIRST
 from webhook.rules.graph.commits import Applier, applier_of
+from webhook.rules.graph.edges import Change, change_of
 from webhook.rules.policy import Policy
 
 
@@ -45,6 +46,13 @@ class Write:
     policies: PolicySource | None = None
     diffed: Applier | None = None
     """For `flux diff`: the applier whose part the person plays."""
+    _change: Change | None = field(default=None, init=False)
+
+    @property
+    def change(self) -> Change:
+        """Of a Kustomization or a HelmRelease."""
+        self._change = self._change or change_of(self.kind, self.object, self.old)
+        return self._change
 
     @property
     def dry_run(self) -> bool:

@@ -6,11 +6,11 @@ A routine reconcile sends nothing: its dry runs stay where they arrived, until a
 
 import time
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pydantic import BaseModel
+from pydantic import TypeAdapter
 from pydantic_core import PydanticSerializationError
 
 from webhook.cluster.replicas import ReplicaLink
@@ -46,10 +46,12 @@ class Scope(NamedTuple):
         return bool(self.credential)
 
 
-class Message(BaseModel):
+@dataclass(slots=True)
+class Message:
     scope: Scope
     run: DryRun | None = None
-    asked: list[Target] = []
+    """A message that has one says nothing else."""
+    asked: Sequence[Target] = ()
     """Answer with their dry runs, and judge the batch again when one of them comes.
 
     Who asks about the policy is also told of the new appliers.
@@ -61,9 +63,12 @@ class Message(BaseModel):
     """The attempt has ended at a denial, and this is its id."""
 
 
-class Answer(BaseModel):
+class Answer(NamedTuple):
     runs: list[DryRun]
     idle: float
+
+
+_MESSAGES, _ANSWERS = TypeAdapter(Message), TypeAdapter(Answer)
 
 
 @dataclass(slots=True)
@@ -116,40 +121,50 @@ class BatchStore:
         if batch := self._batches.pop(scope, None):
             self._count(scope, batch, -batch.size)
 
-    def add(self, scope: Scope, run: DryRun) -> None:
+    def add(self, scope: Scope, run: DryRun) -> Batch:
         batch = self.open(scope, run)
         if getattr(batch.runs.get(run.target), "review", None) != run.review:
             batch.touched = time.monotonic()
             self._batches.move_to_end(scope)
         self._put(scope, batch, run)
+        return batch
 
     async def share(self, message: Message) -> float | None:
         """Act on a message here and on the others.
 
         Returns the seconds since any of them had a dry run, or None if one of them did not answer.
         """
-        scope, idle = message.scope, self._act(message).idle
+        scope, idle = message.scope, time.monotonic() - self._act(message).touched
+        if not self._link.has_peers:
+            return idle
         if message.run and _size(message.run) > _LARGEST_DRY_RUN:
             return None
         try:
-            encoded = message.model_dump_json().encode()
+            encoded = _MESSAGES.dump_json(message)
         except PydanticSerializationError:
             return None  # a name that is not Unicode, which no API server sends
         answers = await self._link.send(encoded)
-        for answer in map(Answer.model_validate_json, filter(None, answers)):
+        for answer in map(_ANSWERS.validate_json, filter(None, answers)):
             idle = min(idle, answer.idle)
             for run in answer.runs:
                 if run.target not in (batch := self.open(scope)).runs:
                     self._put(scope, batch, run)
         return idle if all(answers) else None
 
-    def _receive(self, message: bytes) -> bytes:
-        return self._act(Message.model_validate_json(message)).model_dump_json().encode()
+    def _receive(self, encoded: bytes) -> bytes:
+        message = _MESSAGES.validate_json(encoded)
+        batch = self._act(message)
+        found = [batch.runs.get(target) for target in message.asked[:_MOST_AWAITED]]
+        if POLICY_TARGET in message.asked:
+            found += [run for run in batch.runs.values() if run.is_new_applier][-_MOST_AWAITED:]
+        # The sender has had every dry run that changes an edge.
+        runs = [run._replace(outline="") for run in found if run and not run.names]
+        return _ANSWERS.dump_json(Answer(runs, time.monotonic() - batch.touched))
 
-    def _act(self, message: Message) -> Answer:
+    def _act(self, message: Message) -> Batch:
         scope = message.scope
         if message.run:
-            self.add(scope, message.run)
+            return self.add(scope, message.run)
         batch = self.open(scope)
         if not batch.is_over:
             room, before = _MOST_AWAITED - len(batch.awaited), len(batch.awaited)
@@ -164,12 +179,7 @@ class BatchStore:
             self._disown(scope.applier, batch.runs.values(), message.denied_in)
             self._end(scope, batch)
             batch.was_denied = True
-        # The sender has had every dry run that changes an edge.
-        found = [batch.runs.get(target) for target in message.asked[:_MOST_AWAITED]]
-        if POLICY_TARGET in message.asked:
-            found += [run for run in batch.runs.values() if run.is_new_applier][-_MOST_AWAITED:]
-        runs = [run._replace(outline="") for run in found if run and not run.names]
-        return Answer(runs=runs, idle=time.monotonic() - batch.touched)
+        return batch
 
     def _put(self, scope: Scope, batch: Batch, run: DryRun) -> None:
         if batch.is_over:

@@ -7,12 +7,12 @@ from itertools import islice
 
 from webhook.cluster.cache import Cache
 from webhook.cluster.hooks import Registration
+from webhook.cluster.ledger.store import Ledger
 from webhook.cluster.policy import PolicySource
 from webhook.kinds.helmrelease import HELM_RELEASE
-from webhook.cluster.ledger.store import Ledger
 from webhook.model.helm import Inventory
-from webhook.model.stored.ledger import LedgerState
 from webhook.model.kinds import Kind
+from webhook.model.stored.ledger import LedgerState
 from webhook.rules.helm.lists import release_conditions
 from webhook.rules.tenants.conditions import tenant_conditions
 

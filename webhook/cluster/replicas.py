@@ -42,6 +42,11 @@ class ReplicaLink:
         self._sending: set[asyncio.Task[bytes | None]] = set()
         ledger.on_draft.append(self._list_address)
 
+    @property
+    def has_peers(self) -> bool:
+        state = self._ledger.state
+        return state is not None and state.replicas != [self._identity]
+
     async def send(self, message: bytes) -> list[bytes | None]:
         """The answers, with a None for each replica that gave none in time or has no address."""
         state = self._ledger.state or LedgerState.empty()

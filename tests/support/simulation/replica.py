@@ -40,6 +40,8 @@ class KustomizationCache(Cache):
 class SimulatedLink:
     """The network between the replicas. A message may be lost, or arrive after its sender has given up."""
 
+    has_peers = True
+
     def __init__(self, cluster):
         self.cluster, self.on_message = cluster, None
 
