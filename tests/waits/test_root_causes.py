@@ -364,3 +364,19 @@ def test_an_api_that_is_down_does_not_stop_the_answer(sandbox, stage, request):
     status, out = fluxward(sandbox, "why", "ks/app", "-n", stage.ns)
     assert (status, "Widget one failed the health check" in out) == (0, True)
     assert "could not read Widget one" in out
+
+
+@pytest.mark.parametrize(
+    ("denial", "root"),
+    [
+        ("Kustomization n/b: this cluster has no window", "n/parent"),
+        ("Kustomization n/a: dependency cycle: n/a -> n/b -> n/a.", "n/parent"),
+        ("Kustomization n/bb: dependency cycle: n/bb -> n/bb.", "n/b"),
+    ],
+)
+def test_a_missing_child_is_found_in_the_denied_dry_run_of_another_object(denial, root):
+    said = 'Kustomization/n/z dry-run failed: admission webhook "graph.fluxward.io" denied the request: '
+    parent = layer("parent", unready("ReconciliationFailed", said + denial))
+    found = causes(parent, layer("a", waiting(), "b", labels=owned_by("n/parent")))
+    assert found[0][0] == root
+    assert ("n/b" in [ref for ref, *_ in found]) == (root == "n/b")

@@ -276,12 +276,18 @@ class BatchedDryRun:
             elif not (has_lingered or (self._scope.run and finding.declared.same_in_any_commit)):
                 has_lingered = True
                 await asyncio.sleep(_IN_FLIGHT)  # for a new policy, or for what replaces a stale dry run
-                if self._write.stored_policy is None:
-                    await self._store.share(Message(scope=self._scope, asked=[rules.POLICY_TARGET]))
+                if not await self._has_heard_all():
+                    return None
             else:
                 is_in_flight = finding.path and GraphSnapshot(self._cluster).rests_on_reserved_edge(finding)
                 return None if is_in_flight else finding
         return None
+
+    async def _has_heard_all(self) -> bool:
+        """For a denial that rests on the lack of a dry run, which a silent replica may have had."""
+        if self._write.stored_policy and not self._is_strict:
+            return True
+        return await self._store.share(Message(scope=self._scope, asked=[rules.POLICY_TARGET])) is not None
 
     async def _confirm(self, finding: Finding) -> bool:
         """The cache may have an edge that has just gone, or lack a dependency that has just come."""
