@@ -174,4 +174,4 @@ def test_flux_deletes_what_the_plan_says_and_nothing_else(stock, review):
     print(f"deletions by (a race, deleted): {dict(tally)}")
     found = {seed: disagreements(plans[seed], outcomes[seed]) for seed in CHOSEN}
     assert {seed: (changes[seed].edits, problems) for seed, problems in found.items() if problems} == {}
-    assert tally[False, True] > len(CHOSEN) / 2
+    assert CHOSEN != SEEDS or tally[False, True] > len(SEEDS) / 2

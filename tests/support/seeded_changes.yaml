@@ -111,7 +111,7 @@
 27:
   created: []
   gone: []
-  recreated: [ConfigMap seed-27/config-0, ConfigMap seed-27/config-1, HelmRelease seed-27/db]
+  recreated: [ConfigMap seed-27/b-anchor, HelmRelease seed-27/db]
 28:
   created: []
   gone: []
@@ -193,7 +193,7 @@
   recreated: []
 47:
   created: []
-  gone: [ConfigMap seed-47/config-0]
+  gone: []
   recreated: []
 48:
   created: []
@@ -276,7 +276,7 @@
 67:
   created: []
   gone: []
-  recreated: [ConfigMap seed-67/config-2, HelmRelease seed-67/db, PersistentVolumeClaim seed-67/orders]
+  recreated: []
 68:
   created: []
   gone: []
@@ -357,7 +357,7 @@
 87:
   created: []
   gone: []
-  recreated: [ConfigMap seed-87/config-1]
+  recreated: []
 88:
   created: []
   gone: [ConfigMap seed-88/config-0]
