@@ -59,7 +59,7 @@ def test_a_rollback_puts_back_an_offender_that_the_failed_upgrade_had_repaired(s
     umbrella = Umbrella(site, {"old": []}, remediation={"strategy": "rollback", "remediateLastFailure": True})
     [old] = umbrella.listed().object["spec"]["values"]["all"]
     enforce()
-    invalid = samples.sample("v1", "ConfigMap", f"{site.ns}/invalid", data={"not a key": ""})
+    invalid = child(site, "z-invalid", serviceAccountName="team", interval="soon")
     umbrella.apply([old | {"spec": old["spec"] | {"serviceAccountName": "team"}}, invalid])
     site.until(lambda: events(site.api, site.ns, "RollbackSucceeded"))
     live = site.live(old)
