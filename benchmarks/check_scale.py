@@ -16,7 +16,7 @@ from pathlib import Path
 
 import yaml
 
-from benchmarks.check import KUSTOMIZATIONS, write_repository
+from benchmarks.check import KUSTOMIZATIONS, ROUNDS, write_repository
 from benchmarks.report import Row
 from webhook.cli.options.inputs import find_kustomize
 from webhook.kinds.kustomization import KUSTOMIZATION
@@ -28,12 +28,23 @@ from webhook.repository.render.checkout import Checkout, confined
 from webhook.repository.render.renderer import RenderOptions
 from webhook.repository.render.stage import Stage
 from webhook.sandbox import samples, tools
+from webhook.sandbox.manifests import default_crds
 
 REPOSITORY = "FLUXWARD_BENCH_REPOSITORY"
 CLUSTERS = 30
 MESHES = (100, 200)
 MOST_FOR_BUILDS, MOST_FOR_CLUSTERS = 1.5, 3
+MOST_FOR_RULES = 1.1
 
+_WITHOUT_RULES = """
+from webhook.cli.main import main
+from webhook.repository import flux_setup
+from webhook.repository.findings import cluster_report
+from webhook.repository.render import renderer
+
+cluster_report.check_applied = flux_setup.FluxSetup.learn_crds = renderer.chart_crds = lambda *_: ()
+main()
+"""
 _GIT = ("git", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid")
 
 
@@ -43,7 +54,7 @@ def run() -> list[Row]:
     with tempfile.TemporaryDirectory() as name:
         scratch, checkout = Path(name).resolve(), os.environ.get(REPOSITORY)
         real = _real(Path(checkout), scratch) if checkout else []
-        return [*real, *_generated(scratch / "fleet"), _mesh(scratch)]
+        return [*real, *_generated(scratch / "fleet"), _mesh(scratch), _rules(scratch / "installed")]
 
 
 def _generated(root: Path) -> list[Row]:
@@ -64,6 +75,21 @@ def _generated(root: Path) -> list[Row]:
             MOST_FOR_CLUSTERS,
         ),
     ]
+
+
+def _rules(root: Path) -> Row:
+    """The cluster installs Flux's CRDs, so every object is validated too. Each side's best run counts."""
+    entry, *_ = write_repository(root, patched=False)
+    crds = [crd for crd in default_crds() if crd["spec"]["group"].endswith(".toolkit.fluxcd.io")]
+    (entry / "crds.yaml").write_text(yaml.safe_dump_all(crds))
+    overlay = yaml.safe_load((entry / "kustomization.yaml").read_text())
+    overlay["resources"].append("crds.yaml")
+    (entry / "kustomization.yaml").write_text(yaml.safe_dump(overlay))
+    rounds = [(_check(root), _check(root, program=("-c", _WITHOUT_RULES))) for _ in range(ROUNDS)]
+    ours, without = map(min, zip(*rounds, strict=True))
+    return _ratio(
+        "With the rules on applied objects, and schemas", ours, without, "a run without them", MOST_FOR_RULES
+    )
 
 
 def _mesh(folder: Path) -> Row:
@@ -138,9 +164,9 @@ def _ratio(label: str, ours: float, other: float, other_label: str, most: float)
     return Row(label, measured, f"{other:.1f} s for {other_label}", f"within {most}x", ours <= most * other)
 
 
-def _check(folder: Path, *words: str) -> float:
+def _check(folder: Path, *words: str, program: tuple[str, str] = ("-m", "webhook")) -> float:
     def work() -> None:
-        command = [sys.executable, "-m", "webhook", "check", *words, "--output=json"]
+        command = [sys.executable, *program, "check", *words, "--output=json"]
         if not json.loads(subprocess.run(command, cwd=folder, stdout=subprocess.PIPE).stdout)["clusters"]:
             raise RuntimeError("check found no cluster")
 

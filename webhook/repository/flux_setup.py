@@ -48,11 +48,11 @@ _MUTATES = re.compile(r"^kind: (?:Mutating|Assign)|^ *(?:- )?mutate:", re.MULTIL
 _VARIABLES_CHART = "kustomize-mutating-webhook"
 _FLUX_CRDS = {kind.crd_name: kind for kind in FLUX_KINDS}
 _NAMES_FLUX_CRD = re.compile(
-    r"""\bname["']?: *["']?(\w+\.(\w+\.(?:toolkit|extensions)\.fluxcd\.io|fluxcd\.controlplane\.io))\b"""
+    r"""name["']?: *["']?(\w+\.(\w+\.(?:toolkit|extensions)\.fluxcd\.io|fluxcd\.controlplane\.io))\b"""
 )
-_DEFINED_KIND = re.compile(r"""\bnames["']?:.*?\bkind["']?: *["']?(\w+)""", re.DOTALL)
+_DEFINED_KIND = re.compile(r"""names["']?:.*?\bkind["']?: *["']?(\w+)""", re.DOTALL)
 _SCHEMA = "openAPIV3Schema"
-_READY_FIELD = re.compile(r"""\bready["']?:""")
+_READY_FIELD = re.compile(r"""ready(?<!\wready)["']?:""")
 
 
 @dataclass
@@ -115,9 +115,9 @@ class FluxSetup:
 
     def learn_crds(self, content: str) -> None:
         """A CRD is long, so it is parsed only if it may have the fields."""
-        if _SCHEMA not in content or not _NAMES_FLUX_CRD.search(content):
+        if _SCHEMA not in content or "fluxcd." not in content:
             return
-        for part in split_documents(content):
+        for part in split_documents(content) if "\n---" in content else [content]:
             names = _NAMES_FLUX_CRD.findall(part) if _SCHEMA in part else []
             if len(names) == 1 and (defined := _DEFINED_KIND.search(part)):
                 self.crds[names[0][1], defined[1]] = part
