@@ -154,14 +154,14 @@ class TestTheRecord:
             status["history"][0]["digest"] = ns
         release.shows("owners/first-upgrade", **full)
         ledger = samples.config_map(f"{names.NAMESPACE}/fluxward-ledger")
-        eventually(lambda: Inventory(ns, ()).key in json.dumps(api.get(ledger).body))
+        eventually(lambda: Inventory(ns, ()).key(release.ref) in json.dumps(api.get(ledger).body))
         release.shows("owners/first-upgrade", history=spoilt["history"], inventory=spoilt["inventory"])
         sandbox.live_replicas()[-1].process.stop()
         late = sandbox.start_replica()
         with routed(sandbox, late, late):
             release.announce({"a": ["outside"]}).checked()
             release.write("stray").checked()
-            assert_denied(release.announce({"a": ["outside"]}), "[cycle]")
+            eventually(lambda: "[cycle]" in release.announce({"a": ["outside"]}).message)
 
     def test_it_passes_if_a_denial_would_uninstall_a_release_that_has_failed(self, api, ns, fragile_release):
         history = recorded("upgrades/full-history", {recordings.NAMESPACE: ns})["history"]

@@ -62,8 +62,8 @@ class ReleaseLists:
         while True:
             firsts = self._cache.first_inventories
             owners = (owner for index in self._cache.cluster.values() for owner in index.owned)
-            found = (firsts.get(owner.ref) for owner in owners if owner.kind == HELM_RELEASE.name)
-            wanted = {item.key: item for item in islice(filter(None, found), _MOST_CHECKSUMS)}
+            refs = (owner.ref for owner in owners if owner.kind == HELM_RELEASE.name and owner.ref in firsts)
+            wanted = {firsts[ref].key(ref): firsts[ref] for ref in islice(refs, _MOST_CHECKSUMS)}
             if ledger.state and ledger.state.inventories.keys() != wanted.keys():
                 await ledger.update(partial(_list_checksums, wanted))
             await asyncio.sleep(_CHECKSUM_GAP)

@@ -33,9 +33,9 @@ class Inventory(NamedTuple):
     release_digest: str
     children: tuple[tuple[str, str], ...]
 
-    @property
-    def key(self) -> str:
-        return digest(self.release_digest)
+    def key(self, ref: str) -> str:
+        """`ref` is the HelmRelease's."""
+        return digest([ref, self.release_digest])
 
     @property
     def checksum(self) -> str:

@@ -74,7 +74,7 @@ def true_inventory(
     """
     status = mapping(owner, "status")
     empty = Inventory(text(latest_release(status), "digest"), ())
-    if empty.key not in checksums:
+    if (checksum := checksums.get(empty.key(ref_of(owner)))) is None:
         return first
     labelled = cluster.children(Target(HELM_RELEASE.name, ref_of(owner)))
     candidates = (
@@ -83,7 +83,7 @@ def true_inventory(
         tuple(obj.target for obj in labelled if obj.kind in cluster),
     )
     found = (empty._replace(children=children) for children in candidates)
-    return next((item for item in found if item.checksum == checksums[empty.key]), empty)
+    return next((item for item in found if item.checksum == checksum), empty)
 
 
 def policy_of(record: Record, stored: Json | None, current: Policy) -> Policy:
