@@ -36,7 +36,7 @@ def run() -> list[Row]:
             commit_all(root)
         rows = [
             _one_file(root, f"{root.name} Kustomizations", rounds)
-            for root, rounds in zip(roots, (ROUNDS, 1), strict=True)
+            for root, rounds in zip(roots, (ROUNDS, 3), strict=True)
         ]
         if checkout := os.environ.get(REPOSITORY):
             real = Path(name).resolve() / "real"

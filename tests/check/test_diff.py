@@ -30,6 +30,8 @@ def hiding_places(word):
     objects = [
         secret("plain", stringData=values()),
         secret("encoded", data={"key": base64.b64encode(copied.encode()).decode()}),
+        secret("misspelt", stringdata=values()),
+        hr("misindented", auth=values()) | {"auth": values()},
         secret("filled", stringData={"key": "${TOKEN}"}),
         samples.sample("v1", "Service", "apps/copied", spec={"externalName": f"user:{copied}@db"}),
         samples.sample("v1", "Service", "apps/url", spec={"externalName": f"https://me:{next(words)}@db/"}),

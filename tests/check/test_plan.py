@@ -122,11 +122,11 @@ def test_the_guard_keeps_a_move_and_a_rename_once_it_is_in_force(review):
     assert review(fleet(one=[claim()]), fleet(guard(), two=[claim()])).verdicts == [LOSES]
 
 
-def test_the_guard_does_not_reach_other_sources_other_clusters_or_resource_sets(review):
+def test_the_guard_does_not_reach_other_sources_other_clusters_force_or_resource_sets(review):
     url = "https://git.invalid/fleet"
     sources = source("flux-system", url), source("twin", url)
     twin = {"second": {"sourceRef": {"kind": "GitRepository", "name": "twin"}}}
-    for spec in (twin, {"first": REMOTE, "second": REMOTE}):
+    for spec in (twin, {"first": REMOTE, "second": REMOTE}, {"first": {"force": True}}):
         outcome = review(
             fleet(guard(), *sources, one=[claim()], **spec), fleet(guard(), *sources, two=[claim()], **spec)
         )
@@ -137,6 +137,12 @@ def test_the_guard_does_not_reach_other_sources_other_clusters_or_resource_sets(
     )
     outcome = review(fleet(guard(), full), fleet(guard(), empty, two=[claim()]))
     assert (outcome.verdicts, "fluxcd.controlplane.io/prune" in said(outcome)) == ([LOSES], True)
+
+
+def test_the_guard_does_not_wait_for_an_owner_behind_a_suspended_one(review):
+    others, spec = (guard(), ks("paused", suspend=True)), {"second": {"dependsOn": [{"name": "paused"}]}}
+    outcome = review(fleet(*others, one=[claim()], **spec), fleet(*others, two=[claim()], **spec))
+    assert (steps(outcome), outcome.verdicts) == (["delete PersistentVolumeClaim shop/orders"], [LOSES])
 
 
 def test_what_holds_data_follows_the_policy_and_the_annotation(review):

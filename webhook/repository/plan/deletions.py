@@ -96,6 +96,9 @@ class Deletions:
 
     def _give_up(self, item: Placed, deletion: Deletion) -> None:
         """Its owner deletes it, unless it is protected or has another owner's labels by then."""
+        # The guard cannot tell a prune from the deletion that `force` makes.
+        if item.key.remote or (not deletion.through and self._before.forces(item)):
+            deletion = deletion._replace(guardable=False)
         if why := self._spared(item, deletion):
             self.kept[item.key] = item, why
             return
@@ -127,6 +130,7 @@ class Deletions:
         is_guarded = (
             Guard.NONE not in guards
             and successor
+            and successor.owner not in self._owners.paused
             and can_guard(item, successor, deletion, self._before, self._after)
         )
         return _GUARD if is_guarded else ""
@@ -184,8 +188,9 @@ class Deletions:
         for item in before.by_owner[owner].values():
             rendered = item.manifest.rendered
             is_gone = rendered and rendered.build.objects[rendered.position].target not in built
-            if is_gone and not self._spared(item, deletion):
-                self.delete(item, deletion)
+            own = deletion._replace(guardable=not (item.key.remote or before.forces(item)))
+            if is_gone and not self._spared(item, own):
+                self.delete(item, own)
 
     def _may_be_renamed(self, item: Placed) -> bool:
         """Whether a name with an unresolved variable could be this object's on the other side."""
@@ -232,7 +237,7 @@ def can_guard(
 ) -> bool:
     """Whether `prune.guard` waits for the new owner. A root that no file holds is on the others' source."""
     giver, taker = before.applier(old.owner), after.applier(new.owner)
-    if not (deletion.guardable and giver and taker and taker.kind == KUSTOMIZATION) or old.key.remote:
+    if not (deletion.guardable and giver and taker and taker.kind == KUSTOMIZATION):
         return False
     sources = {source_of(it.object) for it in (giver, taker) if mapping(it.object, "spec", "sourceRef")}
     return len(sources) <= 1 and not is_suspended(taker) and not is_skipped(new.manifest.object, new.owner)

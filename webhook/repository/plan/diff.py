@@ -9,6 +9,7 @@ from typing import Any
 
 import yaml
 
+from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.model.kinds import SECRET
 from webhook.model.kube.raw import Json, entries, mapping, name_of, text
 from webhook.repository.contents import Cluster
@@ -34,6 +35,12 @@ _HIDDEN_IN = {
     "Application": {"parameters"},
     "Release": {"set"},
 }
+# A value that is misspelt or badly indented lands in a field that these kinds do not have.
+_SHOWN_OF_SECRET = "apiVersion kind metadata type immutable"
+_SHOWN_OF_RELEASE = """chart chartRef interval kubeConfig suspend releaseName targetNamespace storageNamespace
+    dependsOn timeout maxHistory serviceAccountName persistentClient driftDetection install upgrade test
+    rollback uninstall valuesFrom commonMetadata postRenderers postRenderStrategy waitStrategy
+    healthCheckExprs"""
 _SHOWN_BY_KEY = ("data", "stringData", "encryptedData", "binaryData", "substitute")
 _SHOWN_OF_DASHBOARD = {
     "instanceSelector",
@@ -131,6 +138,12 @@ class Differ:
             return False
         if field in _HIDDEN_FIELDS or field in _HIDDEN_IN.get(kind, ()):
             return True
+        if kind == SECRET.name and len(path) == 1:
+            return field not in _SHOWN_OF_SECRET.split()
+        if kind == HELM_RELEASE.name and path[:-1] in ((), ("spec",)) and path:
+            return field not in (
+                _SHOWN_OF_RELEASE.split() if above else ("apiVersion", "kind", "metadata", "spec")
+            )
         if field == "data" and isinstance(value, dict):
             is_input = _NAME_HASH.sub("", name) in self._inputs or name in self._inputs
             return kind != "ConfigMap" or is_input or bool(_DOCUMENT_NAME.search(name))

@@ -107,7 +107,7 @@ def _data_finding(step: PlanStep, before: ClusterState, after: ClusterState, *, 
         guard = can_guard(old, step.new, deletion, before, after)
         fix = f"{deletion.safe_way or _safe_way(old, step.new, deletion, guard=guard)} {_IF_MEANT}"
         return Finding.of(LOSES_DATA, manifest.kind, manifest.ref, problem, fix, advisory=deletion.guessed)
-    problem = f"it leaves Git, and {fate} with its data: {step.reason}."
+    problem = f"it leaves Git, and {fate} with any data in it: {step.reason}."
     return Finding.of(
         DELETES_DATA, manifest.kind, manifest.ref, problem, f"To keep it, {_protect(old, deletion)}."
     )

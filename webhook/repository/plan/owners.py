@@ -9,6 +9,8 @@ from webhook.repository.contents import FileRule
 from webhook.repository.plan.content import surely_same
 from webhook.repository.plan.state import ClusterState, is_suspended, key_of
 
+_SUSPENDED = "is suspended"
+
 
 class OwnerRuns:
     def __init__(
@@ -23,6 +25,8 @@ class OwnerRuns:
         """Those that stay, and apply and prune nothing, each with the reason."""
         if failing is not None:
             self.stopped = dict(self._not_running()) | dict(failing) | self.stopped
+        self.paused = {owner for owner, why in self.stopped.items() if why == _SUSPENDED}
+        """Those that are suspended, or wait for one that is. The prune guard does not wait for them."""
         self._spread(to_dependents=failing is not None)
 
     def runs(self, owner: Target) -> bool:
@@ -86,7 +90,7 @@ class OwnerRuns:
                 yield owner, "fails to build"
         for owner, delivery in self._after.deliveries.items():
             if is_suspended(delivery.applier) and not self.is_suspended_now(owner):
-                yield owner, "is suspended"
+                yield owner, _SUSPENDED
 
     def is_suspended_now(self, owner: Target) -> bool:
         """A Kustomization that this change suspends may still run once, before its parent has done that."""
@@ -104,6 +108,7 @@ class OwnerRuns:
             for other in waiting:
                 if other not in self.stopped:
                     self.stopped[other] = f"waits for {owner}"
+                    self.paused |= {other} if owner in self.paused else set()
                     queue.append(other)
 
     def _unwritten_children(self, owner: Target) -> Iterator[Target]:

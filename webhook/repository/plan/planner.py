@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from webhook.model.findings import first_few
-from webhook.model.kube.raw import annotations_of, dig, name_of
+from webhook.model.kube.raw import annotations_of, name_of
 from webhook.model.objects import ApiKind, Target
 from webhook.repository.plan.content import changed_fields, surely_same, whole_object
 from webhook.repository.plan.deletions import Deletions, orphaning
@@ -75,21 +75,12 @@ def _edits(before: ClusterState, after: ClusterState) -> Iterator[_Edit]:
             list(changed_fields(was, now)),
             refused_fields(ApiKind(key.group, key.kind), was, now),
         )
-        if refused and _is_forced(old, new, after):
+        if refused and (after.forces(new) or tells(old.manifest.object, new.owner, "force", "enabled")):
             why = f"{first_few(refused, _FIELDS_NAMED)} cannot be changed in place, and force is on"
             safe_way = "Turn force off, make a second object under a new name, and copy the data to it."
             yield _Edit(old, new, fields, deletion=Deletion(why, safe_way))
         elif fields or uninstall:
             yield _Edit(old, new, fields, refused, uninstall)
-
-
-def _is_forced(old: Placed, new: Placed, after: ClusterState) -> bool:
-    applier = after.deliveries[new.owner].applier.object
-    is_set = new.owner.kind == "ResourceSet"
-    by_owner = (
-        tells(applier, new.owner, "force", "enabled") if is_set else dig(applier, "spec", "force") is True
-    )
-    return by_owner or any(tells(item.manifest.object, new.owner, "force", "enabled") for item in (old, new))
 
 
 class _Planner:
@@ -206,16 +197,19 @@ class _Planner:
         owner = item.as_owner
         if owner and owner not in self._before.deliveries and not orphaning(item):
             reason += ". All that it applies goes with it, and is unchecked"
-        kind, annotations = ApiKind(*item.key[1:3]), annotations_of(item.manifest.object)
-        policies = (state.prune_policy(item.owner) for state in (self._before, self._after))
-        if (
-            deletion.guardable
-            and not item.key.remote
-            and all(needs_approval(kind, annotations, it) for it in policies)
-        ):
+        if self._needs_approval(item, deletion):
             reason += ". It waits for fluxward prunes approve"
         abandons = bool(owner) and is_suspended(item.manifest) and not taker
         return PlanStep(action, reason, item, successor, deletion, abandons=abandons)
+
+    def _needs_approval(self, item: Placed, deletion: Deletion) -> bool:
+        """A Kustomization that is only renamed does not ask. What its heir lacks asks for itself."""
+        kind, annotations = ApiKind(*item.key[1:3]), annotations_of(item.manifest.object)
+        policies = (state.prune_policy(item.owner) for state in (self._before, self._after))
+        if not (deletion.guardable and all(needs_approval(kind, annotations, policy) for policy in policies)):
+            return False
+        children = self._before.by_owner.get(item.as_owner, {}) if item.as_owner else {}
+        return not any(map(self._deletions.taker, children.values()))
 
     def _kept(self, item: Placed, why: str) -> PlanStep:
         taker = self._deletions.taker(item) or self._deletions.heir(item)

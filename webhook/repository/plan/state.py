@@ -15,7 +15,7 @@ from webhook.model.stored.policy import PrunePolicy
 from webhook.repository.contents import Cluster, Delivery
 from webhook.repository.discovery.entry_points import assumed_kustomization
 from webhook.repository.discovery.sources import BOOTSTRAP
-from webhook.repository.render.output import applied_object
+from webhook.repository.render.output import applied_object, tells
 from webhook.repository.yaml.places import Manifest
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.policy import Policy
@@ -104,6 +104,15 @@ class ClusterState:
         """A root that no file holds is taken to prune, as the ones that Flux's installers make do."""
         applier = self.applier(owner)
         return applier is None or dig(applier.object, "spec", "prune") is not False
+
+    def forces(self, item: Placed) -> bool:
+        """Whether its owner deletes it when a change to it is refused."""
+        applier, owner = self.deliveries[item.owner].applier.object, item.owner
+        is_set = owner.kind == RESOURCE_SET.name
+        by_owner = (
+            tells(applier, owner, "force", "enabled") if is_set else dig(applier, "spec", "force") is True
+        )
+        return by_owner or tells(item.manifest.object, owner, "force", "enabled")
 
     def prune_policy(self, owner: Target) -> PrunePolicy:
         applier = self.applier(owner)
