@@ -9,6 +9,7 @@ Each needs its program in the folder that FLUXWARD_FLUX_BIN names, and its own C
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any, Self
 
@@ -30,7 +31,7 @@ class Operator(ABC):
     name: str
     group: str
 
-    def __init__(self, sandbox: Sandbox) -> None:
+    def __init__(self, sandbox: Sandbox, flags: Sequence[str] = ()) -> None:
         program = find_program(self.name)
         if program is None:
             raise FluxwardError(f"set {VARIABLE} to a folder that has {self.name}.")
@@ -38,7 +39,7 @@ class Operator(ABC):
         self._crds = [crd for crd in read_crds(folder) if text(crd, "spec", "group") == self.group]
         if not self._crds:
             raise FluxwardError(f"{folder} has no CRD of the group {self.group}. Add those of {self.name}.")
-        self.sandbox, self._program = sandbox, program
+        self.sandbox, self._program, self._flags = sandbox, program, flags
 
     @classmethod
     def available(cls) -> bool:
@@ -86,7 +87,7 @@ class FluxOperator(Operator):
             "--web-server-port=0",
             "--enable-leader-election=false",
         ]
-        controller.start([*flags], {"GODEBUG": "fips140=on", "NOTIFICATIONS_DISABLED": "true"})
+        controller.start([*flags, *self._flags], {"GODEBUG": "fips140=on", "NOTIFICATIONS_DISABLED": "true"})
 
     def _answer(self, _method: str, path: str, _body: Json) -> tuple[int, Json]:
         inputs = self.inputs.get(path.lstrip("/"))
@@ -112,4 +113,4 @@ class GrafanaOperator(Operator):
             f"--metrics-bind-address={controller.metrics_address}",
             f"--health-probe-bind-address={controller.health_address}",
         ]
-        controller.start([*flags])
+        controller.start([*flags, *self._flags])
