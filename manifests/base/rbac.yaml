@@ -17,6 +17,14 @@ rules:
   - apiGroups: [helm.toolkit.fluxcd.io]
     resources: [helmreleases]
     verbs: [get, list, watch, patch]
+  # A deferred prune is taken out of its owner's inventory, and put back for Flux to delete. A renamed
+  # HelmRelease forgets its release, so that deleting it uninstalls nothing.
+  - apiGroups: [kustomize.toolkit.fluxcd.io]
+    resources: [kustomizations/status]
+    verbs: [patch]
+  - apiGroups: [helm.toolkit.fluxcd.io]
+    resources: [helmreleases/status]
+    verbs: [patch]
   # The waker compares a source's revision with what a dependency has applied, and sees a missing one arrive.
   # An Event needs its object's uid.
   - apiGroups: [source.toolkit.fluxcd.io]

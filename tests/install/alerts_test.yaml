@@ -85,6 +85,17 @@ tests:
       - {alertname: FluxwardHoldsUnattended, eval_time: 30m, exp_alerts: []}
       - {alertname: FluxwardHoldsUnattended, eval_time: 40m, exp_alerts: [{exp_labels: {severity: critical}}]}
 
+  - name: a prune that waits for a person, and one that waits for a freeze
+    interval: 1m
+    input_series:
+      - {series: 'fluxward_deferred_prune_age_seconds{reason="approval"}', values: 0+60x90}
+      - {series: 'fluxward_deferred_prune_age_seconds{reason="freeze"}', values: 90000+60x90}
+    alert_rule_test:
+      - {alertname: FluxwardPruneOverdue, eval_time: 65m, exp_alerts: []}
+      - alertname: FluxwardPruneOverdue
+        eval_time: 75m
+        exp_alerts: [{exp_labels: {reason: approval, severity: warning}}]
+
   - name: each other fault
     interval: 1m
     input_series:

@@ -63,6 +63,7 @@ class Rig:
             PolicySource(self._client, PolicySpec(), lambda spec: spec, self._loop.time),
             _RecordedEvents(),
             holds=None,
+            prunes=None,
             causes=Causes(cache.cluster, reads_secrets=False, reads_workloads=False),
             resyncs=Resyncs(),
             own_namespace=NAMESPACE,

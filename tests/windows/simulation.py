@@ -30,6 +30,8 @@ from webhook.rules.holds.patch import RECORDS
 from webhook.rules.holds.plan import plan_holds
 from webhook.rules.holds.writes import keep_hold
 from webhook.rules.policy import Policy, parse_policy
+from webhook.rules.prunes.context import PruneContext
+from webhook.rules.prunes.steps import next_step
 from webhook.sandbox import samples
 
 HOUR, DAY = 3600, 86400
@@ -171,6 +173,10 @@ class Simulation:
         self._decisions = plan_holds(context, self._decisions)
         if self.audit_only:
             self.allowed_until = 0
+        if step := next_step(
+            PruneContext(cluster, _POLICIES[self.audit_only], self.now), *cluster.all_objects()
+        ):
+            return step.patch
         return next((decision.patch(context) for decision in self._decisions.values()), None)
 
     def leader_writes(self, patch):

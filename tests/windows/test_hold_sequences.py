@@ -133,6 +133,7 @@ def settle(sim):
     if sim.terminating:
         for _ in range(3):
             if sim.stored:
+                sim.leader_writes(sim.leader_plans())
                 sim.flux_reconciles("ready")
         assert sim.stored is None, "a deletion is stuck"
         return

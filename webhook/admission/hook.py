@@ -15,6 +15,7 @@ from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.cluster.ledger.reservations import Reservations
 from webhook.cluster.ledger.store import Ledger
 from webhook.cluster.policy import PolicySource
+from webhook.cluster.prunes.context import LivePrunes
 from webhook.cluster.releases import ReleaseLists
 from webhook.cluster.resyncs import Resyncs
 from webhook.model.kinds import Kind
@@ -26,6 +27,7 @@ STATUS_PATH = "/mutate/status"
 VALIDATE_PATH = "/validate"
 PROBE_PATH = "/probe"
 
+ANY_KIND = Kind("*", "*", "*")
 CREATE_OR_UPDATE, UPDATE = ("CREATE", "UPDATE"), ("UPDATE",)
 NOT_BY_US = f"request.userInfo.username != 'system:serviceaccount:{NAMESPACE}:fluxward'"
 
@@ -71,6 +73,7 @@ class Services:
     resyncs: Resyncs
     holds: LiveHolds
     releases: ReleaseLists
+    prunes: LivePrunes
 
 
 class AdmissionHook(ABC):

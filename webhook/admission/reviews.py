@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from webhook.admission.hook import CREATE_OR_UPDATE, AdmissionHook, FailurePolicy
+from webhook.admission.hook import ANY_KIND, CREATE_OR_UPDATE, AdmissionHook, FailurePolicy
 from webhook.admission.releases import endangered_release
 from webhook.admission.write import CannotJudge, Ruling, Verdict, Write
 from webhook.cluster.events import Events
@@ -16,6 +16,7 @@ from webhook.kinds import KINDS_BY_NAME
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.model.failure_messages import CANNOT_JUDGE
 from webhook.model.findings import Finding, plain, shorten
+from webhook.model.kinds import Kind
 from webhook.model.kube.raw import annotations_of, labels_of, mapping, ref_of, text
 from webhook.model.kube.review import AdmissionRequest, AdmissionResponse, Denial
 from webhook.model.names import IGNORE, Action
@@ -59,10 +60,13 @@ class RouteReviewer:
 
     async def answer(self, request: AdmissionRequest, timeout: float) -> AdmissionResponse:
         found = self._hooks.get((request.kind.group, request.kind.kind, request.sub_resource or ""))
-        if found is None or (obj := request.object) is None or request.operation not in CREATE_OR_UPDATE:
+        obj = request.object if request.operation in CREATE_OR_UPDATE else None
+        if request.operation == "DELETE" and (found := self._hooks.get((ANY_KIND.group, ANY_KIND.name, ""))):
+            found, obj = (Kind(request.kind.group, request.kind.kind, ""), found[1]), request.old_object
+        if found is None or obj is None:
             return AdmissionResponse(uid=request.uid, allowed=True)
         kind, hook = found
-        if request.namespace:
+        if request.namespace and obj is request.object:
             mapping(obj, "metadata").setdefault("namespace", request.namespace)
         policy = self.policies.current
         settings = policy.settings(text(obj, "metadata", "namespace"), labels_of(obj))

@@ -33,7 +33,7 @@ class Verdict:
 
 @dataclass(slots=True)
 class Write:
-    """A create or an update, with the policy as it stood when the review arrived."""
+    """A request, with the policy as it stood when the review arrived. A delete's object is the stored one."""
 
     request: AdmissionRequest
     kind: Kind

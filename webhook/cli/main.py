@@ -20,6 +20,7 @@ COMMANDS = {
     "audit": "run the webhook's rules on the objects that are already in a cluster",
     "windows": "list what windows and freezes hold, until when, and whether a change waits",
     "allow": "let one held object ship outside its window for a while",
+    "prunes": "list what waits to be pruned, or approve it",
     "serve": "run the admission webhook",
     "sandbox": "run a local API server with fluxward installed",
     "demo": "show each feature through kubectl, in a sandbox",

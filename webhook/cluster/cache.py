@@ -10,9 +10,10 @@ from webhook.cluster.claims import StoredClaims
 from webhook.cluster.client import Client
 from webhook.cluster.watch import Watch
 from webhook.kinds import FLUX_KINDS
-from webhook.kinds.flux import supports_ready_expr, supports_typed_entries
+from webhook.kinds.flux import keeps_refused_prunes, supports_ready_expr, supports_typed_entries
 from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.helmrelease import HELM_RELEASE
+from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.kinds.resourceset import PROVIDER, RESOURCE_SET
 from webhook.model.helm import Inventory
 from webhook.model.kinds import CRD, Kind
@@ -47,6 +48,7 @@ class Cache:
         self.first_inventories: dict[str, Inventory] = {}
         """By HelmRelease, the first that was seen of its latest release. A refused upgrade can spoil it."""
         self.has_ready_expr = dict.fromkeys(FLUX_KINDS, True)
+        self.keeps_refused_prunes = False
         self.watches = {
             kind: Watch(client, kind, partial(self._put, kind), partial(self._drop, kind))
             for kind in FLUX_KINDS
@@ -121,6 +123,8 @@ class Cache:
 
     def _put_crd(self, kind: Kind, crd: Json) -> None:
         self.has_ready_expr[kind] = supports_ready_expr(crd)
+        if kind == KUSTOMIZATION:
+            self.keeps_refused_prunes = keeps_refused_prunes(crd)
         typed = self.cluster.typed_kinds
         (typed.add if supports_typed_entries(crd) else typed.discard)(kind)
         if not self.watches[kind].served:

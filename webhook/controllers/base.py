@@ -24,6 +24,7 @@ from webhook.cluster.client import Client
 from webhook.cluster.events import Events
 from webhook.cluster.holds.context import LiveHolds
 from webhook.cluster.policy import PolicySource
+from webhook.cluster.prunes.context import LivePrunes
 from webhook.cluster.resyncs import Resyncs
 from webhook.cluster.tasks import Signal, reporting_errors
 from webhook.cluster.watch import Watch
@@ -64,6 +65,7 @@ class Parts:
     policies: PolicySource
     events: Events
     holds: LiveHolds
+    prunes: LivePrunes
     causes: Causes
     resyncs: Resyncs
     own_namespace: str

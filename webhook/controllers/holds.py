@@ -216,8 +216,7 @@ class HoldController(Controller):
     def _rank(self, decision: HoldDecision) -> tuple[bool, bool, int]:
         """What a person is waiting for comes first, and dependencies before their dependents."""
         obj = decision.obj
-        is_routine = not (decision.allowance or obj.terminating)
-        return is_routine, bool(obj.owners), self._holds.cluster[obj.kind].graph.below(obj.ref)
+        return not decision.allowance, bool(obj.owners), self._holds.cluster[obj.kind].graph.below(obj.ref)
 
     async def _write(self, decision: HoldDecision, patch: Json) -> None:
         obj, action, client = decision.obj, _action(decision), self.client
@@ -243,7 +242,7 @@ class HoldController(Controller):
         delays = {"hold": 0.0, "release": 0.0}
         for decision in filter(None, map(self._decision, self._unwritten.keys() | self._waiting.keys())):
             is_late = (decision.state is HoldState.HELD) != (hold_of(decision.obj) is not None)
-            if is_late and not (decision.obj.terminating or self._waits_for_a_window(decision)):
+            if is_late and not (decision.state is HoldState.DELETING or self._waits_for_a_window(decision)):
                 action = "hold" if decision.state is HoldState.HELD else "release"
                 delays[action] = max(delays[action], now - decision.since)
         for state in HoldState:
@@ -256,8 +255,7 @@ class HoldController(Controller):
 
 
 def _is_awaited_by_a_person(obj: FluxObject, before: FluxObject) -> bool:
-    is_allowed = read_allowance(obj.annotations) != read_allowance(before.annotations)
-    return is_allowed or obj.terminating != before.terminating
+    return read_allowance(obj.annotations) != read_allowance(before.annotations)
 
 
 def _action(decision: HoldDecision) -> str:

@@ -41,6 +41,11 @@ _NEVER_PRUNED_BY = {
     "kustomize.toolkit.fluxcd.io/prune": ("disabled",),
     "fluxcd.controlplane.io/prune": ("disabled",),
 }
+_SPARED_BY = {
+    "kustomize.toolkit.fluxcd.io/prune": ("disabled",),
+    "kustomize.toolkit.fluxcd.io/reconcile": ("disabled",),
+    "kustomize.toolkit.fluxcd.io/ssa": ("ignore",),
+}
 _SELECTED = ("group", "kind", "namespace", "name")
 _PLAIN_NAMES = re.compile(r"\^?\(?([\w.|-]+)\)?\$?")
 SUSPEND_FIELD = ("f:spec", "f:suspend")
@@ -107,7 +112,18 @@ def read_object(kind: Kind, obj: Json) -> FluxObject:
         suspended_since=suspended_since(obj),
         custom_health=tuple([text(entry, "kind") for entry in entries(spec, "healthCheckExprs")]),
         release=read_release(obj) if local and kind.name == "HelmRelease" else None,
+        deleted=parse_time(dig(obj, "metadata", "deletionTimestamp")),
+        account=sys.intern(text(spec, "serviceAccountName")),
+        forces=spec.get("force") is True,
+        deletes_inventory=spec.get("prune") is True
+        if spec.get("deletionPolicy", "MirrorPrune") == "MirrorPrune"
+        else spec["deletionPolicy"] != "Orphan",
     )
+
+
+def is_never_pruned(labels: Json, annotations: Json) -> bool:
+    """By kustomize-controller."""
+    return _is_marked(_SPARED_BY, labels, annotations)
 
 
 def is_ready(obj: FluxObject) -> bool:
@@ -227,6 +243,11 @@ def supports_ready_expr(crd: Json | None) -> bool:
     return fields is None or "readyExpr" in fields
 
 
+def keeps_refused_prunes(crd: Json | None) -> bool:
+    """From Flux 2.9, which added `spec.ignore`, an object that could not be pruned stays in the inventory."""
+    return "ignore" in mapping(_stored_spec(crd), "properties")
+
+
 def supports_typed_entries(crd: Json | None) -> bool:
     """Whether a CRD's `dependsOn` entries have the TYPED_FIELDS."""
     fields = _entry_fields(crd)
@@ -234,9 +255,12 @@ def supports_typed_entries(crd: Json | None) -> bool:
 
 
 def _entry_fields(crd: Json | None) -> Any:
+    return dig(_stored_spec(crd), "properties", "dependsOn", "items", "properties")
+
+
+def _stored_spec(crd: Json | None) -> Any:
     stored = next((version for version in entries(crd, "spec", "versions") if version.get("storage")), None)
-    spec = dig(stored, "schema", "openAPIV3Schema", "properties", "spec")
-    return dig(spec, "properties", "dependsOn", "items", "properties")
+    return dig(stored, "schema", "openAPIV3Schema", "properties", "spec")
 
 
 def _target(entry: Json, namespace: str) -> Target:

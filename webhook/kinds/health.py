@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from webhook.kinds import KINDS_BY_NAME
 from webhook.model.flux_status import Condition, read_flux_status
+from webhook.model.inventory import inventory_of, parse_entry_id
 from webhook.model.kinds import DEPLOYMENT, POLICY, Kind
 from webhook.model.kube.raw import Json, condition_of, dig, entries, integer, is_terminating, mapping, text
 from webhook.model.objects import Target
@@ -147,12 +148,9 @@ def _progress(workload: Json) -> str:
 def checked_objects(applier: Json) -> dict[Target, str]:
     """What a Kustomization, HelmRelease or ResourceSet has applied or health-checks, with each apiVersion."""
     found = {}
-    for entry in entries(applier, "status", "inventory", "entries"):
-        # NAMESPACE_NAME_GROUP_KIND. A colon in a name is written as two underscores.
-        namespace, _, rest = text(entry, "id").partition("_")
-        name, group, kind = ["", "", *rest.rsplit("_", 2)][-3:]
-        target = Target(kind, f"{namespace}/{name.replace('__', ':')}")
-        found[target] = f"{group}/{text(entry, 'v')}".removeprefix("/")
+    for listed, version in inventory_of(applier).items():
+        group, kind, ref = parse_entry_id(listed)
+        found[Target(kind, ref)] = f"{group}/{version}".removeprefix("/")
     for entry in entries(applier, "spec", "healthChecks"):
         target = Target(text(entry, "kind"), f"{text(entry, 'namespace')}/{text(entry, 'name')}")
         found[target] = text(entry, "apiVersion") or "apps/v1"

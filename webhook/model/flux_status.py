@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from webhook.model.failure_messages import FailureCause, read_failure_causes
 from webhook.model.helm import counts_our_refusal, latest_release, refusal_uninstalls
+from webhook.model.inventory import FLUX_OBJECTS, WITH_POD_TEMPLATE, fingerprints
 from webhook.model.kube.duration import parse_duration, parse_time
 from webhook.model.kube.raw import Json, dig, entries, integer, mapping, text
 from webhook.model.sharing import shared
@@ -16,22 +17,7 @@ _KEPT_LETTERS, _SHOWN_LETTERS = 400, 2000
 # Other conditions only repeat these.
 _SAY_WHAT_FAILED = ("Ready", "Released")
 _SUCCEEDED = "ReconciliationSucceeded"
-# An inventory names an object as `namespace_name_group_kind`.
-_WITH_POD_TEMPLATE = (
-    "__Pod",
-    "__ReplicationController",
-    "_apps_DaemonSet",
-    "_apps_Deployment",
-    "_apps_ReplicaSet",
-    "_apps_StatefulSet",
-    "_batch_CronJob",
-    "_batch_Job",
-    "_apps.openshift.io_DeploymentConfig",
-    "_argoproj.io_Rollout",
-    "_serving.knative.dev_Service",
-)
-_FLUX_OBJECTS = ("_kustomize.toolkit.fluxcd.io_Kustomization", "_helm.toolkit.fluxcd.io_HelmRelease")
-_NOTABLE = _WITH_POD_TEMPLATE + _FLUX_OBJECTS
+_NOTABLE = WITH_POD_TEMPLATE + FLUX_OBJECTS
 
 
 class Condition(NamedTuple):
@@ -184,6 +170,8 @@ class Footprint(NamedTuple):
     """Those of its objects that have a pod template."""
     children: tuple[tuple[str, str], ...] = ()
     """The kind and `namespace/name` of each Kustomization and HelmRelease that it has applied."""
+    members: bytes = b""
+    """The `fingerprints` of all its objects."""
 
 
 NO_FOOTPRINT = Footprint()
@@ -202,12 +190,13 @@ def footprint_of(target_namespace: str, ids: list[str]) -> Footprint:
     if not (target_namespace or ids):
         return NO_FOOTPRINT
     notable = [item for item in ids if item.endswith(_NOTABLE)]
-    children = (item.split("_") for item in notable if item.endswith(_FLUX_OBJECTS))
+    children = (item.split("_") for item in notable if item.endswith(FLUX_OBJECTS))
     return Footprint(
         sys.intern(target_namespace),
         _namespaces(ids),
-        _namespaces(item for item in notable if not item.endswith(_FLUX_OBJECTS)),
+        _namespaces(item for item in notable if not item.endswith(FLUX_OBJECTS)),
         tuple([(sys.intern(parts[-1]), sys.intern(f"{parts[0]}/{parts[1]}")) for parts in children]),
+        fingerprints(ids),
     )
 
 

@@ -136,6 +136,13 @@ class FluxObject:
     """When its controller last changed its status, by the API server's clock."""
     release: Release | None = None
     """Only a HelmRelease that deploys to this cluster has one."""
+    deleted: float | None = None
+    account: str = ""
+    """Its `serviceAccountName`."""
+    forces: bool = False
+    """A Kustomization deletes what it cannot update, and makes it anew."""
+    deletes_inventory: bool = False
+    """A Kustomization takes its objects with it when it is deleted, unless it is suspended."""
 
     @property
     def may_be_uninstalled(self) -> bool:

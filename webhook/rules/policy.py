@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 
 from webhook.model.findings import quote
 from webhook.model.kube.duration import parse_duration
-from webhook.model.kube.raw import Json, dig, labels_of, mapping, text
+from webhook.model.kube.raw import Json, dig, labels_of, mapping, namespace_of, text
 from webhook.model.names import Action, Guard, Mode
 from webhook.model.rule import Field, field_name
 from webhook.model.settings import Settings
@@ -23,6 +23,7 @@ from webhook.model.stored.policy import (
     Override,
     PolicyError,
     PolicySpec,
+    PrunePolicy,
     describe,
 )
 from webhook.rules.graph.depth import DEPTH
@@ -91,6 +92,15 @@ class Policy:
     def settings_for(self, obj: Json) -> Settings:
         return self.settings(text(obj, "metadata", "namespace"), labels_of(obj))
 
+    def prune_settings(self, owner: str, labels: Json, namespace: str) -> PrunePolicy:
+        """For what a Kustomization prunes in a namespace. Most fleets keep the Kustomization in another."""
+        own = self.settings(namespace_of(owner), labels).prune
+        return stricter(own, self.settings(namespace, labels).prune) if namespace else own
+
+    def guards_prunes(self) -> bool:
+        layers = (self.spec, *self.spec.overrides)
+        return not self.spec.audit_only and any(layer.prune.guard is not Guard.NONE for layer in layers)
+
     def enforces_anywhere(self, rule: str) -> bool:
         """For a rule that only warns by default."""
         return any(layer.lint.get(rule) is Action.ENFORCE for layer in (self.spec, *self.spec.overrides))
@@ -146,15 +156,17 @@ def _no_looser(settings: Settings, imposed: Settings) -> Settings:
             imposed.dashboards,
             key=lambda section: parse_duration(section.min_resync_period) or 0,
         ),
-        prune=settings.prune.model_copy(
-            update={
-                "guard": max(settings.prune.guard, imposed.prune.guard, key=list(Guard).index),
-                "kinds": tuple(dict.fromkeys(imposed.prune.kinds + settings.prune.kinds)),
-            }
-        ),
+        prune=stricter(settings.prune, imposed.prune),
         actions=settings.actions | enforced,
         allowed_modes=settings.allowed_modes & imposed.allowed_modes,
     )
+
+
+def stricter(one: PrunePolicy, other: PrunePolicy) -> PrunePolicy:
+    if one == other:
+        return one
+    guard, kinds = max(one.guard, other.guard, key=list(Guard).index), dict.fromkeys(one.kinds + other.kinds)
+    return one.model_copy(update={"guard": guard, "kinds": tuple(kinds)})
 
 
 def _audit_only(settings: Settings) -> Settings:

@@ -86,6 +86,18 @@ HOLD_WRITES = Counter(
     ["action", "result"],
 )
 
+DEFERRED_PRUNES = Gauge(
+    "fluxward_deferred_prunes",
+    "Objects whose prune is deferred, by what they wait for, on the leader.",
+    ["reason"],
+)
+DEFERRED_PRUNE_AGE = Gauge(
+    "fluxward_deferred_prune_age_seconds", "How long the oldest of those has been deferred.", ["reason"]
+)
+PRUNES = Counter(
+    "fluxward_prunes_total", "Flux's deletes that the hook saw: deferred or admitted.", ["decision"]
+)
+
 BLOCKED = Gauge(
     "fluxward_blocked_objects",
     "Objects that a root cause has blocked for 30 s or more, on the leader. Only the 20 largest are named.",

@@ -33,6 +33,7 @@ from webhook.cluster.ledger.reservations import Reservations
 from webhook.cluster.ledger.store import Ledger
 from webhook.cluster.peers import Peers
 from webhook.cluster.policy import PolicySource
+from webhook.cluster.prunes.context import LivePrunes
 from webhook.cluster.reachability import NO_ANSWER, Reachability, probe
 from webhook.cluster.releases import ReleaseLists
 from webhook.cluster.replicas import REPLICAS_PATH, ReplicaLink
@@ -116,13 +117,14 @@ class Replica:
             ca_bundle=self._certificates.ca_bundle,
             rules=self._wanted_rules,
             may_arm=self._may_arm,
-            listed=lambda: self._releases.conditions,
+            listed=lambda: self._releases.conditions | self._prunes.conditions(),
         )
         self._releases: ReleaseLists = ReleaseLists(self._cache, self._policies, self._registration)
         self._registration.on_change.append(self._notice_glass)
         self._holds = LiveHolds(
             client, self._cache, self._policies, self._registration, options.watch_secrets
         )
+        self._prunes: LivePrunes = LivePrunes(client, self._cache, self._policies, self._registration)
         self._reachability: Reachability = Reachability(
             client, options.namespace, self._registration.report_unreachable
         )
@@ -137,6 +139,7 @@ class Replica:
             self._resyncs,
             self._holds,
             self._releases,
+            self._prunes,
         )
         self._hooks = {hook.name: hook(services) for hook in all_hooks()}
         for name in (name for name, hook in self._hooks.items() if hook.is_essential):
@@ -220,6 +223,7 @@ class Replica:
             self._policies,
             self._events,
             self._holds,
+            self._prunes,
             causes,
             self._resyncs,
             options.namespace,

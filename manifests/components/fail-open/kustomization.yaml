@@ -16,9 +16,11 @@ patches:
         - {name: helm-window.fluxward.io, failurePolicy: Ignore}
         - {name: hold-guard.fluxward.io, failurePolicy: Ignore}
         - {name: migration.fluxward.io, failurePolicy: Ignore}
+        - {name: older-flux.prune.fluxward.io, failurePolicy: Ignore}
         - {name: policy.fluxward.io, failurePolicy: Ignore}
         - {name: probe.fluxward.io, failurePolicy: Ignore}
         - {name: provider-guard.fluxward.io, failurePolicy: Ignore}
+        - {name: prune.fluxward.io, failurePolicy: Ignore}
         - {name: release-guard.fluxward.io, failurePolicy: Ignore}
         - {name: release.fluxward.io, failurePolicy: Ignore}
         - {name: remediation.fluxward.io, failurePolicy: Ignore}

@@ -122,6 +122,14 @@ spec:
           annotations:
             summary: An object has been due for a {{ $labels.action }} for over 15 minutes. Run fluxward windows.
 
+        # A prune that waits for a window or a freeze has an end of its own.
+        - alert: FluxwardPruneOverdue
+          expr: max by (reason) (fluxward_deferred_prune_age_seconds{reason!~"freeze|held-peer"}) > 3600
+          for: 10m
+          labels: {severity: warning}
+          annotations:
+            summary: A prune has been deferred for over an hour ({{ $labels.reason }}). Run fluxward prunes.
+
         # Only a leader reports holds, so this looks at what the last one said.
         - alert: FluxwardHoldsUnattended
           expr: sum(max_over_time(fluxward_holds[7d])) > 0 unless on () max(fluxward_leader) == 1

@@ -32,10 +32,11 @@ class HoldHook(AdmissionHook):
             [object, oldObject].exists(o, o != null && has(o.metadata.annotations)
             && ('fluxward.io/held' in o.metadata.annotations
             || 'fluxward.io/allowed' in o.metadata.annotations))
-            || [[oldObject, object].map(o, o != null && has(o.metadata.annotations)
-            && 'fluxward.io/shuts-at' in o.metadata.annotations
-            ? o.metadata.annotations['fluxward.io/shuts-at'] : '')]
-            .exists(marks, marks[0] != marks[1])
+            || ['fluxward.io/shuts-at', 'fluxward.io/deferred'].exists(name,
+            [[oldObject, object].map(o, o != null && has(o.metadata.annotations)
+            && name in o.metadata.annotations ? o.metadata.annotations[name] : '')]
+            .exists(values, values[0] != values[1] || values[0] != '' && name == 'fluxward.io/deferred'
+            && has(oldObject.metadata.deletionTimestamp)))
         """,
         # Flux dry-runs each child on every reconcile. Unless `suspend` is involved, there is nothing to do.
         "not-a-routine-apply": """
@@ -47,6 +48,7 @@ class HoldHook(AdmissionHook):
             && [object, oldObject].all(o, has(o.metadata.annotations)
             && 'fluxward.io/held' in o.metadata.annotations
             && !('fluxward.io/allowed' in o.metadata.annotations)
+            && !('fluxward.io/deferred' in o.metadata.annotations)
             && !('fluxward.io/shuts-at' in o.metadata.annotations))
             && object.metadata.annotations['fluxward.io/held']
             == oldObject.metadata.annotations['fluxward.io/held']

@@ -12,7 +12,7 @@ from webhook.kinds import FLUX_KINDS
 from webhook.model import names
 from webhook.model.kube.raw import annotations_of, dig, is_terminating, ref_of
 from webhook.model.stored.hold import stored_hold
-from webhook.rules.holds.deletion import would_orphan
+from webhook.rules.holds.deletion import would_forget_prunes, would_orphan
 from webhook.rules.holds.held import bypass_needed, resume_denied
 from webhook.rules.holds.writes import keep_hold, takes_back_suspension
 
@@ -31,10 +31,10 @@ class HoldGuardHook(AdmissionHook):
     matches = (Match(FLUX_KINDS, CREATE_OR_UPDATE),)
     conditions: ClassVar = {
         "not-the-leader": NOT_BY_US,
-        # The last part is `would_orphan`, which rules/holds/deletion.py explains.
+        # The last parts are `would_orphan` and `would_forget_prunes`, which rules/holds/deletion.py explains.
         "changes-a-record-or-lifts-a-hold-or-orphans": """
-            (oldObject == null
-            ? ['fluxward.io/allowed'] : ['fluxward.io/allowed', 'fluxward.io/shuts-at']).exists(name,
+            (oldObject == null ? ['fluxward.io/allowed']
+            : ['fluxward.io/allowed', 'fluxward.io/shuts-at', 'fluxward.io/deferred']).exists(name,
             [[oldObject, object].map(o, o != null && has(o.metadata.annotations)
             && name in o.metadata.annotations
             ? o.metadata.annotations[name] : '')].exists(values, values[0] != values[1]))
@@ -43,15 +43,17 @@ class HoldGuardHook(AdmissionHook):
             ? o.metadata.annotations['fluxward.io/held'] : 'none')]
             .exists(holds, holds[0] != 'none' && holds[0] != holds[1])
             || oldObject != null && has(oldObject.metadata.deletionTimestamp)
-            && has(oldObject.metadata.annotations) && 'fluxward.io/held' in oldObject.metadata.annotations
-            && !oldObject.metadata.annotations['fluxward.io/held'].contains('"suspendedBy":')
+            && has(oldObject.metadata.annotations)
             && [oldObject, object].map(o, has(o.metadata.finalizers)
             && 'finalizers.fluxcd.io' in o.metadata.finalizers)
             == [true, false]
+            && [has(request.options.fieldManager) && request.options.fieldManager.endsWith('-controller')]
+            .exists(flux, flux && 'fluxward.io/deferred' in oldObject.metadata.annotations
+            || 'fluxward.io/held' in oldObject.metadata.annotations
+            && !oldObject.metadata.annotations['fluxward.io/held'].contains('"suspendedBy":')
             && (has(oldObject.spec.suspend) && oldObject.spec.suspend
-            || has(request.options.fieldManager) && request.options.fieldManager.endsWith('-controller')
-            && !(has(oldObject.status) && has(oldObject.status.lastHandledReconcileAt)
-            && oldObject.status.lastHandledReconcileAt.startsWith('fluxward-prune-')))
+            || flux && !(has(oldObject.status) && has(oldObject.status.lastHandledReconcileAt)
+            && oldObject.status.lastHandledReconcileAt.startsWith('fluxward-prune-'))))
         """,
         # `fluxward allow`, `break-glass` and `uninstall` name this field manager. Flux's own account
         # usually has the verb too, but never that manager, so nothing in Git can grant an allowance.
@@ -67,11 +69,12 @@ class HoldGuardHook(AdmissionHook):
         manager = write.manager
         if manager == names.FIELD_MANAGER:
             return Verdict([write.rule(bypass_needed(kind, ref))])
-        if would_orphan(obj, old, manager):  # in audit-only too, while the last holds are being released
+        # In audit-only too, while the last holds are being released.
+        if would_orphan(obj, old, manager) or would_forget_prunes(obj, old, manager):
             raise CannotJudge(NOT_MUTATED)
         if not self.is_enforcing(write):
             return Verdict()
-        guarded = (names.ALLOWED, names.SHUTS_AT) if old else (names.ALLOWED,)
+        guarded = (names.ALLOWED, names.SHUTS_AT, names.DEFERRED) if old else (names.ALLOWED,)
         if any(annotations_of(obj).get(name) != annotations_of(old).get(name) for name in guarded):
             raise CannotJudge(NOT_MUTATED)
         hold, kept = stored_hold(old), stored_hold(obj)

@@ -8,8 +8,14 @@ from webhook.cli.options.cluster import add_kube_options, connect
 from webhook.cli.reports.terminal import counted
 from webhook.cluster.break_glass import read_configurations, switch_hooks
 from webhook.cluster.client import Client
-from webhook.cluster.holds.release import find_holds, release_holds, switch_off_all_but_the_guard
+from webhook.cluster.holds.release import (
+    find_holds,
+    hand_everything_back,
+    release_the_rest,
+    switch_off_all_but_the_guard,
+)
 from webhook.cluster.installation import namespace_of_install
+from webhook.cluster.prunes.steps import read_deferrals
 from webhook.cluster.reachability import probe
 from webhook.errors import FluxwardError
 from webhook.model.objects import FluxObject
@@ -34,17 +40,22 @@ def run(args: argparse.Namespace) -> int:
 async def _run(args: argparse.Namespace) -> None:
     async with connect(args) as client:
         print(f"Cluster: {client.target}", flush=True)
-        configurations, held = await read_configurations(client), []
+        configurations, held, deferred = await read_configurations(client), [], 0
         if not args.undo:
             # This comes first because a healthy leader starts to release them as soon as a hook is off.
             with suppress(FluxwardError):  # the hooks must go off all the same
-                held = await find_holds(client)
+                held, deferred = await find_holds(client), len((await read_deferrals(client)).prunes)
         # Holds outlast the hooks if the install was removed first.
-        if not (configurations or held):
+        if not (configurations or held or deferred):
             raise FluxwardError("this cluster has no webhook configuration of fluxward. Check --context.")
         if args.undo:
             await _undo(client, namespace_of_install(configurations.values()), force=args.force)
             return
+        if deferred:
+            print(
+                f"Flux gets back {counted(deferred, 'deferred prune')}, and deletes what has not moved.",
+                flush=True,
+            )
         await _break(client, held)
         if configurations:
             print(f"fluxward checks and holds nothing until you run: {BREAK_GLASS} --undo")
@@ -56,11 +67,11 @@ async def _break(client: Client, held: list[FluxObject]) -> None:
         if held:
             print("Releasing, owners first:", *(obj.target for obj in held), sep="\n  ", flush=True)
         with suppress(FluxwardError):  # the guard itself may be in the way, so try again without it
-            await release_holds(client)
+            await hand_everything_back(client)
     finally:
         changed += await switch_hooks(client, off=True)
     print(f"Switched off: {', '.join(changed)}" if changed else "Every hook is already off.")
-    await release_holds(client)
+    await release_the_rest(client)
     if held:
         print(f"Released {counted(len(held), 'hold')}. Each object ships now, unless a user suspended it.")
 

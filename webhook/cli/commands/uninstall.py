@@ -5,11 +5,18 @@ import asyncio
 from dataclasses import dataclass, field
 
 from webhook.cli.options.cluster import add_kube_options, connect
-from webhook.cli.reports.terminal import counted
-from webhook.cluster.holds.release import find_holds, release_holds, switch_off_all_but_the_guard
+from webhook.cli.reports.terminal import agrees, counted
+from webhook.cluster.holds.release import (
+    find_holds,
+    hand_everything_back,
+    release_the_rest,
+    switch_off_all_but_the_guard,
+)
 from webhook.cluster.installation import Cleanup, Installation, Marked, Owner, Part
+from webhook.cluster.prunes.steps import read_deferrals
 from webhook.errors import FluxwardError
 from webhook.kinds import FLUX_KINDS
+from webhook.model.findings import printable
 from webhook.model.kinds import POLICY
 from webhook.model.kube.raw import name_of, namespace_of
 from webhook.model.names import NAMESPACE
@@ -26,6 +33,7 @@ class Plan:
     refusals: list[str]
     cluster: str = ""
     held: list[FluxObject] = field(default_factory=list)
+    deferred: list[str] = field(default_factory=list)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +45,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=NAMESPACE,
         help="the namespace that fluxward runs in (default: %(default)s)",
     )
-    parser.add_argument("-y", "--yes", action="store_true", help="remove windows and holds without asking")
+    parser.add_argument(
+        "-y", "--yes", action="store_true", help="end windows, holds and deferred prunes without asking"
+    )
     parser.add_argument(
         "--keep-windows", action="store_true", help="leave the schedules that windows gave to providers"
     )
@@ -56,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
         _show(plan)
     if plan.refusals:
         raise FluxwardError("\n".join(plan.refusals))
-    if not (plan.first or plan.marked or plan.last or plan.held):
+    if not (plan.first or plan.marked or plan.last or plan.held or plan.deferred):
         print("There is nothing of fluxward in this cluster.")
         return 0
     if args.dry_run:
@@ -68,6 +78,9 @@ def run(args: argparse.Namespace) -> int:
         return 1
     if plan.held and not args.yes and not _may_release(len(plan.held)):
         print("Nothing has changed. To keep an object as it is, run `flux suspend` on it first.")
+        return 1
+    if plan.deferred and not args.yes and not _may_prune(len(plan.deferred)):
+        print("Nothing has changed. To keep an object, put it back in Git first.")
         return 1
     # A window that appears from here on is one that nobody was asked about.
     asyncio.run(_carry_out(args, plan, keep_windows=args.keep_windows or not (windows or args.yes)))
@@ -85,6 +98,9 @@ async def _plan(args: argparse.Namespace) -> Plan:
             else await _parts(installation)
         )
         plan.cluster, plan.held = str(client.target), await find_holds(client)
+        plan.deferred = [
+            f"{prune}, by {prune.owner.target}" for prune in (await read_deferrals(client)).prunes
+        ]
         plan.marked = await Cleanup(client, keep_windows=args.keep_windows).find()
         return plan
 
@@ -114,10 +130,9 @@ async def _carry_out(args: argparse.Namespace, plan: Plan, *, keep_windows: bool
             raise FluxwardError(f"the kubeconfig has moved on to {client.target}. Nothing has changed.")
         installation = Installation(client, args.namespace)
         await switch_off_all_but_the_guard(client, await find_holds(client))
-        if await find_holds(client):
-            await release_holds(client)
+        await hand_everything_back(client)
         await installation.delete(plan.first)
-        await release_holds(client)  # allowances, and any hold that began in the last moment
+        await release_the_rest(client)  # whatever began in the last moment
         await Cleanup(client, keep_windows=keep_windows).run()
         await installation.delete(plan.last)
 
@@ -127,6 +142,7 @@ def _show(plan: Plan) -> None:
         "Release these holds:": [
             f"{obj.target}: {hold.describe()}" for obj in plan.held if (hold := hold_of(obj))
         ],
+        "Let Flux prune these, unless they have moved:": list(map(printable, plan.deferred)),
         "Stop fluxward, by deleting:": list(map(str, plan.first)),
         "Take back what it injected:": [
             f"{item.kind} {item.ref}: {'; '.join(item.step.changes)}" for item in plan.marked
@@ -142,21 +158,17 @@ def _show(plan: Plan) -> None:
 def _may_open(count: int) -> bool:
     which = "1 provider loses its" if count == 1 else f"{count} providers lose their"
     question = f"{which} delivery window, so what is held back there ships at once."
-    return _agrees(question, "the delivery windows. Add --yes or --keep-windows")
+    return agrees(question, "the delivery windows. Add --yes or --keep-windows")
 
 
 def _may_release(count: int) -> bool:
     question = f"This releases {counted(count, 'hold')}, so what is held back ships at once."
-    return _agrees(question, "the holds. Add --yes")
+    return agrees(question, "the holds. Add --yes")
 
 
-def _agrees(question: str, subject_and_fix: str) -> bool:
-    try:
-        answer = input(f"{question} Go on? [y/N] ")
-    except (EOFError, OSError, RuntimeError):  # the last two: stdin is closed
-        print()
-        raise FluxwardError(f"there is nobody to ask about {subject_and_fix}.") from None
-    return answer.strip().lower() in ("y", "yes")
+def _may_prune(count: int) -> bool:
+    question = f"This ends {counted(count, 'deferred prune')}, so Flux deletes what is not in Git."
+    return agrees(question, "the deferred prunes. Add --yes")
 
 
 def _refusal(owner: Owner, part: Part) -> str:

@@ -27,7 +27,7 @@ _HEADLINES = {
     SHARED: "is not held by {cause}: {reason}.",
     HoldState.EXEMPT: "is not held by {cause}: {reason}.",
     HoldState.UNPROTECTED: "is not held by {cause}: {reason}.",
-    HoldState.DELETING: "is being deleted.",
+    HoldState.DELETING: "is being deleted, or waits to be. `fluxward prunes` shows what it waits for.",
     TO_BE_HELD: f"should be held by {{cause}}, and is not yet. {_IS_LEADER_UP}",
     TO_BE_RELEASED: "should be released, and is still held. If this lasts, check that fluxward is running.",
 }

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterable
 
+from webhook.errors import FluxwardError
 from webhook.model.findings import printable
 
 Line = list[tuple[str, str]]
@@ -38,3 +39,12 @@ def print_lines(lines: Iterable[Line]) -> None:
     console = Console(soft_wrap=True)
     for line in lines:
         console.print(Text.assemble(*((printable(text), style) for text, style in line)))
+
+
+def agrees(question: str, subject_and_fix: str) -> bool:
+    try:
+        answer = input(f"{question} Go on? [y/N] ")
+    except (EOFError, OSError, RuntimeError):  # the last two: stdin is closed
+        print()
+        raise FluxwardError(f"there is nobody to ask about {subject_and_fix}.") from None
+    return answer.strip().lower() in ("y", "yes")

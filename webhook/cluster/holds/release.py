@@ -1,4 +1,4 @@
-"""Releasing every hold from outside the server, for `uninstall` and `break-glass`. It needs no pod."""
+"""Ending every hold and deferred prune from outside the server, for `uninstall` and `break-glass`."""
 
 import asyncio
 import time
@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from webhook.cluster.break_glass import switch_hooks
 from webhook.cluster.client import ApiError, Client
+from webhook.cluster.prunes.steps import carry_out, hand_back, put_back
 from webhook.cluster.snapshot import read_snapshot
 from webhook.errors import FluxwardError
 from webhook.kinds import FLUX_KINDS
@@ -22,6 +23,10 @@ from webhook.rules.holds.order import ReleaseOrder, cycle_breakers, will_resume
 from webhook.rules.holds.patch import has_record, hold_patch
 from webhook.rules.holds.plan import LONGEST_ORDERING
 from webhook.rules.holds.writes import disowned
+from webhook.rules.policy import Policy
+from webhook.rules.prunes.context import PruneContext, Stance
+from webhook.rules.prunes.deletes import is_held_for_pruning
+from webhook.rules.prunes.steps import Step
 
 # kustomize-controller and Flux Operator apply an object anew if a manager named kubectl* has written to it.
 _TAKEN_OVER_MANAGER = "kubectl-fluxward"
@@ -90,7 +95,21 @@ async def find_holds(client: Client) -> list[FluxObject]:
     return [obj for obj in (await _read_graph(client)).all_objects() if hold_of(obj)]
 
 
-async def release_holds(client: Client) -> int:
+async def hand_everything_back(client: Client) -> None:
+    """While the guard is on. Owners must run again before Flux can delete what waits."""
+    await release_holds(client, spare_pruned=True)
+    await hand_back(client)
+    await release_holds(client)
+
+
+async def release_the_rest(client: Client) -> None:
+    """With no hook left, an object that is still suspended when Flux deletes it would keep its workload."""
+    await release_holds(client)
+    if left := await put_back(client):
+        raise FluxwardError(f"the deferred prunes of {left} objects could not be put back. Run this again.")
+
+
+async def release_holds(client: Client, *, spare_pruned: bool = False) -> int:
     """Owners go first. It also removes every allowance and mark, and returns how many holds it released."""
     deadline, rounds, turns = time.monotonic() + LONGEST_ORDERING, 0, asyncio.Semaphore(_AT_ONCE)
     released: set[Target] = set()
@@ -100,7 +119,9 @@ async def release_holds(client: Client) -> int:
         async with turns:
             try:
                 patch = await giving_up_suspend(client, obj, _release_patch(obj, cluster))
-                await patch_as_command(client, obj.kind, obj.ref, patch)
+                step = Step(obj, hands_over=obj.suspended and awaits_pruning(obj), patch=patch)
+                context = PruneContext(cluster, Policy(), time.time(), Stance.HANDING_BACK)
+                await carry_out(client, context, step, FIELD_MANAGER)
             except ApiError as error:
                 if error.status not in (404, 409):
                     failures[obj.target] = str(error)
@@ -110,6 +131,9 @@ async def release_holds(client: Client) -> int:
     while True:
         cluster = await _read_graph(client)
         marked = [obj for obj in cluster.all_objects() if has_record(obj) and obj.target not in failures]
+        marked = [
+            obj for obj in marked if not (spare_pruned and (obj.terminating or is_held_for_pruning(obj)))
+        ]
         if not marked:
             break
         if rounds == _LAST_ROUNDS:

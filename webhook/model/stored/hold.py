@@ -48,6 +48,8 @@ class Hold:
     """While BY_HAND may yet turn out to be `flux migrate`: the user who sent the empty writes."""
     empty_writes: int = 0
     """How many that user has sent."""
+    pruned: bool = False
+    """It has left its owner's build, and must not run while its prune is deferred."""
 
     @property
     def user_suspended(self) -> bool:
@@ -64,13 +66,15 @@ class Hold:
 
     def describe(self) -> str:
         """For example: `held by window "night" until 2026-03-02T16:00:00Z`."""
+        if self.pruned:
+            return "held until it is pruned or adopted (see `fluxward prunes`)"
         if self.waiting:
             return "held until its owner, or what a dependency applies, has shipped"
         end = ", with no opening in sight" if self.until is None else f" until {format_time(self.until)}"
         return f"held by {self.cause}{end}"
 
     def encode(self) -> str:
-        return _encode(
+        return encode_record(
             window=self.window,
             freeze=self.freeze,
             since=self.since and format_time(self.since),
@@ -81,6 +85,7 @@ class Hold:
             waiting=self.waiting,
             writtenBy=self.written_by,
             emptyWrites=self.empty_writes,
+            pruned=self.pruned,
         )
 
 
@@ -95,7 +100,7 @@ class Allowance:
     """It opens at once, without waiting for its owner or a dependency."""
 
     def encode(self) -> str:
-        return _encode(until=format_time(self.until), reason=self.reason, by=self.by, alone=self.alone)
+        return encode_record(until=format_time(self.until), reason=self.reason, by=self.by, alone=self.alone)
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,7 +113,7 @@ class Mark:
 
     def encode(self, uid: str) -> str:
         """The fence's match condition takes the time by its place, and looks for the object's uid."""
-        return _encode(time=format_time(self.time), window=self.window, uid=uid)
+        return encode_record(time=format_time(self.time), window=self.window, uid=uid)
 
 
 def describe_cause(window: str, freeze: str) -> str:
@@ -135,7 +140,7 @@ def stored_hold(obj: Json) -> Hold | None:
 def read_allowance(annotations: Json) -> Allowance | None:
     """None without the annotation, or if it is damaged. The allowance may have run out."""
     record = parse_json_object(text(annotations, names.ALLOWED))
-    if (until := _time(record, "until")) is None:
+    if (until := read_time(record, "until")) is None:
         return None
     return Allowance(until, text(record, "reason"), text(record, "by"), record.get("alone") is True)
 
@@ -143,7 +148,7 @@ def read_allowance(annotations: Json) -> Allowance | None:
 def mark_of(obj: FluxObject) -> Mark | None:
     """None also for a mark that came with a copy of another object, as from a backup."""
     record = parse_json_object(text(obj.annotations, names.SHUTS_AT))
-    time = _time(record, "time")
+    time = read_time(record, "time")
     return Mark(time, text(record, "window")) if time and text(record, "uid") == obj.uid else None
 
 
@@ -154,21 +159,22 @@ def _decode_hold(value: str) -> Hold:
     return Hold(
         window=text(record, "window"),
         freeze=text(record, "freeze"),
-        since=_time(record, "since"),
-        until=_time(record, "until"),
+        since=read_time(record, "since"),
+        until=read_time(record, "until"),
         generation=integer(record, "generation"),
         suspended_by=tuple(sorted(map(str, managers))) if isinstance(managers, list) else (),
-        reconciled=_time(record, "reconciled"),
+        reconciled=read_time(record, "reconciled"),
         waiting=record.get("waiting") is True,
         written_by=text(record, "writtenBy"),
         empty_writes=integer(record, "emptyWrites"),
+        pruned=record.get("pruned") is True,
     )
 
 
-def _time(record: Json, key: str) -> float | None:
+def read_time(record: Json, key: str) -> float | None:
     time = parse_time(record.get(key))
     return time if time is not None and 0 < time < _LAST_TIME else None
 
 
-def _encode(**fields: object) -> str:
+def encode_record(**fields: object) -> str:
     return json.dumps({key: value for key, value in fields.items() if value}, separators=(",", ":"))

@@ -45,6 +45,12 @@ def would_orphan(obj: Json, old: Json, manager: str) -> bool:
     return dig(old, "spec", "suspend") is True or (manager.endswith(_FLUX_MANAGER_SUFFIX) and not has_seen_it)
 
 
+def would_forget_prunes(obj: Json, old: Json, manager: str) -> bool:
+    """Flux lets a Kustomization go while some of its objects are out of its inventory, or still going."""
+    lets_go = FLUX_FINALIZER in finalizers_of(old) and FLUX_FINALIZER not in finalizers_of(obj)
+    return lets_go and names.DEFERRED in annotations_of(old) and manager.endswith(_FLUX_MANAGER_SUFFIX)
+
+
 def finalizers_of(obj: Json) -> list[str]:
     found = dig(obj, "metadata", "finalizers")
     return found if isinstance(found, list) else []

@@ -39,7 +39,10 @@ def run_refused(obj: FluxObject, reason: str) -> Finding:
 
 
 def bypass_needed(kind: Kind, ref: str) -> Finding:
-    problem = "opening it outside its window needs the RBAC verb bypass on the FluxwardPolicy named default."
+    problem = (
+        "opening it outside its window, or approving its prunes, needs the RBAC verb bypass on the "
+        "FluxwardPolicy named default."
+    )
     return Finding.of(HELD, kind, ref, problem, "Ask someone who has that right.")
 
 

@@ -1,10 +1,13 @@
 """The write that brings an object to the state that a decision has chosen for it."""
 
+from dataclasses import replace
+
 from webhook.model import names
 from webhook.model.kube.raw import Json
 from webhook.model.objects import FluxObject
-from webhook.model.stored.hold import Allowance, Hold, Mark, hold_of, mark_of, read_allowance
+from webhook.model.stored.hold import BEFORE_HOLD, Allowance, Hold, Mark, hold_of, mark_of, read_allowance
 from webhook.rules.graph.index import ClusterIndex
+from webhook.rules.holds.context import has_new_spec
 from webhook.rules.holds.runs import is_under_way
 
 RECORDS = (names.HELD, names.ALLOWED, names.SHUTS_AT)
@@ -25,6 +28,19 @@ def stays_suspended(obj: FluxObject, cluster: ClusterIndex) -> bool:
         return True
     owners = filter(None, map(cluster.find, obj.owners))
     return obj.suspension_applied and not any(owner.ignores_suspend for owner in owners)
+
+
+def new_hold(obj: FluxObject, now: float) -> Hold:
+    """The stored one, if there is one."""
+    if stored := hold_of(obj):
+        return replace(stored, waiting=False)
+    # Suspending raises the generation. Flux then calls a ready object up to date, even if it was not.
+    return Hold(
+        since=int(now),
+        generation=obj.generation if obj.suspended or has_new_spec(obj) else obj.generation + 1,
+        suspended_by=(BEFORE_HOLD,) if obj.suspended else (),
+        reconciled=obj.reconciled if obj.inputs or obj.optional_inputs else None,
+    )
 
 
 def hold_patch(

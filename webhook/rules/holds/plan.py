@@ -14,7 +14,6 @@ from webhook.kinds import flux_kind
 from webhook.model.kube.raw import Json
 from webhook.model.objects import FluxObject, Target
 from webhook.model.stored.hold import (
-    BEFORE_HOLD,
     LONGEST_ALLOWANCE,
     Allowance,
     Hold,
@@ -24,11 +23,10 @@ from webhook.model.stored.hold import (
     read_allowance,
 )
 from webhook.model.stored.policy import PolicySpec
-from webhook.rules.holds.context import HoldContext, PolicyStanding, has_new_spec
-from webhook.rules.holds.deletion import pruning_patch
+from webhook.rules.holds.context import HoldContext, PolicyStanding
 from webhook.rules.holds.exemptions import exempt_objects, has_worked, needed_to_come_up
 from webhook.rules.holds.order import Blocker, ReleaseOrder, cycle_breakers, will_resume
-from webhook.rules.holds.patch import has_record, hold_patch
+from webhook.rules.holds.patch import has_record, hold_patch, new_hold
 from webhook.rules.holds.restrictions import (
     Closure,
     Restrictions,
@@ -65,6 +63,7 @@ class HoldState(StrEnum):
     UNPROTECTED = "unprotected"
     """It is shut, but the hooks would not protect a hold on it."""
     DELETING = "deleting"
+    """It is being deleted, or its prune is deferred. `rules/prunes/` decides what becomes of it."""
 
 
 SHUT_STATES = (HoldState.HELD, HoldState.FINISHING, HoldState.STALLED)
@@ -94,11 +93,11 @@ class HoldDecision:
 
     @property
     def is_due(self) -> bool:
-        return self.hold is None and will_resume(self.obj)
+        return self.hold is None and self.state is not HoldState.DELETING and will_resume(self.obj)
 
     def patch(self, context: HoldContext) -> Json | None:
         if self.state is HoldState.DELETING:
-            return pruning_patch(self.obj)
+            return None
         return hold_patch(self.obj, context.cluster, context.now, self.hold, self.allowance, self.mark)
 
 
@@ -137,7 +136,9 @@ class HoldPlan:
         hold = mark = None
         if closure and state is HoldState.HELD:
             until = None if closure.until is None else int(closure.until)
-            hold = replace(self._hold(obj), window=closure.window, freeze=closure.freeze, until=until)
+            hold = replace(
+                new_hold(obj, self._now), window=closure.window, freeze=closure.freeze, until=until
+            )
         elif closure and state in SHUT_STATES:
             mark = Mark(min(_marked_time(obj), int(self._now)), closure.window)
         elif state in _OPEN_STATES and self._why_never_held(obj) is None:
@@ -210,7 +211,7 @@ class HoldPlan:
         if now >= limit or (hold is None and (is_under_way(obj, now) or self._is_stalled(obj))):
             hold = None
         elif hold is None or (now >= since + _WAIT_WORTH_RECORDING and (hold.until or math.inf) > now):
-            hold = replace(self._hold(obj), freeze="", until=None, waiting=True)
+            hold = replace(new_hold(obj, self._now), freeze="", until=None, waiting=True)
         ends = (limit, since + _WAIT_WORTH_RECORDING, run_deadline(obj) or 0)
         return HoldDecision(
             obj,
@@ -268,8 +269,8 @@ class HoldPlan:
     def _state(
         self, obj: FluxObject, closure: Closure | None, allowance: Allowance | None
     ) -> tuple[HoldState, str]:
-        coverage, held = self._context.coverage, hold_of(obj) is not None
-        if obj.terminating:
+        coverage, held = self._context.coverage, hold_of(obj)
+        if obj.terminating or (held and held.pruned):
             return HoldState.DELETING, ""
         if closure is None:
             return HoldState.NEW if held and not has_worked(obj) else HoldState.OPEN, ""
@@ -311,17 +312,6 @@ class HoldPlan:
         closure = self._closure_at(restrictions, self._now)
         at_first = self._closure_at(restrictions, moment) if closure and moment else None
         return closure is not None and at_first is not None and at_first.until == closure.until
-
-    def _hold(self, obj: FluxObject) -> Hold:
-        if stored := hold_of(obj):
-            return replace(stored, waiting=False)
-        # Suspending raises the generation. Flux then calls a ready object up to date, even if it was not.
-        return Hold(
-            since=int(self._now),
-            generation=obj.generation if obj.suspended or has_new_spec(obj) else obj.generation + 1,
-            suspended_by=(BEFORE_HOLD,) if obj.suspended else (),
-            reconciled=obj.reconciled if obj.inputs or obj.optional_inputs else None,
-        )
 
     def _allowance(self, obj: FluxObject) -> Allowance | None:
         """Audit-only ends them all: while nothing is denied, anybody could write one."""

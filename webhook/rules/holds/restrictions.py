@@ -1,5 +1,6 @@
 """Which window and which freezes apply to a Kustomization or HelmRelease, and when they are shut."""
 
+import math
 from collections.abc import Callable, Iterator
 from enum import StrEnum
 from functools import partial
@@ -115,11 +116,23 @@ def imposed_window(obj: FluxObject, policy: PolicySpec) -> str:
 def shut_namespace(obj: FluxObject, policy: PolicySpec, now: float) -> tuple[str, Closure] | None:
     """A namespace in which it has applied something, and that a freeze or an imposed window shuts now."""
     for namespace in obj.footprint.namespaces:
-        freezes = (freeze.name for freeze in policy.freezes if freeze.match.selects(namespace, obj.labels))
-        restrictions = Restrictions(_window_on(namespace, obj.labels, policy), tuple(freezes))
-        if restrictions and (closure := closure_at(restrictions, policy, now)):
+        if closure := namespace_closure(namespace, obj.labels, policy, now):
             return namespace, closure
     return None
+
+
+def namespace_closure(namespace: str, labels: Json, policy: PolicySpec, now: float) -> Closure | None:
+    """By a freeze or an imposed window, for an owner with these labels."""
+    freezes = (freeze.name for freeze in policy.freezes if freeze.match.selects(namespace, labels))
+    restrictions = Restrictions(_window_on(namespace, labels, policy), tuple(freezes))
+    return closure_at(restrictions, policy, now) if restrictions else None
+
+
+def imposed_closure(obj: FluxObject, policy: PolicySpec, now: float) -> Closure | None:
+    """By a freeze or an imposed window. A window that the object has chosen does not count."""
+    freezes = (freeze.name for freeze in policy.freezes if freeze_reach(obj, freeze))
+    restrictions = Restrictions(imposed_window(obj, policy), tuple(freezes))
+    return closure_at(restrictions, policy, now) if restrictions else None
 
 
 def closure_at(restrictions: Restrictions, policy: PolicySpec, now: float) -> Closure | None:
@@ -147,6 +160,13 @@ def next_closing(restrictions: Restrictions, policy: PolicySpec, now: float) -> 
             break
         moment = next_change(window, moment)
     return min(closings, default=None)
+
+
+def shuts_by(policy: PolicySpec, now: float, moment: float) -> bool:
+    """Whether any window or freeze is shut at some time from `now` until that moment."""
+    each = [Restrictions(name) for name, window in policy.windows.items() if restricts(window)]
+    each.append(Restrictions("", tuple(freeze.name for freeze in policy.freezes)))
+    return any((next_closing(item, policy, now) or math.inf) <= moment for item in each)
 
 
 def next_boundary(policy: PolicySpec, now: float) -> float | None:

@@ -22,8 +22,15 @@ from webhook.model.kube.raw import (
     text,
     version_of,
 )
+from webhook.model.stored.deferred import encode_deferred, read_deferred
 from webhook.model.stored.hold import BEFORE_HOLD, BY_HAND, Hold, read_allowance, read_hold, stored_hold
-from webhook.rules.holds.deletion import FLUX_FINALIZER, finalizers_of, prune_request, would_orphan
+from webhook.rules.holds.deletion import (
+    FLUX_FINALIZER,
+    finalizers_of,
+    prune_request,
+    would_forget_prunes,
+    would_orphan,
+)
 from webhook.rules.holds.held import annotation_ignored, still_held, suspension_recorded
 from webhook.rules.holds.patch import RECORDS
 from webhook.rules.inject.mutation import Mutation
@@ -48,16 +55,17 @@ def keep_hold(
         return Mutation(obj, [])
     if manager == names.FIELD_MANAGER and old is not None:
         # One of our own commands. The guard checks that its user has the right.
-        return Mutation(_sign_allowance(obj, old, user), [])
+        return Mutation(_sign_approvals(_sign_allowance(obj, old, user), old, user), [])
     stored, hold = annotations_of(old or {}), stored_hold(old or {})
     findings = [
         annotation_ignored(kind, ref_of(obj), name)
-        for name in RECORDS
+        for name in (*RECORDS, names.DEFERRED)
         if old is not None and annotations_of(obj).get(name) != stored.get(name)
     ]
-    mutated = _annotated(obj, names.ALLOWED, stored.get(names.ALLOWED))
-    mutated = _annotated(mutated, names.SHUTS_AT, stored.get(names.SHUTS_AT))
-    if old is not None and would_orphan(obj, old, manager):
+    mutated = obj
+    for name in (names.ALLOWED, names.SHUTS_AT, names.DEFERRED):
+        mutated = _annotated(mutated, name, stored.get(name))
+    if old is not None and (would_orphan(obj, old, manager) or would_forget_prunes(obj, old, manager)):
         return Mutation(_kept_for_pruning(mutated, old), [])
     if old is not None and is_terminating(old) and hold is None and not _is_suspended(obj):
         # Flux is to prune it, and the record stays until it has.
@@ -154,10 +162,21 @@ def _without_copied_hold(obj: Json, old: Json) -> Json:
 
 
 def _kept_for_pruning(obj: Json, old: Json) -> Json:
-    """The request makes Flux look at the object again, and this time it prunes."""
-    annotations = annotations_of(obj) | prune_request(version_of(old))
+    """The leader makes Flux look at it again. If it has done so already, this reconcile read it too early."""
+    is_stale = not (_is_suspended(old) or names.DEFERRED in annotations_of(old))
+    annotations = annotations_of(obj) | (prune_request(version_of(old)) if is_stale else {})
     metadata = {"annotations": annotations, "finalizers": [*finalizers_of(obj), FLUX_FINALIZER]}
-    return _suspended(obj | {"metadata": obj["metadata"] | metadata}, False)
+    return _suspended(obj | {"metadata": obj["metadata"] | metadata}, _is_suspended(old))
+
+
+def _sign_approvals(obj: Json, old: Json, user: str) -> Json:
+    record, before = read_deferred(annotations_of(obj)), read_deferred(annotations_of(old))
+    signed = {
+        entry: deferral._replace(approved_by=user)
+        for entry, deferral in record.items()
+        if deferral.approved_by and not (entry in before and before[entry].approved_by)
+    }
+    return _annotated(obj, names.DEFERRED, encode_deferred({**record, **signed})) if signed else obj
 
 
 def _sign_allowance(obj: Json, old: Json, user: str) -> Json:

@@ -37,6 +37,7 @@ _KNOWN: Mapping[str, Mapping[str, tuple[Kind, ...]]] = {
         names.REQUEUE_AFTER: FLUX_KINDS,
         names.HELD: FLUX_KINDS,
         names.SHUTS_AT: FLUX_KINDS,
+        names.DEFERRED: FLUX_KINDS,
         names.ALLOWED: (*FLUX_KINDS, PROVIDER),
         names.STATUS_HEARTBEAT: (*FLUX_KINDS, *RESYNCING_KINDS),
         names.INJECTED: _KINDS,

@@ -1,6 +1,7 @@
 """Which objects hold data, and which deletions need a person."""
 
 from webhook.model import names
+from webhook.model.kinds import POLICY
 from webhook.model.kube.raw import Json, text
 from webhook.model.names import Guard
 from webhook.model.objects import ApiKind
@@ -28,7 +29,6 @@ def holds_data(kind: ApiKind, annotations: Json, policy: PrunePolicy) -> bool:
 
 
 def needs_approval(kind: ApiKind, annotations: Json, policy: PrunePolicy) -> bool:
-    """`policy` is that of the Kustomization that would delete the object."""
-    if policy.guard is Guard.CONFIRM:
-        return holds_data(kind, annotations, policy)
+    if policy.guard is Guard.CONFIRM:  # deleting the policy would hand everything else back to Flux
+        return holds_data(kind, annotations, policy) or kind == (POLICY.group, POLICY.name)
     return policy.guard is Guard.MOVES and text(annotations, names.PRUNE) == CONFIRM

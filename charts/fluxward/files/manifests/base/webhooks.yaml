@@ -44,10 +44,11 @@ webhooks:
         [object, oldObject].exists(o, o != null && has(o.metadata.annotations)
         && ('fluxward.io/held' in o.metadata.annotations
         || 'fluxward.io/allowed' in o.metadata.annotations))
-        || [[oldObject, object].map(o, o != null && has(o.metadata.annotations)
-        && 'fluxward.io/shuts-at' in o.metadata.annotations
-        ? o.metadata.annotations['fluxward.io/shuts-at'] : '')]
-        .exists(marks, marks[0] != marks[1])
+        || ['fluxward.io/shuts-at', 'fluxward.io/deferred'].exists(name,
+        [[oldObject, object].map(o, o != null && has(o.metadata.annotations)
+        && name in o.metadata.annotations ? o.metadata.annotations[name] : '')]
+        .exists(values, values[0] != values[1] || values[0] != '' && name == 'fluxward.io/deferred'
+        && has(oldObject.metadata.deletionTimestamp)))
     - name: not-a-routine-apply
       expression: >-
         !(oldObject != null && has(request.options.fieldManager)
@@ -58,6 +59,7 @@ webhooks:
         && [object, oldObject].all(o, has(o.metadata.annotations)
         && 'fluxward.io/held' in o.metadata.annotations
         && !('fluxward.io/allowed' in o.metadata.annotations)
+        && !('fluxward.io/deferred' in o.metadata.annotations)
         && !('fluxward.io/shuts-at' in o.metadata.annotations))
         && object.metadata.annotations['fluxward.io/held']
         == oldObject.metadata.annotations['fluxward.io/held']
@@ -389,8 +391,8 @@ webhooks:
         request.userInfo.username != 'system:serviceaccount:fluxward-system:fluxward'
     - name: changes-a-record-or-lifts-a-hold-or-orphans
       expression: >-
-        (oldObject == null
-        ? ['fluxward.io/allowed'] : ['fluxward.io/allowed', 'fluxward.io/shuts-at']).exists(name,
+        (oldObject == null ? ['fluxward.io/allowed']
+        : ['fluxward.io/allowed', 'fluxward.io/shuts-at', 'fluxward.io/deferred']).exists(name,
         [[oldObject, object].map(o, o != null && has(o.metadata.annotations)
         && name in o.metadata.annotations
         ? o.metadata.annotations[name] : '')].exists(values, values[0] != values[1]))
@@ -399,15 +401,17 @@ webhooks:
         ? o.metadata.annotations['fluxward.io/held'] : 'none')]
         .exists(holds, holds[0] != 'none' && holds[0] != holds[1])
         || oldObject != null && has(oldObject.metadata.deletionTimestamp)
-        && has(oldObject.metadata.annotations) && 'fluxward.io/held' in oldObject.metadata.annotations
-        && !oldObject.metadata.annotations['fluxward.io/held'].contains('"suspendedBy":')
+        && has(oldObject.metadata.annotations)
         && [oldObject, object].map(o, has(o.metadata.finalizers)
         && 'finalizers.fluxcd.io' in o.metadata.finalizers)
         == [true, false]
+        && [has(request.options.fieldManager) && request.options.fieldManager.endsWith('-controller')]
+        .exists(flux, flux && 'fluxward.io/deferred' in oldObject.metadata.annotations
+        || 'fluxward.io/held' in oldObject.metadata.annotations
+        && !oldObject.metadata.annotations['fluxward.io/held'].contains('"suspendedBy":')
         && (has(oldObject.spec.suspend) && oldObject.spec.suspend
-        || has(request.options.fieldManager) && request.options.fieldManager.endsWith('-controller')
-        && !(has(oldObject.status) && has(oldObject.status.lastHandledReconcileAt)
-        && oldObject.status.lastHandledReconcileAt.startsWith('fluxward-prune-')))
+        || flux && !(has(oldObject.status) && has(oldObject.status.lastHandledReconcileAt)
+        && oldObject.status.lastHandledReconcileAt.startsWith('fluxward-prune-'))))
     - name: not-our-command-with-the-verb-bypass
       expression: >-
         !(has(request.options.fieldManager) && request.options.fieldManager == 'fluxward'
@@ -439,6 +443,38 @@ webhooks:
         ? request.name.endsWith('.toolkit.fluxcd.io') && has(oldObject.status.storedVersions)
         && size(object.status.storedVersions) < size(oldObject.status.storedVersions)
         : object == oldObject && !(has(object.spec) && has(object.spec.suspend) && object.spec.suspend)
+
+  # Takes its place before Flux 2.9, and fails open.
+  - name: older-flux.prune.fluxward.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: fluxward, namespace: fluxward-system, path: /validate/older-flux-prune}
+    failurePolicy: Ignore
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 10
+    namespaceSelector:
+      matchExpressions:
+      - key: kubernetes.io/metadata.name
+        operator: NotIn
+        values: [fluxward-system]
+    objectSelector:
+      matchExpressions:
+      - {key: kustomize.toolkit.fluxcd.io/name, operator: Exists}
+    matchConditions:
+    - name: by-kustomize-controller
+      expression: >-
+        request.userInfo.username.endsWith('kustomize-controller')
+        || request.userInfo.username.startsWith('system:serviceaccount:')
+        && !request.userInfo.username.startsWith('system:serviceaccount:kube-system:')
+        && !has(request.userInfo.extra)
+    - name: not-a-dry-run
+      expression: >-
+        !request.dryRun
+    - name: not-forced
+      expression: >-
+        !(has(oldObject.metadata.annotations)
+        && 'kustomize.toolkit.fluxcd.io/force' in oldObject.metadata.annotations
+        && oldObject.metadata.annotations['kustomize.toolkit.fluxcd.io/force'].lowerAscii() == 'enabled')
 
   # Denies an invalid policy. It fails open, so that the policy can always be repaired.
   - name: policy.fluxward.io
@@ -503,6 +539,38 @@ webhooks:
         && q.name == p.name)
         || has(oldObject.status) && has(oldObject.status.conditions)
         && oldObject.status.conditions.exists(c, c.type == 'Ready' && c.reason == 'DependencyNotReady')))
+
+  # Defers a prune. It sees each object that Flux deletes, Secrets too, and keeps only the name.
+  - name: prune.fluxward.io
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service: {name: fluxward, namespace: fluxward-system, path: /validate/prune}
+    failurePolicy: Fail
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 10
+    namespaceSelector:
+      matchExpressions:
+      - key: kubernetes.io/metadata.name
+        operator: NotIn
+        values: [fluxward-system]
+    objectSelector:
+      matchExpressions:
+      - {key: kustomize.toolkit.fluxcd.io/name, operator: Exists}
+    matchConditions:
+    - name: by-kustomize-controller
+      expression: >-
+        request.userInfo.username.endsWith('kustomize-controller')
+        || request.userInfo.username.startsWith('system:serviceaccount:')
+        && !request.userInfo.username.startsWith('system:serviceaccount:kube-system:')
+        && !has(request.userInfo.extra)
+    - name: not-a-dry-run
+      expression: >-
+        !request.dryRun
+    - name: not-forced
+      expression: >-
+        !(has(oldObject.metadata.annotations)
+        && 'kustomize.toolkit.fluxcd.io/force' in oldObject.metadata.annotations
+        && oldObject.metadata.annotations['kustomize.toolkit.fluxcd.io/force'].lowerAscii() == 'enabled')
 
   # The same, for the upgrade of a release that owns Flux objects and is uninstalled if it fails.
   - name: release-guard.fluxward.io

@@ -1,0 +1,1 @@
+"""Deferred prunes, with real Flux."""
