@@ -213,6 +213,8 @@ def test_flux_cannot_let_go_of_a_deleted_object_until_it_has_seen_it_unsuspended
         replay(api, "helm-apply-suspend-false", obj).checked()
         assert hold_on(api, obj).suspended_by == ()
     api.delete(obj).checked()
+    assert replay(api, f"{obj['kind'].lower()}-finalizer", obj).checked()["metadata"]["finalizers"]
+    eventually(lambda: not is_suspended(api, obj))
 
     # Each of these may come from a reconcile that read the object while it was suspended.
     for _ in range(3):
