@@ -156,12 +156,14 @@ class TestTheRecord:
         ledger = samples.config_map(f"{names.NAMESPACE}/fluxward-ledger")
         eventually(lambda: Inventory(ns, ()).key(release.ref) in json.dumps(api.get(ledger).body))
         release.shows("owners/first-upgrade", history=spoilt["history"], inventory=spoilt["inventory"])
-        sandbox.live_replicas()[-1].process.stop()
-        late = sandbox.start_replica()
-        with routed(sandbox, late, late):
-            release.announce({"a": ["outside"]}).checked()
-            release.write("stray").checked()
-            eventually(lambda: "[cycle]" in release.announce({"a": ["outside"]}).message)
+        release.write("stray").checked()
+        for replica in sandbox.live_replicas():
+            replica.process.stop()
+        sandbox.start_replica()
+        eventually(lambda: "[cycle]" in release.announce({"a": ["outside"]}).message)
+        api.delete(kustomization(f"{ns}/stray")).checked()
+        eventually(lambda: release.announce({"a": ["outside"]}).ok)
+        assert_denied(release.announce(NEW_CYCLE), "[cycle]")
 
     def test_it_passes_if_a_denial_would_uninstall_a_release_that_has_failed(self, api, ns, fragile_release):
         history = recorded("upgrades/full-history", {recordings.NAMESPACE: ns})["history"]
