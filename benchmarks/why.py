@@ -1,11 +1,16 @@
-"""`fluxward why` on 2,000 objects, many of them blocked, beside listing them with kubectl."""
+"""`fluxward why` on 2,000 objects beside kubectl's list, and on 10,000 beside an earlier version."""
 
+import compileall
 import json
+import os
 import resource
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from statistics import median
 
 from benchmarks.decisions import layered
@@ -13,6 +18,7 @@ from benchmarks.machine import fresh_sandbox, seed
 from benchmarks.report import Row
 from benchmarks.reviews import as_stored
 from tests.support.recordings import recorded
+from tests.support.release import try_unpack_release
 from webhook.errors import FluxwardError
 from webhook.model.kube.raw import Json
 from webhook.sandbox import tools
@@ -20,11 +26,18 @@ from webhook.sandbox.flux import SOURCE_API
 from webhook.sandbox.samples import kustomization, sample
 
 _OBJECTS, _APPLIED, _ROUNDS, _LIMIT = 2000, 20, 5, 3.0
+_MANY, _BESIDE, _MOST_RATIO = 10_000, "fb0e326", 1.2
 _REVISION = "main@sha1:" + "5" * 40
 
 
 def run() -> list[Row]:
-    objects = list(_objects())
+    return [*_beside_kubectl(), *_beside_earlier()]
+
+
+@contextmanager
+def _cluster(count: int) -> Iterator[tuple[str, list[Json]]]:
+    """Yields the flag that reaches it, and the metadata of the objects that are not ready."""
+    objects = list(_objects(count))
     blocked = [obj["metadata"] for obj in objects if obj["status"]["conditions"][0]["status"] == "False"]
     sources = [_source(namespace) for namespace in {obj["metadata"]["namespace"] for obj in objects}]
     with fresh_sandbox(installed=False) as sandbox:
@@ -32,7 +45,38 @@ def run() -> list[Row]:
         for source in sources:
             sandbox.api.apply(source).checked()
             sandbox.api.patch(source, {"status": source["status"]}, subresource="status").checked()
-        access = f"--kubeconfig={sandbox.plane.kubeconfig}"
+        yield f"--kubeconfig={sandbox.plane.kubeconfig}", blocked
+
+
+def _beside_earlier() -> list[Row]:
+    with tempfile.TemporaryDirectory() as earlier:
+        if not try_unpack_release(Path(earlier), _BESIDE):
+            return [
+                Row(f"`why -A` on {_MANY:,} objects", f"not run: the history lacks {_BESIDE}", "", "", None)
+            ]
+        compileall.compile_dir(Path(earlier, "webhook"), quiet=1)
+        with _cluster(_MANY) as (access, blocked):
+            why = [sys.executable, "-P", "-m", "webhook", "why", access]
+            _check_answer(why, len(blocked))
+            rounds = [
+                [_time([*why, "-A"], env)[1] for env in ({}, {"PYTHONPATH": earlier})] for _ in range(_ROUNDS)
+            ]
+    ours, before = (median(pair[side] for pair in rounds) for side in (0, 1))
+    ratio = median(new / old for new, old in rounds)
+    name = f"`why -A`, {len(blocked):,} of {_MANY:,} objects not ready: CPU"
+    return [
+        Row(
+            name,
+            f"{ours:.1f} s, {ratio:.2f}x",
+            f"{before:.1f} s at {_BESIDE}",
+            f"{_MOST_RATIO}x",
+            ratio <= _MOST_RATIO,
+        )
+    ]
+
+
+def _beside_kubectl() -> list[Row]:
+    with _cluster(_OBJECTS) as (access, blocked):
         why = [sys.executable, "-m", "webhook", "why", access]
         commands = {
             "kubectl": [str(tools.fetch("kubectl")), access, "get", "kustomizations", "-A", "-o", "json"],
@@ -54,10 +98,10 @@ def run() -> list[Row]:
     ]
 
 
-def _objects() -> Iterator[Json]:
+def _objects(count: int) -> Iterator[Json]:
     """Some of those with no dependencies have failed, and all that depend on those wait."""
     unready: set[str] = set()
-    for number, (ref, listed) in enumerate(layered(_OBJECTS, 5, 1, 3).items()):
+    for number, (ref, listed) in enumerate(layered(count, 5, 1, 3).items()):
         obj = as_stored(kustomization(ref, *listed))
         reason = (
             "DependencyNotReady"
@@ -90,9 +134,9 @@ def _check_answer(why: list[str], unready: int) -> None:
         raise FluxwardError(f"why named {len(named)} objects, and {unready} are not ready")
 
 
-def _time(command: list[str]) -> tuple[float, float]:
+def _time(command: list[str], env: dict[str, str] | None = None) -> tuple[float, float]:
     """Seconds on the clock, and of CPU."""
     before, began = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic()
-    subprocess.run(command, capture_output=True, check=True)
+    subprocess.run(command, capture_output=True, check=True, env=os.environ | (env or {}))
     took, after = time.monotonic() - began, resource.getrusage(resource.RUSAGE_CHILDREN)
     return took, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime

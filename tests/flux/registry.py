@@ -49,7 +49,9 @@ def _routes():
     return {
         "/v2/": b"{}",
         "/v2/charts/sample/tags/list": b'{"name":"charts/sample","tags":["1.0.0"]}',
-        **{f"/v2/charts/sample/manifests/{name}": manifest for name in ("1.0.0", _digest(manifest))},
+        **{
+            f"/v2/charts/sample/manifests/{name}": manifest for name in ("1.0.0", "latest", _digest(manifest))
+        },
         **{f"/v2/charts/sample/blobs/{_digest(blob)}": blob for blob in (config, chart)},
     }
 

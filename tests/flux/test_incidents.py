@@ -3,13 +3,14 @@
 tests/waits/test_recorded_incidents.py replays what these record.
 """
 
+import json
 import socket
 import time
 
 import pytest
 
 from tests.flux.site import PATIENCE, Site
-from tests.support import flux_samples
+from tests.support import advice, flux_samples
 from tests.support.helpers import events, eventually
 from tests.support.incidents import assert_explained, deployment, fluxward, record_incident
 from webhook.model.names import DEPENDENCY_MODE
@@ -296,6 +297,23 @@ def test_sets_that_wait_for_each_other(site, resource_set):
     site.apply(resource_set("a", resource_set("b")))
     site.reaches(site.apply(resource_set("b", resource_set("a"))), "DependencyNotReady")
     explained(site, "sets-wait-for-each-other")
+
+
+def test_the_commands_for_a_set_resume_it_and_have_it_try_again(site, resource_set):
+    def follow(reason):
+        def first():
+            found = json.loads(fluxward(site.flux.sandbox, "why", "-n", site.ns, "-o", "json")[1])["causes"]
+            return found and found[0]["reason"] == reason and found[0]
+
+        [command] = advice.commands_in(site.until(first))[1]
+        advice.carry_out(site.flux.sandbox, command)
+
+    obj = resource_set("set", resources=[samples.config_map(f"{site.ns}-absent/one")])
+    obj["metadata"]["annotations"]["fluxcd.controlplane.io/reconcile"] = "disabled"
+    site.apply(obj)
+    follow("Suspended")
+    follow("ReconciliationFailed")
+    assert site.reaches(obj, "ReconciliationFailed")["status"]["lastHandledReconcileAt"].isdigit()
 
 
 def test_sets_that_need_each_other_only_to_exist_converge(site, resource_set):

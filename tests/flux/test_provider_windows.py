@@ -8,6 +8,7 @@ import pytest
 
 from tests.flux.site import Site
 from tests.install import wire
+from tests.support import advice
 from tests.support.helpers import annotations, assert_denied, events, set_policy, warned
 from tests.support.programs import need_operator
 from tests.support.recording import Recorder, assert_recorded
@@ -126,6 +127,9 @@ def test_a_new_provider_that_cannot_fetch_prunes_nothing(site, versions, policy,
     site.until(lambda: "added by fluxward" in text(ready_condition(site.live(reading)), "message"))
     explained = wire.fluxward(versions.sandbox, "why", "resourceset/db", "-n", site.ns).stdout
     assert f"ResourceSetInputProvider {versions.ref} has not exported" in explained
+    advice.carry_out(versions.sandbox, explained.partition("To run it now: ")[2].splitlines()[0])
+    forced = annotations(versions.live)[FORCE_AT]
+    site.until(lambda: text(versions.live, "status", "lastHandledForceAt") == forced)
 
     generation = site.live(reading)["metadata"]["generation"]
     site.request(root)

@@ -4,11 +4,13 @@ import pytest
 
 from tests.inject.statuses import TABLE
 from tests.support.helpers import eventually
+from tests.support.recordings import recorded_incident
 from webhook.kinds import RESYNCING_KINDS
 from webhook.rules.inject.modes import READY_EXPRS
 from webhook.sandbox.samples import dashboard, sample
 
 CARRIER = next(kind for kind in RESYNCING_KINDS if kind.name == "GrafanaFolder")
+_BOUND = "[object.spec.dep].all(dep, [object.spec.dependent].all(self, "
 GROUP = "admissionregistration.k8s.io/v1"
 
 
@@ -23,7 +25,7 @@ def blocked_by(sandbox):
     }
     checks = [
         {
-            "expression": f"object.spec.of != '{kind}' || [object.spec.dep].all(dep, {expression})",
+            "expression": f"object.spec.of != '{kind}' || {_BOUND}{expression}))",
             "message": f"<{kind} {mode}>",
         }
         for (kind, mode), expression in READY_EXPRS.items()
@@ -43,9 +45,10 @@ def blocked_by(sandbox):
         ),
     ]
 
-    def evaluate(dependency, kind="HelmRelease"):
+    def evaluate(dependency, kind="HelmRelease", dependent=None):
         return sandbox.api.create(
-            dashboard("default/cel", kind=CARRIER, dep=dependency, of=kind), dry_run=True
+            dashboard("default/cel", kind=CARRIER, dep=dependency, of=kind, dependent=dependent or {}),
+            dry_run=True,
         ).warnings
 
     for obj in objects:
@@ -66,3 +69,15 @@ def test_which_states_let_a_dependent_go(blocked_by, kind, dependency, once, set
     assert all(warning.endswith(">") for warning in warnings), "an expression failed to evaluate"
     passes = [not any(f"<{kind} {mode}>" in warning for warning in warnings) for mode in ("once", "settled")]
     assert passes == [once, settled]
+
+
+def test_once_keeps_passing_for_a_deployed_dependent_when_retries_fill_the_history(blocked_by):
+    objects = recorded_incident("retry-on-failure", "n", 0)
+    app, db = ({"status": obj["status"]} for obj in objects if obj["kind"] == "HelmRelease")
+    never_installed = {"status": db["status"] | {"installFailures": 1}}
+    cases = [(db, app), (db, {"status": {"observedGeneration": -1}}), (never_installed, app)]
+    warnings = [blocked_by(dependency, dependent=dependent) for dependency, dependent in cases]
+    assert [[warning.rpartition(" ")[2] for warning in found] for found in warnings] == [
+        ["settled>"],
+        *[["once>", "settled>"]] * 2,
+    ]

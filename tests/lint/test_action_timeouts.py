@@ -32,7 +32,7 @@ def audited(obj, minute):
 
 
 def explained(obj, minute):
-    return running(obj, parse_time(at(minute)))
+    return running(obj, None, parse_time(at(minute)))
 
 
 @pytest.mark.parametrize("action", ["install", "upgrade", "test", "rollback", "uninstall"])

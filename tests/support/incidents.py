@@ -10,11 +10,13 @@ from typing import NamedTuple
 
 import yaml
 
-from tests.support import recordings
+from tests.support import causes, recordings
 from webhook.cli.main import main
 from webhook.model.kube.duration import format_time
+from webhook.model.kube.raw import entries
 from webhook.sandbox import samples
-from webhook.sandbox.flux import SOURCE_API
+from webhook.sandbox.api import collection_of
+from webhook.sandbox.flux import SOURCE_API, ready_condition
 
 
 class Expected(NamedTuple):
@@ -112,7 +114,7 @@ EXPECTED = {
         ("has been running for 1m", "building and decrypting"),
     ),
     "outage": Expected(
-        "ks/apps", "Deployment fluxward-system/fluxward", "FluxwardUnavailable", 2, ("fluxward break-glass",)
+        "ks/apps", "Deployment fluxward-system/fluxward", "FluxwardUnavailable", 1, ("fluxward break-glass",)
     ),
     "sets-wait-for-each-other": Expected(
         "rset/b",
@@ -150,13 +152,24 @@ EXPECTED = {
     ),
 }
 
+WIDGETS = "planted.example.test"
+"""The group of a custom kind that recordings may have."""
+_KEPT_METADATA = (
+    *("name", "namespace", "labels", "annotations", "generation", "creationTimestamp"),
+    *("deletionTimestamp", "ownerReferences"),
+)
 _RECORDED_KINDS = (
     samples.kustomization,
     samples.helm_release,
     samples.resource_set,
     lambda ref: samples.sample(SOURCE_API, "GitRepository", ref),
     lambda ref: samples.sample(SOURCE_API, "HelmChart", ref),
+    lambda ref: samples.sample(SOURCE_API, "OCIRepository", ref),
     lambda ref: samples.sample("apps/v1", "Deployment", ref),
+    lambda ref: samples.sample("batch/v1", "Job", ref),
+    lambda ref: causes.widget(WIDGETS, ref),
+    lambda ref: samples.sample("v1", "Pod", ref),
+    lambda ref: samples.sample("v1", "Event", ref),
 )
 
 
@@ -195,7 +208,13 @@ def record_incident(api, name, ns):
     """With FLUXWARD_RECORD=1, write the namespace to its recording."""
     if not os.environ.get("FLUXWARD_RECORD"):
         return
-    objects = [_trimmed(obj, make(f"{ns}/")) for make in _RECORDED_KINDS for obj in api.items(make(f"{ns}/"))]
+    likes = [make(f"{ns}/") for make in _RECORDED_KINDS]
+    listed = [
+        (obj, like)
+        for like in likes
+        for obj in entries(api.request("GET", collection_of(like)).body, "items")
+    ]
+    objects = [_trimmed(obj, like) for obj, like in listed if _matters(obj, like["kind"])]
     source = re.sub(
         rf"(?<![a-zA-Z0-9]){re.escape(ns)}(?![a-zA-Z0-9])", recordings.NAMESPACE, json.dumps(objects)
     )
@@ -208,16 +227,16 @@ def record_incident(api, name, ns):
     )
 
 
+def _matters(obj, kind):
+    if kind == "Event":
+        return obj["type"] == "Warning" and obj["involvedObject"]["kind"] == "Pod"
+    return kind != "Pod" or ready_condition(obj).get("status") != "True"
+
+
 def _trimmed(obj, like):
-    kept = {
-        key: obj["metadata"][key]
-        for key in ("name", "namespace", "labels", "generation", "creationTimestamp")
-        if key in obj["metadata"]
-    }
-    return {
-        "apiVersion": like["apiVersion"],
-        "kind": like["kind"],
-        "metadata": kept,
-        "spec": obj["spec"],
-        "status": obj.get("status", {}),
-    }
+    """Only a deletion needs its finalizers. They would keep a replayed object from being deleted."""
+    keys = (*_KEPT_METADATA, *["finalizers"] * ("deletionTimestamp" in obj["metadata"]))
+    metadata = {key: obj["metadata"][key] for key in keys if key in obj["metadata"]}
+    if like["kind"] == "Job":  # its selector has the uid that it had
+        obj["spec"]["manualSelector"] = True
+    return obj | {"apiVersion": like["apiVersion"], "kind": like["kind"], "metadata": metadata}

@@ -9,12 +9,10 @@ from tests.support.helpers import annotations, assert_denied, flux, owned_by, re
 from tests.support.incidents import fluxward
 from tests.support.recordings import recorded
 from tests.waits.stage import Stage
-from tests.waits.states import fetched, repository
-from webhook.kinds.flux import read_object
-from webhook.kinds.kustomization import KUSTOMIZATION
+from tests.waits.states import fetched, repository, view_of
 from webhook.model.kube.duration import format_time
 from webhook.model.names import DEPENDENCY_MODE, REQUESTED_AT, RESET_AT, WINDOW_LABEL
-from webhook.rules.explain.causes import failed
+from webhook.rules.explain.failures import failed
 from webhook.sandbox import samples
 
 LABEL = {WINDOW_LABEL: "night"}
@@ -50,7 +48,7 @@ def assert_left_alone(stage, obj):
 def test_a_root_is_woken_when_the_policy_gains_its_window_and_why_asks_for_no_commit(stage, api, ns, policy):
     commit = [samples.kustomization(f"{ns}/app", labels=LABEL | owned_by(f"{ns}/root"))]
     root = stage.layer("root", status=failure(reconcile(flux(api), commit)))
-    advice = failed(read_object(KUSTOMIZATION, stage.live(root))).advice
+    advice = failed(*view_of(stage.live(root))).advice
     assert ('window "night"' in advice, "Commit" in advice) == (True, False)
 
     policy(windows={"other": []})

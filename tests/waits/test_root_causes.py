@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from tests.support.causes import HEALTHY
 from tests.support.helpers import eventually, owned_by
 from tests.support.incidents import deployment, fluxward
 from tests.waits.stage import Stage
@@ -23,6 +24,7 @@ from webhook.rules.explain.notices import notice
 from webhook.rules.explain.root_causes import WaitDiagnosis
 from webhook.rules.waits.states import still_blamed
 from webhook.sandbox.cluster import Sandbox
+from webhook.sandbox.flux import CONTROLLERS
 from webhook.sandbox.processes import LOOPBACK, free_port
 from webhook.sandbox.samples import helm_release, kustomization, namespace, sample
 
@@ -134,10 +136,17 @@ def test_a_failed_release_is_explained_by_its_workloads_pod(sandbox, stage):
     assert "Pod web-1 says ImagePullBackOff: no such image" in fluxward(sandbox, "why", "hr/web", "-n", ns)[1]
 
 
+def test_a_release_whose_workload_came_up_after_its_timeout_needs_no_commit(sandbox, stage):
+    stage.put(deployment(f"{stage.ns}/web"), HEALTHY["Deployment"])
+    error = f"Helm install failed: timeout waiting for: [Deployment/{stage.ns}/web status: 'InProgress']"
+    stage.put(helm_release(f"{stage.ns}/web"), unready("InstallFailed", error))
+    assert "Fix:    Nothing that it checks" in fluxward(sandbox, "why", "hr/web", "-n", stage.ns)[1]
+
+
 def test_a_release_that_still_waits_for_a_crashing_pod_is_not_just_running(sandbox, stage):
     def found():
         answer = json.loads(fluxward(sandbox, "why", "hr/web", "-n", stage.ns, "-o", "json")[1])
-        return [(cause["kind"], cause["reason"]) for cause in answer["causes"]]
+        return [(cause["kind"], cause["reason"], cause["category"]) for cause in answer["causes"]]
 
     status, web = running().for_kind("HelmRelease"), deployment(f"{stage.ns}/web")
     for item in status["conditions"]:
@@ -146,9 +155,9 @@ def test_a_release_that_still_waits_for_a_crashing_pod_is_not_just_running(sandb
     template = stage.put(web)["spec"]["template"]
     stage.put(helm_release(f"{stage.ns}/web"), status)
     pod = stage.put(sample("v1", "Pod", f"{stage.ns}/web-1", spec=template["spec"], **template["metadata"]))
-    assert found() == [("HelmRelease", "Running")]
+    assert found() == [("Deployment", "InProgress", "running")]
     stage.report(pod, waiting_container("CrashLoopBackOff", "back-off 20s"))
-    assert found() == [("Deployment", "CrashLoopBackOff")]
+    assert found() == [("Deployment", "CrashLoopBackOff", "unhealthy")]
 
 
 def test_a_long_error_keeps_its_middle(sandbox, stage):
@@ -177,7 +186,7 @@ def test_a_tenants_rights_are_enough_and_what_is_hidden_is_never_called_fine(san
     stage.layer("calm", "infra/base", status=ready())
     status, out = fluxward(sandbox, "why", "-n", stage.ns, "--exit-code", *tenant)
     assert (status, out.splitlines()[0]) == (
-        0,
+        3,
         f"Nothing that you can see is blocked in namespace {stage.ns} (1 ready).",
     )
     assert f"GitRepository {stage.ns}/fleet" in out
@@ -227,7 +236,9 @@ def test_a_held_release_says_that_a_new_chart_waits():
 
 def causes_under(controller, status, *objects):
     context = view_of(*objects, FLEET, CHART)[1]
-    context.controllers[name_of(ref_of(controller))] = read_controller(stored(controller, status))
+    context.controllers[name_of(ref_of(controller))] = read_controller(
+        stored(controller, status), CONTROLLERS
+    )
     roots = WaitDiagnosis(context, context.cluster.all_objects(), NOW).run().causes
     return [(root.cause.target.ref, root.cause.reason, root.count) for root in roots]
 
@@ -378,5 +389,5 @@ def test_a_missing_child_is_found_in_the_denied_dry_run_of_another_object(denial
     said = 'Kustomization/n/z dry-run failed: admission webhook "graph.fluxward.io" denied the request: '
     parent = layer("parent", unready("ReconciliationFailed", said + denial))
     found = causes(parent, layer("a", waiting(), "b", labels=owned_by("n/parent")))
-    assert found[0][0] == root
+    assert found[0][0] == "n/parent"  # which may also be about to apply what is missing
     assert ("n/b" in [ref for ref, *_ in found]) == (root == "n/b")

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.recordings import recorded, recording
 from tests.waits.states import condition, stored, unready, view_of
-from webhook.rules.explain.causes import failed
+from webhook.rules.explain.failures import failed
 from webhook.rules.waits.states import State, state_of
 from webhook.rules.waits.summary import summarize
 from webhook.sandbox.samples import helm_release, kustomization
@@ -49,13 +49,13 @@ def test_a_rollback_does_not_hide_a_failed_test():
     rolled_back = [
         condition(*item, "RollbackSucceeded") for item in (("Ready", "False"), ("Remediated", "True"))
     ]
-    assert failed(replayed("helmrelease/tests-failed", *rolled_back)[0]).reason == "TestFailed"
+    assert failed(*replayed("helmrelease/tests-failed", *rolled_back)).reason == "TestFailed"
 
 
 def test_flux_has_not_given_up_on_a_spec_that_is_newer_than_the_stall():
     """kustomize-controller clears Stalled only once it has an artifact to build."""
     status = unready("ArtifactFailed", "connection refused", condition("Stalled", "True", "AccessDenied"))
     next(item for item in status["conditions"] if item["type"] == "Ready")["observedGeneration"] = 2
-    cause = failed(view_of(stored(kustomization("n/app"), status, generation=2))[0])
+    cause = failed(*view_of(stored(kustomization("n/app"), status, generation=2)))
     assert cause.retry_at
     assert "given up" not in cause.retry

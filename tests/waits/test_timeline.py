@@ -22,10 +22,11 @@ from webhook.cli.reports.timeline import timeline_json, timeline_text
 from webhook.cli.reports.waterfall import draw_waterfall
 from webhook.model.kube.duration import format_time, parse_time
 from webhook.model.kube.raw import ref_of
-from webhook.model.names import HELD
+from webhook.model.names import HELD, REQUESTED_AT
 from webhook.model.objects import Target
 from webhook.model.stored.hold import Hold
 from webhook.rules.explain.timeline import read_run_history, timeline_of
+from webhook.rules.wake.pacing import Wakeup
 from webhook.sandbox.samples import kustomization
 
 SOURCE = stored(repository("n/fleet"), fetched("r2"))
@@ -169,3 +170,41 @@ def test_a_held_object_says_until_when():
     held = stored(kustomization("n/db", suspend=True, annotations=marks), ready("r1"))
     report = text(timeline(held, stored(kustomization("n/app", "db"), waiting("n/db")), SOURCE))
     assert f'held by window "night" until {format_time(ZERO + 3600)}' in report
+
+
+def recorded_rollout(name):
+    return timeline(
+        *sorted(recorded_incident(name, "n", ZERO), key=lambda obj: obj["kind"] != "Kustomization")
+    )
+
+
+def test_a_revert_waited_for_the_bad_commits_health_check():
+    found = recorded_rollout("rollout-of-a-revert")
+    [row] = found.rows
+    assert (row.busy_before, row.idle < 5) == (True, True)
+    assert "CancelHealthCheckOnNewRevision" in timeline_json(found)["savings"][0]["advice"]
+
+
+def test_the_wait_in_a_freeze_that_has_ended_is_unknown():
+    report = text(recorded_rollout("rollout-after-a-freeze"))
+    assert "n/base, n/app started late for a reason that is unknown" in report
+    assert not re.search("waking|--concurrent", report)
+
+
+def test_a_source_that_lost_its_storage_had_no_rollout():
+    found = recorded_rollout("storage-lost")
+    assert (timeline_json(found)["seconds"], timeline_json(found)["savings"]) == (None, [])
+    assert "When it was rolled out is unknown." in text(found)
+
+
+@pytest.mark.parametrize(("others", "words"), [(4, "Raise --concurrent"), (3, "is unknown")])
+def test_workers_are_blamed_only_if_enough_others_ran_meanwhile(others, words):
+    busy = [done(f"busy-{number}", history=[entry(20, 20)]) for number in range(others)]
+    assert words in rows(*busy, done("late", history=[entry(21, 1)]))[1]["savings"][0]["advice"]
+
+
+def test_waking_is_not_advised_where_fluxward_wakes():
+    base, app = done("base", history=[entry(1, 1)]), done("app", "base", history=[entry(21, 1)])
+    assert "waking ends that" in rows(base, app)[1]["savings"][0]["advice"]
+    app["metadata"]["annotations"] = {REQUESTED_AT: str(Wakeup(ZERO, "dependency", "0" * 10, 1))}
+    assert "is unknown" in rows(base, app)[1]["savings"][0]["advice"]

@@ -97,7 +97,7 @@ def test_a_ready_object_waits_for_nothing():
 
 def test_a_dependency_that_its_mode_lets_pass_is_not_blamed():
     once = {"name": "db", "readyExpr": READY_EXPRS[KUSTOMIZATION, Mode.ONCE]}
-    text = told(layer("shop", once, "absent"), stored(DB, unready("BuildFailed", lastAppliedRevision="r1")))
+    text = told(layer("shop", once, "absent"), stored(DB, unready("BuildFailed", lastAppliedRevision="r2")))
     assert "n/absent" in text
     assert "n/db" not in text
 

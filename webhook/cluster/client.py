@@ -21,7 +21,7 @@ from webhook import __version__
 from webhook.cluster.access.connection import Connection
 from webhook.cluster.access.target import ClusterTarget, Identity, find_target
 from webhook.errors import FluxwardError
-from webhook.model.kinds import Kind
+from webhook.model.kinds import POD, Kind
 from webhook.model.kube.jsontext import parse_json
 from webhook.model.kube.raw import Json, entries, name_of, namespace_of, text, version_of
 from webhook.model.names import FIELD_MANAGER
@@ -194,6 +194,10 @@ class Client:
         scope = f"/namespaces/{namespace}" if namespace else ""
         return f"{root}{scope}/{kind.plural}/{name}".removesuffix("/")
 
+    def remember_version(self, kind: Kind, version: str) -> None:
+        """For a caller that has read discovery itself."""
+        self._versions.setdefault(kind, version)
+
     def forget_version(self, kind: Kind) -> None:
         """Ask again which version is served: a CRD can be upgraded or removed under us."""
         self._versions.pop(kind, None)
@@ -211,6 +215,18 @@ class Client:
         async with self._send(method, path, query, body, accept, content_type, self.timeout) as response:
             result: Json = parse_json(await response.read())
             return result
+
+    async def last_log_line(self, pod: str, container: str, previous: bool, timeout: float) -> str:
+        """The last that is not blank, among the last few."""
+        query = {
+            "container": container,
+            "previous": str(previous).lower(),
+            "tailLines": 5,
+            "limitBytes": 65536,
+        }
+        path = f"{await self.path(POD, pod)}/log"
+        async with self._send("GET", path, query, None, "*/*", None, timeout) as response:
+            return (await response.read()).decode(errors="replace").strip().rpartition("\n")[2]
 
     async def api_version(self, kind: Kind) -> str:
         """The most preferred `group/version` that serves the kind."""

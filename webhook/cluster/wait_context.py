@@ -1,35 +1,28 @@
 """Reading just what some objects' waits depend on, so that a tenant's own rights are enough."""
 
 import asyncio
-import re
 import time
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
 from webhook.cluster.client import ApiError, Client
+from webhook.cluster.health_reader import HealthReader
 from webhook.cluster.snapshot import Snapshot
 from webhook.kinds import APPLIER_KINDS, FLUX_KINDS, KINDS_BY_NAME, reconciler_of
-from webhook.kinds.health import (
-    READY_AT_ONCE,
-    WORKLOAD_KINDS,
-    ControllerStatus,
-    ObjectHealth,
-    checked_objects,
-    pod_labels,
-    read_controller,
-    read_health,
-    with_pod_error,
-)
+from webhook.kinds.health import READY_AT_ONCE, WORKLOAD_KINDS, checked_objects, read_controller
 from webhook.kinds.helmrelease import HELM_RELEASE
+from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.kinds.sources import SOURCE_CONTROLLER, SOURCE_KINDS, read_config, read_source
+from webhook.model.failure_messages import MissingKind
 from webhook.model.flux_status import with_long_messages
-from webhook.model.kinds import CONFIG_MAP, DEPLOYMENT, POD, SECRET, Kind
-from webhook.model.kube.raw import Json, entries, mapping, name_of, namespace_of, ref_of, text
-from webhook.model.objects import OWNER_LABELS, FluxObject, Target
-from webhook.rules.explain.causes import Category, controller_deployment
+from webhook.model.kinds import CONFIG_MAP, DEPLOYMENT, SECRET, Kind
+from webhook.model.kube.raw import Json, labels_of, mapping, name_of, namespace_of, ref_of, text
+from webhook.model.objects import OWNER_LABELS, FluxObject, Target, owners_of
+from webhook.rules.explain.causes import Category
+from webhook.rules.explain.controller_causes import FLUX_NAMESPACE
 from webhook.rules.explain.root_causes import WaitDiagnosis
 from webhook.rules.waits.deadlocks import named
 from webhook.rules.waits.states import State, is_checking_health, state_of, unhealthy
@@ -44,6 +37,7 @@ _MOST_WORKLOADS, _MOST_RELEASES = 200, 20
 # A HelmRelease had no inventory before Flux 2.8.
 _USUAL_API_VERSIONS = {name: f"{kind.group}/v1" for name, kind in WORKLOAD_KINDS.items()}
 _LISTED = (*APPLIER_KINDS, *SOURCE_KINDS)
+_YOUNG_REASONS = ("Missing", "NotObserved", "OldRevision", "Due")
 _CONTROLLERS = (SOURCE_CONTROLLER, *(reconciler_of(kind).name for kind in APPLIER_KINDS))
 
 
@@ -55,15 +49,21 @@ class LiveWaits(NamedTuple):
     """What could not be read, in words."""
 
 
-async def read_waits(client: Client, namespace: str | None, *, met_needs: bool = False) -> LiveWaits:
+async def read_waits(client: Client, namespace: str | None, *, for_picture: bool = False) -> LiveWaits:
     """None stands for the whole cluster if the user may list it, and else for the context's namespace."""
-    reader, scope = WaitReader(client, met_needs=met_needs), namespace or ""
+    reader, scope = WaitReader(client, met_needs=for_picture), namespace or ""
     narrow_to = client.default_namespace if namespace is None else ""
     await reader.snapshot.read(_LISTED, scope, narrow_to)
     if not any(reader.snapshot.has_listed(kind, "/") for kind in FLUX_KINDS):
         scope = scope or narrow_to
     objects = [obj for obj in reader.context.cluster.all_objects() if scope in ("", namespace_of(obj.ref))]
-    return LiveWaits(await reader.diagnose(objects, time.time()), scope, reader.unread())
+    if not for_picture:
+        kinds = {KUSTOMIZATION.name, *(obj.kind.name for obj in objects)}
+        await reader.read_leftovers([Target(kind, f"{scope}/") for kind in sorted(kinds)])
+    diagnosis = await reader.diagnose(objects, time.time())
+    if not for_picture:
+        await reader.read_pods(diagnosis)
+    return LiveWaits(diagnosis, scope, reader.unread())
 
 
 async def read_waits_of(client: Client, kind: Kind, ref: str) -> LiveWaits | None:
@@ -72,8 +72,20 @@ async def read_waits_of(client: Client, kind: Kind, ref: str) -> LiveWaits | Non
     if (raw := await client.get(kind, ref)) is None:
         return None
     reader.snapshot.put(kind, raw)
+    await reader.read_leftovers([Target(kind.name, ref)])
     diagnosis = await reader.diagnose(reader.context.cluster.all_objects(), time.time())
+    await reader.read_pods(diagnosis)
     return LiveWaits(diagnosis, namespace_of(ref), reader.unread())
+
+
+async def refs_named(client: Client, kind: Kind, name: str) -> list[str]:
+    """The objects of that name in any namespace, or in Flux's own if the user may not list them all."""
+    query = {"fieldSelector": f"metadata.name={name}"}
+    with suppress(ApiError):
+        return [ref_of(obj) async for obj in client.list(kind, query=query)]
+    with suppress(ApiError):
+        return [ref_of(obj) for obj in filter(None, [await client.get(kind, f"{FLUX_NAMESPACE}/{name}")])]
+    return []
 
 
 class WaitReader:
@@ -84,28 +96,49 @@ class WaitReader:
         self._met_needs = met_needs
         self.snapshot = Snapshot(client, self._note)
         self.context = WaitContext(self.snapshot.cluster)
-        self.sees_controllers = True
         self._client, self._slots = client, asyncio.Semaphore(_AT_ONCE)
         self._health = HealthReader(client)
         self._api_versions: dict[Target, str] = {}
         self._releasing: dict[Target, str] = {}
         """The HelmReleases that run or have failed, each with the namespace that it installs into."""
         self._asked: set[Target] = set()
+        self._lacked: set[MissingKind] = set()
         self._workloads_left = _MOST_WORKLOADS
 
     def unread(self) -> list[str]:
         """In words."""
         objects = sorted(named(item) for item in self.context.hidden if isinstance(item, Target))
-        controllers = [] if self.sees_controllers else ["the Deployments of Flux's controllers"]
-        return [*self.snapshot.unseen(), *objects, *controllers]
+        return [*self.snapshot.unseen(), *objects, *sorted(self._health.unread)]
+
+    async def read_leftovers(self, owners: list[Target]) -> None:
+        """An owner with no name stands for all of its kind, in its namespace if it has one."""
+        found = await self._health.terminating(list(map(_applied_by, owners)), namespace_of(owners[0].ref))
+        for api_version, target, metadata in found:
+            self._api_versions[target] = api_version
+            self.context.leftovers[target] = owners_of(labels_of(metadata))
+        self._asked.update(self.context.leftovers)
+        await asyncio.gather(*map(self._read, self.context.leftovers))
+
+    async def read_pods(self, diagnosis: WaitDiagnosis) -> None:
+        now = time.time()
+        reads = {
+            root: self._health.with_pods(root.cause, root.cause.pods, now)
+            for root in diagnosis.causes
+            if root.cause.pods
+        }
+        diagnosis.revise(dict(zip(reads, await asyncio.gather(*reads.values()), strict=True)))
 
     async def diagnose(self, objects: list[FluxObject], now: float | None) -> WaitDiagnosis:
         """Read what the objects wait for, and find their root causes."""
-        await asyncio.gather(self._follow(objects), *map(self._read_controller, _CONTROLLERS))
+        await asyncio.gather(self._follow(objects), self._read_controllers())
+        await asyncio.gather(*map(self._read_served, list(self._lacked)))
         diagnosis = WaitDiagnosis(self.context, objects, now).run()
         # Other objects show a typo, who would apply a missing object, or what holds the workers.
         puzzling = [
-            root for root in diagnosis.causes if root.cause.category in (Category.MISSING, Category.QUEUED)
+            root
+            for root in diagnosis.causes
+            if root.cause.category in (Category.MISSING, Category.QUEUED)
+            or root.cause.reason in _YOUNG_REASONS
         ]
         if not puzzling or self.snapshot.has_listed(APPLIER_KINDS[0], "/"):
             return diagnosis
@@ -114,12 +147,17 @@ class WaitReader:
             await self._list_namespace(namespace)
         return WaitDiagnosis(self.context, objects, now).run()
 
-    async def _read_controller(self, name: str) -> None:
+    async def _read_controllers(self) -> None:
         try:
-            if status := await self._health.read_controller(controller_deployment(name).ref):
-                self.context.controllers[name] = status
+            async for deployment in self._client.list(DEPLOYMENT, FLUX_NAMESPACE):
+                if (status := read_controller(deployment, _CONTROLLERS)).program:
+                    self.context.controllers[name_of(ref_of(deployment))] = status
         except ApiError:
-            self.sees_controllers = False
+            self._health.unread["the Deployments of Flux's controllers"] = None
+
+    async def _read_served(self, lacked: MissingKind) -> None:
+        with suppress(ApiError):  # the advice then covers both cases
+            self.context.served[lacked] = await self._health.served_as(lacked)
 
     async def _follow(self, objects: list[FluxObject]) -> None:
         """What an object waits for depends on what has been read, so every round asks each object again."""
@@ -131,12 +169,11 @@ class WaitReader:
             reached |= {item: obj for item in wanted if (obj := self.context.cluster.find(item))}
         releasing = [target for target in self._releasing if target in reached]
         await asyncio.gather(*map(self._read_release, releasing[:_MOST_RELEASES]))
+        self._health.unread |= {f"the workloads of {target}": None for target in releasing[_MOST_RELEASES:]}
 
     async def _read_release(self, release: Target) -> None:
         """Helm may not name the workloads that it waits for, but their labels lead to them."""
-        prefix = OWNER_LABELS[release.kind]
-        labels = {f"{prefix}/name": name_of(release.ref), f"{prefix}/namespace": namespace_of(release.ref)}
-        workloads = await self._health.read_workloads(self._releasing[release], labels)
+        workloads = await self._health.read_workloads(self._releasing[release], _applied_by(release))
         self.context.health |= workloads
         self.context.inventories[release] = tuple(workloads)
 
@@ -212,8 +249,10 @@ class WaitReader:
         elif kind not in APPLIER_KINDS:
             self.context.configs[target] = read_config(raw)
         elif obj := self.context.cluster.find(target):
-            releasing = summarize(obj).running or obj.progress.says("Released", "False")
-            if releasing and kind == HELM_RELEASE and not obj.remote:
+            summary = summarize(obj)
+            self._lacked.update(item for item in summary.causes if isinstance(item, MissingKind))
+            releasing = summary.running or obj.progress.says("Released", "False")
+            if releasing and kind == HELM_RELEASE and not (obj.remote or obj.terminating):
                 self._releasing[target] = text(raw, "spec", "targetNamespace") or namespace_of(obj.ref)
             if obj.progress.says("Ready", "False") or obj.progress.says("Released", "False"):
                 obj.progress = with_long_messages(obj.progress, mapping(raw, "status"))
@@ -222,79 +261,25 @@ class WaitReader:
 
     def _note_checked(self, obj: FluxObject, raw: Json) -> None:
         """A failure's message names what is unready. During a run, only the inventory can."""
-        if not (is_checking_health(obj) or unhealthy(obj)):
+        is_deleting = obj.terminating and not obj.remote
+        if not (is_deleting or is_checking_health(obj) or unhealthy(obj)):
             return
         checked = checked_objects(raw)
         self._api_versions |= checked
-        if summarize(obj).running:
-            listed = checked if obj.waits or obj.steps else obj.health_checks
+        if is_deleting or summarize(obj).running:
+            listed = checked if is_deleting or obj.waits or obj.steps else obj.health_checks
             self.context.inventories[obj.target] = tuple(
                 item for item in listed if item.kind not in READY_AT_ONCE
             )
 
 
-# It comes from a user's spec, and goes into a URL.
-_API_VERSION = re.compile(r"([a-z0-9][a-z0-9.-]*/)?v[a-z0-9]+")
-_MOST_PODS = 20
-
-
-class HealthReader:
-    """Reads the health of an object of any kind, with the error of one of its pods."""
-
-    def __init__(self, client: Client) -> None:
-        self._client, self._lock = client, asyncio.Lock()
-        self._resources: dict[str, Sequence[Json]] = {}
-
-    async def read(self, api_version: str, target: Target) -> ObjectHealth | None:
-        """None if the object or its kind does not exist."""
-        served = await self._resources_of(api_version)
-        name = target.kind.partition(".")[0]  # another project's HelmRelease has its group after that
-        resource = next((item for item in served if item.get("kind") == name), None)
-        namespace = namespace_of(target.ref) if resource and resource.get("namespaced") else ""
-        if resource is None or (resource.get("namespaced") and not namespace):
-            return None
-        kind = Kind(api_version.rpartition("/")[0], name, text(resource, "name"))
-        obj = await self._client.get(kind, f"{namespace}/{name_of(target.ref)}")
-        return await self._with_pod_error(read_health(obj), obj) if obj else None
-
-    async def read_workloads(self, namespace: str, labels: Json) -> dict[Target, ObjectHealth]:
-        """Those that have the labels, as far as the user may list them."""
-        found = {}
-        for kind in WORKLOAD_KINDS.values():
-            with suppress(ApiError):
-                async for item in self._client.list(kind, namespace, query=_selecting(labels)):
-                    obj = item | {
-                        "apiVersion": f"{kind.group}/v1",
-                        "kind": kind.name,
-                    }  # a list leaves them out
-                    found[Target(kind.name, ref_of(obj))] = await self._with_pod_error(read_health(obj), obj)
-        return found
-
-    async def read_controller(self, ref: str) -> ControllerStatus | None:
-        """None if there is no such Deployment."""
-        deployment = await self._client.get(DEPLOYMENT, ref)
-        if deployment is None:
-            return None
-        status = read_controller(deployment)
-        return status._replace(down=status.down and await self._with_pod_error(status.down, deployment))
-
-    async def _with_pod_error(self, health: ObjectHealth, obj: Json) -> ObjectHealth:
-        namespace = text(obj, "metadata", "namespace")
-        if not health.ready and (labels := pod_labels(obj)):
-            query = _selecting(labels) | {"limit": _MOST_PODS}
-            with suppress(ApiError):  # they only add detail
-                pods = await self._client.request(
-                    "GET", await self._client.path(POD, f"{namespace}/"), query=query
-                )
-                return with_pod_error(health, entries(pods, "items"))
-        return health
-
-    async def _resources_of(self, api_version: str) -> Sequence[Json]:
-        async with self._lock:
-            if api_version not in self._resources and _API_VERSION.fullmatch(api_version):
-                self._resources[api_version] = await self._client.resources(api_version)
-            return self._resources.setdefault(api_version, [])
-
-
-def _selecting(labels: Json) -> Json:
-    return {"labelSelector": ",".join(f"{key}={value}" for key, value in labels.items())}
+def _applied_by(owner: Target) -> str:
+    """A label selector."""
+    prefix, parts = (
+        OWNER_LABELS[owner.kind],
+        {"namespace": namespace_of(owner.ref), "name": name_of(owner.ref)},
+    )
+    # No label can hold a longer name.
+    return ",".join(
+        f"{prefix}/{key}" + f"={value[:63].rstrip('-.')}" * bool(value) for key, value in parts.items()
+    )

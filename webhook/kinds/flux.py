@@ -71,6 +71,7 @@ def read_object(kind: Kind, obj: Json) -> FluxObject:
     suspended, skipped = spec.get("suspend") is True, _is_marked(_SKIPPED_BY, labels, annotations)
     required, optional = _inputs(spec, namespace)
     dependencies, requirements = waits_of(kind, obj)
+    terminating = is_terminating(obj)
     return FluxObject(
         kind=kind,
         ref=sys.intern(ref_of(obj)),
@@ -80,7 +81,8 @@ def read_object(kind: Kind, obj: Json) -> FluxObject:
         labels=kept_labels(labels),
         annotations=kept_annotations(annotations),
         other_annotations=_checksum(annotations),
-        terminating=is_terminating(obj),
+        terminating=terminating,
+        finalizers=finalizer_names(obj) if terminating else (),
         prunable=not (skipped or _is_marked(_NEVER_PRUNED_BY, labels, annotations)),
         skipped=skipped,
         dependencies=dependencies,
@@ -106,6 +108,7 @@ def read_object(kind: Kind, obj: Json) -> FluxObject:
         progress=read_flux_status(status, spec),
         footprint=read_footprint(spec, status),
         created=parse_time(dig(obj, "metadata", "creationTimestamp")),
+        changed=unobserved_since(obj),
         reconciled=_last_status_write(managers),
         waited_on=len(dependencies) + len(requirements) + _count_inputs(spec),
         remote=not local,
@@ -137,6 +140,20 @@ def suspended_since(obj: Json) -> float | None:
     managers = entries(obj, "metadata", "managedFields")
     times = (item.get("time") for item in managers if "f:suspend" in mapping(item, "fieldsV1", "f:spec"))
     return min(filter(None, map(parse_time, times)), default=None)
+
+
+def unobserved_since(obj: Json) -> float | None:
+    """When a spec that the status has yet to observe was written."""
+    if dig(obj, "status", "observedGeneration") == dig(obj, "metadata", "generation"):
+        return None
+    writes = (item for item in entries(obj, "metadata", "managedFields") if dig(item, "fieldsV1", "f:spec"))
+    latest = max((text(item, "time") for item in writes), default="")
+    return parse_time(latest or dig(obj, "metadata", "creationTimestamp"))
+
+
+def finalizer_names(obj: Json) -> tuple[str, ...]:
+    listed = dig(obj, "metadata", "finalizers")
+    return tuple(map(str, listed)) if isinstance(listed, list) else ()
 
 
 def applies_suspend(manager: Json) -> bool:

@@ -8,10 +8,24 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from webhook.kinds import KINDS_BY_NAME
+from webhook.kinds.flux import finalizer_names
 from webhook.model.flux_status import Condition, read_flux_status
 from webhook.model.inventory import inventory_of, parse_entry_id
-from webhook.model.kinds import DEPLOYMENT, POLICY, Kind
-from webhook.model.kube.raw import Json, condition_of, dig, entries, integer, is_terminating, mapping, text
+from webhook.model.kinds import DEPLOYMENT, POD, POLICY, Kind
+from webhook.model.kube.duration import parse_time
+from webhook.model.kube.raw import (
+    Json,
+    condition_of,
+    dig,
+    entries,
+    integer,
+    is_terminating,
+    mapping,
+    name_of,
+    ref_of,
+    text,
+)
+from webhook.model.kube.selectors import format_selector, parse_selector
 from webhook.model.objects import Target
 
 # They have no status to wait for, so `why` does not read them.
@@ -34,9 +48,17 @@ _NAMESPACED = {
     "batch": ("Job", "CronJob"),
     "networking.k8s.io": ("Ingress",),
 }
-_STARTING = ("ContainerCreating", "PodInitializing")
-_CONCURRENT = re.compile(r"--concurrent[= ](\d{1,6})\b")
+_SELECTOR = re.compile(r"--watch-label-selector[=\n](.*)")
+_CONCURRENT = re.compile(r"--concurrent[=\s](\d{1,6})\b")
 _NO_DEADLINE = 2**31 - 1
+
+
+class PodQuery(NamedTuple):
+    """How to list a workload's pods."""
+
+    workload: Target
+    parameter: str
+    selector: str
 
 
 class ObjectHealth(NamedTuple):
@@ -48,11 +70,21 @@ class ObjectHealth(NamedTuple):
     since: float | None = None
     failed: bool = False
     """It reports an error, and is not merely still rolling out."""
+    group: str = ""
+    terminating: bool = False
+    finalizers: tuple[str, ...] = ()
+    pods: PodQuery | None = None
+    """Only for an object that has pods, and is not ready."""
 
 
 class ControllerStatus(NamedTuple):
     """What the Deployment of one of Flux's controllers says of it."""
 
+    program: str
+    """Which controller it runs. Empty if it is none of Flux's."""
+    selector: Json
+    selector_text: str
+    created: float | None
     workers: int | None
     """Its `--concurrent`, if that is set."""
     down: ObjectHealth | None
@@ -66,9 +98,23 @@ def is_known_namespaced(api_version: str, name: str) -> bool:
 
 
 def read_health(obj: Json) -> ObjectHealth:
+    health = _health(obj)._replace(group=text(obj, "apiVersion").rpartition("/")[0])
+    return health if health.ready or health.terminating else health._replace(pods=_pod_query(obj))
+
+
+def _health(obj: Json) -> ObjectHealth:
     status = read_flux_status(mapping(obj, "status"), {})
     if is_terminating(obj):
-        return ObjectHealth(False, "Terminating", "It is being deleted.")
+        # Only a Namespace says what it waits for.
+        said = [c.message for c in status.conditions if c.status == "True" and c.type.startswith("Namespace")]
+        since, finalizers = parse_time(obj["metadata"]["deletionTimestamp"]), finalizer_names(obj)
+        return ObjectHealth(
+            False, "Terminating", ". ".join(said), since, terminating=True, finalizers=finalizers
+        )
+    if (obj.get("apiVersion"), obj.get("kind")) == ("v1", POD.name):
+        phase = text(obj, "status", "phase")
+        is_ready = phase == "Succeeded" or status.says("Ready", "True")
+        return ObjectHealth(is_ready, "InProgress", f"It is {phase}.", failed=phase == "Failed")
     if failure := next(filter(_is_failure, status.conditions), None):
         return ObjectHealth(
             False, failure.reason or failure.type, failure.message, failure.since, failed=True
@@ -93,40 +139,35 @@ def read_health(obj: Json) -> ObjectHealth:
     return ObjectHealth(True)
 
 
-def read_controller(deployment: Json) -> ControllerStatus:
+def read_controller(deployment: Json, programs: Iterable[str]) -> ControllerStatus:
+    """A shard's Deployment can have any name, so the image counts too."""
     containers = entries(deployment, "spec", "template", "spec", "containers")
-    given = _CONCURRENT.findall(" ".join(word for item in containers for word in item.get("args") or ()))
-    workers, status = int(given[-1]) if given else None, mapping(deployment, "status")
+    words = [text(deployment, "metadata", "name"), *(text(item, "image") for item in containers)]
+    program = next((name for name in programs if any(name in word for word in words)), "")
+    flags = "\n".join(word for item in containers for word in item.get("args") or ())
+    workers, selector = [None, *map(int, _CONCURRENT.findall(flags))][-1], ["", *_SELECTOR.findall(flags)][-1]
+    created = parse_time(dig(deployment, "metadata", "creationTimestamp"))
+    return ControllerStatus(program, parse_selector(selector), selector, created, workers, _down(deployment))
+
+
+def _down(controller: Json) -> ObjectHealth | None:
+    status = mapping(controller, "status")
     if integer(status, "readyReplicas") or "observedGeneration" not in status:
-        return ControllerStatus(workers, None)
-    if dig(deployment, "spec", "replicas") == 0:
-        return ControllerStatus(workers, ObjectHealth(False, "ScaledToZero", "It is scaled to 0 replicas."))
+        return None
+    if dig(controller, "spec", "replicas") == 0:
+        return ObjectHealth(False, "ScaledToZero", "It is scaled to 0 replicas.")
     available = read_flux_status(status, {}).condition("Available")
     since = available.since if available and available.status == "False" else None
-    return ControllerStatus(workers, ObjectHealth(False, "Unavailable", "It has no ready pod.", since))
+    pods = _pod_query(controller | {"kind": DEPLOYMENT.name})
+    return ObjectHealth(False, "Unavailable", "It has no ready pod.", since, pods=pods)
 
 
-def pod_labels(obj: Json) -> Json:
-    """What selects a workload's pods. Empty for a kind that has none."""
-    return mapping(obj, "spec", "selector", "matchLabels") if dig(obj, "spec", "template") else {}
-
-
-def with_pod_error(health: ObjectHealth, pods: Iterable[Json]) -> ObjectHealth:
-    """A workload's conditions say only that it is late. Its pods say why."""
-    for pod in pods:
-        statuses = [
-            *entries(pod, "status", "initContainerStatuses"),
-            *entries(pod, "status", "containerStatuses"),
-        ]
-        errors = [mapping(item, "state", "waiting") for item in statuses]
-        errors += [
-            item for item in entries(pod, "status", "conditions") if item.get("reason") == "Unschedulable"
-        ]
-        for error in errors:
-            if (reason := text(error, "reason")) and reason not in _STARTING:
-                said = f"Pod {text(pod, 'metadata', 'name')} says {reason}: {text(error, 'message')}"
-                return health._replace(reason=reason, message=f"{health.message} {said}".strip(), failed=True)
-    return health
+def _pod_query(obj: Json) -> PodQuery | None:
+    target = Target(text(obj, "kind"), ref_of(obj))
+    if target.kind == POD.name:
+        return PodQuery(target, "fieldSelector", f"metadata.name={name_of(target.ref)}")
+    selector = format_selector(mapping(obj, "spec", "selector")) if dig(obj, "spec", "template") else ""
+    return PodQuery(target, "labelSelector", selector) if selector else None
 
 
 def _is_failure(condition: Condition) -> bool:

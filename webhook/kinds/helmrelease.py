@@ -5,6 +5,7 @@ from types import MappingProxyType
 
 from webhook.kinds.flux import FAILED, any_condition, is_ready, ready_expr
 from webhook.kinds.spec import FluxKind, Injection, KindSpec, Reconciler, Rendering, StatusWrites
+from webhook.model.flux_status import KEPT_RELEASES
 from webhook.model.kinds import Kind
 from webhook.model.kube.duration import positive_duration
 from webhook.model.names import Mode
@@ -43,6 +44,13 @@ _RELEASED_ONCE = (
     f"({_READY} || has(dep.status.history) && dep.status.history.exists(h,"
     f" h.status in ['deployed', 'superseded'] && ({_TESTS_OFF} || {_TESTS_PASSED} || {_TESTS_IGNORED})))"
 )
+# Failed retries have filled the history, so nothing says whether the dependency was ever deployed. But a
+# dependent that has a release has been let through before.
+_LET_THROUGH_BEFORE = (
+    f"has(dep.status.history) && size(dep.status.history) >= {KEPT_RELEASES}"
+    " && dep.status.history.all(h, h.status == 'failed' && h.version > 1) && !has(dep.status.installFailures)"
+    " && has(self.status) && has(self.status.history)"
+)
 _RELEASE_FAILED = any_condition(
     f"{FAILED} || c.type == 'Released' && c.status == 'False' || c.type == 'Remediated'"
     " || c.type == 'Stalled' && c.status == 'True'"
@@ -53,13 +61,14 @@ class _HelmRelease(FluxKind):
     controller = "helm-controller"
     ready_exprs = MappingProxyType(
         {
-            Mode.ONCE: ready_expr(_RELEASED_ONCE),
+            Mode.ONCE: ready_expr(f"({_RELEASED_ONCE} || {_LET_THROUGH_BEFORE})"),
             Mode.SETTLED: ready_expr(f"{_RELEASED_ONCE} && !{_RELEASE_FAILED}"),
         }
     )
-    former_ready_exprs = tuple(
-        (mode, expression.replace(_TESTS_PASSED, _FORMER_TESTS_PASSED))
-        for mode, expression in ready_exprs.items()
+    former_ready_exprs = (
+        (Mode.ONCE, ready_expr(_RELEASED_ONCE)),
+        (Mode.ONCE, ready_expr(_RELEASED_ONCE).replace(_TESTS_PASSED, _FORMER_TESTS_PASSED)),
+        (Mode.SETTLED, ready_exprs[Mode.SETTLED].replace(_TESTS_PASSED, _FORMER_TESTS_PASSED)),
     )
     ordered_by_revision = False
     needs_current_source = True

@@ -29,7 +29,6 @@ SPECS = (
         judged=True,
         injections=(Injection.PROVIDER_GUARD,),
         woken=True,
-        command="flux-operator {} resourceset",
         reconciler=Reconciler(name="flux-operator", workers=10, backs_off=True, is_ready=is_ready),
     ),
     KindSpec(
@@ -40,7 +39,7 @@ SPECS = (
 GUARD_EXPR = "has(status.lastExportedRevision) // added by fluxward"
 """The readyExpr of the `dependsOn` entries that we add. Its comment tells them from the user's."""
 
-_RECONCILE = "fluxcd.controlplane.io/reconcile"
+RECONCILE = "fluxcd.controlplane.io/reconcile"
 _DEFAULT_INTERVAL, _DEFAULT_TIMEOUT = 60 * 60, 5 * 60
 _TEMPLATE = "<<"
 
@@ -49,10 +48,10 @@ def read_resource_set(obj: Json) -> FluxObject:
     """Its metadata, status and `wait` read like a Kustomization's. Annotations hold its other settings."""
     spec, annotations = mapping(obj, "spec"), annotations_of(obj)
     found = read_object(RESOURCE_SET, obj | {"spec": {"wait": spec.get("wait")}})
-    found.suspended = text(annotations, _RECONCILE).lower() == "disabled"
+    found.suspended = text(annotations, RECONCILE).lower() == "disabled"
     found.prunes = True
-    found.interval = parse_duration(annotations.get(f"{_RECONCILE}Every")) or _DEFAULT_INTERVAL
-    timeout = parse_duration(annotations.get(f"{_RECONCILE}Timeout")) or _DEFAULT_TIMEOUT
+    found.interval = parse_duration(annotations.get(f"{RECONCILE}Every")) or _DEFAULT_INTERVAL
+    timeout = parse_duration(annotations.get(f"{RECONCILE}Timeout")) or _DEFAULT_TIMEOUT
     found.timeout = (
         sum(parse_duration(step.get("timeout")) or timeout for step in entries(spec, "steps")) or timeout
     )
@@ -98,7 +97,7 @@ def _target_of(resource: Json) -> Target:
 def _named_resources(step: Json) -> Iterator[Json]:
     """A resource with the `reconcile` annotation may be left out, depending on the inputs."""
     for resource in entries(step, "resources"):
-        if _TEMPLATE not in str(_target_of(resource)) and _RECONCILE not in annotations_of(resource):
+        if _TEMPLATE not in str(_target_of(resource)) and RECONCILE not in annotations_of(resource):
             yield resource
 
 

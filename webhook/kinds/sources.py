@@ -1,10 +1,10 @@
 """source-controller's kinds, and the ConfigMaps and Secrets that Flux objects take values from."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from webhook.kinds.flux import suspended_since
+from webhook.kinds.flux import kept_labels, suspended_since, unobserved_since
 from webhook.kinds.spec import KindSpec, Rendering
 from webhook.model.flux_status import Condition, read_flux_status
 from webhook.model.kinds import Kind
@@ -50,6 +50,9 @@ class Source:
     failing_since: float | None = None
     """From FetchFailed, which a retry does not reset as it does Ready."""
     stalled: bool = False
+    changed: float | None = None
+    """When its spec was last written, if its status has yet to observe that."""
+    labels: Json = field(default_factory=dict)
 
 
 class Config(NamedTuple):
@@ -110,17 +113,19 @@ def read_source(kind: Kind, obj: Json) -> Source:
         suspended_since=suspended_since(obj),
         failing_since=fetch_failed.since if fetch_failed else None,
         stalled=stalled,
+        changed=unobserved_since(obj),
+        labels=kept_labels(labels_of(obj)),
     )
 
 
 def read_config(metadata_only: Json) -> Config:
     managers = entries(metadata_only, "metadata", "managedFields")
     keys = {
-        sys.intern(field.removeprefix("f:"))
+        sys.intern(name.removeprefix("f:"))
         for manager in managers
         for section in ("f:data", "f:stringData")
-        for field in dig(manager, "fieldsV1", section) or ()
-        if field.startswith("f:")
+        for name in dig(manager, "fieldsV1", section) or ()
+        if name.startswith("f:")
     }
     return Config(
         version=version_of(metadata_only),

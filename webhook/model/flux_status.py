@@ -16,6 +16,8 @@ from webhook.model.sharing import shared
 _KEPT_LETTERS, _SHOWN_LETTERS = 400, 2000
 # Other conditions only repeat these.
 _SAY_WHAT_FAILED = ("Ready", "Released")
+KEPT_RELEASES = 5
+"""With the strategy RetryOnFailure, a HelmRelease's history keeps this many, whatever became of them."""
 _SUCCEEDED = "ReconciliationSucceeded"
 _NOTABLE = WITH_POD_TEMPLATE + FLUX_OBJECTS
 
@@ -42,12 +44,18 @@ class FluxStatus:
     applied: str = ""
     """The revision that a Kustomization last applied and found healthy."""
     attempted: str = ""
+    attempted_digest: str = ""
+    """That of the OCI artifact which a HelmRelease last tried."""
     last_run_failed: bool = False
     """Of a Kustomization. It stays true during a retry, while Ready is Unknown."""
     released: bool = False
     """A HelmRelease's history has a release that was deployed and passed its tests."""
+    forgot_releases: bool = False
+    """Failed upgrades have pushed a HelmRelease's earlier releases out of its history."""
     failing_since: float | None = None
     """When the latest history entry's failure first happened. Each retry resets the conditions' times."""
+    failed_revision: str = ""
+    """The revision of that failure."""
     installed: bool = False
     """A Kustomization has been applied and found healthy, or a HelmRelease has a release."""
     last_success: float | None = None
@@ -91,7 +99,10 @@ def read_flux_status(status: Json, spec: Json) -> FluxStatus:
         handled_request=text(status, "lastHandledReconcileAt"),
         applied=shared(text(status, "lastAppliedRevision")),
         attempted=shared(text(status, "lastAttemptedRevision")),
+        attempted_digest=shared(text(status, "lastAttemptedRevisionDigest")),
         last_run_failed=failed,
+        failed_revision=shared(text(latest, "metadata", "revision")) if failed else "",
+        forgot_releases=len(history) >= KEPT_RELEASES and _are_later_failures(history, status),
         failing_since=parse_time(latest.get("firstReconciled")) if failed else None,
         installed=bool(status.get("lastAppliedRevision")) or _has_release(latest, conditions),
         released=release is not None,
@@ -116,6 +127,11 @@ def _without_middle(message: str, limit: int) -> str:
     """Its start says what failed, and its end says why."""
     tail = limit * 3 // 10
     return message if len(message) <= limit else f"{message[: limit - tail - 3]}...{message[-tail:]}"
+
+
+def _are_later_failures(history: list[Json], status: Json) -> bool:
+    later = all(entry.get("status") == "failed" and integer(entry, "version") > 1 for entry in history)
+    return later and not status.get("installFailures")
 
 
 def _has_release(latest: Json, conditions: tuple[Condition, ...]) -> bool:

@@ -132,6 +132,10 @@ class FluxObject:
     optional_inputs: tuple[Target, ...] = ()
     footprint: Footprint = NO_FOOTPRINT
     created: float | None = None
+    changed: float | None = None
+    """When its spec was last written, if its status has yet to observe that."""
+    finalizers: tuple[str, ...] = ()
+    """Kept only once it has been deleted."""
     reconciled: float | None = None
     """When its controller last changed its status, by the API server's clock."""
     release: Release | None = None

@@ -103,7 +103,7 @@ def flux_folder(controllers: Sequence[str] = CONTROLLERS) -> Path | None:
 
 
 class Flux:
-    """Use it in a `with` block, inside the sandbox's. `flags` and `env` go to every controller."""
+    """Use it in a `with` block, inside the sandbox's. All but `own_flags` go to every controller."""
 
     def __init__(
         self,
@@ -111,6 +111,7 @@ class Flux:
         flags: Sequence[str] = (),
         controllers: Sequence[str] = CONTROLLERS,
         env: Mapping[str, str] | None = None,
+        own_flags: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
         folder = flux_folder(controllers)
         if folder is None:
@@ -119,6 +120,7 @@ class Flux:
         self.processes: dict[str, Process] = {}
         self._programs, self._flags, self._controllers = folder, flags, controllers
         self._home, self._env = sandbox.state / "flux", env
+        self._own_flags = own_flags or {}
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
@@ -190,7 +192,9 @@ class Flux:
                 f"--storage-addr={storage}",
                 f"--storage-adv-addr={storage}",
             ]
-        self.processes[name] = controller.start([*flags, *self._flags], self._env)
+        self.processes[name] = controller.start(
+            [*flags, *self._flags, *self._own_flags.get(name, ())], self._env
+        )
         return controller
 
 

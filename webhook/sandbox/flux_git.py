@@ -32,7 +32,9 @@ class GitServer:
     def __init__(self, root: Path) -> None:
         root.mkdir()
         self._root = root
-        self._server = ThreadingHTTPServer((LOOPBACK, 0), partial(_UploadPack, root))
+        self.hidden: set[str] = set()
+        """The repositories for which it answers 404."""
+        self._server = ThreadingHTTPServer((LOOPBACK, 0), partial(_UploadPack, root, self.hidden))
         threading.Thread(target=self._server.serve_forever, args=(0.1,), daemon=True).start()
 
     def url(self, name: str) -> str:
@@ -65,8 +67,8 @@ class GitServer:
 class _UploadPack(BaseHTTPRequestHandler):
     """The two requests of a clone in Git's smart HTTP protocol."""
 
-    def __init__(self, root: Path, *connection: Any) -> None:
-        self._root = root
+    def __init__(self, root: Path, hidden: set[str], *connection: Any) -> None:
+        self._root, self._hidden = root, hidden
         super().__init__(*connection)
 
     def do_GET(self) -> None:
@@ -82,7 +84,7 @@ class _UploadPack(BaseHTTPRequestHandler):
 
     def _answer(self, kind: str, preamble: bytes, wanted: bytes, *flags: str) -> None:
         route = _ROUTE.fullmatch(self.path)
-        if not route or not (self._root / route[1]).is_dir():
+        if not route or route[1] in self._hidden or not (self._root / route[1]).is_dir():
             self.send_error(404)
             return
         body = preamble + _git(

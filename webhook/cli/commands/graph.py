@@ -164,6 +164,6 @@ def _read_waits(args: argparse.Namespace, namespace: str | None) -> "LiveWaits":
 
     async def read() -> "LiveWaits":
         async with connect(args) as client:
-            return await read_waits(client, namespace, met_needs=True)
+            return await read_waits(client, namespace, for_picture=True)
 
     return asyncio.run(read())

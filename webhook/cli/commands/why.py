@@ -11,15 +11,20 @@ from webhook.cli.reports.root_causes import causes_json, is_blocked, object_repo
 from webhook.cli.reports.terminal import print_json, print_lines
 from webhook.errors import FluxwardError
 from webhook.kinds import APPLIER_KINDS
-from webhook.model.findings import printable
+from webhook.model.findings import first_few, printable
 from webhook.model.kinds import Kind
 
 if TYPE_CHECKING:
     from webhook.cluster.wait_context import LiveWaits
 
+_UNKNOWN = 3
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "Exit status: 0 answered, 1 something is blocked (with --exit-code), 2 could not read."
+    parser.epilog = (
+        "Exit status: 0 answered, 2 could not answer. With --exit-code also 1 something is blocked, and "
+        "3 nothing is, but some objects could not be read."
+    )
     parser.add_argument(
         "object",
         nargs="?",
@@ -31,13 +36,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     scope.add_argument(
         "-n",
         "--namespace",
-        help="the namespace to read (default: all of them, or the context's if you name an object)",
+        help="the namespace to read (default: all of them; an object is sought in the context's first)",
     )
     scope.add_argument(
         "-A", "--all-namespaces", action="store_true", help="read every namespace, and fail if you may not"
     )
     add_output_option(parser, "text", "json")
-    parser.add_argument("--exit-code", action="store_true", help="exit with 1 if anything is blocked")
+    parser.add_argument(
+        "--exit-code", action="store_true", help="exit with 1 if anything is blocked, or 3 if that is unknown"
+    )
     add_kube_options(parser)
 
 
@@ -54,7 +61,9 @@ def run(args: argparse.Namespace) -> int:
     else:
         scope = f"namespace {namespace}" if namespace else "the cluster"
         print_lines(scope_report(diagnosis, scope, time.time(), unseen))
-    return int(args.exit_code and is_blocked(diagnosis))
+    if not args.exit_code:
+        return 0
+    return 1 if is_blocked(diagnosis) else _UNKNOWN if unseen else 0
 
 
 def _parse(word: str) -> tuple[Kind, str]:
@@ -62,15 +71,28 @@ def _parse(word: str) -> tuple[Kind, str]:
 
 
 async def _read(args: argparse.Namespace, chosen: tuple[Kind, str] | None) -> "LiveWaits":
+    from webhook.cluster.client import ApiError
     from webhook.cluster.wait_context import (  # the Kubernetes client is slow to load
         read_waits,
         read_waits_of,
+        refs_named,
     )
 
     async with connect(args) as client:
         if chosen is None:
             return await read_waits(client, "" if args.all_namespaces else args.namespace)
         kind, ref = chosen[0], f"{args.namespace or client.default_namespace}/{chosen[1]}"
-        if waits := await read_waits_of(client, kind, ref):
+        problem = FluxwardError(f"{kind} {printable(ref)} does not exist. Check the kind, the name and -n.")
+        try:
+            if waits := await read_waits_of(client, kind, ref):
+                return waits
+        except ApiError as error:
+            if error.status != 403:
+                raise
+            problem = error
+        refs = [] if args.namespace else await refs_named(client, kind, chosen[1])
+        if len(refs) > 1:
+            raise FluxwardError(f"that {kind} could be {first_few(sorted(refs), 5)}. Choose one with -n.")
+        if refs and (waits := await read_waits_of(client, kind, refs[0])):
             return waits
-        raise FluxwardError(f"{kind} {printable(ref)} does not exist. Check the kind, the name and -n.")
+        raise problem

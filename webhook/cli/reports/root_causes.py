@@ -18,16 +18,15 @@ _MOST_LISTED = 5
 _STYLES = {Category.RUNNING: "bold blue", Category.HELD: "bold", Category.QUEUED: "bold yellow"}
 _STATES = {
     State.STALE: "stale: Flux calls it ready, but changes do not reach it",
-    State.READY: "ready, and a change may be on its way to it",
 }
 
 
 def shown_causes(diagnosis: WaitDiagnosis, *, one_object: bool) -> list[RootCause]:
-    """Among many objects, a run that nothing waits for is not worth a mention."""
+    """Among many objects, a routine run that nothing waits for is not worth a mention."""
     return [
         root
         for root in diagnosis.causes
-        if one_object or root.count or root.cause.category is not Category.RUNNING
+        if one_object or root.count or not (root.cause.routine and root.cause.category is Category.RUNNING)
     ]
 
 
@@ -36,12 +35,21 @@ def is_blocked(diagnosis: WaitDiagnosis) -> bool:
     return any(root.count or not root.cause.routine for root in diagnosis.causes)
 
 
+def _faults(roots: list[RootCause]) -> list[RootCause]:
+    return [root for root in roots if root.cause.category is not Category.RUNNING]
+
+
 def object_report(
     diagnosis: WaitDiagnosis, obj: FluxObject, now: float | None, unseen: Sequence[str] = ()
 ) -> Iterator[Line]:
     state = diagnosis.state(obj)
     if diagnosis.causes:
-        yield [(f"{obj.target} is {_STATES.get(state, state)}.", "bold")]
+        words = _STATES.get(state, state)
+        if state is State.READY and any(root.spec_only for root in _faults(diagnosis.causes)):
+            words += ", and still applies its source. Only its own spec cannot change"
+        elif state is State.READY and not _faults(diagnosis.causes):
+            words += ", and a change may be on its way to it"
+        yield [(f"{obj.target} is {words}.", "bold")]
     else:
         sure = " that you can see" if unseen else ""
         yield [
@@ -60,12 +68,20 @@ def scope_report(
     roots, cluster = shown_causes(diagnosis, one_object=False), diagnosis.context.cluster
     states = Counter(diagnosis.state(obj) for target in diagnosis.asked if (obj := cluster.find(target)))
     each = ", ".join(f"{states[state]} {state}" for state in State if states[state])
-    if not states:
+    sure = " that you can see" if unseen else ""
+    if faults := _faults(roots):
+        yield [
+            (f"{counted(len(faults), 'root cause')} in {scope}", "bold"),
+            (f" ({each or 'no object'}).", ""),
+        ]
+    elif not states:
         yield [(f"Found no Kustomization, HelmRelease or ResourceSet in {scope}.", "bold")]
     elif roots:
-        yield [(f"{counted(len(roots), 'root cause')} in {scope}", "bold"), (f" ({each}).", "")]
+        yield [
+            (f"Nothing{sure} has failed in {scope}, and it is still coming up", "bold blue"),
+            (f" ({each}).", ""),
+        ]
     else:
-        sure = " that you can see" if unseen else ""
         yield [(f"Nothing{sure} is blocked in {scope}", "bold green"), (f" ({each}).", "")]
     for root in roots:
         yield from _cause(diagnosis, root, now, count=True)
@@ -86,11 +102,13 @@ def _cause_json(diagnosis: WaitDiagnosis, root: RootCause) -> Json:
         "reason": cause.reason,
         "category": cause.category,
         "message": cause.what,
-        "fix": cause.advice,
+        "fix": cause.fix,
+        "see": cause.see or None,
         "since": cause.since and format_time(cause.since),
         "nextRetry": cause.retry_at and format_time(cause.retry_at),
         "way": [start.as_json(), *(need.goal.target.as_json() | {"via": need.via} for need in needs)],
         "blocks": [target.as_json() for target in root.blocks],
+        "specOnly": [target.as_json() for target in sorted(root.spec_only)],
     }
 
 
@@ -108,10 +126,17 @@ def _cause(diagnosis: WaitDiagnosis, root: RootCause, now: float | None, *, coun
     rows = {
         "Way": _way(diagnosis, root),
         "Blocks": first_few(_short(root.blocks), _MOST_LISTED) if count else "",
+        "Specs": _spec_only(root) if count else "",
         "Next": _retry(cause, now),
-        "Fix": cause.advice,
+        "See": cause.see,
+        "Fix": cause.fix,
     }
     yield from ([(f"  {label + ':':<8}", "dim"), (words, "")] for label, words in rows.items() if words)
+
+
+def _spec_only(root: RootCause) -> str:
+    listed = first_few(_short(sorted(root.spec_only)), _MOST_LISTED)
+    return listed and f"Only the spec cannot change, and the source is still applied, for {listed}"
 
 
 def _way(diagnosis: WaitDiagnosis, root: RootCause) -> str:

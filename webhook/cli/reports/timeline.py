@@ -70,6 +70,7 @@ def row_note(row: TimelineRow) -> str:
     hold = hold_of(row.obj) if row.state is State.HELD else None
     said_below = row.state is State.FAILED and row.failures
     notes = [] if row.state is State.READY or said_below else [hold.describe() if hold else str(row.state)]
+    notes += ["waited for its run on an earlier revision"] if row.busy_before else []
     notes += ["unchanged"] if row.changed is False else []
     notes += (
         [f"failed {counted(row.failures, 'time')}{' so far' if said_below else ''}"] if row.failures else []
@@ -84,6 +85,8 @@ def heading(timeline: Timeline) -> list[str]:
     if unfinished := len(timeline.unfinished):
         verb = "has" if unfinished == 1 else "have"
         outcome = f"{unfinished} of {counted(count, 'object')} {verb} not finished it."
+    elif not timeline.is_rollout:
+        outcome = "When it was rolled out is unknown."
     elif lost == count:
         outcome = f"It reached {counted(count, 'object')}, and Flux's history no longer tells when."
     else:
@@ -98,7 +101,12 @@ def closing(timeline: Timeline) -> list[str]:
     stopped = [row.obj.target for row in timeline.critical_path if row.state is not State.READY]
     lines = [f"{target} has not finished. `fluxward why` says what holds it up." for target in stopped[:1]]
     lines += [f"Up to {seconds_text(item.seconds)}: {item.advice}" for item in savings(timeline)]
-    if any(row.known is not Known.ALL and row.state is State.READY for row in timeline.critical_path):
+    if not timeline.is_rollout:
+        lines.append(
+            "This may be no rollout: no object is known to have changed, or one had the revision before. A "
+            "source notes a new time when it fetches the same revision again, as after losing its storage."
+        )
+    elif any(row.known is not Known.ALL and row.state is State.READY for row in timeline.critical_path):
         lines.append("Part of the path is no longer known. Run this sooner after a commit to see all of it.")
     return lines or ["Nothing on it took long enough to be worth shortening."]
 
@@ -141,7 +149,7 @@ def timeline_json(timeline: Timeline) -> Json:
         "revision": timeline.revision,
         "fetchedAt": format_time(timeline.fetched_at),
         "finished": not timeline.unfinished,
-        "seconds": rounded(timeline.end - timeline.fetched_at),
+        "seconds": rounded(timeline.end - timeline.fetched_at if timeline.is_rollout else None),
         "objects": [
             {
                 **row.obj.target.as_json(),

@@ -24,6 +24,16 @@ def parse_selector(written: str) -> Json:
     return {"matchExpressions": expressions}
 
 
+def format_selector(selector: Json) -> str:
+    """The form that a list takes."""
+    forms = {"In": "{} in ({})", "NotIn": "{} notin ({})", "Exists": "{}", "DoesNotExist": "!{}"}
+    terms = [f"{key}={value}" for key, value in mapping(selector, "matchLabels").items()]
+    for item in entries(selector, "matchExpressions"):
+        form = forms.get(text(item, "operator"), "{}")
+        terms.append(form.format(text(item, "key"), ",".join(map(str, item.get("values") or ()))))
+    return ",".join(terms)
+
+
 def selects(selector: Json, labels: Json) -> bool:
     """An empty selector selects everything, and one with an unknown operator nothing."""
     return has_labels(mapping(selector, "matchLabels"), labels) and all(

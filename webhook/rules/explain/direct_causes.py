@@ -1,36 +1,46 @@
 """Which of an object's needs are unmet just now: what blocks it, one step at a time."""
 
+import re
 from collections.abc import Iterator
-from functools import cached_property
 
 from webhook.kinds import APPLIER_KINDS, reconciler_of
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.kinds.resourceset import GUARD_EXPR
 from webhook.kinds.sources import SOURCE_CONTROLLER, SOURCE_KINDS
-from webhook.model.kinds import CONFIG_MAP, SECRET, Kind
+from webhook.model.kinds import CONFIG_MAP, SECRET
 from webhook.model.kube.raw import name_of
 from webhook.model.names import Mode
 from webhook.model.objects import OWNER_LABELS, FluxObject, Requirement, Target
-from webhook.rules.explain import causes, input_causes
+from webhook.rules.explain import causes, deletions, failures, input_causes
 from webhook.rules.explain.causes import Category, Cause
+from webhook.rules.explain.controller_causes import ControllerCauses, controller_deployment
+from webhook.rules.explain.pending_changes import with_pending_change
 from webhook.rules.waits.needs import Goal, Milestone, Need, NeedsGraph, Via
 from webhook.rules.waits.states import (
     State,
     is_checking_health,
+    is_retrying,
     lags_source,
     running_since,
     state_of,
     unhealthy,
 )
-from webhook.rules.waits.summary import Wait, current, is_failing, summarize
+from webhook.rules.waits.summary import Wait, summarize
 from webhook.rules.waits.waiting import WaitContext, dependency_obstacles, edge_modes, passes
 
 DirectCause = Cause | Need
 """A root cause, or an unmet need on another goal, which has direct causes of its own."""
 
-_SHARD = "sharding.fluxcd.io/key"
-# A status that has said "running" for this long was left behind by a controller that is gone.
-_LEFT_BEHIND = 24 * 60 * 60
+# A commit can end these, so one that already waits may be the fix.
+_MENDED_BY_COMMITS = (
+    Category.FAILED,
+    Category.DENIED,
+    Category.UNHEALTHY,
+    Category.MISSING,
+    Category.EXPRESSION,
+)
+# What Helm 3 says when its wait is over.
+_LATE = re.compile("context deadline exceeded|timed out waiting for the condition")
 _WATCHED = frozenset(kind.name for kind in (*APPLIER_KINDS, *SOURCE_KINDS, CONFIG_MAP, SECRET))
 
 
@@ -39,20 +49,38 @@ class DirectCauses:
 
     def __init__(self, context: WaitContext, now: float | None = None) -> None:
         self._context, self._now, self._graph = context, now, NeedsGraph(context.cluster)
+        self._controllers = ControllerCauses(context, now)
 
     def of(self, goal: Goal) -> list[DirectCause]:
         """Empty if the goal is met."""
         obj = self._context.cluster.find(goal.target)
         if obj is None:
             return list(self._of_absent(goal))
-        if goal.milestone is Milestone.EXISTS:
-            return list(self._of_latest_spec(goal, obj))
+        if goal.milestone <= Milestone.EXISTS:
+            return [] if obj.terminating else list(self._of_changes(goal, obj))
+        if goal.milestone is Milestone.APPLIED and obj.terminating:
+            return self._of_deletion(goal, obj)
         if goal.milestone is Milestone.APPLIED:
-            return list(self._of_apply(goal, obj))
-        if is_checking_health(obj) and not obj.terminating:
-            return self._of_health(goal, obj)
-        done = state_of(obj, self._context) is State.READY
-        return [] if done else [Need(goal, Via.ITSELF, Goal(goal.target, Milestone.APPLIED))]
+            found = list(self._of_apply(goal, obj))
+        elif is_checking_health(obj) and not obj.terminating:
+            found = self._of_health(goal, obj)
+        else:
+            done = state_of(obj, self._context) is State.READY
+            return [] if done else [Need(goal, Via.ITSELF, Goal(goal.target, Milestone.APPLIED))]
+        return [self._unless_overtaken(item, obj) if isinstance(item, Cause) else item for item in found]
+
+    def of_leftover(self, target: Target) -> Cause | None:
+        health = self._context.health.get(target)
+        return (
+            deletions.kept_by_finalizer(target, health, self._now) if health and health.terminating else None
+        )
+
+    def _unless_overtaken(self, cause: Cause, obj: FluxObject) -> Cause:
+        is_mendable = cause.category in _MENDED_BY_COMMITS or cause.pods or cause.routine
+        if not is_mendable or obj.suspended or self._controllers.absent(obj):
+            return cause
+        told = with_pending_change(cause, obj, self._context)
+        return told if told.pending or cause.category is not Category.RUNNING else cause
 
     def _of_absent(self, goal: Goal) -> Iterator[DirectCause]:
         """A ResourceSet's spec can name an object that it has yet to apply."""
@@ -62,11 +90,15 @@ class DirectCauses:
             else:
                 yield from self._until_ready(need)
 
-    def _of_latest_spec(self, goal: Goal, obj: FluxObject) -> Iterator[DirectCause]:
-        yield from input_causes.frozen_artifact(obj, self._context)
-        yield from filter(None, [self._controller_down(obj)])
-        if obj.source and (down := causes.controller_down(SOURCE_CONTROLLER, self._context)):
-            yield down
+    def _of_changes(self, goal: Goal, obj: FluxObject) -> Iterator[DirectCause]:
+        """A Kustomization ships what its source has, whatever has become of its owner."""
+        if goal.milestone is Milestone.EXISTS:
+            yield from input_causes.frozen_artifact(obj, self._context)
+            source = self._context.source_of(obj)
+            down = source and self._controllers.down(SOURCE_CONTROLLER, source.labels)
+            yield from filter(None, [self._controllers.absent(obj), down])
+            if obj.kind == KUSTOMIZATION:
+                return
         # With the labels of two kinds of owner, either may be the one that has the change.
         owners = [self._graph.owner(obj.target)] if len(obj.owners) < 2 else list(obj.owners)
         for owner in filter(
@@ -92,27 +124,45 @@ class DirectCauses:
             yield cause
         elif state is State.READY or is_checking_health(obj):
             return
+        elif absent := self._controllers.absent(obj):
+            yield absent
         elif summarize(obj).running:
-            own, broken = self._running(obj), self._failed_workloads(obj)
-            yield from broken if broken and own.category is Category.RUNNING else [own, *broken]
+            own = self._running(obj)
+            if own.category is Category.RUNNING:  # Helm says nothing of its workloads until its timeout
+                yield from [self._unless_failed(item) for item in self._unready_workloads(obj)] or [own]
+            else:
+                yield self._with_workload(own, obj)
         elif state is State.FAILED:
             # A ResourceSet stalls when a provider is missing, where Flux would wait.
-            absent = [item for item in obj.requirements if "inputsFrom" in item.field]
-            found = [held for item in absent for held in self._of_requirement(goal, obj, item)]
-            yield from found or [self._with_workload_errors(causes.failed(obj), obj)]
+            providers = [item for item in obj.requirements if "inputsFrom" in item.field]
+            found = [held for item in providers for held in self._of_requirement(goal, obj, item)]
+            yield from found or [self._with_workload(failures.failed(obj, self._context), obj)]
         else:
-            yield from list(self._of_start(goal, obj)) or [self._unexplained(obj)]
+            yield from list(self._of_start(goal, obj)) or [self._controllers.unexplained(obj)]
+
+    def _of_deletion(self, goal: Goal, obj: FluxObject) -> list[DirectCause]:
+        context = self._context
+        if cause := self._controllers.absent(obj) or deletions.failed_uninstall(obj, context):
+            return [cause]
+        left = [target for target, owners in context.leftovers.items() if obj.target in owners]
+        found: list[DirectCause] = [
+            Need(goal, Via.DELETION, Goal(child.target, Milestone.APPLIED))
+            for child in context.cluster.children(obj.target)
+            if child.terminating and child is not obj
+        ]
+        found += filter(None, map(self.of_leftover, {*left, *context.inventories.get(obj.target, ())}))
+        return found or [deletions.own_deletion(obj, self._now)]
 
     def _of_start(self, goal: Goal, obj: FluxObject) -> Iterator[DirectCause]:
         context, summary = self._context, summarize(obj)
         dependencies = list(self._of_dependencies(goal, obj))
         yield from dependencies
-        yield from input_causes.absent_artifact(obj, context)
+        yield from input_causes.absent_artifact(obj, context, self._now)
         # A dependency may be about to bring them.
         if summary.wait is Wait.VALUES or not dependencies:
             yield from input_causes.absent_inputs(obj, context)
         if summary.wait and summary.error:
-            yield causes.failed(obj)
+            yield failures.failed(obj, context)
 
     def _of_dependencies(self, goal: Goal, obj: FluxObject) -> Iterator[DirectCause]:
         for item in obj.requirements:
@@ -217,7 +267,9 @@ class DirectCauses:
         began = obj.progress.failing_since or running_since(obj)
         found = [_dated(item, began) for item in found]
         if not summarize(obj).running:
-            return found or [causes.recovered(obj)]
+            return found or [failures.recovered(obj, self._context)]
+        if absent := self._controllers.absent(obj):
+            return [absent]
         own = self._running(obj)
         if own.category is Category.RUNNING:  # its timeout has not passed, so a slow workload is no fault yet
             found = [self._unless_failed(item) for item in found]
@@ -234,15 +286,12 @@ class DirectCauses:
         return input_causes.unreadable(obj, target) if status else None
 
     def _unless_failed(self, item: DirectCause) -> DirectCause:
-        if (
-            isinstance(item, Cause)
-            and (health := self._context.health.get(item.target))
-            and not health.failed
-        ):
-            return item._replace(
-                category=Category.RUNNING,
-                advice=f"Wait for it. If it takes too long, see: {causes.events_command(item.target)}",
-            )
+        if not isinstance(item, Cause):
+            return item
+        health = self._context.health.get(item.target)
+        is_slow = item.category is Category.UNHEALTHY and health and not health.failed
+        if is_slow or item.category is Category.MISSING:
+            return item._replace(category=Category.RUNNING, advice="Its timeout has not passed. Wait for it.")
         return item
 
     def _until_ready(self, need: Need) -> Iterator[DirectCause]:
@@ -251,9 +300,9 @@ class DirectCauses:
             if not reconciler_of(obj.kind).is_ready(obj):
                 yield need
         elif (health := context.health.get(target)) and not health.ready:
-            yield input_causes.unhealthy_object(target, health)
+            yield self.of_leftover(target) or input_causes.unhealthy_object(target, health)
         elif (source := context.sources.get(target)) and source.trouble:
-            yield from filter(None, [input_causes.broken_source(target, source)])
+            yield from filter(None, [input_causes.broken_source(target, source, context)])
 
     def _exists(self, target: Target) -> bool:
         context = self._context
@@ -268,59 +317,29 @@ class DirectCauses:
         return self._context.sees(target) if target.kind in _WATCHED else target in self._context.health
 
     def _running(self, obj: FluxObject) -> Cause:
-        cause = self._controller_down(obj) or causes.running(obj, self._now)
-        retrying = cause.category is Category.RUNNING and current(obj, "Ready") and is_failing(obj)
-        return causes.failed(obj) if retrying else cause
+        serving = self._controllers.serving(reconciler_of(obj.kind).name, obj.labels)
+        cause = causes.running(obj, next(map(controller_deployment, serving), None), self._now)
+        retrying = cause.category is Category.RUNNING and is_retrying(obj)
+        return failures.failed(obj, self._context) if retrying else cause
 
-    def _failed_workloads(self, obj: FluxObject) -> list[Cause]:
-        """Helm says nothing of them until its timeout."""
-        known = (
-            (item, self._context.health.get(item)) for item in self._context.inventories.get(obj.target, ())
-        )
-        return [
-            input_causes.unhealthy_object(target, health)
-            for target, health in known
-            if health and health.failed
-        ]
+    def _unready_workloads(self, obj: FluxObject) -> list[Cause]:
+        """Those that have failed come first."""
+        targets = dict.fromkeys((*unhealthy(obj), *self._context.inventories.get(obj.target, ())))
+        known = [(target, health) for target in targets if (health := self._context.health.get(target))]
+        known.sort(key=lambda pair: not pair[1].failed)
+        return [input_causes.unhealthy_object(target, health) for target, health in known if not health.ready]
 
-    def _with_workload_errors(self, cause: Cause, obj: FluxObject) -> Cause:
-        """Helm says at most which workload was late."""
-        workloads = (*unhealthy(obj), *self._context.inventories.get(obj.target, ()))
-        known = ((target, self._context.health.get(target)) for target in workloads)
-        errors = [
-            input_causes.unhealthy_object(target, health).what
-            for target, health in known
-            if health and not health.ready
-        ]
-        return cause._replace(what=" ".join([cause.what, *errors[:1]]))
-
-    def _unexplained(self, obj: FluxObject) -> Cause:
-        if down := self._controller_down(obj):
-            return down
-        reconciler, shard = reconciler_of(obj.kind), obj.labels.get(_SHARD)
-        controller = None if shard else self._context.controllers.get(reconciler.name)
-        workers = (controller and controller.workers) or reconciler.workers
-        busy = self._busy.get((obj.kind, shard), [])
-        if len(busy) >= workers:
-            return causes.starved(busy, workers, self._now)
-        return causes.queued(obj, self._context)
-
-    def _controller_down(self, obj: FluxObject) -> Cause | None:
-        """A shard has a Deployment of its own, which can have any name."""
-        name = reconciler_of(obj.kind).name
-        return None if _SHARD in obj.labels else causes.controller_down(name, self._context)
-
-    @cached_property
-    def _busy(self) -> dict[tuple[Kind, str | None], list[FluxObject]]:
-        """The running objects of each controller."""
-        found: dict[tuple[Kind, str | None], list[FluxObject]] = {}
-        for obj in self._context.cluster.all_objects():
-            if not summarize(obj).running:
-                continue
-            since = running_since(obj)
-            if not (self._now and since and self._now - since > _LEFT_BEHIND):
-                found.setdefault((obj.kind, obj.labels.get(_SHARD)), []).append(obj)
-        return found
+    def _with_workload(self, cause: Cause, obj: FluxObject) -> Cause:
+        """Helm says at most which workload was late. Any other failure has nothing to do with them."""
+        is_late = unhealthy(obj) or cause.category is Category.OVERRUN or _LATE.search(cause.what)
+        for late in self._unready_workloads(obj)[:1] if is_late else ():
+            return cause._replace(what=f"{cause.what.rstrip('.')}. {late.what}", pods=late.pods, see=late.see)
+        # After a rollback, the workloads that are ready are those of the release before.
+        healths = [self._context.health.get(target) for target in unhealthy(obj)]
+        has_caught_up = healths and all(health and health.ready for health in healths)
+        if has_caught_up and summarize(obj).failed and not obj.progress.condition("Remediated"):
+            return failures.recovered(obj, self._context)
+        return cause
 
 
 def _dated(item: DirectCause, since: float | None) -> DirectCause:

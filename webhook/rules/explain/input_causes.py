@@ -1,27 +1,26 @@
 """The root causes that lie in an object's inputs: its source, its values, and other objects."""
 
-import shlex
 from collections.abc import Iterator
 
 from webhook.kinds.health import ObjectHealth
-from webhook.kinds.sources import HELM_CHART, Source
-from webhook.model.kube.raw import name_of, namespace_of
+from webhook.kinds.sources import HELM_CHART, SOURCE_CONTROLLER, SOURCE_GROUP, Source
+from webhook.model.kube.raw import namespace_of
 from webhook.model.objects import FluxObject, Requirement, Target
 from webhook.model.rule import field_name
-from webhook.rules.explain.causes import (
-    Category,
-    Cause,
-    command,
-    controller_advice,
-    events_command,
-    flux_says,
-    one_line,
-)
+from webhook.rules.explain.causes import Category, Cause, flux_says, is_young, one_line
+from webhook.rules.explain.commands import command, describe_command
+from webhook.rules.explain.controller_causes import controller_advice
 from webhook.rules.graph.missing_dependency import missing_dependencies
 from webhook.rules.lint.wait_deadlock import entries_without_namespace
 from webhook.rules.waits.deadlocks import named
 from webhook.rules.waits.summary import Wait, reported_inputs, summarize
-from webhook.rules.waits.waiting import WaitContext, input_obstacles, repository_obstacle, source_obstacle
+from webhook.rules.waits.waiting import (
+    WaitContext,
+    input_obstacles,
+    repository_obstacle,
+    source_obstacle,
+    waits_for_repository,
+)
 
 _BACKS_OFF = "source-controller backs off, and tries again within 15 minutes."
 _STALLED = "source-controller has stalled on it, so a retry is unlikely to help."
@@ -34,11 +33,17 @@ _REMEDIES = {
 def unreadable(obj: FluxObject, target: Target) -> Cause:
     said = flux_says(obj) or "nothing yet"
     what = f"{obj.target} needs {named(target)}, which you may not read. Flux says: {said}"
-    advice = (
-        f"Ask someone who may read it, or look for fluxward's Blocked Event: {events_command(obj.target)}"
-    )
+    advice = "Ask someone who may read it, or look for fluxward's Blocked Event."
     reason = "Missing" if "not found" in flux_says(obj) else "NotReady"
-    return Cause(what, advice, target, Category.UNREADABLE, reason, _waiting_since(obj))
+    return Cause(
+        what,
+        advice,
+        target,
+        Category.UNREADABLE,
+        reason,
+        _waiting_since(obj),
+        see=describe_command(obj.target),
+    )
 
 
 def missing_dependency(obj: FluxObject, target: Target, context: WaitContext) -> Cause:
@@ -61,8 +66,11 @@ def missing(obj: FluxObject, target: Target, field: str) -> Cause:
 def unhealthy_object(target: Target, health: ObjectHealth) -> Cause:
     """One that has not failed yet is still rolling out, as far as anyone can tell."""
     what = f"{named(target)} is not ready ({health.reason}): {one_line(health.message)}"
-    advice = f"Look for the reason in its events: {events_command(target)}"
-    return Cause(what, advice, target, Category.UNHEALTHY, health.reason, health.since)
+    advice = "Mend what it names." if health.failed else "Its status does not say why."
+    see = describe_command(target, health.group)
+    return Cause(
+        what, advice, target, Category.UNHEALTHY, health.reason, health.since, see=see, pods=health.pods
+    )
 
 
 def unread_health(obj: FluxObject, target: Target, status: str) -> Cause:
@@ -70,7 +78,7 @@ def unread_health(obj: FluxObject, target: Target, status: str) -> Cause:
     if status == "NotFound":
         return missing(obj, target, "a health check")
     what = f"{named(target)} failed the health check of {obj.target} with the status {status}."
-    advice = f"Look for the reason in its events: {events_command(target)}"
+    advice = "It could not be read, so the reason is unknown. Ask someone who may read it."
     since = obj.progress.failing_since or _waiting_since(obj)
     return Cause(what, advice, target, Category.UNHEALTHY, "HealthCheckFailed", since)
 
@@ -85,8 +93,7 @@ def first_export(obj: FluxObject, provider: Target, health: ObjectHealth | None)
     """A ResourceSet waits at our guard."""
     said = f" It says ({health.reason}): {one_line(health.message)}" if health and health.message else ""
     what = f"{provider} has not exported its inputs yet, and a ResourceSet waits for that.{said}"
-    where = shlex.join([name_of(provider.ref), "-n", namespace_of(provider.ref)])
-    advice = f"Mend what stops it. To run it now: flux-operator reconcile inputprovider {where} --force"
+    advice = f"Mend what stops it. To run it now: {command('force', provider)}"
     return Cause(what, advice, provider, Category.UNHEALTHY, "NoExport", _waiting_since(obj))
 
 
@@ -107,7 +114,7 @@ def missing_requirement(obj: FluxObject, item: Requirement) -> Cause:
     return cause._replace(advice=f"{cause.advice} If its kind is namespaced, the entry needs a namespace.")
 
 
-def absent_artifact(obj: FluxObject, context: WaitContext) -> Iterator[Cause]:
+def absent_artifact(obj: FluxObject, context: WaitContext, now: float | None) -> Iterator[Cause]:
     """Why the object has nothing to apply from."""
     target, source = obj.artifact_source, context.source_of(obj)
     if target and not context.sees(target) and summarize(obj).wait is Wait.SOURCE:
@@ -122,13 +129,31 @@ def absent_artifact(obj: FluxObject, context: WaitContext) -> Iterator[Cause]:
     target, source = obstacle, context.sources.get(obstacle)
     if source is None and target.kind == HELM_CHART.name and obj.chart_template:
         what = f"helm-controller has not made {target} for {obj.target}."
-        yield Cause(what, controller_advice(obj), target, Category.QUEUED, "NotObserved")
+        advice = controller_advice("helm-controller", obj.labels)
+        cause = Cause(what, advice, target, Category.QUEUED, "NotObserved", obj.changed or obj.created)
+        yield _unless_young(cause, now)
     elif source is None:
         yield _missing_source(obj, target)
+    elif broken := broken_source(target, source, context):
+        yield broken
     else:
         what = f"{target} has no artifact for its latest spec yet."
-        advice = f"Wait for it. If it takes too long, see: {events_command(target)}"
-        yield broken_source(target, source) or Cause(what, advice, target, Category.QUEUED, "NoArtifact")
+        advice, see = (
+            controller_advice(SOURCE_CONTROLLER, source.labels),
+            describe_command(target, SOURCE_GROUP),
+        )
+        built_from = context.sources.get(source.repository) if source.repository else None
+        since = max(
+            filter(None, (source.changed, built_from.fetched_at if built_from else None)), default=None
+        )
+        yield _unless_young(Cause(what, advice, target, Category.QUEUED, "NoArtifact", since, see=see), now)
+
+
+def _unless_young(cause: Cause, now: float | None) -> Cause:
+    young = is_young(cause.since, now)
+    return (
+        cause._replace(category=Category.RUNNING, advice="It is coming up. Wait for it.") if young else cause
+    )
 
 
 def frozen_artifact(obj: FluxObject, context: WaitContext) -> Iterator[Cause]:
@@ -139,7 +164,7 @@ def frozen_artifact(obj: FluxObject, context: WaitContext) -> Iterator[Cause]:
         filter(None, (obj.source if obj.chart_template else repository, obj.artifact_source))
     ):
         source = context.sources.get(target)
-        if source and (cause := broken_source(target, source)):
+        if source and (cause := broken_source(target, source, context)):
             yield cause
             return
         if source is None and target == obj.source and context.sees(target) and _has_delivered(obj):
@@ -172,7 +197,7 @@ def _missing_source(obj: FluxObject, target: Target) -> Cause:
     )
 
 
-def broken_source(target: Target, source: Source) -> Cause | None:
+def broken_source(target: Target, source: Source, context: WaitContext) -> Cause | None:
     kept = f" Its users stay on {source.revision}." if source.revision else ""
     if source.suspended:
         resume = command("resume", target)
@@ -186,14 +211,25 @@ def broken_source(target: Target, source: Source) -> Cause | None:
             source.suspended_since,
         )
     trouble = source.trouble
-    if trouble is None:
+    # A HelmChart that had to wait for its repository has no fault of its own.
+    built_from = source.repository if waits_for_repository(source) else None
+    if trouble is None or (built_from and context.sees(built_from)):
         return None
     what = f"{target} failed ({trouble.reason}): {one_line(trouble.message).rstrip('.')}.{kept}"
     again = command("reconcile", target)
     remedy = _REMEDIES.get(trouble.reason, "Check its address, reference and credentials, and the server.")
-    advice = f"{remedy} To try again now: {again}" if again else f"See: {events_command(target)}"
+    advice = f"{remedy} To try again now: {again}" if again else remedy
     since, retry = source.failing_since or trouble.since, _STALLED if source.stalled else _BACKS_OFF
-    return Cause(what, advice, target, Category.SOURCE, trouble.reason, since, retry=retry)
+    return Cause(
+        what,
+        advice,
+        target,
+        Category.SOURCE,
+        trouble.reason,
+        since,
+        retry=retry,
+        see=describe_command(target, SOURCE_GROUP),
+    )
 
 
 def _has_delivered(obj: FluxObject) -> bool:

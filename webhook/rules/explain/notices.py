@@ -2,7 +2,8 @@
 
 from webhook.model.kube.raw import name_of, namespace_of
 from webhook.model.objects import FluxObject, Target
-from webhook.rules.explain.causes import RETRYING, Category, Cause
+from webhook.rules.explain.causes import Category, Cause
+from webhook.rules.explain.failures import RETRYING
 from webhook.rules.waits.deadlocks import named
 from webhook.rules.waits.states import unhealthy
 

@@ -2,21 +2,24 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.findings import arrows
 from webhook.model.objects import OWNER_LABELS, FluxObject, Target
-from webhook.rules.explain.causes import Category, Cause
+from webhook.rules.explain.causes import Category, Cause, is_young, unknown
 from webhook.rules.explain.direct_causes import DirectCauses
+from webhook.rules.explain.pending_changes import with_pending_change
 from webhook.rules.waits.deadlocks import Deadlock, cycle_through, deadlocks_among, named
 from webhook.rules.waits.needs import Goal, Milestone, Need, Via
-from webhook.rules.waits.states import State, state_of
+from webhook.rules.waits.states import State, is_checking_health, lags_source, state_of
 from webhook.rules.waits.traversal import breadth_first, strong_components, way_back
 from webhook.rules.waits.waiting import WaitContext
 
 # How far to look for an example of what a cause blocks.
 _EXAMPLE_GOALS = 200
+_MOST_APPLIERS = 20
 _MAY_BE_DEADLOCK = (
     "If a Kustomization that is blocked here applies it, that is a deadlock, which `fluxward check` finds."
 )
@@ -31,6 +34,10 @@ class RootCause:
     """What it holds up, itself included. Causes share these lists, since thousands can have the same ones."""
     count: int = 0
     """How many objects it blocks."""
+    spec_only: list[Target] = field(default_factory=list)
+    """The Kustomizations that still ship their sources, and whose own specs it keeps from changing."""
+    doubtful: bool = False
+    """It is a missing object that may only be waiting for another cause to end."""
 
     @property
     def blocks(self) -> list[Target]:
@@ -47,8 +54,9 @@ class WaitDiagnosis:
     def __init__(self, context: WaitContext, objects: Iterable[FluxObject], now: float | None = None) -> None:
         self.context, self.asked = context, [obj.target for obj in objects]
         self.causes: list[RootCause] = []
-        """The one that blocks most first."""
-        self._direct_causes = DirectCauses(context, now)
+        """The one that blocks most first, and last those that are no fault."""
+        self._direct_causes, self._now = DirectCauses(context, now), now
+        self._blockers: dict[Target, list[Cause]] = {}
         self._needs: dict[Goal, list[Need]] = {}
         self._needed_by: dict[Goal, list[Goal]] = {}
         self._numbers: dict[tuple[Target, Category], int] = {}
@@ -65,9 +73,11 @@ class WaitDiagnosis:
 
     def steps(self) -> Iterator[None]:
         """The same as `run`, for a caller that must pause now and then."""
-        starts = (goal for target in self.asked for goal in _goals_of(target))
-        yield from self._follow(starts)
+        yield from self._follow(goal for target in self.asked for goal in self._goals_of(target))
         self._find_probable_deadlocks()
+        for root in [root for root in self._found if root.cause.category is Category.MISSING]:
+            self._doubt(root)
+            yield
         counted = {goal.target for goal in self._needs} if len(self.asked) == 1 else self.asked
         groups: dict[int, list[Target]] = {}
         for target in counted:
@@ -81,7 +91,14 @@ class WaitDiagnosis:
             yield
         wanted = 0
         for target in self.asked:
-            wanted |= self._object_bits.get(target, 0)
+            own = self._object_bits.get(target, 0)
+            spec = self._bits.get(Goal(target, Milestone.SPECIFIED), 0) & ~own
+            wanted |= own | spec
+            for root in self._unpack(spec):
+                root.spec_only.append(target)
+        for target in self.context.leftovers:
+            if cause := self._direct_causes.of_leftover(target):
+                wanted |= self._note(cause, [])
         for number, root in enumerate(self._found):
             own = self._object_bits.get(root.cause.target, 0) >> number & 1
             root.count -= bool(own and not root.is_other(root.cause.target))
@@ -90,6 +107,12 @@ class WaitDiagnosis:
             if root.cause.category is Category.FAILED:
                 root.cause = root.cause._replace(since=self._failing_since(root.cause))
         self.causes = sorted(self._unpack(wanted), key=_rank)
+
+    def revise(self, causes: dict[RootCause, Cause]) -> None:
+        """Put in what has since been read about some causes."""
+        for root, cause in causes.items():
+            root.cause = cause
+        self.causes.sort(key=_rank)
 
     def causes_of(self, target: Target) -> list[RootCause]:
         return self._unpack(self._object_bits.get(target, 0))
@@ -105,6 +128,8 @@ class WaitDiagnosis:
 
     def way(self, root: RootCause) -> tuple[Target, list[Need]]:
         """An object that it blocks, and a shortest way from there to it: from the one asked about, if one."""
+        if not root.goals:
+            return root.cause.target, []
         alone = len(self.asked) == 1
         reached = breadth_first(
             root.goals, lambda goal: self._needed_by.get(goal, ()), None if alone else _EXAMPLE_GOALS
@@ -130,6 +155,8 @@ class WaitDiagnosis:
                 bits |= self._bits.get(goal, 0)
                 for need in self._needs[goal]:
                     bits |= self._bits.get(need.goal, 0)
+            if not bits and self._needs[group[0]] and group[0].milestone >= Milestone.APPLIED:
+                bits = self._note_unknown(group[0])
             for goal in group:
                 if bits:
                     self._bits[goal] = bits
@@ -149,7 +176,8 @@ class WaitDiagnosis:
                     self._note(item, [goal])
         return [need.goal for need in self._needs[goal]]
 
-    def _note(self, cause: Cause, goals: list[Goal]) -> None:
+    def _note(self, cause: Cause, goals: list[Goal]) -> int:
+        """Returns its bit."""
         number = self._numbers.setdefault((cause.target, cause.category), len(self._found))
         if number == len(self._found):
             self._found.append(RootCause(cause))
@@ -159,6 +187,12 @@ class WaitDiagnosis:
             root.cause = root.cause._replace(since=cause.since)
         for goal in goals:
             self._bits[goal] = self._bits.get(goal, 0) | 1 << number
+        return 1 << number
+
+    def _note_unknown(self, goal: Goal) -> int:
+        """It has an unmet need that leads to no cause. That must not pass for an all-clear."""
+        obj = self.context.cluster.find(goal.target)
+        return self._note(unknown(obj), [goal]) if obj else 0
 
     def _note_cycles(self, group: list[Goal]) -> None:
         if all(goal.milestone is Milestone.EXISTS for goal in group):
@@ -174,7 +208,10 @@ class WaitDiagnosis:
             )
             deadlocks = [cycle_through(closing, self._needs.__getitem__)]
         for deadlock in deadlocks:
-            self._note(self._deadlock_cause(deadlock), [need.of for need in deadlock.steps])
+            cause = self._deadlock_cause(deadlock)
+            if obj := self.context.cluster.find(cause.target):
+                cause = with_pending_change(cause, obj, self.context)
+            self._note(cause, [need.of for need in deadlock.steps])
 
     def _find_probable_deadlocks(self) -> None:
         """A missing object is a deadlock if what would apply it is itself blocked by its absence."""
@@ -201,6 +238,46 @@ class WaitDiagnosis:
                 "`fluxward check` can confirm that."
             )
             root.cause = cause._replace(what=f"{cause.what} {doubt}")
+
+    def _doubt(self, root: RootCause) -> None:
+        """A cluster does not say who applies a missing object. Any that has yet to apply its source may."""
+        cause, find = root.cause, self.context.cluster.find
+        waiters = [obj for goal in root.goals[:_MOST_APPLIERS] if (obj := find(goal.target))]
+        near = (item for obj in waiters for item in (obj, *map(find, obj.owners)) if item and item.source)
+        behind = {target: None for obj in near for target in self._behind.get(obj.source, ())}
+        appliers = {target: self._blockers_of(target) for target in sorted(behind)[:_MOST_APPLIERS]}
+        free = [t for t, found in appliers.items() if all(item.target != cause.target for item in found)]
+        coming = [t for t in free if all(item.category is Category.RUNNING for item in appliers[t])]
+        if free:
+            doubt = f"{(coming or free)[0]} has yet to apply its latest revision, and may bring it."
+            root.cause, root.doubtful = cause._replace(what=f"{cause.what} {doubt}"), True
+        if coming or (waiters and all(is_young(obj.created, self._now) for obj in waiters)):
+            advice = f"It may still be coming up. If it stays missing: {cause.advice}"
+            root.cause = root.cause._replace(category=Category.RUNNING, advice=advice)
+
+    @cached_property
+    def _behind(self) -> dict[Target | None, list[Target]]:
+        """By source, the Kustomizations that have yet to apply it."""
+        found: dict[Target | None, list[Target]] = {}
+        for obj in self.context.cluster[KUSTOMIZATION].objects.values():
+            is_behind = lags_source(obj, self.context) or not obj.progress.applied
+            has_applied = is_checking_health(obj) and obj.progress.attempted == self.context.revision_for(obj)
+            if is_behind and not (has_applied or obj.terminating):
+                found.setdefault(obj.source, []).append(obj.target)
+        return found
+
+    def _blockers_of(self, applier: Target) -> list[Cause]:
+        """What keeps it from applying, although nobody may have asked about it."""
+        if applier not in self._blockers:
+            found = self._blockers[applier] = []
+
+            def links(goal: Goal) -> list[Goal]:
+                direct = self._direct_causes.of(goal)
+                found.extend(item for item in direct if isinstance(item, Cause))
+                return [item.goal for item in direct if isinstance(item, Need)]
+
+            breadth_first([Goal(applier, Milestone.APPLIED)], links, _EXAMPLE_GOALS)
+        return self._blockers[applier]
 
     def _deadlock_cause(self, deadlock: Deadlock) -> Cause:
         objects = deadlock.objects
@@ -238,7 +315,7 @@ class WaitDiagnosis:
 
     def _bits_of(self, target: Target) -> int:
         bits = 0
-        for milestone in Milestone:
+        for milestone in (Milestone.EXISTS, Milestone.APPLIED, Milestone.READY):
             bits |= self._bits.get(Goal(target, milestone), 0)
         return bits
 
@@ -248,10 +325,12 @@ class WaitDiagnosis:
             self._unpacked[bits] = [self._found[at] for at, digit in enumerate(digits) if digit == "1"]
         return self._unpacked[bits]
 
+    def _goals_of(self, target: Target) -> Iterator[Goal]:
+        yield from (Goal(target, Milestone.READY), Goal(target, Milestone.EXISTS))
+        if target.kind == KUSTOMIZATION.name and (obj := self.context.cluster.find(target)) and obj.labels:
+            yield Goal(target, Milestone.SPECIFIED)
 
-def _goals_of(target: Target) -> tuple[Goal, Goal]:
-    return Goal(target, Milestone.READY), Goal(target, Milestone.EXISTS)
 
-
-def _rank(root: RootCause) -> tuple[int, bool, Target]:
-    return -root.count, root.cause.category is Category.RUNNING, root.cause.target
+def _rank(root: RootCause) -> tuple[bool, bool, int, Target]:
+    cause = root.cause
+    return cause.routine or cause.category is Category.RUNNING, root.doubtful, -root.count, cause.target

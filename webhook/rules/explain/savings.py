@@ -5,12 +5,21 @@ from typing import NamedTuple
 
 from webhook.model.findings import first_few
 from webhook.model.kube.duration import format_duration
+from webhook.model.stored.hold import hold_of, mark_of
 from webhook.rules.explain.timeline import Timeline, TimelineRow
 from webhook.rules.waits.states import State
 
 # Flux's times are cut to the second, so anything less may be rounding.
 _LEAST_SECONDS = 2
 _MOST_NAMED = 3
+_REQUEUE_DEPENDENCY = 30
+_SLEPT = (
+    "sat idle after a dependency was ready, most likely until Flux's next retry. "
+    "fluxward's waking ends that, and a lower --requeue-dependency shortens it."
+)
+_QUEUED = "started late while other runs took up the default number of workers. Raise --concurrent."
+_MARKED = "started late, and a window or a freeze applies there. Whether that was the wait is unknown."
+_UNKNOWN = "started late for a reason that is unknown. Flux keeps no record of a past suspension or hold."
 
 
 class Saving(NamedTuple):
@@ -21,24 +30,13 @@ class Saving(NamedTuple):
 
 def savings(timeline: Timeline) -> list[Saving]:
     """The largest first."""
-    return sorted((item for item in _savings(timeline) if item.seconds >= _LEAST_SECONDS), reverse=True)
+    found = _savings(timeline) if timeline.is_rollout else ()
+    return sorted((item for item in found if item.seconds >= _LEAST_SECONDS), reverse=True)
 
 
 def _savings(timeline: Timeline) -> Iterator[Saving]:
     path = [row for row in timeline.critical_path if row.state is State.READY]
-    idle = [row for row in path if row.idle >= _LEAST_SECONDS]
-    if slept := [row for row in idle if row.after and row.after.kind == row.obj.kind.name]:
-        yield Saving(
-            sum(row.idle for row in slept),
-            f"{_names(slept)} sat idle after a dependency was ready, most likely until Flux's next retry. "
-            "fluxward's waking ends that, and a lower --requeue-dependency shortens it.",
-        )
-    if queued := [row for row in idle if not row.after]:
-        yield Saving(
-            sum(row.idle for row in queued),
-            f"{_names(queued)} started late with nothing to wait for. If every worker was busy, raise "
-            "the controller's --concurrent.",
-        )
+    yield from _waits(timeline, path)
     awaited = {row.after for row in timeline.critical_path}
     if unchanged := [row for row in path if row.changed is False and row.obj.target in awaited]:
         yield Saving(
@@ -62,6 +60,36 @@ def _savings(timeline: Timeline) -> Iterator[Saving]:
         slowest = max(plain, key=_own_work)
         advice = f"{slowest.obj.target} did the most work. Split it, so that its parts run side by side."
         yield Saving(_own_work(slowest), advice)
+
+
+def _waits(timeline: Timeline, path: list[TimelineRow]) -> Iterator[Saving]:
+    if busy := [row for row in path if row.busy_before]:
+        yield Saving(
+            max(row.free_at for row in busy) - timeline.fetched_at,
+            f"{_names(busy)} first had to finish a run on an earlier revision. The feature gate "
+            "CancelHealthCheckOnNewRevision ends a health check when a new revision arrives.",
+        )
+    idle: dict[str, list[TimelineRow]] = {}
+    may_be_held = False
+    for row in path:
+        if row.idle >= _LEAST_SECONDS:
+            words = _UNKNOWN if may_be_held else _why_idle(row, timeline)
+            idle.setdefault(words, []).append(row)
+            # What follows a first wait that we cannot explain may be the rest of the same hold.
+            may_be_held |= words in (_UNKNOWN, _MARKED) and row.after is None
+    for words, rows in idle.items():
+        yield Saving(sum(row.idle for row in rows), f"{_names(rows)} {words}")
+
+
+def _why_idle(row: TimelineRow, timeline: Timeline) -> str:
+    """A hold or a suspension that has ended leaves no trace, so any other reason needs evidence."""
+    if mark_of(row.obj) or hold_of(row.obj):
+        return _MARKED
+    if row.was_queued:
+        return _QUEUED
+    is_after_dependency = row.after and row.after.kind == row.obj.kind.name
+    fits_a_retry = is_after_dependency and row.idle <= _REQUEUE_DEPENDENCY + _LEAST_SECONDS
+    return _SLEPT if fits_a_retry and not timeline.has_waking else _UNKNOWN
 
 
 def _own_work(row: TimelineRow) -> float:

@@ -9,16 +9,17 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from webhook.kinds import spec_of
+from webhook.kinds import reconciler_of, spec_of
 from webhook.model.kube.duration import parse_duration, parse_time
 from webhook.model.kube.raw import Json, condition_of, dig, entries, integer, mapping, text
-from webhook.model.names import Mode
+from webhook.model.names import REQUESTED_AT, Mode
 from webhook.model.objects import FluxObject, Target
 from webhook.model.stored.hold import hold_of
 from webhook.rules.waits.needs import NeedsGraph, Via
 from webhook.rules.waits.states import State, running_since, state_of
 from webhook.rules.waits.traversal import breadth_first, strong_components
 from webhook.rules.waits.waiting import WaitContext, edge_modes
+from webhook.rules.wake.pacing import read_wakeup
 
 _HEALTH_PASSED = "Health check passed in "
 
@@ -120,6 +121,10 @@ class TimelineRow:
     changed: bool | None = True
     """None if the history cannot tell."""
     failures: int = 0
+    busy_before: bool = False
+    """What it waited for last was its own run on an earlier revision."""
+    was_queued: bool = False
+    """All its controller's default workers were busy when it was free to run."""
 
     @property
     def idle(self) -> float:
@@ -139,6 +144,10 @@ class Timeline:
     now: float
     rows: list[TimelineRow] = field(default_factory=list)
     critical_path: list[TimelineRow] = field(default_factory=list)
+    is_rollout: bool = True
+    """False if the source may only have fetched again what had been rolled out before."""
+    has_waking: bool = False
+    """fluxward has woken some object in the cluster."""
 
     @property
     def unfinished(self) -> list[TimelineRow]:
@@ -186,6 +195,38 @@ class _TimelineBuilder:
             rows, key=lambda row: (row.start or row.free_at, row.end or float("inf"))
         )
         self._timeline.critical_path = self._critical_path()
+        for row in self._timeline.critical_path:
+            row.was_queued = self._was_queued(row)
+        self._timeline.is_rollout = self._is_rollout(rows)
+        requests = (obj.annotations.get(REQUESTED_AT, "") for obj in self._context.cluster.all_objects())
+        self._timeline.has_waking = any(map(read_wakeup, requests))
+
+    def _is_rollout(self, rows: list[TimelineRow]) -> bool:
+        """A source-controller that has lost its storage fetches the same revision, and notes a new time."""
+        runs = (
+            run
+            for row in rows
+            if self._follows_revision(row.obj)
+            for run in self._histories[row.obj.target].runs
+        )
+        if any(
+            run.revision == self._timeline.revision and run.last_end < self._zero - _ROUNDING for run in runs
+        ):
+            return False
+        done = [row for row in rows if row.state is State.READY]
+        is_under_way = any(row.state in (State.PROGRESSING, State.WAITING) for row in rows)
+        return is_under_way or not done or any(row.changed for row in done)
+
+    def _was_queued(self, row: TimelineRow) -> bool:
+        if not row.idle:
+            return False
+        moment = row.free_at + row.idle / 2
+        busy = (
+            any(run.last_end - run.last_seconds <= moment <= run.last_end for run in history.runs)
+            for target, history in self._histories.items()
+            if target.kind == row.obj.kind.name
+        )
+        return sum(busy) >= reconciler_of(row.obj.kind).workers
 
     def _follows_revision(self, obj: FluxObject) -> bool:
         return _runs_on_every_revision(obj) and obj.source == self._timeline.source
@@ -298,6 +339,10 @@ class _TimelineBuilder:
             row.free_at_known &= awaited.known is Known.ALL or (
                 awaited.known is Known.END and via is Via.DEPENDENCY
             )
+        # Flux does not interrupt a health check, so a revert waits until the bad revision's has timed out.
+        for run in self._histories[row.obj.target].runs if self._follows_revision(row.obj) else ():
+            if run.revision != self._timeline.revision and run.last_end > row.free_at + _ROUNDING:
+                row.free_at, row.after, row.busy_before = run.last_end, None, True
         if row.start is not None:
             late = max(0, row.free_at - row.start)
             row.start, row.end = row.start + late, row.end and row.end + late

@@ -139,14 +139,15 @@ def has_new_spec(obj: FluxObject) -> bool:
 def last_attempt(obj: FluxObject) -> str:
     """helm-controller notes a chart as attempted even if the fence has kept it from upgrading."""
     status = obj.progress
-    if status.chart_version and not flux_kind(obj.kind).last_run_failed(obj):
+    if status.chart_version not in ("", status.attempted) and not flux_kind(obj.kind).last_run_failed(obj):
         return status.chart_version
-    return status.attempted or status.applied
+    # With DisableChartDigestTracking, only the digest ties a version to a tag such as `latest`.
+    return status.attempted_digest or status.attempted or status.applied
 
 
 def was_attempted(revision: str, attempted: str) -> bool:
     """A HelmRelease notes a chart's version, where its source says `tag@sha256:digest`."""
     _, has_digest, digest = revision.rpartition(":")
     return attempted in (revision, revision.partition("@")[0]) or bool(
-        has_digest and attempted.endswith(digest[:_SHORT_DIGEST])
+        has_digest and attempted.endswith((digest, digest[:_SHORT_DIGEST]))
     )

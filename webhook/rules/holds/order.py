@@ -143,7 +143,7 @@ class ReleaseOrder:
             if dependency is None:
                 return _Prospect.STUCK
             # Only Flux's message tells that a ready dependency is a revision behind.
-            if f"'{ref}'" in ready.message or (mode and not passes(mode, dependency)):
+            if f"'{ref}'" in ready.message or (mode and not passes(mode, dependency, obj)):
                 prospects.append(self._prospect(dependency, depth + 1))
         for item in typed_entries(obj):
             other = self._cluster.find(item.target)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from webhook.kinds import FLUX_KINDS, flux_kind, spec_of
 from webhook.model.findings import Finding
-from webhook.model.kube.duration import format_duration
+from webhook.model.kube.duration import format_duration, positive_duration
 from webhook.model.names import Action
 from webhook.model.objects import FluxObject
 from webhook.model.rule import Rule
@@ -49,7 +49,7 @@ def findings(obj: FluxObject, context: Context) -> Iterator[Finding]:
 def check(obj: FluxObject, now: float, *, phase_is_current: bool) -> Iterator[Finding]:
     """`phase_is_current` is false where we drop the status writes that name a Kustomization's phase."""
     flux = flux_kind(obj.kind)
-    timeout = flux.timeout(obj)
+    timeout = timeout_of(obj)
     limit = f"its timeout of {format_duration(timeout)}"
     fix = (
         "The timeout does not limit decryption, building or applying. Check the controller's log"
@@ -70,7 +70,10 @@ def check(obj: FluxObject, now: float, *, phase_is_current: bool) -> Iterator[Fi
 
 
 def timeout_of(obj: FluxObject) -> float:
-    flux = spec_of(obj.kind).flux
+    """A health check keeps the timeout that it started with, whatever the spec says by now."""
+    flux, checks = spec_of(obj.kind).flux, obj.progress.condition("Healthy")
+    if checks and checks.status == "Unknown" and (said := positive_duration(checks.message.split(" ")[-1])):
+        return said
     return flux.timeout(obj) if flux else obj.timeout or 0
 
 

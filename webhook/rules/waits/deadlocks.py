@@ -22,6 +22,7 @@ _WORDS = {
     Via.PREREQUISITE: "applies an object that needs",
     Via.STEP: "comes in a later step than",
     Via.HEALTH: "health-checks",
+    Via.DELETION: "waits for the deletion of",
 }
 
 

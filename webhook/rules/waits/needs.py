@@ -21,6 +21,8 @@ _DEFINITIONS = ("CustomResourceDefinition", "Namespace")
 
 
 class Milestone(IntEnum):
+    SPECIFIED = -1
+    """A Kustomization has its latest spec. Only `why` tells this from EXISTS, as it ships without that."""
     EXISTS = 0
     """With its latest spec."""
     DEFINED = 1
@@ -47,6 +49,7 @@ class Via(StrEnum):
     """A CRD or a namespace of something that it applies."""
     STEP = "earlier step"
     HEALTH = "health check"
+    DELETION = "deletes"
 
 
 class Need(NamedTuple):
@@ -92,7 +95,7 @@ class NeedsGraph:
         return self._written if target == self._written_target else self.cluster.find(target)
 
     def needs(self, goal: Goal) -> Iterator[Need]:
-        if goal.milestone is Milestone.EXISTS:
+        if goal.milestone <= Milestone.EXISTS:
             yield from self._to_exist(goal)
             return
         obj = self.find(goal.target)

@@ -2,11 +2,11 @@
 
 from enum import StrEnum
 
-from webhook.kinds import spec_of
+from webhook.kinds import reconciler_of, spec_of
 from webhook.model.failure_messages import UnhealthyObject
 from webhook.model.objects import FluxObject, Target
 from webhook.model.stored.hold import hold_of
-from webhook.rules.waits.summary import current, summarize
+from webhook.rules.waits.summary import current, is_failing, summarize
 from webhook.rules.waits.waiting import WaitContext, is_behind
 
 _HEALTH_REASONS = ("HealthCheckFailed", "HealthCheckCanceled")
@@ -42,7 +42,8 @@ def state_of(obj: FluxObject | None, context: WaitContext) -> State:
         return State.WAITING
     if summary.failed:
         return State.FAILED
-    if summary.ready and not (obj.terminating or lags_source(obj, context)):
+    is_ready = reconciler_of(obj.kind).is_ready(obj)
+    if summary.ready and is_ready and not (obj.terminating or lags_source(obj, context)):
         return State.READY
     return State.PROGRESSING
 
@@ -59,6 +60,16 @@ def running_since(obj: FluxObject) -> float | None:
     return ready.since or phase.since if ready and phase and summarize(obj).running else None
 
 
+def is_retrying(obj: FluxObject) -> bool:
+    """Its run is of what has failed before, and not of a later revision, chart or spec."""
+    status = obj.progress
+    if not (summarize(obj).running and current(obj, "Ready") and is_failing(obj)):
+        return False
+    if status.condition("Released"):
+        return current(obj, "Released") is not None and status.chart_version in ("", status.attempted)
+    return status.failed_revision in ("", status.attempted)
+
+
 def is_checking_health(obj: FluxObject) -> bool:
     """It has applied, and is waiting for what it health-checks or has given up on that."""
     if not (obj.waits or obj.health_checks or obj.steps[1:]) or obj.suspended:
@@ -68,7 +79,14 @@ def is_checking_health(obj: FluxObject) -> bool:
         return bool(ready and ready.status == "False" and (ready.reason in _HEALTH_REASONS or unhealthy(obj)))
     phase = obj.progress.condition("Reconciling")
     said = obj.progress.says("Healthy", "Unknown") or (phase and phase.message.startswith("Running health"))
-    return bool(said or obj.steps)  # a ResourceSet does not report this phase
+    return bool(said or obj.steps or _retries_health_check(obj))  # a ResourceSet does not report this phase
+
+
+def _retries_health_check(obj: FluxObject) -> bool:
+    """A retry first applies again what it has applied before. Until then, Healthy still has the failure."""
+    checks, since = obj.progress.condition("Healthy"), obj.progress.failing_since
+    is_latest_failure = checks and checks.status == "False" and since and (checks.since or 0) >= since - 1
+    return bool(is_latest_failure) and is_retrying(obj)
 
 
 def unhealthy(obj: FluxObject) -> dict[Target, str]:

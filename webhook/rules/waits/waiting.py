@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from webhook.kinds import FLUX_KINDS, flux_kind, reconciler_of
 from webhook.kinds.health import ControllerStatus, ObjectHealth
 from webhook.kinds.sources import Config, Source
+from webhook.model.failure_messages import MissingKind
 from webhook.model.names import Mode
 from webhook.model.objects import OWNER_LABELS, FluxObject, Input, Requirement, Target
 from webhook.rules.graph.index import ClusterIndex
@@ -27,9 +28,13 @@ class WaitContext:
     health: dict[Target, ObjectHealth | None] = field(default_factory=dict)
     """The objects of other kinds that were read. None stands for one that does not exist."""
     inventories: dict[Target, tuple[Target, ...]] = field(default_factory=dict)
-    """What each running object health-checks."""
+    """What each running object health-checks, and what each deleted one has applied."""
     controllers: dict[str, ControllerStatus] = field(default_factory=dict)
-    """By name. Only commands read these, `health` and `inventories`; the server does not."""
+    """By the Deployment's name. Only commands read these, `health`, `inventories` and the next two."""
+    leftovers: dict[Target, tuple[Target, ...]] = field(default_factory=dict)
+    """What Flux applied, and is still there after its deletion, with its owners. `health` has it too."""
+    served: dict[MissingKind, str] = field(default_factory=dict)
+    """The `apiVersion` that has a kind which some run lacked. Empty if none does."""
     blamed_before: dict[Target, dict[Target, str]] = field(default_factory=dict)
     """What failed each object's health checks, which its status forgets in a retry. The leader keeps it."""
 
@@ -63,7 +68,7 @@ def dependency_obstacles(obj: FluxObject, context: WaitContext) -> Iterator[Targ
         dependency = context.cluster[obj.kind].objects.get(ref)
         if (
             dependency is None
-            or (mode and not passes(mode, dependency))
+            or (mode and not passes(mode, dependency, obj))
             or (mode is Mode.STRICT and is_behind(dependency, obj, revision))
         ):
             yield Target(obj.kind.name, ref)
@@ -141,13 +146,16 @@ def edge_modes(obj: FluxObject) -> dict[str, Mode | None]:
     return modes | {ref: MODE_OF.get((obj.kind, expression)) for ref, expression in obj.ready_exprs}
 
 
-def passes(mode: Mode, dependency: FluxObject) -> bool:
+def passes(mode: Mode, dependency: FluxObject, dependent: FluxObject | None = None) -> bool:
     """Whether Flux lets a dependent past. For `strict`, `is_behind` must be false too.
 
     `once` and `settled` are each kind's `ready_exprs` over again. One table of cases tests both.
     """
     if mode is Mode.STRICT:
         return reconciler_of(dependency.kind).is_ready(dependency)
+    has_release = dependent is not None and bool(dependent.progress.chart_version)
+    if mode is Mode.ONCE and has_release and dependency.progress.forgot_releases:
+        return True
     once = flux_kind(dependency.kind).passed_once(dependency)
     return once and (mode is Mode.ONCE or not is_failing(dependency))
 

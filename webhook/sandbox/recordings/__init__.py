@@ -24,6 +24,7 @@ NAMESPACE = "recorded-namespace"
 TIME = "2026-01-01T00:00:00Z"
 """Stands for every time."""
 
+_SET_BY_THE_SERVER = ("generation", "creationTimestamp", "deletionTimestamp")
 _ANY_TIME = re.compile(r'(?<=")\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ(?=")')
 
 
@@ -74,6 +75,8 @@ class Recordings:
             stored = api.apply(
                 {key: value for key, value in obj.items() if key != "status"} | {"metadata": _writable(obj)}
             ).checked()
+            if "deletionTimestamp" in obj["metadata"]:
+                stored = api.delete(obj).checked()
             # The API server counts generations afresh. What was observed must stay so, and the rest not.
             then, now = (integer(item, "metadata", "generation") for item in (obj, stored))
             status = mapping(obj, "status")
@@ -94,6 +97,4 @@ def _read(path: Path) -> Json:
 
 
 def _writable(obj: Json) -> Json:
-    return {
-        key: value for key, value in obj["metadata"].items() if key not in ("generation", "creationTimestamp")
-    }
+    return {key: value for key, value in obj["metadata"].items() if key not in _SET_BY_THE_SERVER}
