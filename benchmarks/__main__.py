@@ -29,6 +29,7 @@ NAMES = (
     "overload",
     "status_writes",
     "holds",
+    "prunes",
     "soak",
     "simulation",
     "check",

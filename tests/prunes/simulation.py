@@ -170,10 +170,10 @@ class World:
             if (hold := hold_of(obj)) and not (hold.window or hold.pruned or obj.terminating):
                 self.patch(entry_of(obj), hold_patch(obj, self.cluster, self.now))
 
-    def set_window(self, *, shut):
+    def set_window(self, *, shut, only=""):
         for obj in self.cluster.all_objects():
             hold = hold_of(obj)
-            if names.WINDOW_LABEL in obj.labels and not obj.terminating:
+            if names.WINDOW_LABEL in obj.labels and obj.ref.endswith(only) and not obj.terminating:
                 wanted = (
                     Hold("night", since=self.now, generation=obj.generation + 1)
                     if shut

@@ -2,6 +2,8 @@
 
 import json
 import threading
+import time
+from contextlib import contextmanager
 
 import pytest
 
@@ -10,7 +12,7 @@ from tests.support.helpers import annotations, events
 from tests.support.holds import NIGHT, OPEN, freeze, shut
 from tests.support.prunes import deferred, uid
 from tests.support.refactorings import claim
-from webhook.model.names import HELD, PRUNE
+from webhook.model.names import HELD, PRUNE, PRUNE_HOOK
 from webhook.sandbox import samples
 from webhook.sandbox.flux import SOURCE_API
 
@@ -325,3 +327,56 @@ def test_leaving_hands_everything_back_to_flux(site, guard, policy, fluxward, wa
         tree.until_quiet()
     finally:
         fluxward("break-glass", "--undo")
+
+
+@pytest.fixture
+def outage(site):
+    """With `fails_open`, prunes pass meanwhile, as they do before Flux 2.9."""
+    sandbox = site.flux.sandbox
+    hooks = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations/fluxward"
+
+    def set_failure_policy(value):
+        names = [hook["name"] for hook in site.api.request("GET", hooks).checked()["webhooks"]]
+        patch = [
+            {"op": "replace", "path": f"/webhooks/{names.index(PRUNE_HOOK)}/failurePolicy", "value": value}
+        ]
+        site.api.request("PATCH", hooks, patch, "application/json-patch+json").checked()
+
+    @contextmanager
+    def lasting(*, fails_open):
+        set_failure_policy("Ignore" if fails_open else "Fail")
+        for replica in sandbox.live_replicas():
+            replica.process.stop()
+        try:
+            yield
+        finally:
+            set_failure_policy("Fail")
+            for replica in [sandbox.start_replica(wait=False) for _ in range(2)]:
+                replica.wait_ready()
+
+    return lasting
+
+
+@pytest.mark.parametrize("fails_open", [False, True])
+def test_held_objects_that_are_removed_and_reverted_or_renamed_in_an_outage_keep_their_workloads(
+    site, guard, policy, outage, fails_open
+):
+    policy(windows={"night": OPEN})
+    team, release = site.kustomization("team", labels=NIGHT), site.release("db", labels=NIGHT)
+    old, new = (site.release(name, releaseName="web", labels=NIGHT) for name in ("old", "new"))
+    tree = Tree(site, root=[team, release, old], team=[config(site, "team")])
+    before = uids(
+        site, *(workloads := [config(site, name) for name in ("team", "db-release", "web-release")])
+    )
+    guard("none", windows={"night": shut()})
+    until_held(site, team, release, old)
+    with outage(fails_open=fails_open):
+        for objects in ([new], [team, release, new]):
+            time.sleep(1)  # a status has its times in whole seconds
+            tree.commit(root=objects)
+            site.request(tree.root)
+    policy(windows={"night": OPEN})
+    until_gone(site, old)
+    tree.until_quiet()
+    uids(site, team, release, new)
+    assert [uid(site.api, obj) for obj in workloads] == before

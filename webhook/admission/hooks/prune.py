@@ -81,6 +81,7 @@ class PruneHook(AdmissionHook):
         self._prunes, self._notes = services.prunes, RefusalNotes(services.client)
         self._runs: TTLCache[str, _Sweep] = TTLCache(_MOST_OWNERS, _FRESH_FOR)
         self._has_waited: TTLCache[tuple[str, str], None] = TTLCache(_MOST_OWNERS, 60)
+        self._waiting = asyncio.Lock()
 
     def is_wanted(self) -> bool | None:
         """Before Flux 2.9 a refused prune is forgotten, so an outage of ours must refuse none."""
@@ -146,9 +147,11 @@ class PruneHook(AdmissionHook):
             verdict = judge_delete(context := self._prunes.recent_context(), owner, deletion)
             return not is_worth_waiting(context, owner, deletion, verdict)
 
-        if verdict.waits and attempt not in self._has_waited:
+        # Each wait takes one of the workers that the peers need.
+        if verdict.waits and attempt not in self._has_waited and not self._waiting.locked():
             self._has_waited[attempt] = None
-            await self.services.cache.watches[KUSTOMIZATION].changed.until(has_waited_enough, _PATIENCE)
+            async with self._waiting:
+                await self.services.cache.watches[KUSTOMIZATION].changed.until(has_waited_enough, _PATIENCE)
         return verdict
 
 

@@ -28,6 +28,7 @@ from webhook.rules.prunes.waits import (
 LONGEST_FINALIZING = 5 * 60
 """What a custom resource's operator has, before it is deleted too."""
 
+_FEW_PEERS = 20
 _CONTROLLER = "kustomize-controller"
 _FORCE = "kustomize.toolkit.fluxcd.io/force"
 # The finalizers of these groups belong to Kubernetes and to Flux, which outlast any teardown.
@@ -175,7 +176,8 @@ def is_worth_waiting(
     prune = Prune(owner, deletion.entry, verdict.note)
     peers = awaited_peers(context, prune, guarded=True)
     is_behind_it = not dependents_of(context, owner).isdisjoint(peer.obj.target for peer in peers)
-    return bool(peers) and not (prune.is_flux_object or is_behind_it or _new_owner(context, owner, deletion))
+    is_hopeless = prune.is_flux_object or is_behind_it or _new_owner(context, owner, deletion)
+    return 0 < len(peers) <= _FEW_PEERS and not is_hopeless
 
 
 def is_held_for_pruning(obj: FluxObject) -> bool:

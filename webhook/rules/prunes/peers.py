@@ -11,6 +11,7 @@ from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.names import Mode
 from webhook.model.objects import FluxObject, Target
+from webhook.model.stored.deferred import Deferral
 from webhook.model.stored.hold import hold_of, mark_of, read_allowance
 from webhook.rules.holds.context import has_new_spec
 from webhook.rules.holds.exemptions import has_worked
@@ -55,6 +56,16 @@ def applied_revision(obj: FluxObject) -> str:
     if phase and phase.message.startswith(HEALTH_CHECKS):
         return status.attempted
     return status.applied if status.observed_generation == obj.generation else ""
+
+
+def has_applied_since(obj: FluxObject, deferral: Deferral) -> bool:
+    """A run that began after the one that pruned had that revision or a later one."""
+    status, ready, hold = obj.progress, obj.progress.condition("Ready"), hold_of(obj)
+    if hold and has_new_spec(obj):
+        return False
+    ended = ready.since if ready and ready.reason in APPLIED_AND_PRUNED else status.last_success
+    began = ended - status.last_run_seconds if ended and status.last_run_seconds is not None else 0
+    return began > deferral.since + 1 or applied_revision(obj) == deferral.revision != ""
 
 
 def pending_peers(context: PruneContext, owner: FluxObject, excused: tuple[str, ...]) -> list[PendingPeer]:

@@ -37,6 +37,7 @@ _REQUEST = "fluxward-defer-"
 _MOST_RETURNS = 2
 # Flux stores a run's conditions a moment before its inventory.
 _STATUS_LAG = 5
+_LONGEST_PAUSE = 10 * 60
 
 
 @dataclass
@@ -198,7 +199,8 @@ def _owners_step(context: PruneContext, owner: FluxObject, polled: float) -> Ste
     is_retry = failed_on_our_refusal(owner) and not (owner.suspended or owner.terminating)
     wake = bool(step.inventory) or is_done or any(item is owner for item in step.wakes)
     step.wakes = list({item.ref: item for item in step.wakes if item is not owner}.values())
-    if wake or kept != record or (is_retry and context.now >= polled + _STATUS_LAG):
+    pause = min(max(_STATUS_LAG, (polled - (owner.progress.failing_since or polled)) / 2), _LONGEST_PAUSE)
+    if wake or kept != record or (is_retry and context.now >= polled + pause):
         step.patch = _record_patch(owner, kept, wake=(wake or is_retry) and not owner.suspended)
     return step if step.patch else None
 

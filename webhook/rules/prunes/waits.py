@@ -15,7 +15,7 @@ from webhook.rules.holds.fence import is_marked_shut
 from webhook.rules.holds.restrictions import Closure, imposed_closure, namespace_closure
 from webhook.rules.prunes.context import Prune, PruneContext, Stance, is_user_suspended
 from webhook.rules.prunes.data import holds_data, needs_approval
-from webhook.rules.prunes.peers import Delay, PendingPeer, pending_peers
+from webhook.rules.prunes.peers import Delay, PendingPeer, has_applied_since, pending_peers
 from webhook.rules.prunes.teardown import contents, goes_first
 
 _MOST_NAMED = 3
@@ -116,29 +116,23 @@ def awaited_peers(context: PruneContext, prune: Prune, *, guarded: bool) -> list
     obj, wish = context.flux_object(prune), {names.PRUNE: prune.deferral.wish}
     has_data = holds_data(prune.kind, wish, context.settings(prune)) or prune.is_flux_object
     is_release, is_remote = prune.target.kind == HELM_RELEASE.name, bool(obj and obj.remote)
-    key = (
-        "awaited",
-        prune.owner.ref,
-        prune.deferral.excused,
-        prune.namespace,
-        has_data,
-        is_release,
-        is_remote,
-    )
-    if (*key, guarded) not in context.memo:
-        context.memo[*key, guarded] = [
-            peer
-            for peer in pending_peers(context, prune.owner, prune.deferral.excused)
-            if (is_release or peer.obj.kind != HELM_RELEASE)
-            and (is_remote or not peer.obj.remote)
-            and (
-                (guarded and peer.delay is not Delay.HELD)
-                or (
-                    peer.delay in (Delay.SHUT, Delay.HELD) and (has_data or _may_write(peer, prune.namespace))
-                )
-            )
-        ]
-    found: list[PendingPeer] = context.memo[*key, guarded]
+    deferral = prune.deferral
+
+    def counts(peer: PendingPeer) -> bool:
+        if (peer.obj.kind == HELM_RELEASE and not is_release) or (peer.obj.remote and not is_remote):
+            return False
+        if peer.delay not in (Delay.SHUT, Delay.HELD):
+            return guarded
+        # It need not catch up with later commits too. With windows that never overlap, that would not end.
+        if has_applied_since(peer.obj, deferral):
+            return False
+        return has_data or _may_write(peer, prune.namespace) or (guarded and peer.delay is Delay.SHUT)
+
+    change = (prune.owner.ref, deferral.since, deferral.revision, deferral.excused)
+    key = ("awaited", change, prune.namespace, has_data, is_release, is_remote, guarded)
+    if key not in context.memo:
+        context.memo[key] = list(filter(counts, pending_peers(context, prune.owner, deferral.excused)))
+    found: list[PendingPeer] = context.memo[key]
     return found
 
 
