@@ -1,4 +1,4 @@
-"""The plan of `check --base` beside stock Flux, with Kubernetes' own namespace controller.
+"""The plan of `check --base` beside real Flux, alone and under the prune guard.
 
 FLUXWARD_SEEDS names some of the seeds, with spaces between them.
 """
@@ -11,8 +11,10 @@ import pytest
 import yaml
 
 from tests.check import conftest as check_fixtures
-from tests.support.helpers import eventually
+from tests.support.collectors import collectors
+from tests.support.helpers import eventually, set_policy
 from tests.support.programs import need_operator
+from tests.support.prunes import wait_for_prune_hook
 from tests.support.seeded_changes import (
     RECORDING,
     ROOT,
@@ -25,7 +27,7 @@ from tests.support.seeded_changes import (
 from webhook.model.helm import record_of
 from webhook.model.kube.raw import dig, entries, is_terminating, name_of, text
 from webhook.model.names import REQUESTED_AT
-from webhook.sandbox import samples, tools
+from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import Flux, ready_condition
 from webhook.sandbox.operators import FluxOperator
@@ -42,24 +44,24 @@ OTHERS = (
 )
 
 
+@pytest.fixture(params=["stock", "moves"])
+def policy(request):
+    return {"prune": {"guard": "moves"}} if request.param == "moves" else None
+
+
 @pytest.fixture
-def stock(tmp_path, flux_bin):
+def flux(tmp_path, flux_bin, policy):
     need_operator(FluxOperator)
     with (
-        Sandbox(tmp_path, installed=False) as sandbox,
-        Flux(sandbox, ["--requeue-dependency=5s"]) as flux,
+        Sandbox(tmp_path, installed=bool(policy)) as sandbox,
+        collectors(sandbox),
+        Flux(sandbox, ["--requeue-dependency=5s"]) as running,
         FluxOperator(sandbox),
     ):
-        program = tools.fetch("kube-apiserver").with_name("kube-controller-manager")
-        flags = [
-            "--secure-port=0",
-            "--leader-elect=false",
-            "--controllers=namespace,garbagecollector,pvc-protection",
-        ]
-        sandbox.processes.start(
-            program.name, [program, f"--kubeconfig={sandbox.plane.kubeconfig}", *flags], {}
-        )
-        yield flux
+        if policy:
+            set_policy(sandbox, policy)
+            wait_for_prune_hook(sandbox)
+        yield running
 
 
 def objects_in(api):
@@ -125,9 +127,11 @@ def outcome_of(before, after, ns):
     }
 
 
-def test_flux_deletes_what_the_plan_says_and_nothing_else(stock, review):
-    api, changes = stock.sandbox.api, {seed: seeded_change(seed) for seed in CHOSEN}
-    plans = {seed: review(change.base, change.after).report["plan"] for seed, change in changes.items()}
+def test_flux_deletes_what_the_plan_says_and_nothing_else(flux, policy, review, tmp_path):
+    api, changes = flux.sandbox.api, {seed: seeded_change(seed) for seed in CHOSEN}
+    file = tmp_path / "policy.yaml"
+    file.write_text(yaml.safe_dump(samples.policy(**policy or {})))
+    plans = {seed: review(it.base, it.after, "--policy", file).report["plan"] for seed, it in changes.items()}
     for change in changes.values():
         # Made in advance, so that no owner has to fail until another has applied them.
         objects = [obj for obj in change.first.values() if isinstance(obj, dict)]
@@ -138,13 +142,13 @@ def test_flux_deletes_what_the_plan_says_and_nothing_else(stock, review):
         if any("namespace" in edit or "retarget" in edit for edit in change.edits):
             api.apply(samples.namespace(f"{change.namespace}-data")).checked()
         api.apply(change.first[f"clusters/prod/Kustomization-{ROOT}.yaml"]).checked()
-    first = deliver(stock, {change.namespace: ({}, change.first) for change in changes.values()})
+    first = deliver(flux, {change.namespace: ({}, change.first) for change in changes.values()})
     appliers = [obj for obj in first if obj["kind"] in {like["kind"] for like in APPLIERS}]
     assert [name_in_plan(obj) for obj in appliers if ready_condition(obj).get("status") != "True"] == []
     before = deliver(
-        stock, {it.namespace: (it.first, it.base) for it in changes.values() if it.first != it.base}
+        flux, {it.namespace: (it.first, it.base) for it in changes.values() if it.first != it.base}
     )
-    after = deliver(stock, {change.namespace: (change.base, change.after) for change in changes.values()})
+    after = deliver(flux, {change.namespace: (change.base, change.after) for change in changes.values()})
 
     # What was deleted after its new owner had applied it comes back at that owner's next run.
     returning = {
@@ -157,7 +161,7 @@ def test_flux_deletes_what_the_plan_says_and_nothing_else(stock, review):
         after = settle(api, [])
 
     outcomes = {seed: outcome_of(before, after, change.namespace) for seed, change in changes.items()}
-    if os.environ.get("FLUXWARD_RECORD"):
+    if os.environ.get("FLUXWARD_RECORD") and not policy:
         header = "# What stock Flux did with each change in seeded_changes.py.\n"
         RECORDING.write_text(
             header + yaml.safe_dump(recorded() | outcomes, default_flow_style=None, width=110)

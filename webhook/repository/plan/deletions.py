@@ -126,7 +126,7 @@ class Deletions:
             return f"{taker.owner} adopts it before {pruner} prunes"
         successor = taker or self.heir(item)
         # The guard has to be in force already, since the policy may be applied after the prune.
-        guards = {state.prune_policy(item.owner).guard for state in (self._before, self._after)}
+        guards = {state.prune_policy(item).guard for state in (self._before, self._after)}
         is_guarded = (
             Guard.NONE not in guards
             and successor

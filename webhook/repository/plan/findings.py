@@ -72,7 +72,7 @@ def _holds_data(step: PlanStep, before: ClusterState, after: ClusterState) -> bo
         step.new.manifest.object if step.new else {}
     )
     kind = ApiKind(old.key.group, old.key.kind)
-    return any(holds_data(kind, annotations, state.prune_policy(old.owner)) for state in (before, after))
+    return any(holds_data(kind, annotations, state.prune_policy(old)) for state in (before, after))
 
 
 def _spoken_for(

@@ -205,7 +205,7 @@ class _Planner:
     def _needs_approval(self, item: Placed, deletion: Deletion) -> bool:
         """A Kustomization that is only renamed does not ask. What its heir lacks asks for itself."""
         kind, annotations = ApiKind(*item.key[1:3]), annotations_of(item.manifest.object)
-        policies = (state.prune_policy(item.owner) for state in (self._before, self._after))
+        policies = (state.prune_policy(item) for state in (self._before, self._after))
         if not (deletion.guardable and all(needs_approval(kind, annotations, policy) for policy in policies)):
             return False
         children = self._before.by_owner.get(item.as_owner, {}) if item.as_owner else {}

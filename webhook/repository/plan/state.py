@@ -9,7 +9,7 @@ from webhook.kinds import KINDS_BY_NAME
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.kinds.resourceset import RESOURCE_SET
 from webhook.model.kinds import CRD, POLICY
-from webhook.model.kube.raw import Json, annotations_of, dig, mapping, name_of, namespace_of, text
+from webhook.model.kube.raw import Json, annotations_of, dig, labels_of, mapping, name_of, namespace_of, text
 from webhook.model.objects import ApiKind, AppliedObject, Target
 from webhook.model.stored.policy import PrunePolicy
 from webhook.repository.contents import Cluster, Delivery
@@ -114,9 +114,12 @@ class ClusterState:
         )
         return by_owner or tells(item.manifest.object, owner, "force", "enabled")
 
-    def prune_policy(self, owner: Target) -> PrunePolicy:
-        applier = self.applier(owner)
-        return self.policy.settings_for(applier.object if applier else {}).prune
+    def prune_policy(self, item: Placed) -> PrunePolicy:
+        applier, key = self.applier(item.owner), item.key
+        namespace = name_of(key.ref) if key.kind == "Namespace" else namespace_of(key.ref)
+        return self.policy.prune_settings(
+            item.owner.ref, labels_of(applier.object if applier else {}), namespace
+        )
 
     def contents_of(self, container: Placed) -> list[Placed]:
         """What Kubernetes deletes with a Namespace or a CRD."""
