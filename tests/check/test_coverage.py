@@ -55,6 +55,21 @@ def test_what_a_cluster_passes_over_is_switched_off_and_does_not_stand_in_for_a_
     assert check().verdicts == [("missing-dependency", "error")]
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"examples/all.yaml": LOOP},
+        {"docs/all.yaml": ks("yours", path="./your/path")},
+    ],
+    ids=["an example", "no path resolves"],
+)
+def test_what_is_only_there_to_be_copied_is_not_followed(repo, check, files):
+    repo(ROOT | FOLDERS | files)
+    outcome = check()
+    assert (outcome.verdicts, roots(outcome)) == ([], [[]])
+    assert outcome.report["unreached"]
+
+
 VARIANTS = {f"sites/{name}.yaml": ks("site", "site", path="./a") for name in ("east", "west")}
 
 

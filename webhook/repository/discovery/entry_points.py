@@ -24,7 +24,7 @@ _SPEC_FIELD = re.compile(r"/spec/(\w+)")
 
 _CLUSTERS = "clusters"
 _SYNC_FILE = "gotk-sync.yaml"
-_TEMPLATE_NAME = re.compile("template|skeleton|example|sample", re.IGNORECASE)
+TEMPLATE_NAME = re.compile("template|skeleton|example|sample", re.IGNORECASE)
 _FLUX_GROUPS = (".fluxcd.io/", "fluxcd.controlplane.io/")
 
 
@@ -212,7 +212,7 @@ class Discovery:
     def _is_template(self, folder: Path) -> bool:
         """A folder that is copied to make a cluster: it says so, and its paths are still placeholders."""
         own = (use for use in self._layout.uses if use.file.is_relative_to(folder))
-        return bool(_TEMPLATE_NAME.search(folder.name)) and any(use.root is None for use in own)
+        return bool(TEMPLATE_NAME.search(folder.name)) and any(use.root is None for use in own)
 
     def _is_applied(self, folder: Path) -> bool:
         """Whether it is a part of some other cluster, whose Kustomizations name it or folders in it."""

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.kube.raw import name_of, namespace_of, ref_of
 from webhook.repository.contents import Cluster, Skip
+from webhook.repository.discovery.entry_points import TEMPLATE_NAME
 from webhook.repository.discovery.layout import FileLayout, PathUse
 from webhook.repository.discovery.sources import builds_path
 from webhook.repository.render.kustomization import FILE_NAMES
@@ -18,7 +20,7 @@ class FurtherRoot(NamedTuple):
     path: Path
     """A file, or the overlay that lists it."""
     sure: bool
-    """It can belong to no other cluster, and this one's entry applies no Kustomization but its own."""
+    """It can belong to no other cluster, and this one's entry applies no Flux object but its own root."""
 
 
 def further_roots(
@@ -33,7 +35,7 @@ def further_roots(
         if use.file not in used and use.file not in ignored:
             uses.setdefault(use.file, []).append(use)
     taken = {path for use in layout.uses for path in layout.built_from(use.folder) if path != use.file}
-    managed = _managed_folders(clusters, used & layout.appliers.keys(), used)
+    managed = _managed_folders(clusters, used, layout)
     units: dict[Path, None] = {}
     for file in uses:
         is_free = file not in taken and managed.isdisjoint(file.parents)
@@ -46,17 +48,29 @@ def further_roots(
             [use for file in layout.built_from(unit) for use in uses.get(file, ())],
         )
         for entry in homes:
-            sure = len(homes) == 1 and len(clusters[entry].deliveries) <= 1
+            sure = len(homes) == 1 and _applies_only_flux(clusters[entry])
             if _fits(_refs(unit, layout), own, clusters[entry], layout, sure=sure):
                 found.setdefault(entry, []).append(FurtherRoot(unit, sure))
-    return {entry: _without_rivals(roots, layout) for entry, roots in found.items()}
+    # A wrong path is a mistake only among right ones.
+    resolving = {use.file for use in layout.uses if use.root}
+    return {
+        entry: _without_rivals(roots, layout)
+        for entry, roots in found.items()
+        if any(resolving & layout.built_from(root.path) for root in roots)
+    }
 
 
-def _managed_folders(entries: Iterable[Path], with_appliers: set[Path], used: set[Path]) -> set[Path]:
-    """Where a cluster chooses what it applies. A Kustomization that it passes over there is switched off."""
+def _applies_only_flux(cluster: Cluster) -> bool:
+    return len(cluster.deliveries) <= 1 and all(kind != HELM_RELEASE for kind, _ in cluster.manifests)
+
+
+def _managed_folders(entries: Iterable[Path], used: set[Path], layout: FileLayout) -> set[Path]:
+    """Where a cluster chooses what it applies, and where templates and examples lie."""
     above_entries = {folder for entry in entries for folder in entry.parents}
-    beside_appliers = {folder for file in with_appliers for folder in file.parents} - above_entries
-    return beside_appliers | {file.parent for file in used if file.name in FILE_NAMES}
+    folders = {folder for file in used & layout.appliers.keys() for folder in file.parents}
+    for file in layout.appliers.keys() - used:
+        folders.update(folder for folder in file.parents if TEMPLATE_NAME.search(folder.name))
+    return (folders - above_entries) | {file.parent for file in used if file.name in FILE_NAMES}
 
 
 def _nearest(file: Path, entries: Iterable[Path]) -> list[Path]:
