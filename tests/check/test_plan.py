@@ -219,6 +219,25 @@ def test_removing_what_is_suspended_orphans_what_it_applied(review):
     assert outcome.verdicts == [("orphans-workload", "warning")] * 2
 
 
+@pytest.mark.parametrize(
+    ("spec", "deletes"),
+    [
+        ({}, True),
+        ({"deletionPolicy": "Orphan"}, False),
+        ({"prune": False}, False),
+        ({"prune": False, "deletionPolicy": "Delete"}, True),
+    ],
+)
+def test_the_deletion_policy_decides_when_the_owner_itself_goes(review, spec, deletes):
+    after = cluster(ks("two", path="./two")) | {"two/all.yaml": [config_map("two"), claim()]}
+    outcome = review(fleet(one=[claim()], first=spec), after)
+    gone, moved = ("delete", "recreate") if deletes else ("orphan", "move")
+    assert {f"{gone} ConfigMap flux-system/one", f"{moved} PersistentVolumeClaim shop/orders"} < set(
+        steps(outcome)
+    )
+    assert outcome.verdicts == [LOSES] * deletes
+
+
 def test_a_kustomization_that_is_only_unlisted_is_deleted(review):
     files = {
         "apps/db.yaml": ks("db", path="./db"),
