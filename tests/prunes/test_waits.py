@@ -9,8 +9,11 @@ from tests.support.refactorings import ROOT, Layer, Repository, Thing, refactori
 from webhook.model.names import DEFERRED
 from webhook.model.stored.deferred import Deferral, encode_deferred, read_deferred
 from webhook.model.stored.policy import PolicyError, PolicySpec
+from webhook.rules.explain.causes import Category
+from webhook.rules.explain.root_causes import WaitDiagnosis
 from webhook.rules.policy import Policy, parse_policy
 from webhook.rules.prunes.notices import OVERDUE_AFTER, prune_groups, prune_notices
+from webhook.rules.waits.waiting import WaitContext
 from webhook.sandbox import samples
 
 
@@ -86,6 +89,17 @@ def test_confirm_keeps_only_what_holds_data_and_says_when_that_has_lasted_too_lo
         [item.reason for item in prune_notices(group, group.since + age)] for age in (1, OVERDUE_AFTER + 1)
     ]
     assert reasons == [["PruneDeferred"], ["PruneOverdue"]]
+
+
+def test_why_names_a_deferred_prune_which_blocks_nothing_and_is_a_fault_only_when_overdue():
+    world, repo = running("confirm", b=Layer(ROOT, "b", ["a"]))
+    remove(world, repo, "data")
+    for age, is_routine in ((0, True), (OVERDUE_AFTER, False)):
+        context = WaitContext(world.cluster, hidden={"GitRepository"})
+        causes = WaitDiagnosis(context, world.cluster.all_objects(), world.now + age).run().causes
+        [root] = [root for root in causes if root.cause.category is Category.DEFERRED]
+        assert (root.cause.target.ref, root.count, root.cause.routine) == ("n/a", 0, is_routine)
+        assert "PersistentVolumeClaim n/data" in root.cause.what
 
 
 def test_with_no_guard_nothing_that_moves_to_a_held_owner_is_lost():

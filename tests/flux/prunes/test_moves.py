@@ -260,7 +260,7 @@ def test_an_emptied_folder_waits_for_a_person_and_a_revert_ends_the_wait(site, g
             for it in events(site.api, site.ns, "PruneDeferred")
         )
     )
-    assert "prunes approve kustomization/a" in fluxward("why", "-n", site.ns)
+    assert f"fluxward prunes -n {site.ns}" in fluxward("why", "-n", site.ns)
     tree.commit(a=everything)
     tree.until_quiet()
     assert uids(site, data, release, config(site, "db-release")) == before

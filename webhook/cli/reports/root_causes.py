@@ -15,7 +15,12 @@ from webhook.rules.waits.needs import Via
 from webhook.rules.waits.states import State
 
 _MOST_LISTED = 5
-_STYLES = {Category.RUNNING: "bold blue", Category.HELD: "bold", Category.QUEUED: "bold yellow"}
+_STYLES = {
+    Category.RUNNING: "bold blue",
+    Category.HELD: "bold",
+    Category.DEFERRED: "bold",
+    Category.QUEUED: "bold yellow",
+}
 _STATES = {
     State.STALE: "stale: Flux calls it ready, but changes do not reach it",
 }

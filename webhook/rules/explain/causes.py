@@ -30,6 +30,7 @@ class Category(StrEnum):
     SUSPENDED = "suspended"
     HELD = "held"
     DELETING = "deleting"
+    DEFERRED = "deferred"
     SOURCE = "source"
     MISSING = "missing"
     UNHEALTHY = "unhealthy"
@@ -87,6 +88,11 @@ def one_line(message: str) -> str:
     return joined if joined.isprintable() else message
 
 
+def see_prunes(owner: str | None) -> str:
+    scope = f" -n {shlex.quote(namespace_of(owner))}" if owner else ""
+    return f"See what it waits for, and how to end that: fluxward prunes{scope}"
+
+
 def stopped(obj: FluxObject, context: WaitContext, now: float | None) -> Cause | None:
     target, hold = obj.target, hold_of(obj)
     if not obj.suspended:
@@ -97,6 +103,17 @@ def stopped(obj: FluxObject, context: WaitContext, now: float | None) -> Cause |
         what = f"{target} is suspended.{also} {behind}".strip()
         return Cause(
             what, f"Resume it: {resume}", target, Category.SUSPENDED, "Suspended", obj.suspended_since
+        )
+    if hold.pruned:
+        what = f"{target} has left Git, and is suspended until it is pruned or adopted."
+        return Cause(
+            what,
+            see_prunes(obj.owner("Kustomization")),
+            target,
+            Category.DEFERRED,
+            "PruneDeferred",
+            hold.since,
+            routine=True,
         )
     arguments = [f"{target.kind.lower()}/{name_of(obj.ref)}", "-n", namespace_of(obj.ref)]
     advice = f"Wait, or open it for a while: fluxward allow {shlex.join(arguments)} --for 1h --reason TEXT"

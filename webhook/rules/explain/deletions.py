@@ -1,15 +1,21 @@
 """What a deletion waits for."""
 
 from webhook.kinds.health import ObjectHealth
+from webhook.model.findings import first_few
 from webhook.model.objects import FluxObject, Target
-from webhook.rules.explain.causes import Category, Cause, is_young, one_line
+from webhook.rules.explain.causes import Category, Cause, is_young, one_line, see_prunes
 from webhook.rules.explain.commands import describe_command
 from webhook.rules.explain.failures import failed, remedy
+from webhook.rules.holds.deletion import awaits_pruning
+from webhook.rules.prunes.context import describe_entry, record_of
+from webhook.rules.prunes.notices import OVERDUE_AFTER
+from webhook.rules.prunes.steps import failed_on_our_refusal
 from webhook.rules.waits.deadlocks import named
 from webhook.rules.waits.summary import summarize
 from webhook.rules.waits.waiting import WaitContext
 
 _OF_FLUX = ("finalizers.fluxcd.io", "fluxcd.controlplane.io/finalizer")
+_MOST_NAMED = 5
 _UNINSTALL_FAILED = "UninstallFailed"
 _ADVICE = (
     "Bring back the controller that handles it, or see what that waits for. Only if that is gone for good, "
@@ -29,6 +35,31 @@ def failed_uninstall(obj: FluxObject, context: WaitContext) -> Cause | None:
     )
     cause = failed(obj, context)
     return Cause(what, advice, obj.target, Category.DELETING, error.reason, obj.deleted, retry=cause.retry)
+
+
+def deferred_prunes(owner: FluxObject, now: float | None) -> Cause | None:
+    """It holds nothing else up, so it is routine until it is overdue."""
+    record = record_of(owner)
+    if not (record or failed_on_our_refusal(owner)):
+        return None
+    since = min((item.since for item in record.values()), default=None)
+    unheld = min((item.since for item in record.values() if not item.held), default=None)
+    is_overdue = bool(unheld and now and now > unheld + OVERDUE_AFTER)
+    objects = first_few([describe_entry(entry) for entry in record], _MOST_NAMED) or "some objects"
+    what = f"fluxward has deferred the prune of {objects} by {owner.target}."
+    what += " That has lasted over an hour." * is_overdue
+    advice = see_prunes(owner.ref)
+    return Cause(
+        what, advice, owner.target, Category.DEFERRED, "PruneDeferred", since, routine=not is_overdue
+    )
+
+
+def kept_by_fluxward(obj: FluxObject, now: float | None) -> Cause | None:
+    if not (obj.suspended and awaits_pruning(obj)):
+        return deferred_prunes(obj, now)
+    what = f"{obj.target} is being deleted, and fluxward keeps its workload until that may go."
+    advice = f"Check that fluxward is running. {see_prunes(obj.owner('Kustomization'))}"
+    return _by_age(Cause(what, advice, obj.target, Category.DEFERRED, "PruneDeferred", obj.deleted), now)
 
 
 def own_deletion(obj: FluxObject, now: float | None) -> Cause:

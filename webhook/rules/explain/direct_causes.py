@@ -15,6 +15,7 @@ from webhook.rules.explain import causes, deletions, failures, input_causes
 from webhook.rules.explain.causes import Category, Cause
 from webhook.rules.explain.controller_causes import ControllerCauses, controller_deployment
 from webhook.rules.explain.pending_changes import with_pending_change
+from webhook.rules.prunes.steps import failed_on_our_refusal
 from webhook.rules.waits.needs import Goal, Milestone, Need, NeedsGraph, Via
 from webhook.rules.waits.states import (
     State,
@@ -132,6 +133,8 @@ class DirectCauses:
                 yield from [self._unless_failed(item) for item in self._unready_workloads(obj)] or [own]
             else:
                 yield self._with_workload(own, obj)
+        elif failed_on_our_refusal(obj):
+            yield from filter(None, [deletions.deferred_prunes(obj, self._now)])
         elif state is State.FAILED:
             # A ResourceSet stalls when a provider is missing, where Flux would wait.
             providers = [item for item in obj.requirements if "inputsFrom" in item.field]
@@ -151,6 +154,7 @@ class DirectCauses:
             if child.terminating and child is not obj
         ]
         found += filter(None, map(self.of_leftover, {*left, *context.inventories.get(obj.target, ())}))
+        found += filter(None, [deletions.kept_by_fluxward(obj, self._now)])
         return found or [deletions.own_deletion(obj, self._now)]
 
     def _of_start(self, goal: Goal, obj: FluxObject) -> Iterator[DirectCause]:

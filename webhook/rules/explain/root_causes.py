@@ -7,8 +7,10 @@ from itertools import pairwise
 
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.findings import arrows
+from webhook.model.names import DEFERRED
 from webhook.model.objects import OWNER_LABELS, FluxObject, Target
 from webhook.rules.explain.causes import Category, Cause, is_young, unknown
+from webhook.rules.explain.deletions import deferred_prunes
 from webhook.rules.explain.direct_causes import DirectCauses
 from webhook.rules.explain.pending_changes import with_pending_change
 from webhook.rules.waits.deadlocks import Deadlock, cycle_through, deadlocks_among, named
@@ -98,6 +100,9 @@ class WaitDiagnosis:
                 root.spec_only.append(target)
         for target in self.context.leftovers:
             if cause := self._direct_causes.of_leftover(target):
+                wanted |= self._note(cause, [])
+        for obj in filter(None, map(self.context.cluster.find, self.asked)):
+            if DEFERRED in obj.annotations and (cause := deferred_prunes(obj, self._now)):
                 wanted |= self._note(cause, [])
         for number, root in enumerate(self._found):
             own = self._object_bits.get(root.cause.target, 0) >> number & 1
