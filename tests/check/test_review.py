@@ -148,6 +148,24 @@ def test_a_move_into_an_owner_with_another_window_fails(
     ] * fails
 
 
+@pytest.mark.parametrize(
+    ("moved", "giver", "fails"),
+    [
+        (samples.sample("v1", "Service", "apps/shop"), {}, False),
+        (samples.sample("v1", "PersistentVolumeClaim", "elsewhere/data"), {}, False),
+        (samples.sample("v1", "Service", "apps/shop"), {"force": True}, True),
+    ],
+)
+def test_a_move_whose_prune_would_wait_for_the_window_is_no_window_move(
+    repo, commit, check, moved, giver, fails
+):
+    policy = samples.policy(windows={"night": [{"cron": "0 1 * * *", "window": "3h"}]})
+    owners = [ks("one", path="./one", prune=True, **giver), ks("two", path="./two", **NIGHT)]
+    commit(cluster(policy, *owners) | {"one/a.yaml": moved, "two/a.yaml": samples.config_map("apps/b")})
+    repo({"one/a.yaml": "", "two/b.yaml": moved})
+    assert ("window-move" in [item["rule"] for item in check("--base", "HEAD").report["findings"]]) == fails
+
+
 def test_markdown_says_a_shared_finding_once_and_keeps_names_as_text(repo, commit, fluxward):
     sites = {f"clusters/site-{n}/sync.yaml": ks("apps", path="./apps") for n in range(5)}
     commit(sites | {"apps/a.yaml": [hr("a"), hr("b", "a")]})

@@ -1,5 +1,7 @@
 """What several test files need."""
 
+from typing import Any
+
 from webhook.sandbox import samples
 from webhook.sandbox.processes import wait_for
 
@@ -14,7 +16,7 @@ def eventually(attempt, seconds=30, what=None):
     )
 
 
-def set_policy(sandbox, spec):
+def set_policy(sandbox: Any, spec: Any) -> None:
     """Store the policy, or with None delete it, and wait until every replica has it."""
     if spec is None:
         sandbox.api.delete(samples.policy())

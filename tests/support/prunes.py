@@ -1,6 +1,7 @@
 """What the tests of deferred prunes share."""
 
 import itertools
+from typing import Any
 
 from tests.support.helpers import annotations, eventually, flux, owned_by
 from webhook.model.inventory import inventory_of
@@ -24,7 +25,7 @@ def is_prune_hook_called(sandbox):
     return prune_reviews(sandbox) > before
 
 
-def wait_for_prune_hook(sandbox):
+def wait_for_prune_hook(sandbox: Any) -> None:
     flux(sandbox.api)
     eventually(lambda: is_prune_hook_called(sandbox), 90)
 

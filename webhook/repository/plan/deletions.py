@@ -3,11 +3,13 @@
 from collections import deque
 from functools import cached_property
 
+from webhook.kinds import FLUX_KINDS
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.kinds.resourceset import RESOURCE_SET
-from webhook.model.kube.raw import mapping, text
+from webhook.model.findings import Finding
+from webhook.model.kube.raw import annotations_of, mapping, namespace_of, text
 from webhook.model.names import Guard
-from webhook.model.objects import Target
+from webhook.model.objects import ApiKind, Target
 from webhook.repository.discovery.sources import source_of
 from webhook.repository.plan.owners import OwnerRuns
 from webhook.repository.plan.releases import is_release, release_of, target_namespace
@@ -17,6 +19,8 @@ from webhook.repository.render.checkout import confined
 from webhook.repository.render.output import is_skipped, tells
 from webhook.repository.render.variables import may_become
 from webhook.repository.yaml.places import Manifest
+from webhook.rules.holds.window_move import window_move_finding
+from webhook.rules.prunes.data import holds_data
 
 _BOOTSTRAP_FILES = ("gotk-components.yaml", "gotk-sync.yaml")
 _GUARD = "prune.guard keeps it"
@@ -132,6 +136,7 @@ class Deletions:
             and successor
             and successor.owner not in self._owners.paused
             and can_guard(item, successor, deletion, self._before, self._after)
+            and not lost_to_a_hold(item, successor, deletion, self._before, self._after)
         )
         return _GUARD if is_guarded else ""
 
@@ -241,6 +246,25 @@ def can_guard(
         return False
     sources = {source_of(it.object) for it in (giver, taker) if mapping(it.object, "spec", "sourceRef")}
     return len(sources) <= 1 and not is_suspended(taker) and not is_skipped(new.manifest.object, new.owner)
+
+
+def lost_to_a_hold(
+    old: Placed, new: Placed, deletion: Deletion, before: ClusterState, after: ClusterState
+) -> Finding | None:
+    """The server waits for a held new owner only if the object holds data, or lies where that one writes."""
+    kind, namespace = ApiKind(old.key.group, old.key.kind), namespace_of(old.key.ref)
+    written = {namespace_of(key.ref) for key in before.by_owner.get(new.owner, ())}
+    is_awaited = (
+        old.manifest.kind in FLUX_KINDS
+        or holds_data(kind, annotations_of(old.manifest.object), before.prune_policy(old))
+        or not written
+        or namespace in written - {""}
+    )
+    if is_awaited and can_guard(old, new, deletion, before, after):
+        return None
+    return window_move_finding(
+        new.manifest.kind, old.applied, new.applied, before.index, after.index, after.policy.spec
+    )
 
 
 def orphaning(owner: Placed) -> str:

@@ -7,12 +7,11 @@ from webhook.model.findings import Finding
 from webhook.model.kube.raw import annotations_of, text
 from webhook.model.names import PRUNE
 from webhook.model.objects import ApiKind
-from webhook.repository.plan.deletions import can_guard, orphaning
+from webhook.repository.plan.deletions import can_guard, lost_to_a_hold, orphaning
 from webhook.repository.plan.releases import is_release, release_of
 from webhook.repository.plan.state import ClusterState, ObjectKey, Placed
 from webhook.repository.plan.steps import DESTRUCTIVE, CommitPlan, Deletion, PlanStep
 from webhook.repository.yaml.places import Manifest
-from webhook.rules.holds.window_move import window_move_finding
 from webhook.rules.lint.immutable_field import immutable_field_finding
 from webhook.rules.prunes.data import ALLOW, CONFIRM, holds_data
 from webhook.rules.prunes.data_loss import DELETES_DATA, LOSES_DATA, ORPHANS_WORKLOAD
@@ -53,12 +52,9 @@ def plan_findings(
             and new
             and old.key == new.key
             and old.owner != new.owner
+            and (finding := lost_to_a_hold(old, new, step.deletion, before, after))
         ):
-            kind, policy = new.manifest.kind, after.policy.spec
-            if finding := window_move_finding(
-                kind, old.applied, new.applied, before.index, after.index, policy
-            ):
-                yield finding, new.manifest
+            yield finding, new.manifest
 
 
 def _shown(step: PlanStep) -> Placed:
