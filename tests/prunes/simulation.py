@@ -288,7 +288,8 @@ class World:
             self.apply(item, {_OWNER: name, "kustomize.toolkit.fluxcd.io/namespace": namespace})
             yield
         old, new = inventory_of(obj), {id_of(item): "v1" for item in build}
-        refused = yield from self.prune(obj, {key: v for key, v in old.items() if key not in new})
+        stale = {key: v for key, v in old.items() if key not in new and obj["spec"]["prune"]}
+        refused = yield from self.prune(obj, stale)
         new |= refused if self.remembers_refusals else {}
         status |= inventory_status(new) if new != old else {}
         if refused:

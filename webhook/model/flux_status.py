@@ -19,7 +19,8 @@ _SAY_WHAT_FAILED = ("Ready", "Released")
 KEPT_RELEASES = 5
 """With the strategy RetryOnFailure, a HelmRelease's history keeps this many, whatever became of them."""
 _SUCCEEDED = "ReconciliationSucceeded"
-_NOTABLE = WITH_POD_TEMPLATE + FLUX_OBJECTS
+_NAMESPACE = "__Namespace"
+_NOTABLE = (*WITH_POD_TEMPLATE, *FLUX_OBJECTS, _NAMESPACE)
 
 
 class Condition(NamedTuple):
@@ -188,6 +189,8 @@ class Footprint(NamedTuple):
     """The kind and `namespace/name` of each Kustomization and HelmRelease that it has applied."""
     members: bytes = b""
     """The `fingerprints` of all its objects."""
+    own_namespaces: tuple[str, ...] = ()
+    """The Namespaces among its objects."""
 
 
 NO_FOOTPRINT = Footprint()
@@ -210,9 +213,10 @@ def footprint_of(target_namespace: str, ids: list[str]) -> Footprint:
     return Footprint(
         sys.intern(target_namespace),
         _namespaces(ids),
-        _namespaces(item for item in notable if not item.endswith(FLUX_OBJECTS)),
+        _namespaces(item for item in notable if item.endswith(WITH_POD_TEMPLATE)),
         tuple([(sys.intern(parts[-1]), sys.intern(f"{parts[0]}/{parts[1]}")) for parts in children]),
         fingerprints(ids),
+        tuple([sys.intern(item.split("_")[1]) for item in notable if item.endswith(_NAMESPACE)]),
     )
 
 

@@ -112,7 +112,7 @@ class PruneHook(AdmissionHook):
         if note != record_of(owner).get(deletion.entry):
             self._notes.add(owner.ref, deletion.entry, note)
             # The owner's later deletes, which another replica may get, depend on what waits of each kind.
-            if note and (note.wish or not run.has_noted or not self.can_refuse_writes()):
+            if note and (note.wish or note.returns or not run.has_noted or not self.can_refuse_writes()):
                 run.has_noted = True
                 await self._notes.flush(owner.ref)
         metrics.PRUNES.labels("deferred" if waits else "admitted").inc()

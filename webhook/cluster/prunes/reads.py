@@ -47,7 +47,7 @@ async def what_goes_with(client: Client, context: PruneContext, prune: Prune) ->
     obj = context.flux_object(prune)
     if obj is None:
         return ["with whatever it has applied, which you may not read"] if prune.is_flux_object else []
-    return await _applied_by(client, context, obj, frozenset({prune.owner.target}))
+    return await _applied_by(client, context, obj, frozenset())
 
 
 async def _applied_by(

@@ -3,20 +3,24 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model import names
 from webhook.model.inventory import FLUX_OBJECTS, each_fingerprint, entry_id, fingerprints, parse_entry_id
+from webhook.model.kinds import POLICY
 from webhook.model.kube.raw import namespace_of
 from webhook.model.objects import ApiKind, FluxObject, Target
 from webhook.model.stored.deferred import Deferral, Record, read_deferred
 from webhook.model.stored.hold import read_hold
 from webhook.model.stored.policy import PrunePolicy
 from webhook.rules.graph.index import ClusterIndex
-from webhook.rules.policy import Policy
+from webhook.rules.policy import Policy, stricter
+
+_GRANTS = ("_Role", "_RoleBinding", "_ClusterRole", "_ClusterRoleBinding")
+_POLICY = entry_id(POLICY.group, POLICY.name, f"/{names.POLICY_NAME}")
 
 
 class Stance(Enum):
@@ -64,6 +68,11 @@ class Prune(NamedTuple):
         return self.entry.endswith(FLUX_OBJECTS)
 
     @property
+    def is_its_owner(self) -> bool:
+        """As when the Kustomization that Flux was bootstrapped with leaves its own folder."""
+        return self.target == self.owner.target
+
+    @property
     def may_be_back(self) -> bool:
         """The owner has gone on to another revision, and has not tried to delete it at that one."""
         return not self.owner.terminating and self.deferral.revision != self.owner.progress.attempted
@@ -95,6 +104,10 @@ def takes_its_objects(obj: FluxObject) -> bool:
     return (obj.kind == HELM_RELEASE or obj.deletes_inventory) and not is_user_suspended(obj)
 
 
+def may_delete(owner: FluxObject) -> bool:
+    return takes_its_objects(owner) if owner.terminating else owner.prunes
+
+
 @dataclass
 class PruneContext:
     """It remembers what it has worked out, so make a new one when the cluster changes."""
@@ -118,7 +131,27 @@ class PruneContext:
         return self.stance not in (Stance.GUARDING, Stance.UNSURE)
 
     def settings(self, prune: Prune) -> PrunePolicy:
-        return self.policy.prune_settings(prune.owner.ref, prune.owner.labels, prune.namespace)
+        """The strictest for anything that goes with it, since that is not asked again."""
+        found = [self.policy.prune_settings(prune.owner.ref, prune.owner.labels, prune.namespace)]
+        if overrides := self.policy.spec.overrides:
+            if obj := self.flux_object(prune):
+                if (key := ("settings", obj.target)) not in self.memo:
+                    self.memo[key] = reduce(stricter, self._settings_below(obj))
+                found.append(self.memo[key])
+            found += (item.prune for item in overrides if prune.entry == _POLICY)
+        return reduce(stricter, found)
+
+    def _settings_below(self, top: FluxObject) -> Iterator[PrunePolicy]:
+        seen = {top.target}
+        for obj in (objects := [top]):  # the list grows meanwhile
+            footprint, record = obj.footprint, record_of(obj)
+            namespaces = {footprint.target_namespace, *footprint.namespaces, *footprint.own_namespaces}
+            for namespace in sorted(namespaces | {Prune(obj, *item).namespace for item in record.items()}):
+                yield self.policy.prune_settings(obj.ref, obj.labels, namespace)
+            if _POLICY in record or fingerprints([_POLICY]) in footprint.members:
+                yield from (item.prune for item in self.policy.spec.overrides)
+            objects += (new := [child for child in self._children(obj) if child.target not in seen])
+            seen.update(child.target for child in new)
 
     @cached_property
     def prunes(self) -> list[Prune]:
@@ -132,6 +165,11 @@ class PruneContext:
         ref = obj.owner(KUSTOMIZATION.name)
         return self.kustomizations.get(ref) if ref and (KUSTOMIZATION.name, ref) != obj.target else None
 
+    def pruning_parent(self, obj: FluxObject) -> FluxObject | None:
+        """None if Flux would never delete it."""
+        parent = self.parent(obj)
+        return parent if parent and may_delete(parent) and obj.prunable else None
+
     def prune_of(self, obj: FluxObject) -> Prune | None:
         """The deferred prune of a Kustomization or HelmRelease."""
         return self.flux_prunes.get(obj.target)
@@ -141,17 +179,20 @@ class PruneContext:
         return {prune.target: prune for prune in self.prunes if prune.is_flux_object}
 
     def was_deleted_by_hand(self, obj: FluxObject) -> bool:
-        """Flux would have taken it out of its parent's inventory."""
-        if not obj.terminating or self.prune_of(obj):
+        """Flux would have taken it out of its parent's inventory, or have had it back from the record."""
+        if not obj.terminating:
             return False
-        parent = self.parent(obj)
+        if prune := self.prune_of(obj):  # what was pruned in an outage is recorded with no version
+            return bool(prune.deferral.version) and not prune.deferral.returns
+        parent = self.pruning_parent(obj)
         return parent is None or obj.target in parent.footprint.children
 
     @cached_property
     def leaving(self) -> dict[Target, FluxObject | None]:
         """Each Kustomization and HelmRelease that is on its way out, with the one that takes it along."""
         objects = [obj for index in self.cluster.values() for obj in index.objects.values()]
-        found = [obj for obj in objects if obj.terminating or obj.target in self.flux_prunes]
+        pruned = {target for target, prune in self.flux_prunes.items() if not prune.is_its_owner}
+        found = [obj for obj in objects if obj.terminating or obj.target in pruned]
         if not found:
             return {}
         leaving: dict[Target, FluxObject | None] = dict.fromkeys(obj.target for obj in found)
@@ -177,6 +218,8 @@ class PruneContext:
 
     def adopter(self, entry: str, owner: FluxObject, *, in_doubt: bool = False) -> FluxObject | None:
         """Another of the owner's kind that stays, and has the object in its inventory without pruning it."""
+        if owner.remote:
+            return None
         namespace, key = entry.partition("_")[0], fingerprints([entry])
         others: list[FluxObject] | None = self.memo.get(("writers", owner.kind, namespace))
         if others is None:
@@ -187,6 +230,9 @@ class PruneContext:
             ]
         listers = (obj for obj in others if key in obj.footprint.members and obj.ref != owner.ref)
         for obj in listers:
+            # Anyone can list what they have Flux skip. A tenant must not keep its rights that way.
+            if entry.endswith(_GRANTS) and namespace_of(obj.ref) != namespace_of(owner.ref):
+                continue
             deferral = record_of(obj).get(entry)
             if deferral is None or (in_doubt and Prune(obj, entry, deferral).may_be_back):
                 return obj

@@ -147,7 +147,7 @@ def judge_delete(context: PruneContext, owner: FluxObject, deletion: DeleteReque
         waits = [PruneWait(PruneReason.PEER, f"nothing more, as {other.target} has adopted it")]
     elif not (waits or deletion.deleted) and (back := _may_have_applied(context, owner, deletion)):
         waits = [PruneWait(PruneReason.PEER, f"{back}, which this change may bring back")]
-    elif obj and not (waits or deletion.deleted or is_user_suspended(obj) or is_held_for_pruning(obj)):
+    elif obj and not (waits or deletion.deleted or prune.is_its_owner or _is_stopped(obj)):
         waits = [PruneWait(PruneReason.ORDER, "fluxward to suspend it, so that it takes nothing back")]
     if waits:
         return DeleteVerdict(waits, prune.deferral)
@@ -183,6 +183,10 @@ def is_worth_waiting(
 def is_held_for_pruning(obj: FluxObject) -> bool:
     hold = hold_of(obj)
     return hold is not None and hold.pruned
+
+
+def _is_stopped(obj: FluxObject) -> bool:
+    return is_user_suspended(obj) or is_held_for_pruning(obj)
 
 
 def _new_owner(context: PruneContext, owner: FluxObject, deletion: DeleteRequest) -> FluxObject | None:

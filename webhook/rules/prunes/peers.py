@@ -18,7 +18,7 @@ from webhook.rules.holds.exemptions import has_worked
 from webhook.rules.holds.plan import can_hold
 from webhook.rules.holds.restrictions import closure_at, restrictions_of
 from webhook.rules.prunes.context import FirstFailure, PruneContext, entry_of, is_user_suspended
-from webhook.rules.waits.summary import current, is_failing, summarize
+from webhook.rules.waits.summary import DEPENDENCY_NOT_READY, current, is_failing, summarize
 from webhook.rules.waits.waiting import edge_modes, is_behind, passes
 
 HEALTH_CHECKS = "Running health checks for revision "
@@ -209,7 +209,7 @@ def _is_stuck(context: PruneContext, obj: FluxObject, owner: FluxObject) -> bool
         return True
     ready = obj.progress.condition("Ready")
     has_tried = obj.source != owner.source or obj.progress.attempted in _revisions(context, owner)
-    tells = ready is not None and ready.reason in _NAME_THEIR_REVISION and not hold_of(obj)
+    tells = ready and ready.reason in (*_NAME_THEIR_REVISION, DEPENDENCY_NOT_READY) and not hold_of(obj)
     return (is_failing(obj) or obj.ref in context.failing) and (has_tried or not tells)
 
 

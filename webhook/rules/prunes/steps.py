@@ -24,13 +24,13 @@ from webhook.rules.prunes.context import (
     Stance,
     entry_of,
     is_user_suspended,
+    may_delete,
     record_of,
-    takes_its_objects,
 )
 from webhook.rules.prunes.deletes import LONGEST_FINALIZING, is_held_for_pruning, is_pruning
 from webhook.rules.prunes.peers import APPLIED_AND_PRUNED, HEALTH_CHECKS, PRUNE_FAILED, excusable
 from webhook.rules.prunes.teardown import is_given_up
-from webhook.rules.prunes.waits import waits_of
+from webhook.rules.prunes.waits import awaited_peers, waits_of
 
 _REQUEST = "fluxward-defer-"
 # A run that Flux began from a stale copy can overwrite what was put back, so once proves nothing.
@@ -109,9 +109,9 @@ def _suspension(context: PruneContext, obj: FluxObject) -> Step | None:
 
 
 def _deleted_while_held(context: PruneContext, obj: FluxObject) -> Step | None:
-    prune, parent = context.prune_of(obj), None if context.is_handing_back else context.parent(obj)
-    if any(context.now < at + _STATUS_LAG for at in _applied_since_deletion(context, obj, margin=0)):
-        return None  # that inventory may be about to change
+    prune, parent = context.prune_of(obj), None if context.is_handing_back else context.pruning_parent(obj)
+    if _may_yet_be_dropped(context, obj):
+        return None
     if is_back(context, obj):
         if prune is None and parent is not None:
             return _recording(context, parent, obj)  # so that it is woken once the object has gone
@@ -128,6 +128,11 @@ def _deleted_while_held(context: PruneContext, obj: FluxObject) -> Step | None:
 def is_back(context: PruneContext, obj: FluxObject) -> bool:
     """A Kustomization has applied it since it was deleted, as after a revert, which cannot cancel that."""
     return any(_applied_since_deletion(context, obj, margin=1))
+
+
+def _may_yet_be_dropped(context: PruneContext, obj: FluxObject) -> bool:
+    """An inventory that lists it may be about to change."""
+    return any(context.now < at + _STATUS_LAG for at in _applied_since_deletion(context, obj, margin=0))
 
 
 def _applied_since_deletion(context: PruneContext, obj: FluxObject, margin: int) -> Iterator[float]:
@@ -186,13 +191,21 @@ def _is_idle(owner: FluxObject) -> bool:
 
 def _owners_step(context: PruneContext, owner: FluxObject, polled: float) -> Step | None:
     record, step = record_of(owner), Step(owner)
-    if names.DEFERRED in owner.annotations and not (record and _may_delete(owner)):
-        return Step(owner, patch=_record_patch(owner, {}, wake=owner.terminating))
-    if not _is_idle(owner):
+    if names.DEFERRED in owner.annotations and not (record and may_delete(owner)):
+        # A child that it has deleted already must not come to look as if a person had.
+        children = ((item, context.flux_object(Prune(owner, *item))) for item in record.items())
+        going = dict(item for item, obj in children if obj and obj.terminating and not owner.terminating)
+        is_same = bool(going) and going == record
+        return None if is_same else Step(owner, patch=_record_patch(owner, going, wake=owner.terminating))
+    if not _is_idle(owner) or (owner.terminating and _may_yet_be_dropped(context, owner)):
         return None
+    is_reverted = owner.terminating and context.prune_of(owner) is not None and is_back(context, owner)
     kept: dict[str, Deferral] = {}
     for entry, deferral in record.items():
-        if (after := _advance(context, Prune(owner, entry, deferral), step, polled)) is not None:
+        if is_reverted and not deferral.revision:  # it must go without them, so that it can be made anew
+            if fingerprints([entry]) in owner.footprint.members:
+                step.inventory[entry], kept[entry] = None, deferral._replace(returns=0)
+        elif (after := _advance(context, Prune(owner, entry, deferral), step, polled)) is not None:
             kept[entry] = after
     is_done = owner.terminating and bool(record) and not kept
     # A refusal that no replica lived to record is repeated, and so is one that a guard no longer gives.
@@ -205,10 +218,6 @@ def _owners_step(context: PruneContext, owner: FluxObject, polled: float) -> Ste
     return step if step.patch else None
 
 
-def _may_delete(owner: FluxObject) -> bool:
-    return takes_its_objects(owner) if owner.terminating else owner.prunes
-
-
 def _advance(context: PruneContext, prune: Prune, step: Step, polled: float) -> Deferral | None:
     """Adds to the step what this object needs. Returns what the record is to say of it, if anything."""
     owner, entry, deferral = prune
@@ -217,11 +226,12 @@ def _advance(context: PruneContext, prune: Prune, step: Step, polled: float) -> 
     is_refused = is_listed and (owner.terminating or (outcome == PRUNE_FAILED and not prune.may_be_back))
     is_in_git = is_listed and not owner.terminating and outcome in APPLIED_AND_PRUNED
     if obj and obj.terminating:
-        return None if context.is_handing_back or is_given_up(context, prune, obj) else deferral
+        is_over = context.is_handing_back or prune.is_its_owner or is_given_up(context, prune, obj)
+        return None if is_over else deferral
     if prune.is_flux_object and obj is None:
         step.wakes += (other for other in _listers(context, prune.target) if not other.terminating)
         return None
-    if other := context.adopter(entry, owner):
+    if (other := context.adopter(entry, owner)) and not _may_drop_it_too(context, prune, other):
         if is_refused:
             step.inventory[entry] = None
         step.wakes.append(other)  # until it has run again, the object may have the old owner's labels
@@ -249,6 +259,12 @@ def _advance(context: PruneContext, prune: Prune, step: Step, polled: float) -> 
     if not (is_listed or owner.terminating) and outcome in (*APPLIED_AND_PRUNED, PRUNE_FAILED):
         deferral = deferral._replace(revision=owner.progress.attempted)
     return deferral._replace(returns=deferral.returns + 1)
+
+
+def _may_drop_it_too(context: PruneContext, prune: Prune, other: FluxObject) -> bool:
+    """Flux would then delete it for neither of them, if it has the first one's labels."""
+    is_behind = any(peer.obj is other for peer in awaited_peers(context, prune, guarded=True))
+    return is_behind and bool(waits_of(context, prune))
 
 
 def _listers(context: PruneContext, child: Target) -> Iterator[FluxObject]:

@@ -57,7 +57,7 @@ def approver(context: PruneContext, prune: Prune) -> str:
     """Approving the prune of a Kustomization, or deleting it by hand, approves that of everything in it."""
     if prune.deferral.approved_by or not prune.owner.terminating:
         return prune.deferral.approved_by
-    if inherited := context.prune_of(prune.owner):
+    if (inherited := context.prune_of(prune.owner)) and inherited.deferral.approved_by:
         return inherited.deferral.approved_by
     return WITH_ITS_OWNER if context.was_deleted_by_hand(prune.owner) else ""
 
@@ -68,6 +68,8 @@ def waits_of(context: PruneContext, prune: Prune) -> list[PruneWait]:
         return []
     if context.stance is Stance.FINISHING_MOVES:
         return list(_peer_waits(context, prune, guarded=True))
+    if (obj := context.flux_object(prune)) and context.was_deleted_by_hand(obj):
+        return [] if approver(context, prune) else list(_peer_waits(context, prune, guarded=True))
     waits = list(_own_waits(context, prune))
     if is_guarded(context, prune):
         across_owners = context.settings(prune).guard is not Guard.NONE
@@ -155,6 +157,8 @@ def _peer_waits(context: PruneContext, prune: Prune, *, guarded: bool) -> Iterat
 
 def _needs_approval(context: PruneContext, prune: Prune) -> bool:
     """A renamed object takes nothing with it that its heir has. What is left asks for itself."""
+    if prune.is_its_owner:  # nobody would be left to suspend it for, or to bring it back
+        return is_guarded(context, prune)
     if not needs_approval(prune.kind, {names.PRUNE: prune.deferral.wish}, context.settings(prune)):
         return False
     obj = context.flux_object(prune)
