@@ -70,7 +70,9 @@ def test_a_planted_fault_is_named_first_with_its_advice(sandbox, replayed, seed)
     status, found = answer(sandbox, plan.ns)
     first = found["causes"][0]
     [fault] = [item for item in plan.faults if names(first, item)]
-    assert re.search(fault.advice, first["fix"])
+    for planted in plan.faults:
+        assert all(re.search(planted.advice, item["fix"]) for item in found["causes"] if names(item, planted))
+    assert all(any(names(item, planted) for planted in plan.faults) for item in found["causes"])
     assert (status, found["unchecked"]) == (1, [])
     if fault.kind in ("container-exits", "job-fails"):
         assert node.LAST_LINE in shown(sandbox, first)

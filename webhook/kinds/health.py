@@ -183,6 +183,8 @@ def _progress(workload: Json) -> str:
         return "It has not completed."
     ready = integer(status, "readyReplicas") + integer(status, "numberReady")
     updated = integer(status, "updatedReplicas") + integer(status, "updatedNumberScheduled")
+    if integer(status, "replicas") > updated:
+        return f"Its rollout has not finished: {updated} of {wanted} replicas are up to date."
     return f"{ready} of {wanted} replicas are ready, and {updated} are up to date."
 
 

@@ -9,7 +9,7 @@ from tests.support import causes, flux_samples, node
 from webhook.sandbox import samples
 from webhook.sandbox.flux import SOURCE_API
 
-RECORDED = ()
+RECORDED = (6, 7, 11, 24, 28, 29, 32, 33, 34, 37, 48, 65, 68)
 """The seeds that tests/waits/test_recorded_fleets.py replays."""
 _NAMES = ("network", "storage", "identity", "billing", "search", "mailer", "gateway", "reports")
 _PATIENT = "3m"

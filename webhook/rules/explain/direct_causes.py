@@ -40,8 +40,8 @@ _MENDED_BY_COMMITS = (
     Category.MISSING,
     Category.EXPRESSION,
 )
-# What Helm 3 says when its wait is over.
-_LATE = re.compile("context deadline exceeded|timed out waiting for the condition")
+# Helm does not always name a workload when its wait is over. It may give only the error of its last request.
+_LATE = re.compile("deadline|timed out|timeout")
 _WATCHED = frozenset(kind.name for kind in (*APPLIER_KINDS, *SOURCE_KINDS, CONFIG_MAP, SECRET))
 
 
