@@ -25,7 +25,7 @@ from webhook.rules.holds.writes import keep_hold
 from webhook.rules.policy import Policy
 from webhook.rules.prunes.context import PruneContext, entry_of, record_of
 from webhook.rules.prunes.deletes import judge_delete, pruner_of, read_delete
-from webhook.rules.prunes.peers import note_failure
+from webhook.rules.prunes.peers import note_failure, note_outage
 from webhook.rules.prunes.steps import handover, inventory_status, involves, next_step, wake_patch
 
 USER = "system:serviceaccount:flux-system:kustomize-controller"
@@ -53,6 +53,7 @@ class World:
         self.policy = Policy(PolicySpec.model_validate({"prune": {"guard": guard}})) if guard else None
         self.remembers_refusals, self.crashes = self.rng.random() < 0.7, crashes
         self.live, self.cluster, self.failing, self.changed_at = {}, index_of(), {}, {}
+        self.is_down, self.unjudged = False, set()
         self.revision, self.builds, self.source = "", {}, None
         self.queue, self.running, self.notes, self.trace = {}, {}, [], []
 
@@ -83,6 +84,7 @@ class World:
         self.changed_at[entry] = self.now
         if kind == KUSTOMIZATION:
             note_failure(self.failing, self.cluster[kind].objects[ref_of(obj)], self.now)
+            note_outage(self.unjudged, self.cluster[kind].objects[ref_of(obj)])
         request = [annotations_of(item).get(names.REQUESTED_AT) for item in (obj, old)]
         if generation != dig(old, "metadata", "generation") or request[0] != request[1]:
             self.queue[entry] = None
@@ -102,12 +104,19 @@ class World:
 
     def context(self):
         return PruneContext(
-            self.cluster, self.policy, self.now, revisions={self.source: self.revision}, failing=self.failing
+            self.cluster,
+            self.policy,
+            self.now,
+            revisions={self.source: self.revision},
+            failing=self.failing,
+            unjudged=self.unjudged,
         )
 
     def delete(self, entry):
         """As Flux's own. False if the hook refuses it."""
         obj = self.live[entry]
+        if self.is_down:
+            return False
         if self.policy:
             context = self.context()
             context.revisions = {}
@@ -293,9 +302,8 @@ class World:
         new |= refused if self.remembers_refusals else {}
         status |= inventory_status(new) if new != old else {}
         if refused:
-            return self.conditions(
-                entry, obj, "False", "PruneFailed", f'admission webhook "{names.PRUNE_HOOK}" denied'
-            )
+            said = 'failed calling webhook "{}"' if self.is_down else 'admission webhook "{}" denied'
+            return self.conditions(entry, obj, "False", "PruneFailed", said.format(names.PRUNE_HOOK))
         self.conditions(entry, obj, "True", "ReconciliationSucceeded")
         last = {"lastReconciled": format_time(self.now), "lastReconciledDuration": f"{self.now - began:.1f}s"}
         status |= {"lastAppliedRevision": revision, "observedGeneration": obj["metadata"]["generation"]}

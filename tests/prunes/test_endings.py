@@ -164,3 +164,17 @@ def test_a_tenant_cannot_keep_its_rights_by_listing_them_in_an_inventory_of_its_
     assert id_of(rights) in world.live
     remove(world, repo, "it")
     assert id_of(rights) not in world.live
+
+
+def test_a_move_to_a_held_owner_in_an_outage_is_kept_if_the_hold_ends_before_the_next_try():
+    world, repo = running("none", b=Layer(ROOT, "b", ["a"], windowed=True))
+    uid, world.remembers_refusals = world.live[DATA]["metadata"]["uid"], True
+    world.set_window(shut=True)
+    world.is_down = True
+    commit(world, repo, repo.layers, data="b", config="a")
+    world.set_window(shut=False)
+    world.settle()
+    world.is_down = False
+    world.queue[id_of(repo.kustomization("a"))] = None
+    world.settle()
+    assert world.live[DATA]["metadata"]["uid"] == uid and waiting(world) == {}

@@ -21,7 +21,7 @@ from webhook.rules.holds.plan import LONGEST_ORDERING
 from webhook.rules.holds.restrictions import shuts_by
 from webhook.rules.policy import Policy
 from webhook.rules.prunes.context import FirstFailure, PruneContext, Stance
-from webhook.rules.prunes.peers import note_failure
+from webhook.rules.prunes.peers import note_failure, note_outage
 
 # The hook is registered this long before a window shuts.
 _LEAD = 60
@@ -41,6 +41,7 @@ class LivePrunes:
         self._kept: set[tuple[Kind, str]] = set()
         """The objects that are held, or have deferred prunes."""
         self._forced: set[str] = set()
+        self._unjudged: set[str] = set()
         self._policy, self._audit_only_since = Policy(), 0.0
         self._shuts_soon = (0.0, False)
         self._latest: PruneContext | None = None
@@ -56,7 +57,9 @@ class LivePrunes:
             stance = Stance.FINISHING_MOVES if is_early else Stance.HANDING_BACK
         elif standing is PolicyStanding.UNKNOWN and not policy.guards_prunes():
             stance = Stance.UNSURE
-        return PruneContext(self._cache.cluster, policy, now, stance, revisions or {}, self._failing)
+        return PruneContext(
+            self._cache.cluster, policy, now, stance, revisions or {}, self._failing, self._unjudged
+        )
 
     def recent_context(self) -> PruneContext:
         """For the hook, which a large prune calls thousands of times while nothing changes."""
@@ -69,7 +72,8 @@ class LivePrunes:
         (policy, standing), now = self._current_policy(), time.time()
         if now > self._shuts_soon[0]:
             self._shuts_soon = now + _LEAD / 4, shuts_by(policy.spec, now, now + _LEAD)
-        if not policy.spec.audit_only and (policy.guards_prunes() or self._kept or self._shuts_soon[1]):
+        has_holds = self._kept or self._unjudged or self._shuts_soon[1]
+        if not policy.spec.audit_only and (policy.guards_prunes() or has_holds):
             return True
         return None if standing is PolicyStanding.UNKNOWN else False
 
@@ -116,5 +120,7 @@ class LivePrunes:
         (self._forced.add if obj and obj.forces and not obj.terminating else self._forced.discard)(ref)
         if obj is None:
             self._failing.pop(ref, None)
+            self._unjudged.discard(ref)
         else:
+            note_outage(self._unjudged, obj)
             note_failure(self._failing, obj, time.time() if self._cache.synced else 0)

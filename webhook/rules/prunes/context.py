@@ -1,6 +1,6 @@
 """One state of the cluster, as pruning sees it: what is deferred, what is leaving, and who lists what."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property, reduce
@@ -120,6 +120,8 @@ class PruneContext:
     """The latest revision of each source, where that is known."""
     failing: Mapping[str, FirstFailure] = field(default_factory=dict)
     """The Kustomizations that have not been ready since they failed."""
+    unjudged: Container[str] = ()
+    """Those whose last prune met an outage of ours. A hold that has ended since may have been in its way."""
     memo: dict[object, Any] = field(default_factory=dict)
 
     @property

@@ -127,6 +127,7 @@ def prune_for(context: PruneContext, owner: FluxObject, deletion: DeleteRequest)
         deferral.held
         or bool(obj and (hold := hold_of(obj)) and not hold.pruned)
         or bool(own and own.deferral.held)
+        or owner.ref in context.unjudged
     )
     return prune._replace(deferral=prune.deferral._replace(held=held, approved_by=approver(context, prune)))
 

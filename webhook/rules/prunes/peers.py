@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.kustomization import KUSTOMIZATION
-from webhook.model.names import Mode
+from webhook.model.names import PRUNE_HOOK, Mode
 from webhook.model.objects import FluxObject, Target
 from webhook.model.stored.deferred import Deferral
 from webhook.model.stored.hold import hold_of, mark_of, read_allowance
@@ -91,6 +91,16 @@ def note_failure(failing: dict[str, FirstFailure], obj: FluxObject, now: float) 
     elif obj.ref not in failing and is_failing(obj) and ready.reason != PRUNE_FAILED:
         revision = obj.progress.attempted if ready.reason in _NAME_THEIR_REVISION else ""
         failing[obj.ref] = FirstFailure(now, revision)
+
+
+def note_outage(unjudged: set[str], obj: FluxObject) -> None:
+    """Keeps `PruneContext.unjudged`, since the next run begins by overwriting the failure."""
+    ready = obj.progress.condition("Ready")
+    if ready is None or obj.suspended:
+        unjudged.discard(obj.ref)
+    elif ready.status != "Unknown":
+        is_outage = ready.reason == PRUNE_FAILED and f'calling webhook "{PRUNE_HOOK}"' in ready.message
+        (unjudged.add if is_outage else unjudged.discard)(obj.ref)
 
 
 def excusable(context: PruneContext, owner: FluxObject) -> tuple[str, ...]:
