@@ -166,6 +166,17 @@ def test_a_tenant_cannot_keep_its_rights_by_listing_them_in_an_inventory_of_its_
     assert id_of(rights) not in world.live
 
 
+def test_an_approval_revokes_a_right_that_an_older_prune_might_need():
+    rights = samples.sample("rbac.authorization.k8s.io/v1", "RoleBinding", "n/admin")
+    world, repo = running("confirm", b=Layer(ROOT, "b"))
+    things = repo.things | {"it": Thing("", "b", "it")}
+    repo = remove(world, Written("n", repo.layers, things, manifests={"it": rights}))
+    commit(world, commit(world, repo, {"b": repo.layers["b"]}, it="b"), {"b": repo.layers["b"]})
+    assert waiting(world)["RoleBinding n/admin"] == "order"
+    approve(world, "b")
+    assert id_of(rights) not in world.live and waiting(world) == {"Kustomization n/a": "approval"}
+
+
 def test_a_move_to_a_held_owner_in_an_outage_is_kept_if_the_hold_ends_before_the_next_try():
     world, repo = running("none", b=Layer(ROOT, "b", ["a"], windowed=True))
     uid, world.remembers_refusals = world.live[DATA]["metadata"]["uid"], True

@@ -171,6 +171,8 @@ def test_an_outage_refuses_prunes_but_not_force_and_breaking_the_glass_puts_ever
     try:
         assert "prune.fluxward.io" in other.flux.delete(late).message
         assert forcing.flux.delete(forced).ok
+        forged = {DEFERRED: annotations(api.get(owner.obj).body)[DEFERRED]}
+        assert "hold-guard" in api.create(samples.kustomization(f"{ns}/forged", annotations=forged)).message
         for name in ("LONGEST_ORDERING", "_LAST_RUNS"):  # nothing here echoes a request
             monkeypatch.setattr(f"webhook.cluster.prunes.steps.{name}", 2)
         assert fluxward("break-glass")[0] == 0

@@ -33,7 +33,7 @@ class HoldGuardHook(AdmissionHook):
         "not-the-leader": NOT_BY_US,
         # The last parts are `would_orphan` and `would_forget_prunes`, which rules/holds/deletion.py explains.
         "changes-a-record-or-lifts-a-hold-or-orphans": """
-            (oldObject == null ? ['fluxward.io/allowed']
+            (oldObject == null ? ['fluxward.io/allowed', 'fluxward.io/deferred']
             : ['fluxward.io/allowed', 'fluxward.io/shuts-at', 'fluxward.io/deferred']).exists(name,
             [[oldObject, object].map(o, o != null && has(o.metadata.annotations)
             && name in o.metadata.annotations
@@ -74,7 +74,7 @@ class HoldGuardHook(AdmissionHook):
             raise CannotJudge(NOT_MUTATED)
         if not self.is_enforcing(write):
             return Verdict()
-        guarded = (names.ALLOWED, names.SHUTS_AT, names.DEFERRED) if old else (names.ALLOWED,)
+        guarded = (names.ALLOWED, names.DEFERRED, *([names.SHUTS_AT] if old else []))
         if any(annotations_of(obj).get(name) != annotations_of(old).get(name) for name in guarded):
             raise CannotJudge(NOT_MUTATED)
         hold, kept = stored_hold(old), stored_hold(obj)

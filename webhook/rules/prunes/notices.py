@@ -45,8 +45,9 @@ class PruneGroup(NamedTuple):
         return f"The prune of {named} is deferred since {format_time(self.since)}. It waits for {reasons}."
 
     def advice(self) -> str:
-        is_ours = any(wait.reason not in (PruneReason.ORDER, PruneReason.OWNER) for wait in self.waits)
-        return f"To see what would go, and to let it, run: {approve_command(self.owner)}" if is_ours else ""
+        is_ours = any(wait.reason is not PruneReason.OWNER for wait in self.waits)
+        is_open = is_ours and not all(prune.deferral.approved_by for prune in self.prunes)
+        return f"To see what would go, and to let it, run: {approve_command(self.owner)}" if is_open else ""
 
 
 def prune_groups(context: PruneContext) -> list[PruneGroup]:

@@ -76,18 +76,32 @@ def _appliers(context: PruneContext, prune: Prune, *, across_owners: bool) -> It
     for other in filter(None, map(context.cluster.find, context.leaving)):
         theirs = context.prune_of(other)
         is_recent = theirs is not None and _is_same_change(theirs, prune)
+        # Revoking a right must not hang on an older prune that nobody approves, so an approval passes that.
+        is_passed = bool(prune.deferral.approved_by) and not _is_due(context, other, prune)
         if obj is not None:
             needed = other.target in dependents
         else:
             is_sibling = is_recent and theirs is not None and theirs.owner is prune.owner
             uses = namespace in (namespace_of(other.ref), *other.footprint.namespaces)
             needed = (
-                (uses and prune.kind.name in _RIGHTS)
+                (uses and prune.kind.name in _RIGHTS and not is_passed)
                 or (is_sibling and (uses or not namespace))
                 or (is_recent and across_owners and other.target in dependents)
             )
         if needed and other is not obj:
             yield other
+
+
+def _is_due(context: PruneContext, obj: FluxObject | None, prune: Prune) -> bool:
+    """Whether it, or what takes it along, is being deleted or has left Git in the same change."""
+    seen: set[Target] = set()
+    while obj and obj.target not in seen:
+        theirs = context.prune_of(obj)
+        if obj.terminating or (theirs and _is_same_change(theirs, prune)):
+            return True
+        seen.add(obj.target)
+        obj = context.leaving.get(obj.target)
+    return False
 
 
 def dependents_of(context: PruneContext, obj: FluxObject) -> set[Target]:

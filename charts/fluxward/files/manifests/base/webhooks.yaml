@@ -391,7 +391,7 @@ webhooks:
         request.userInfo.username != 'system:serviceaccount:fluxward-system:fluxward'
     - name: changes-a-record-or-lifts-a-hold-or-orphans
       expression: >-
-        (oldObject == null ? ['fluxward.io/allowed']
+        (oldObject == null ? ['fluxward.io/allowed', 'fluxward.io/deferred']
         : ['fluxward.io/allowed', 'fluxward.io/shuts-at', 'fluxward.io/deferred']).exists(name,
         [[oldObject, object].map(o, o != null && has(o.metadata.annotations)
         && name in o.metadata.annotations
