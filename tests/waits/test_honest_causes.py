@@ -288,3 +288,11 @@ def test_a_retry_that_is_still_applying_leads_to_the_workload_that_failed_before
     read = {"inventories": {Target("Kustomization", "n/app"): (WEB,)}, "health": {WEB: ObjectHealth(False)}}
     [cause] = causes(layer("app", status, wait=True), age=5, **read)
     assert (cause.target, cause.category) == (WEB, "unhealthy")
+
+
+@pytest.mark.parametrize(("age", "category"), [(40, "running"), (61, "starved")])
+def test_starvation_is_a_guess_where_the_number_of_workers_is_unknown(age, category):
+    busy = [layer(f"busy-{number}", running(), timeout="1h") for number in range(6)]
+    found = causes(layer("new", None, metadata={"creationTimestamp": TIME}), *busy, age=age)
+    [cause] = [item for item in found if item.reason == "WorkersStarved"]
+    assert (cause.category, "a guess" in cause.what, "more than 6" in cause.advice) == (category, True, True)

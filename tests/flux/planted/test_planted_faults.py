@@ -15,7 +15,7 @@ from tests.flux.planted.plan import CHARTS, RECORDED, Plan
 from tests.flux.planted.trial import Statuses, Trial
 from tests.support.incidents import record_incident
 
-_AT_ONCE = 16
+_AT_ONCE = int(os.environ.get("FLUXWARD_FLEETS_AT_ONCE", "16"))
 
 
 def test_why_names_the_planted_fault_first_and_its_advice_ends_it(flux, kubelet, tmp_path):

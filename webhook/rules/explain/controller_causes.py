@@ -91,7 +91,15 @@ class ControllerCauses:
         name, status = next(iter(self.serving(reconciler.name, obj.labels).items()), (reconciler.name, None))
         workers = (status and status.workers) or reconciler.workers
         busy = self._busy.get((obj.kind, obj.labels.get(SHARD)), [])
-        return self._starved(name, busy, workers) if len(busy) >= workers else self._queued(obj)
+        if len(busy) < workers:
+            return self._queued(obj)
+        cause = self._starved(name, busy, max(workers, len(busy)))
+        if status:
+            return cause
+        # Its --concurrent may be far higher, and then the object is only young.
+        what = f"{cause.what} That is a guess, as its number of workers is unknown."
+        is_new = self._queued(obj).category is Category.RUNNING
+        return cause._replace(what=what, category=Category.RUNNING if is_new else cause.category)
 
     def _is_attended(self, obj: FluxObject) -> bool:
         """A controller in another namespace may serve it."""
