@@ -1,4 +1,4 @@
-"""Runs the benchmarks, and writes each one's table and chart into docs/benchmarks.md."""
+"""Runs the benchmarks, and writes each one's table and chart into benchmarks/README.md."""
 
 import argparse
 import compileall
@@ -37,7 +37,7 @@ NAMES = (
     "plan",
     "why",
 )
-PAGE = Path(__file__).resolve().parents[1] / "docs" / "benchmarks.md"
+PAGE = Path(__file__).resolve().parent / "README.md"
 
 _VERDICTS = {True: "met", False: "**missed**", None: ""}
 
@@ -45,7 +45,7 @@ _VERDICTS = {True: "met", False: "**missed**", None: ""}
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(NAMES)} (all)")
-    parser.add_argument("--print-only", action="store_true", help="leave the docs as they are")
+    parser.add_argument("--print-only", action="store_true", help="leave benchmarks/README.md as it is")
     args = parser.parse_args()
     if unknown := set(args.names) - set(NAMES):
         parser.error(f"no benchmark named {', '.join(sorted(unknown))}")

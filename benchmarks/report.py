@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Row:
-    """One line of the table in docs/benchmarks.md. Figures are text with their unit, such as `1.2 s`."""
+    """One line of the table in benchmarks/README.md. Figures are text with their unit, such as `1.2 s`."""
 
     measure: str
     ours: str

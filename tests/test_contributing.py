@@ -88,21 +88,24 @@ def test_the_new_command_reads_a_cluster(copy, sandbox, api, ns):
     assert (listed.stderr, found) == ("", [f"Kustomization {ns}/paused"])
 
 
-@pytest.mark.parametrize("page", ["CONTRIBUTING.md", "docs/architecture.md"])
-def test_each_file_and_folder_on_the_map_exists(page):
-    named = re.findall(r"`([\w/]+(?:/|\.py|\.yaml))`", (ROOT / page).read_text())
+def test_each_file_and_folder_on_the_map_exists():
+    named = re.findall(r"`([\w/]+(?:/|\.py|\.yaml))`", GUIDE)
     folders = [ROOT, *(path.parent for path in (ROOT / "webhook").rglob("__init__.py"))]
     missing = {name for name in named if not any((folder / name).exists() for folder in folders)}
     assert len(named) > 10
     assert missing <= set(re.findall(r"Save it as\s`(.*?)`", GUIDE))
 
 
-def test_the_architecture_page_has_every_package_hook_and_route():
-    page = (ROOT / "docs/architecture.md").read_text()
+def test_the_map_has_every_package():
+    packages = [path.parent.name for path in ROOT.glob("webhook/*/__init__.py")]
+    assert [name for name in packages if f"| `{name}` |" not in GUIDE] == []
+
+
+def test_the_design_page_has_every_hook_and_route():
+    page = (ROOT / "docs/design.md").read_text()
     configurations = yaml.safe_load_all((ROOT / "manifests/base/webhooks.yaml").read_text())
     hooks = [hook for configuration in configurations for hook in configuration["webhooks"]]
-    names = [path.parent.name for path in ROOT.glob("webhook/*/__init__.py")]
-    names += [hook["name"].removesuffix(".fluxward.io") for hook in hooks]
+    names = [hook["name"].removesuffix(".fluxward.io") for hook in hooks]
     names += [hook["clientConfig"]["service"]["path"] for hook in hooks]
     names = [re.sub("^/validate/.+", "/validate/HOOK", name) for name in names]
-    assert [name for name in names if f"`{name}`" not in page and f"`POST {name}`" not in page] == []
+    assert [name for name in names if f"`{name}`" not in page] == []

@@ -21,7 +21,9 @@ from webhook.sandbox import samples
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 each_page = pytest.mark.parametrize(
-    "page", [*PAGES, ROOT / "CONTRIBUTING.md", ROOT / "CHANGELOG.md"], ids=lambda page: page.name
+    "page",
+    [*PAGES, *(ROOT / name for name in ("CONTRIBUTING.md", "CHANGELOG.md", "benchmarks/README.md"))],
+    ids=lambda page: str(page.relative_to(ROOT)),
 )
 
 
@@ -36,6 +38,14 @@ def test_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_pages_that_code_and_manifests_name_exist():
+    folders = ("webhook", "manifests", "certs", "charts", "benchmarks")
+    files = [path for name in folders for path in (ROOT / name).rglob("*") if path.suffix in (".py", ".yaml")]
+    named = {page for path in files for page in re.findall(r"docs/[\w-]+\.md", path.read_text())}
+    assert named
+    assert [page for page in named if not (ROOT / page).exists()] == []
 
 
 def test_the_readme_lists_every_page():
@@ -68,7 +78,7 @@ def without_the_clock(text):
     [
         ("chart-fails", "why -n shop", ["README.md", "docs/stuck.md"]),
         ("parent-denied", "why hr/db -n shop", ["docs/stuck.md"]),
-        ("rollout", "timeline -n shop", ["README.md", "docs/timeline.md"]),
+        ("rollout", "timeline -n shop", ["docs/stuck.md"]),
     ],
 )
 def test_the_output_that_is_shown_comes_from_a_recording(sandbox, api, incident, command, pages):
@@ -102,17 +112,17 @@ def test_the_examples_are_admitted(api, policy):
 
 
 def test_every_rule_has_an_entry():
-    page = (ROOT / "docs/rules.md").read_text()
-    assert [rule for rule in all_rules() if f"### {rule}\n" not in page and f"| `{rule}` |" not in page] == []
+    page = (ROOT / "docs/reference.md").read_text()
+    assert [rule for rule in all_rules() if f"| `{rule}` |" not in page] == []
 
 
 def test_every_benchmark_has_a_place_for_its_table():
-    page = (ROOT / "docs/benchmarks.md").read_text()
+    page = (ROOT / "benchmarks/README.md").read_text()
     assert sorted(re.findall(r"<!-- end of (\w+) -->", page)) == sorted(NAMES)
 
 
 def test_every_policy_field_has_a_row():
-    page, fields = (ROOT / "docs/policy.md").read_text(), []
+    page, fields = (ROOT / "docs/reference.md").read_text(), []
     for field in PolicySpec.model_fields.values():
         inner = type(field.default).model_fields.values() if isinstance(field.default, BaseModel) else ()
         fields += [f"{field.alias}.{item.alias}" for item in inner] or [field.alias]
@@ -120,14 +130,15 @@ def test_every_policy_field_has_a_row():
 
 
 def test_the_python_example_prints_what_the_page_shows(capsys):
-    code, shown = re.findall(r"```(?:python)?\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    _, section = (ROOT / "docs/reference.md").read_text().split("## Python API")
+    code, shown = re.findall(r"```(?:python)?\n(.*?)```", section, re.DOTALL)
     exec(code, {})
     assert capsys.readouterr().out == shown
 
 
 def test_the_offered_python_names_exist():
     rows = re.findall(
-        r"^\| `(webhook[\w.]+)` \| (.*?) \|", (ROOT / "docs/python.md").read_text(), re.MULTILINE
+        r"^\| `(webhook[\w.]+)` \| (.*?) \|", (ROOT / "docs/reference.md").read_text(), re.MULTILINE
     )
     offered = [(module, name) for module, names in rows for name in re.findall(r"\w+", names)]
     assert len(offered) > 10

@@ -1,5 +1,5 @@
 # Accept reviews only from a client with a certificate of the CA in the ConfigMap fluxward-client-ca.
-# Set up the API server to present one first, as docs/certificates.md shows. This goes with any other choice.
+# Set up the API server to present one first, as docs/install.md shows. This goes with any other choice.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 patches:

@@ -56,7 +56,7 @@ spec:
           ports:
             - {name: https, containerPort: 9443}
             - {name: metrics, containerPort: 8080}
-          # docs/install.md derives these. The server is one thread, so a whole core never throttles it.
+          # benchmarks/README.md derives these. The server is one thread, so a whole core never throttles it.
           resources:
             requests: {cpu: 100m, memory: 128Mi}
             limits: {cpu: "1", memory: 512Mi}

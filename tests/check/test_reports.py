@@ -145,7 +145,7 @@ def test_the_examples_give_what_the_docs_show(fluxward, check, monkeypatch):
     assert (fleet.verdicts, fleet.unchecked, len(fleet.entries)) == ([], [], 2)
     assert fluxward("check", "examples/cycle.yaml").out in Path("docs/check.md").read_text()
     drawn = ("graph", "examples/fleet/clusters/production", "--kind", "ks")
-    assert fluxward(*drawn).out in Path("docs/graph.md").read_text()
+    assert fluxward(*drawn).out in Path("docs/stuck.md").read_text()
     assert fluxward(*drawn, "-o", "svg").out == Path("docs/images/graph.svg").read_text()
 
 

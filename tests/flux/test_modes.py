@@ -1,4 +1,4 @@
-"""Each mode does what docs/modes.md says, for both kinds."""
+"""Each mode does what docs/dependencies.md says, for both kinds."""
 
 import json
 import time

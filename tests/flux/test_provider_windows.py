@@ -1,4 +1,4 @@
-"""Each row of docs/windows.md, on the real Flux Operator."""
+"""What docs/windows.md says, on the real Flux Operator."""
 
 import json
 import time

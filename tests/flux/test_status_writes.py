@@ -1,4 +1,4 @@
-"""Each row of docs/status-writes.md, on the real grafana-operator and kustomize-controller."""
+"""What docs/status-writes.md says, on the real grafana-operator and kustomize-controller."""
 
 import json
 from itertools import pairwise

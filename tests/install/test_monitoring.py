@@ -67,8 +67,8 @@ def test_alerts_and_panels_use_only_metrics_that_exist():
 
 
 def test_the_manual_lists_every_metric_and_every_alert():
-    manual = (ROOT / "docs/operations.md").read_text()
-    assert set(re.findall(r"^\| `(fluxward_\w+)", manual, re.MULTILINE)) == FAMILIES
+    reference, manual = ((ROOT / "docs" / page).read_text() for page in ("reference.md", "operations.md"))
+    assert set(re.findall(r"^\| `(fluxward_\w+)", reference, re.MULTILINE)) == FAMILIES
     assert set(re.findall(r"^\| `(Fluxward\w+)`", manual, re.MULTILINE)) == {
         alert["alert"] for alert in ALERTS
     }

@@ -22,7 +22,7 @@ DAY = 24 * 3600
 
 
 def admission_configuration(folder, client):
-    """The API server's side, as docs/certificates.md gives it."""
+    """The API server's side, as docs/install.md gives it."""
     (folder / "client.crt").write_bytes(client.certificate)
     (folder / "client.key").write_bytes(client.key)
     user = {"client-certificate": str(folder / "client.crt"), "client-key": str(folder / "client.key")}

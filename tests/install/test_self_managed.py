@@ -16,7 +16,7 @@ from webhook.sandbox.cluster import Sandbox
 from webhook.server.tls.authority import issue
 from webhook.server.tls.pair import FILES, Pair, read_certificates
 
-PAGE = "docs/certificates.md"
+PAGE = "docs/install.md"
 
 
 @pytest.fixture(scope="module")

@@ -221,7 +221,7 @@ def record_incident(api, name, ns):
     source = re.sub(r"127\.0\.0\.1:\d+", "127.0.0.1:80", source)
     source = re.sub(r"/[^\s\"':]*/(kustomization|helmchart)-[-\w]*\d+(?=/)", r"/tmp/\1", source)
     recording = {"readAt": format_time(time.time()), "objects": json.loads(source)}
-    header = "# Written by the real controllers. To record it again, see docs/sandbox.md.\n"
+    header = "# Written by the real controllers. To record it again, see CONTRIBUTING.md.\n"
     recordings.path(f"incidents/{name}").write_text(
         header + yaml.safe_dump(recording, width=110, default_flow_style=None)
     )

@@ -19,7 +19,7 @@ from webhook.errors import FluxwardError
 from webhook.model.kube.raw import dig, entries
 from webhook.sandbox.flux import ready_condition
 
-_HEADER = "# Written by the real controller. To record it again, see docs/sandbox.md.\n"
+_HEADER = "# Written by the real controller. To record it again, see CONTRIBUTING.md.\n"
 _VOLATILE = (
     (r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)", recordings.TIME),
     (r"\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b", "00000000-0000-0000-0000-000000000000"),

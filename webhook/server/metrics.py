@@ -1,4 +1,4 @@
-"""Every Prometheus metric. docs/operations.md lists them."""
+"""Every Prometheus metric. docs/reference.md lists them."""
 
 import platform
 

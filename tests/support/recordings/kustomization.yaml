@@ -1,4 +1,4 @@
-# Written by the real controller. To record it again, see docs/sandbox.md.
+# Written by the real controller. To record it again, see CONTRIBUTING.md.
 build-failed:
   generation: 3
   status:

@@ -1,6 +1,6 @@
 """Flux's part: one owner, and its attempts at a commit.
 
-Each applier also says when docs/guarantee.md allows one of its writes to close a cycle. It answers from
+Each applier also says when docs/design.md allows one of its writes to close a cycle. It answers from
 what the commit really holds, which the replicas have to work out from their notes.
 """
 

@@ -36,7 +36,7 @@ class Oracle:
         """Until a write is excused, after which a chain may be too deep for a while."""
         self._max_depth, self._history = max_depth, [{}]
         self._excused = set()
-        """Edges that docs/guarantee.md allows to close a cycle."""
+        """Edges that docs/design.md allows to close a cycle."""
 
     @property
     def now(self):

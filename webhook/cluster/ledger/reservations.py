@@ -1,6 +1,6 @@
 """Reserved edges: keeping the graph equal to the cache plus the ledger, and retiring the ledger's entries.
 
-docs/guarantee.md has the argument. In short: an edge is in the ledger before its write is admitted.
+docs/design.md has the argument. In short: an edge is in the ledger before its write is admitted.
 The swap that takes it out again records the stored object's resourceVersion as *required* (the ledger's
 field is `floors`), and a replica judges only once its watch has reached the required version.
 """

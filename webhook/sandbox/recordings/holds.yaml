@@ -1,4 +1,4 @@
-# Written by the real controller. To record it again, see docs/sandbox.md.
+# Written by the real controller. To record it again, see CONTRIBUTING.md.
 helmrelease-ready:
   generation: 1
   status:

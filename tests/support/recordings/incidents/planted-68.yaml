@@ -1,4 +1,4 @@
-# Written by the real controllers. To record it again, see docs/sandbox.md.
+# Written by the real controllers. To record it again, see CONTRIBUTING.md.
 objects:
 - apiVersion: kustomize.toolkit.fluxcd.io/v1
   kind: Kustomization
