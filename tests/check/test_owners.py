@@ -60,7 +60,11 @@ DISKS, MAIN = '{"uid": "disks"}', {"matchLabels": {"grafana": "main"}}
     [
         ("apps/b", {"json": DISKS}, True),
         ("apps/b", {"uid": "disks"}, True),
-        ("apps/b", {"json": "", "gzipJson": base64.b64encode(gzip.compress(DISKS.encode())).decode()}, True),
+        (
+            "apps/b",
+            {"json": "", "gzipJson": base64.b64encode(gzip.compress(DISKS.encode(), mtime=0)).decode()},
+            True,
+        ),
         ("apps/b", {"json": DISKS, "instanceSelector": {}}, True),
         ("web/b", {"json": DISKS, "allowCrossNamespaceImport": True}, True),
         ("web/b", {"json": DISKS}, False),

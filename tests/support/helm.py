@@ -16,7 +16,7 @@ UNINSTALLS = {"remediation": {"strategy": "uninstall", "retries": 1}}
 
 
 def packed(plain):
-    return base64.b64encode(base64.b64encode(gzip.compress(plain, 1))).decode()
+    return base64.b64encode(base64.b64encode(gzip.compress(plain, 1, mtime=0))).decode()
 
 
 def unpacked(secret):
