@@ -2,15 +2,22 @@
 
 import os
 import re
+import subprocess
 import sys
 import zipfile
+from importlib.metadata import distributions
 from pathlib import Path
 
+import grimp
 import pytest
+from packaging.requirements import Requirement
 
 from tests.install.container import run
 from tests.install.variants import ROOT
+from tests.support.helpers import assert_denied
 from webhook import __version__
+from webhook.sandbox import samples
+from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import VARIABLE
 
 pytestmark = pytest.mark.slow
@@ -45,14 +52,23 @@ def from_wheel(repository, tmp_path_factory):
     return install(wheel, folder / "site")
 
 
-@pytest.fixture
-def from_git(repository, tmp_path):
-    return install(f"git+{repository.as_uri()}", tmp_path / "site")
+@pytest.fixture(scope="module")
+def from_git(repository, tmp_path_factory):
+    return install(f"git+{repository.as_uri()}", tmp_path_factory.mktemp("git") / "site")
 
 
-@pytest.mark.parametrize("source", ["from_wheel", "from_git"])
-def test_the_package_installs_and_runs_outside_the_checkout(source, request, tmp_path):
-    site = request.getfixturevalue(source)
+@pytest.fixture(scope="module")
+def box(tmp_path_factory):
+    with Sandbox(tmp_path_factory.mktemp("cluster"), replica_count=0) as running:
+        yield running
+
+
+@pytest.fixture(params=["from_wheel", "from_git"])
+def site(request):
+    return request.getfixturevalue(request.param)
+
+
+def test_the_package_has_its_manifests_and_checks_files_outside_the_checkout(site, tmp_path):
     outside = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
     script = (
         "from webhook.sandbox.manifests import *; print(shipped_root());"
@@ -62,6 +78,42 @@ def test_the_package_installs_and_runs_outside_the_checkout(source, request, tmp
     assert Path(root).is_relative_to(site.resolve())
     assert {"Certificate", "PodMonitor", "Deployment"} <= set(kinds.split())
     assert run(site / "bin/fluxward", "--version", **outside) == f"fluxward {__version__}"
+
+    (tmp_path / "cycle.yaml").write_text((ROOT / "examples/cycle.yaml").read_text())
+    command = [site / "bin/fluxward", "check", "cycle.yaml"]
+    checked = subprocess.run(command, capture_output=True, text=True, check=False, **outside)
+    assert (checked.returncode, "dependency cycle" in checked.stdout) == (1, True), checked.stderr
+
+
+def test_the_package_serves_a_denial(site, box):
+    environment = {"PYTHONPATH": str(site), "PYTHONVERBOSE": "1"}
+    replica = box.start_replica("--shutdown-delay=0s", python=[str(site / "bin/fluxward")], env=environment)
+    try:
+        box.wait_for_hooks()
+        ns = box.api.create(samples.namespace(f"app-{replica.port}")).checked()["metadata"]["name"]
+        box.api.create(samples.kustomization(f"{ns}/a", "b")).checked()
+        assert_denied(box.api.create(samples.kustomization(f"{ns}/b", "a")), "dependency cycle")
+    finally:
+        replica.process.terminate()
+        assert replica.process.wait(60) == 0
+    imports = replica.process.log.read_text()
+    assert f"{site}/webhook/admission/server.py" in imports
+    assert f"{ROOT}/webhook/" not in imports
+
+
+def test_the_wheel_asks_for_each_package_that_it_imports_and_the_lock_file_has_it(from_wheel):
+    """The other tests would not notice, because they run beside the tools for development."""
+    (package,) = distributions(path=[str(from_wheel)])
+    plain = {item.name: item for item in map(Requirement, package.requires) if not item.marker}
+    locked = dict(re.findall(r"^(\S+)==(\S+)", (ROOT / "requirements.lock").read_text(), re.MULTILINE))
+    assert plain.keys() <= locked.keys()
+    assert [name for name, item in plain.items() if locked[name] not in item.specifier] == []
+
+    graph = grimp.build_graph("webhook", include_external_packages=True, cache_dir=None)
+    imported = {module.partition(".")[0] for module in graph.modules} - sys.stdlib_module_names
+    # pydantic pins its core, and rattler belongs to the extra `sandbox`.
+    imported -= {"webhook", "pydantic_core", "rattler"}
+    assert {"pyyaml" if name == "yaml" else name.replace("_", "-") for name in imported} <= plain.keys()
 
 
 def test_the_installed_demo_shows_each_feature_and_leaves_the_users_kubeconfig(from_wheel, tmp_path):

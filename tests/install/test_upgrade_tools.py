@@ -4,10 +4,12 @@ The test plays the Deployment controller. test_upgrade.py has the raced writes a
 """
 
 import json
+import sys
 
 import pytest
 
 from tests.install import variants, wire
+from tests.install.container import run
 from tests.install.load import attempt, load
 from tests.install.variants import ROOT
 from tests.support import holds
@@ -78,9 +80,14 @@ def test_no_write_fails_and_no_hold_is_lost_during_an_upgrade_and_the_way_back(t
         def new_records(version):
             """A held object, one that may ship, and one that a person suspended during its hold."""
             held, allowed, suspended = (new_held(f"{name}-{version}") for name in ("shop", "fix", "paused"))
-            flags = ["--namespace=default", "--for=1h", "--reason=a fix"]
-            result = wire.fluxward(box, "allow", f"ks/fix-{version}", *flags)
-            assert result.returncode == 0, result.stderr
+            flags = [
+                "--namespace=default",
+                "--for=1h",
+                "--reason=a fix",
+                f"--kubeconfig={box.plane.kubeconfig}",
+            ]
+            tree = release if version == "old" else ROOT
+            run(sys.executable, "-m", "webhook", "allow", f"ks/fix-{version}", *flags, cwd=tree)
             allowance = annotations(holds.wait_released(api, allowed))[ALLOWED]
             suspend(api, suspended).checked()
             return held, allowed, allowance, suspended
