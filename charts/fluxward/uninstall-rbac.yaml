@@ -26,6 +26,13 @@ rules:
   - apiGroups: [grafana.integreatly.org]
     resources: [grafanadashboards]
     verbs: [get, list, patch]
+  # Putting a deferred prune back in its owner's inventory, and sparing what another owner has adopted.
+  - apiGroups: [kustomize.toolkit.fluxcd.io]
+    resources: [kustomizations/status]
+    verbs: [patch]
+  - apiGroups: [helm.toolkit.fluxcd.io]
+    resources: [helmreleases/status]
+    verbs: [patch]
   # The hook that guards a hold lets only such a writer release it.
   - apiGroups: [fluxward.io]
     resources: [fluxwardpolicies]

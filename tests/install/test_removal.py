@@ -10,9 +10,11 @@ from tests.install import variants, wire
 from tests.install.load import attempt
 from tests.support import flux_samples, holds
 from tests.support.helpers import annotations, eventually, set_policy
+from webhook.model.inventory import inventory_of
 from webhook.model.kube.duration import format_time
 from webhook.model.kube.raw import entries
-from webhook.model.names import NAMESPACE
+from webhook.model.names import DEFERRED, FIELD_MANAGER, NAMESPACE
+from webhook.model.stored.deferred import Deferral, encode_deferred
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import Flux, ready_condition
@@ -25,6 +27,7 @@ RESTRICTED = samples.namespace(NAMESPACE)
 RESTRICTED["metadata"]["labels"] = {"pod-security.kubernetes.io/enforce": "restricted"}
 APP = samples.kustomization("default/app", labels=holds.NIGHT)
 READER = samples.resource_set("default/set", inputsFrom=[{"name": "versions"}])
+ORDERS = "default_orders__PersistentVolumeClaim"
 
 
 def hold_something(box):
@@ -39,6 +42,14 @@ def start_and_hold(box):
     eventually(lambda: not attempt(box.api), 90)
     hold_something(box)
     return replica
+
+
+def defer_a_prune(box):
+    """As a leader leaves it. The owner is suspended, so that the Job does not wait for Flux to run it."""
+    owner = box.api.apply(samples.kustomization("default/db", suspend=True)).checked()
+    record = encode_deferred({ORDERS: Deferral("v1", 1)})
+    box.api.patch(owner, {"metadata": {"annotations": {DEFERRED: record}}}, manager=FIELD_MANAGER).checked()
+    return owner
 
 
 def run_job(box):
@@ -94,6 +105,7 @@ def test_helm_uninstall_releases_the_holds_and_takes_back_what_was_injected(tmp_
         assert not box.api.get(JOBS_ROLE).ok, "the Job's rights exist only during the uninstall"
         if pods == "down":
             replica.process.end()
+            owner = defer_a_prune(box)
 
         uninstalling = pool.submit(variants.helm, box.state, "uninstall", "fluxward", *flags)
         run_job(box)
@@ -101,6 +113,8 @@ def test_helm_uninstall_releases_the_holds_and_takes_back_what_was_injected(tmp_
         assert leader.patch(APP, {"spec": {"suspend": True}}).status == 403
         assert uninstalling.result().returncode == 0, uninstalling.result().stderr
         assert_nothing_is_left_on_objects(box)
+        if pods == "down":
+            assert list(inventory_of(box.api.get(owner).checked())) == [ORDERS]
         parts = [*wire.CONFIGURATIONS, wire.SECRET, DEPLOYMENT, CRD, JOB, JOBS_ROLE]
         assert [obj["kind"] for obj in parts if not is_gone(box, obj)] == []
 
