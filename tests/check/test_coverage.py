@@ -148,3 +148,18 @@ def test_a_variable_in_a_path_does_not_make_the_folder_above_it_a_cluster(repo, 
         )
     outcome = check()
     assert (outcome.status, outcome.entries) == (0, ["sites/east/start", "sites/west/start"])
+
+
+def test_a_bootstrap_does_not_outweigh_the_one_object_that_it_misses(repo, check):
+    repo(ROOT | {"apps/web.yaml": hr("web", "web")})
+    outcome = check()
+    assert (outcome.status, outcome.report["incomplete"]) == (2, "1 of 2 Flux objects were not reached")
+
+
+def test_a_build_of_nothing_but_a_remote_base_has_built_nothing(repo, check):
+    remote = {"a/kustomization.yaml": {"resources": ["https://git.invalid/base"]}}
+    repo(cluster(ks("a", path="./a")) | remote)
+    outcome = check()
+    assert (outcome.status, outcome.report["incomplete"]) == (2, "no Kustomization was built")
+    repo(cluster(ks("a", path="./a"), ks("b", path="./b")) | FOLDERS)
+    assert check().status == 0

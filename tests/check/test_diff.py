@@ -3,6 +3,8 @@
 import base64
 import json
 
+import pytest
+
 from tests.check.files import as_yaml, cluster, config_map, hr, ks
 from webhook.sandbox import samples
 
@@ -26,11 +28,19 @@ def hiding_places(word):
         {"patch": as_yaml(hr("db", values=values())), "target": {"kind": "HelmRelease", "name": "db"}},
         {"patch": f"- {{op: add, path: /stringData/x, value: {next(words)}}}", "target": {"name": "plain"}},
     ]
-    inputs = [{"kind": "ConfigMap", "name": name} for name in ("generated", "one-value")]
+    inputs = [{"kind": "ConfigMap", "name": name} for name in ("generated", "one-value", "of-${SITE}")]
     objects = [
         secret("plain", stringData=values()),
         secret("encoded", data={"key": base64.b64encode(copied.encode()).decode()}),
         secret("misspelt", stringdata=values()),
+        secret("no-space", stringData={f"password:{next(words)}": "x"}),
+        secret("stray-line", stringData={next(words): ""}),
+        secret("short", stringData={"pin": word[2:]}),
+        samples.sample("v1", "Service", "apps/short", spec={"externalName": word[2:]}),
+        samples.config_map("apps/of-north", values()),
+        samples.sample(
+            "argoproj.io/v1alpha1", "ApplicationSet", "apps/a", spec={"helm": {"parameters": [values()]}}
+        ),
         hr("misindented", auth=values()) | {"auth": values()},
         secret("filled", stringData={"key": "${TOKEN}"}),
         samples.sample("v1", "Service", "apps/copied", spec={"externalName": f"user:{copied}@db"}),
@@ -105,3 +115,41 @@ def test_a_difference_has_its_context_and_says_which_hidden_value_changed(review
     assert "```diff\n" in fluxward("check", "--base=HEAD", "--diff", "-o", "markdown").out
     assert "level" not in fluxward("check", "--base=HEAD").out
     assert fluxward("check", "--diff").status == 2
+
+
+LOGIN = secret("login", stringData={"password": "hush"})
+COPY = {"select": {"kind": "Secret"}, "fieldPaths": ["stringData.password"]}
+
+
+def copying(**source):
+    return {"replacements": [{"source": {"kind": "Secret", **source}, "targets": [COPY]}]}
+
+
+@pytest.mark.parametrize(
+    ("fields", "written", "cause"),
+    [
+        ({"secretGenerator": [{"name": "s", "literals": ["a=hush", "hush"]}]}, LOGIN, "expected key=value"),
+        ({"secretGenerator": [{"name": "s", "envs": ["env"]}]}, LOGIN, "invalid utf8"),
+        ({}, as_yaml(LOGIN).replace("hush", "*hush"), "quote it"),
+        ({}, as_yaml(LOGIN).replace("hush", "!!int hush"), "as a !!int"),
+        ({"patches": [{"patch": as_yaml(LOGIN | {"stringData": ["hush"]})}]}, LOGIN, "wrong node kind"),
+        (
+            {"patches": [{"patch": as_yaml(hr("a", values={"b": "hush"}))}]},
+            hr("a", values={"b": {"c": 1}}),
+            "wrong node",
+        ),
+        (copying(fieldPath="stringData.password.deeper"), LOGIN, "wrong node kind"),
+        (
+            copying(fieldPath="stringData.password", options={"delimiter": ":", "index": 3}),
+            LOGIN,
+            "out of bounds",
+        ),
+    ],
+)
+def test_the_error_of_a_build_gives_the_cause_and_no_value(repo, check, fields, written, cause):
+    listed = {"apps/kustomization.yaml": {"resources": ["all.yaml"]} | fields}
+    repo(cluster(ks("apps", path="./apps")) | listed | {"apps/all.yaml": written, "apps/env": b"A=hush\xff"})
+    message = check().finding["message"]
+    assert cause in message
+    assert "hush" not in message
+    assert "104 117" not in message

@@ -22,6 +22,10 @@ def workload(kind, api_version, **spec):
     return samples.sample(api_version, kind, "shop/run", spec={"template": {"spec": pod}} | spec)
 
 
+def with_claims(size, **more):
+    return workload("StatefulSet", "apps/v1", volumeClaimTemplates=[claim("/data", size) | more])
+
+
 def fleet(*others, one=(), two=(), first=None, second=None):
     """Two Kustomizations, with their objects and their specs."""
     owners = ks("one", **{"path": "./one"} | (first or {})), ks("two", **{"path": "./two"} | (second or {}))
@@ -298,6 +302,8 @@ def test_a_namespace_takes_what_is_protected_and_what_is_released_into_it(review
         (claim(size="900Mi"), claim(size="1G"), ""),
         (claim(), claim(storageClassName="default", volumeMode="Filesystem"), ""),
         (*(workload("Deployment", "apps/v1", selector={"matchLabels": {"a": it}}) for it in "bc"), "error"),
+        (with_claims("1Gi"), with_claims("1024Mi", status={"phase": "Pending"}), ""),
+        (with_claims("1Gi"), with_claims("2Gi"), "error"),
         (workload("Job", "batch/v1"), workload("Job", "batch/v1", backoffLimit=2), ""),
         (config_map("c", a="1") | {"immutable": True}, config_map("c", a="2") | {"immutable": True}, "error"),
     ],

@@ -8,7 +8,7 @@ from webhook.kinds import kind_of
 from webhook.kinds.flux import read_object
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.kube.duration import parse_time
-from webhook.rules.checks import check_cluster
+from webhook.rules.checks import audit_cluster, check_cluster
 from webhook.rules.graph.index import index_of
 from webhook.rules.lint import reconcile_overrun
 from webhook.rules.policy import Policy
@@ -120,3 +120,25 @@ def test_lint_findings_are_warnings_on_the_write(api, ns):
     periods = ("30s", "5m", "0s")
     replies = [api.apply(dashboard(f"{ns}/d", resyncPeriod=period), dry_run=True) for period in periods]
     assert [len(warned(reply, "fast-resync")) for reply in replies] == [1, 0, 0]
+
+
+SHARDED = {"labels": {"sharding.fluxcd.io/key": "shard2"}}
+WAITING = {"conditions": [{"type": "Ready", "status": "False", "observedGeneration": 1}]}
+
+
+@pytest.mark.parametrize(
+    ("spec", "status", "minutes", "warns"),
+    [
+        (SHARDED, {}, 20, True),
+        (SHARDED, {}, 5, False),
+        (SHARDED, WAITING, 20, False),
+        (SHARDED | {"suspend": True}, {}, 20, False),
+        ({}, {}, 20, False),
+    ],
+)
+def test_the_audit_finds_a_shard_that_nothing_has_served(spec, status, minutes, warns):
+    obj, made = kustomization("n/app", **spec) | {"status": status}, "2030-01-01T00:00:00Z"
+    obj["metadata"] |= {"generation": 1, "creationTimestamp": made}
+    cluster = index_of([read_object(KUSTOMIZATION, obj)])
+    batches = audit_cluster(cluster, Policy(), parse_time(made) + 60 * minutes)
+    assert ("no-such-shard" in {item.finding.rule for batch in batches for item in batch}) == warns

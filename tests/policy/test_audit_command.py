@@ -75,6 +75,25 @@ def test_a_tenant_is_not_told_that_what_they_cannot_see_is_missing(sandbox, api,
     assert f"unchecked: could not read Kustomizations outside {ns}" in out
 
 
+def test_a_source_that_flux_may_not_read_is_an_error_until_the_spec_changes(sandbox, api, ns):
+    def stalled(name, message):
+        obj = kustomization(f"{ns}/{name}", sourceRef={"kind": "Bucket", "name": "a", "namespace": "other"})
+        ready = {"type": "Ready", "status": "False", "reason": "AccessDenied", "message": message}
+        ready |= {"observedGeneration": 1, "lastTransitionTime": "2030-01-01T00:00:00Z"}
+        stored = api.apply(obj).checked() | {"status": {"conditions": [ready]}}
+        api.replace(stored, subresource="status").checked()
+        return obj
+
+    locked = stalled("locked", "can't access 'Bucket/other/a', cross-namespace references have been blocked")
+    gated = stalled("gated", "can't access 'Bucket/other/a', ExternalArtifact feature gate is disabled")
+    status, out = fluxward(sandbox, "audit", "-n", ns, "--rule", "source-denied")
+    assert (status, f"{ns}/locked: it reads Bucket other/a" in out, "gated" in out) == (1, True, False)
+    api.apply(kustomization(f"{ns}/locked")).checked()
+    assert fluxward(sandbox, "audit", "-n", ns, "--rule", "source-denied")[0] == 0
+    for obj in (locked, gated):
+        api.delete(obj)
+
+
 def test_a_namespace_with_no_objects_is_no_success(sandbox, ns, capsys):
     assert fluxward(sandbox, "audit", "-n", ns) == (2, "")
     assert f'found no object to audit in namespace "{ns}"' in capsys.readouterr().err

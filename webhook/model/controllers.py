@@ -5,6 +5,8 @@ from typing import NamedTuple
 from webhook.model.kube.raw import Json
 from webhook.model.kube.selectors import parse_selector, selects
 
+SHARD = "sharding.fluxcd.io/key"
+
 
 class FluxController(NamedTuple):
     program: str
@@ -13,6 +15,8 @@ class FluxController(NamedTuple):
     """Its `--watch-label-selector`."""
     locked: bool = False
     """It has `--no-cross-namespace-refs`."""
+    account: str = ""
+    """Its `--default-service-account`."""
 
     def serves(self, labels: Json) -> bool:
         return "${" in self.selector or selects(parse_selector(self.selector), labels)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from webhook.kinds import APPLIER_KINDS
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.repository.contents import Cluster, Contents, Shortfall
+from webhook.repository.yaml.places import Manifest
 
 _EXCLUDE = "or leave them out with --exclude"
 
@@ -28,13 +29,13 @@ def shortfall_of(contents: Contents, is_excluded: Callable[[str], bool]) -> Shor
         for (kind, ref), manifest in cluster.manifests.items()
         if kind in APPLIER_KINDS
     }
-    if missed > len(reached):
+    if missed and missed >= len(reached):
         return Shortfall(
             f"{missed} of {missed + len(reached)} Flux objects were not reached",
             f"Name the folders at which their clusters start, {_EXCLUDE}.",
         )
-    unbuilt = {item for cluster in clusters for item in cluster.unbuilt if not is_excluded(item.file.name)}
-    if unbuilt and not any(map(_built_something, clusters)):
+    unbuilt = (item for cluster in clusters for item in (*cluster.unbuilt, *_built_blind(cluster)))
+    if not all(is_excluded(item.file.name) for item in unbuilt) and not any(map(_built_something, clusters)):
         return Shortfall(
             "no Kustomization was built",
             f"Give what they lack with --source or --set, name their files to check only those, {_EXCLUDE}.",
@@ -42,11 +43,17 @@ def shortfall_of(contents: Contents, is_excluded: Callable[[str], bool]) -> Shor
     return None
 
 
+def _built_blind(cluster: Cluster) -> list[Manifest]:
+    """The Kustomizations of which every part was left out, as when they only name a remote base."""
+    deliveries = cluster.deliveries.values()
+    return [it.applier for it in deliveries if it.unseen and not (it.objects or it.broken or it.assumed)]
+
+
 def _built_something(cluster: Cluster) -> bool:
     """More than an entry that only points elsewhere. A build that failed is an error of its own."""
     rendered = (manifest for manifest in cluster.manifests.values() if manifest.rendered)
     return (
-        len(cluster.deliveries) > 1
+        len(cluster.deliveries) - len(_built_blind(cluster)) > 1
         or any(manifest.kind != KUSTOMIZATION for manifest in rendered)
         or any(cluster.remote_files)
     )

@@ -241,6 +241,27 @@ def test_a_tenants_rights_go_last(site, guard):
     tree.until_quiet()
 
 
+@pytest.mark.parametrize("is_guarded", [False, True])
+def test_an_account_that_is_pruned_first_orphans_a_tenant_unless_it_is_guarded(site, guard, is_guarded):
+    """The plan of `check --base` says the same."""
+    if is_guarded:
+        guard("moves")
+    account, data = samples.sample("v1", "ServiceAccount", f"{site.ns}/tenant"), config(site, "data")
+    binding = samples.sample(
+        f"{RBAC}/v1",
+        "RoleBinding",
+        f"{site.ns}/tenant",
+        roleRef={"apiGroup": RBAC, "kind": "ClusterRole", "name": "cluster-admin"},
+        subjects=[{"kind": "ServiceAccount", "name": "tenant"}],
+    )
+    team = site.kustomization("team", serviceAccountName="tenant")
+    root = [binding, site.kustomization("a"), site.kustomization("b", "a")]
+    tree = Tree(site, root=root, a=[account], b=[team], team=[data])
+    tree.commit(a=[], b=[])
+    until_gone(site, account, team)
+    assert site.api.get(data).ok != is_guarded
+
+
 def test_an_emptied_folder_waits_for_a_person_and_a_revert_ends_the_wait(site, guard, fluxward):
     guard("confirm")
     data, release = claim(f"{site.ns}/data"), site.release("db")

@@ -95,7 +95,8 @@ def parse_yaml(text: str, *, unique_keys: bool = False, most: tuple[int, int] | 
                     anchors.setdefault(ended.anchor, (value, *size))
             elif kind is AliasEvent:
                 if event.anchor not in anchors:
-                    raise ValueError(f"the alias *{event.anchor} has no finished anchor before it")
+                    # It may be a password that begins with a star, so it is not quoted.
+                    raise ValueError("an alias has no finished anchor before it. If it is text, quote it")
                 value, count, length = anchors[event.anchor]
                 values, aliased_values = values + count, aliased_values + count
                 letters, aliased_letters = letters + length, aliased_letters + length

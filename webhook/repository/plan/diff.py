@@ -17,6 +17,7 @@ from webhook.repository.plan.content import whole_object
 from webhook.repository.plan.state import Placed
 from webhook.repository.plan.steps import CommitPlan, PlanAction, PlanStep
 from webhook.repository.render.kustomization import without_credentials
+from webhook.repository.render.variables import may_become
 
 HIDDEN, HIDDEN_CHANGED = "(hidden)", "(hidden, changed)"
 
@@ -57,6 +58,7 @@ _DOCUMENT = re.compile(
 )
 _DOCUMENT_NAME = re.compile(r"values|dashboard|\.(?:ya?ml|json|jsonnet|libsonnet)$", re.IGNORECASE)
 _NAME_HASH = re.compile(r"-[a-z0-9]{10}$")
+_KEY = re.compile(r"[\w.-]+")
 _DEEPEST = 40
 _SHORTEST_SOUGHT = 6
 _Dumper = yaml.CSafeDumper if yaml.__with_libyaml__ else yaml.SafeDumper
@@ -76,6 +78,8 @@ class Differ:
             for manifest in (*rendered, *cluster.manifests.values()):
                 self._inputs.update(_NAME_HASH.sub("", name) for name in _inputs_of(manifest.object))
                 secrets.update(_values_of(manifest.object) if manifest.kind == SECRET else ())
+        self._unnamed_inputs = [name for name in self._inputs if "${" in name]
+        self._whole = secrets - {""}
         self._secrets: dict[str, list[str]] = {}
         """By their first letters."""
         for secret in secrets:
@@ -107,7 +111,7 @@ class Differ:
 
         def shown(value: Any, path: _Path, kind: str, name: str) -> Any:
             if len(path) > _DEEPEST or self._is_hidden(value, path, kind, name):
-                if isinstance(value, dict) and path[-1] in _SHOWN_BY_KEY:
+                if isinstance(value, dict) and path[-1] in _SHOWN_BY_KEY and _has_plain_keys(value):
                     return {key: hide(held, (*path, key)) for key, held in value.items()}
                 return hide(value, path)
             if isinstance(value, dict):
@@ -118,7 +122,7 @@ class Differ:
                 return [shown(held, (*path, index), kind, name) for index, held in enumerate(value)]
             if path[0] in ("apiVersion", "kind") or path in (("metadata", "name"), ("metadata", "namespace")):
                 return value
-            if self._holds_secret(str(value)):
+            if value in self._whole or self._holds_secret(str(value)):
                 return hide(value, path)
             return without_credentials(value) if isinstance(value, str) else value
 
@@ -132,11 +136,19 @@ class Differ:
             for secret in self._secrets.get(value[start : start + _SHORTEST_SOUGHT], ())
         )
 
+    def _is_input(self, name: str) -> bool:
+        return any(
+            known in self._inputs or any(may_become(written, known) for written in self._unnamed_inputs)
+            for known in (name, _NAME_HASH.sub("", name))
+        )
+
     def _is_hidden(self, value: Any, path: _Path, kind: str, name: str) -> bool:
         field, above = path[-1] if path else "", path[-2] if len(path) > 1 else ""
         if field == "values" and "matchExpressions" in path[-3:-2]:
             return False
         if field in _HIDDEN_FIELDS or field in _HIDDEN_IN.get(kind, ()):
+            return True
+        if (above, field) == ("helm", "parameters"):  # Argo CD's way to set values
             return True
         if kind == SECRET.name and len(path) == 1:
             return field not in _SHOWN_OF_SECRET.split()
@@ -145,14 +157,18 @@ class Differ:
                 _SHOWN_OF_RELEASE.split() if above else ("apiVersion", "kind", "metadata", "spec")
             )
         if field == "data" and isinstance(value, dict):
-            is_input = _NAME_HASH.sub("", name) in self._inputs or name in self._inputs
-            return kind != "ConfigMap" or is_input or bool(_DOCUMENT_NAME.search(name))
+            return kind != "ConfigMap" or self._is_input(name) or bool(_DOCUMENT_NAME.search(name))
         if above == "spec" and ("Dashboard" in kind or "Panel" in kind):
             return field not in _SHOWN_OF_DASHBOARD
         if above == "data" and _DOCUMENT_NAME.search(str(field)):
             return True
         is_prose = field == "description" and kind == "CustomResourceDefinition"
         return isinstance(value, str) and not is_prose and bool(_DOCUMENT.search(value))
+
+
+def _has_plain_keys(data: Json) -> bool:
+    """A missing space, or a value of several lines in an env file, turns a part of the value into a key."""
+    return all(_KEY.fullmatch(key) and value not in ("", None) for key, value in data.items())
 
 
 def _inputs_of(obj: Json) -> Iterator[str]:

@@ -7,10 +7,11 @@ from webhook.model.findings import Finding
 from webhook.model.kube.raw import annotations_of, text
 from webhook.model.names import PRUNE
 from webhook.model.objects import ApiKind
-from webhook.repository.plan.deletions import can_guard, lost_to_a_hold, orphaning
+from webhook.repository.plan.deletions import orphaning
+from webhook.repository.plan.guard import can_guard, lost_to_a_hold
 from webhook.repository.plan.releases import is_release, release_of
 from webhook.repository.plan.state import ClusterState, ObjectKey, Placed
-from webhook.repository.plan.steps import DESTRUCTIVE, CommitPlan, Deletion, PlanStep
+from webhook.repository.plan.steps import DESTRUCTIVE, CommitPlan, Deletion, PlanStep, Stranding
 from webhook.repository.yaml.places import Manifest
 from webhook.rules.lint.immutable_field import immutable_field_finding
 from webhook.rules.prunes.data import ALLOW, CONFIRM, holds_data
@@ -36,15 +37,8 @@ def plan_findings(
         if step.refused and new:
             obj = new.manifest.object
             yield immutable_field_finding(new.manifest.kind, obj, step.refused, new.owner), new.manifest
-        if step.abandons and old:
-            problem = (
-                "it is removed while it is suspended, so what it applied stays in the cluster with no owner."
-            )
-            fix = "To delete that too, resume it in an earlier commit."
-            yield (
-                Finding.of(ORPHANS_WORKLOAD, old.manifest.kind, old.manifest.ref, problem, fix),
-                old.manifest,
-            )
+        if old and (step.abandons or step.stranding):
+            yield _orphans_finding(old.manifest, step.stranding), old.manifest
         if (
             step.deletion
             and step.deletion.pruner
@@ -55,6 +49,16 @@ def plan_findings(
             and (finding := lost_to_a_hold(old, new, step.deletion, before, after))
         ):
             yield finding, new.manifest
+
+
+def _orphans_finding(manifest: Manifest, stranding: Stranding | None) -> Finding:
+    problem = "it is removed while it is suspended, so what it applied stays in the cluster with no owner."
+    fix = "To delete that too, resume it in an earlier commit."
+    if stranding:
+        stays = "stays" if stranding.sure else "can stay"
+        problem = f"it is removed, and {stranding}, so what it applied {stays} in the cluster."
+        fix = f"To delete that too, remove {stranding.need.key} in a later commit."
+    return Finding.of(ORPHANS_WORKLOAD, manifest.kind, manifest.ref, problem, fix)
 
 
 def _shown(step: PlanStep) -> Placed:

@@ -26,7 +26,9 @@ class OwnerRuns:
         if failing is not None:
             self.stopped = dict(self._not_running()) | dict(failing) | self.stopped
         self.paused = {owner for owner, why in self.stopped.items() if why == _SUSPENDED}
-        """Those that are suspended, or wait for one that is. The prune guard does not wait for them."""
+        """Those that are suspended or were failing already, or wait for such. The guard does not wait."""
+        if failing is not None:
+            self.paused |= set(_failing_builds(before)) & set(_failing_builds(after))
         self._spread(to_dependents=failing is not None)
 
     def runs(self, owner: Target) -> bool:
@@ -81,13 +83,7 @@ class OwnerRuns:
                 yield owner
 
     def _not_running(self) -> Iterator[tuple[Target, str]]:
-        cluster = self._after.cluster
-        for fault in cluster.faults:
-            is_fatal = fault.rule is FileRule.BUILD_FAILED or (
-                fault.rule is FileRule.UNSET_VARIABLE and cluster.flux.strict
-            )
-            if is_fatal and (owner := Target(KUSTOMIZATION.name, fault.ref)) in self._after.deliveries:
-                yield owner, "fails to build"
+        yield from ((owner, "fails to build") for owner in _failing_builds(self._after))
         for owner, delivery in self._after.deliveries.items():
             if is_suspended(delivery.applier) and not self.is_suspended_now(owner):
                 yield owner, _SUSPENDED
@@ -135,3 +131,12 @@ class OwnerRuns:
             for other in self._ordered_after(owner):
                 found.setdefault(other, []).append(owner)
         return found
+
+
+def _failing_builds(state: ClusterState) -> Iterator[Target]:
+    for fault in state.cluster.faults:
+        is_fatal = fault.rule is FileRule.BUILD_FAILED or (
+            fault.rule is FileRule.UNSET_VARIABLE and state.cluster.flux.strict
+        )
+        if is_fatal and (owner := Target(KUSTOMIZATION.name, fault.ref)) in state.deliveries:
+            yield owner

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from webhook.model.findings import first_few
 from webhook.model.kube.raw import annotations_of, name_of
+from webhook.model.names import Guard
 from webhook.model.objects import ApiKind, Target
 from webhook.repository.plan.content import changed_fields, surely_same, whole_object
 from webhook.repository.plan.deletions import Deletions, orphaning
 from webhook.repository.plan.owners import OwnerRuns
 from webhook.repository.plan.releases import is_release, reinstall
 from webhook.repository.plan.state import ClusterState, ObjectKey, Placed, is_suspended, key_of
-from webhook.repository.plan.steps import CommitPlan, Deletion, PlanAction, PlanStep
+from webhook.repository.plan.steps import CommitPlan, Deletion, PlanAction, PlanStep, Stranding
 from webhook.repository.render.output import is_skipped, tells
 from webhook.rules.lint.immutable_field import refused_fields
 from webhook.rules.prunes.data import needs_approval
@@ -96,11 +97,12 @@ class _Planner:
         self.owners = OwnerRuns(before, after, failing)
         self._deletions = Deletions(before, after, self.owners)
         self._survivors: dict[Target, bool] = {}
+        replaced = []
         for edit in edits.values():
             waits = failing is not None and is_release(edit.new) and is_suspended(edit.new.manifest)
             if edit.deletion and not waits and self.owners.runs(edit.new.owner):
-                self._deletions.delete(edit.old, edit.deletion)
-        self._deletions.find()
+                replaced.append((edit.old, edit.deletion))
+        self._deletions.find(replaced)
 
     def steps(self) -> list[PlanStep]:
         deleted, kept = self._deletions.deleted, self._deletions.kept
@@ -128,6 +130,8 @@ class _Planner:
         for owner, why in self.owners.stopped.items():
             if owner in waiting or (why == "cannot be built" and owner not in self.owners.dropped):
                 yield f"{owner} {why}, so the plan has none of its changes."
+        if pruner := self._deletions.stops_flux:
+            yield f"{pruner} deletes Flux itself, so nothing tells how much else goes, or what comes back."
         for owner, count in self._deletions.unknown.items():
             yield f"{owner} no longer shows {count} of its objects, and deletes any that it does not make."
         for owner, delivery in after.deliveries.items():
@@ -186,6 +190,13 @@ class _Planner:
                 )
             reason = f"{reason}. It is suspended, so Flux deletes it and leaves its release running"
             return PlanStep(PlanAction.ORPHAN, reason, item, None, abandons=True)
+        stranding = self._stranding(item)
+        if stranding and is_release(item):
+            if stranding.sure:
+                reason = f"{reason}. {stranding}, so Flux deletes it and leaves its release running"
+                return PlanStep(PlanAction.ORPHAN, reason, item, None, stranding=stranding)
+            reason += f". Its release may stay, as {stranding}"
+            deletion = deletion._replace(sure=False)
         action = PlanAction.RECREATE if self._returns(item, deletion) else PlanAction.DELETE
         successor = taker or heir or self._renamed(item)
         if heir:
@@ -200,12 +211,26 @@ class _Planner:
         if self._needs_approval(item, deletion):
             reason += ". It waits for fluxward prunes approve"
         abandons = bool(owner) and is_suspended(item.manifest) and not taker
-        return PlanStep(action, reason, item, successor, deletion, abandons=abandons)
+        stranding = None if taker or heir else stranding
+        return PlanStep(action, reason, item, successor, deletion, abandons=abandons, stranding=stranding)
+
+    def _stranding(self, item: Placed) -> Stranding | None:
+        """It leaves nothing behind if all its objects are adopted, or go with their Namespace."""
+        deletions, owner = self._deletions, item.as_owner
+        stranding = deletions.stranded.get(item.key)
+        if not (stranding and owner and owner in self._before.by_owner):
+            return stranding
+        for key, child in self._before.by_owner[owner].items():
+            if not (deletions.taker(child) or (key in deletions.deleted and deletions.deleted[key][1].sure)):
+                return stranding
+        return None
 
     def _needs_approval(self, item: Placed, deletion: Deletion) -> bool:
         """A Kustomization that is only renamed does not ask. What its heir lacks asks for itself."""
         kind, annotations = ApiKind(*item.key[1:3]), annotations_of(item.manifest.object)
-        policies = (state.prune_policy(item) for state in (self._before, self._after))
+        policies = [state.prune_policy(item) for state in (self._before, self._after)]
+        if item.as_owner == item.owner:
+            return deletion.guardable and all(policy.guard is not Guard.NONE for policy in policies)
         if not (deletion.guardable and all(needs_approval(kind, annotations, policy) for policy in policies)):
             return False
         children = self._before.by_owner.get(item.as_owner, {}) if item.as_owner else {}

@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
-from webhook.kinds import KINDS_BY_NAME
+from webhook.kinds import FLUX_KINDS, KINDS_BY_NAME
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.kinds.resourceset import RESOURCE_SET
+from webhook.model.flux_status import Footprint, footprint_of
+from webhook.model.inventory import entry_id
 from webhook.model.kinds import CRD, POLICY
 from webhook.model.kube.raw import Json, annotations_of, dig, labels_of, mapping, name_of, namespace_of, text
 from webhook.model.objects import ApiKind, AppliedObject, Target
@@ -15,10 +17,11 @@ from webhook.model.stored.policy import PrunePolicy
 from webhook.repository.contents import Cluster, Delivery
 from webhook.repository.discovery.entry_points import assumed_kustomization
 from webhook.repository.discovery.sources import BOOTSTRAP
+from webhook.repository.render.checkout import confined
 from webhook.repository.render.output import applied_object, tells
 from webhook.repository.yaml.places import Manifest
 from webhook.rules.graph.index import ClusterIndex
-from webhook.rules.policy import Policy
+from webhook.rules.policy import Policy, stricter
 
 _OWNER_KINDS = (KUSTOMIZATION, RESOURCE_SET)
 
@@ -64,6 +67,10 @@ def is_suspended(manifest: Manifest) -> bool:
     return dig(manifest.object, "spec", "suspend") is True
 
 
+def path_of(applier: Manifest) -> str:
+    return confined(text(applier.object, "spec", "path"))
+
+
 def remote_of(applier: Json) -> str:
     config = mapping(applier, "spec", "kubeConfig")
     return f"{text(applier, 'metadata', 'namespace')} {json.dumps(config, sort_keys=True)}" if config else ""
@@ -75,6 +82,8 @@ class ClusterState:
         self.deliveries = cluster.deliveries or _as_one_delivery(list(cluster.manifests.values()))
         self.by_owner: dict[Target, dict[ObjectKey, Placed]] = {}
         self.objects: dict[ObjectKey, list[Placed]] = {}
+        self._footprints: dict[Target, Footprint] = {}
+        self._policies: dict[tuple[ObjectKey, Target], PrunePolicy] = {}
 
     def read(self, scopes: dict[ApiKind, bool]) -> None:
         """`scopes` says which kinds have namespaces. kustomize gives one to any that it does not know."""
@@ -114,7 +123,27 @@ class ClusterState:
         )
         return by_owner or tells(item.manifest.object, owner, "force", "enabled")
 
+    def footprint(self, owner: Target) -> Footprint:
+        if owner not in self._footprints:
+            applier, ids = self.applier(owner), [entry_id(*key[1:]) for key in self.by_owner.get(owner, ())]
+            namespace = text(applier.object, "spec", "targetNamespace") if applier else ""
+            self._footprints[owner] = footprint_of(namespace, ids)
+        return self._footprints[owner]
+
     def prune_policy(self, item: Placed) -> PrunePolicy:
+        """As on the server, the strictest for anything that goes with it."""
+        if not (self.policy.spec.overrides and item.manifest.kind in FLUX_KINDS):
+            return self._own_policy(item)
+        if item[:2] not in self._policies:
+            self._policies[item[:2]] = found = self._own_policy(item)  # an owner may apply itself
+            obj = item.manifest.object
+            target = text(obj, "spec", "targetNamespace")
+            children = self.by_owner.get(item.as_owner, {}).values() if item.as_owner else ()
+            own = (found, self.policy.prune_settings(item.key.ref, labels_of(obj), target))
+            self._policies[item[:2]] = reduce(stricter, (*own, *map(self.prune_policy, children)))
+        return self._policies[item[:2]]
+
+    def _own_policy(self, item: Placed) -> PrunePolicy:
         applier, key = self.applier(item.owner), item.key
         namespace = name_of(key.ref) if key.kind == "Namespace" else namespace_of(key.ref)
         return self.policy.prune_settings(

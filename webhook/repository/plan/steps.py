@@ -40,6 +40,16 @@ class Deletion(NamedTuple):
     """The owner, Namespace or CRD that takes the object with it."""
 
 
+class Stranding(NamedTuple):
+    """A deleted applier loses something that it needs in order to delete its objects."""
+
+    need: Placed
+    sure: bool
+
+    def __str__(self) -> str:
+        return f"{self.need.key} {'goes' if self.sure else 'may go'} first"
+
+
 class PlanStep(NamedTuple):
     """For a HelmRelease, the action says what happens to its release."""
 
@@ -53,6 +63,8 @@ class PlanStep(NamedTuple):
     """The changed fields that the API server will refuse."""
     abandons: bool = False
     """It is deleted while it is suspended, so what it applied stays."""
+    stranding: Stranding | None = None
+    """Set if that leaves something behind, or may."""
     diff: tuple[str, ...] = ()
 
     @property

@@ -49,8 +49,17 @@ _BASE_IN_ERROR = re.compile(r"recursed accumulation of path '([^']*)': ")
 _DEFINED_TWICE = re.compile(
     r"from (?:path )?'([^']*)': may not add resource with an already registered id: ([^\s']+)"
 )
-# kustomize quotes whole objects and patches in its errors, and those can hold secrets.
-_QUOTED_INPUT = re.compile(r" with config: `.*`|( in object | from \[|: map\[|: illegally).*", re.DOTALL)
+# kustomize quotes whole objects, patches and values in its errors, and those can hold secrets.
+_QUOTED_INPUT = re.compile(
+    r" with config: `.*`"
+    r"|(?<=!!str) `.*`"
+    r"|(?<=literal source)s \[.*(?=, expected key=value)"
+    r"|(?<=: line) \[[\d ]*\]|(?<=invalid utf8 bytes) :.*"
+    r"|(?: in object | from \[|: map\[|: illegally|: node contents:|(?<=out of bounds) for value"
+    r"|(?<=is not a string):|(?<=ID conflict):|(?<=even length contents):|(?<=appears to be empty);"
+    r"|(?<=one of patch and path) in|(?<=at the same time)\n|(?<=cannot be found) in ).*",
+    re.DOTALL,
+)
 
 
 @dataclass

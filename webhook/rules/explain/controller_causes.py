@@ -4,6 +4,7 @@ from functools import cached_property
 
 from webhook.kinds import reconciler_of
 from webhook.kinds.health import ControllerStatus
+from webhook.model.controllers import SHARD
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import Json
 from webhook.model.kube.selectors import selects
@@ -15,7 +16,6 @@ from webhook.rules.waits.summary import current, summarize
 from webhook.rules.waits.waiting import WaitContext
 
 FLUX_NAMESPACE = "flux-system"
-SHARD = "sharding.fluxcd.io/key"
 # Workers that are all busy for less than this are a normal rollout.
 _STARVED_AFTER = 10
 _MOST_NAMED = 8

@@ -58,7 +58,9 @@ _DEFAULTS = {
     "apiVersion": "v1",
     "kind": "PersistentVolumeClaim",
     "protocol": "TCP",
+    "status": {"phase": "Pending"},
 }
+_RESOURCES = ("storage", "memory")
 _QUANTITY = re.compile(r"(\d{1,18}(?:\.\d+)?)(?:([kKMGTPE])(i?))?")
 
 
@@ -99,7 +101,8 @@ def _plain(value: Any, depth: int = 12) -> Any:
     """Without what is empty or a default."""
     if depth and isinstance(value, dict):
         items = ((key, _plain(item, depth - 1)) for key, item in value.items())
-        return {key: item for key, item in items if item is not None and _DEFAULTS.get(key) != item} or None
+        kept = {key: item for key, item in items if item is not None and _DEFAULTS.get(key) != item}
+        return kept | {key: _amount(kept[key]) or kept[key] for key in _RESOURCES if key in kept} or None
     if depth and isinstance(value, list):
         return [_plain(item, depth - 1) for item in value] or None
     return None if value == "" else value
@@ -115,7 +118,12 @@ def _data(obj: Json) -> Json:
 
 
 def _size(claim: Json) -> float:
-    match = _QUANTITY.fullmatch(str(dig(claim, "spec", "resources", "requests", "storage")))
+    return _amount(dig(claim, "spec", "resources", "requests", "storage"))
+
+
+def _amount(quantity: Any) -> float:
+    """The API server takes 1024Mi and 1Gi for the same. Zero if it is no quantity."""
+    match = _QUANTITY.fullmatch(str(quantity))
     if not match:
         return 0
     power = "KMGTPE".index(match[2].upper()) + 1 if match[2] else 0

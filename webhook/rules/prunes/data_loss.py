@@ -15,5 +15,5 @@ LOSES_DATA = _about_a_plan(
 )
 DELETES_DATA = _about_a_plan("deletes-data", "What holds data leaves Git, and would be deleted", Action.WARN)
 ORPHANS_WORKLOAD = _about_a_plan(
-    "orphans-workload", "A suspended object is removed, so what it applied stays with no owner", Action.WARN
+    "orphans-workload", "An object is removed, and what it applied stays with no owner", Action.WARN
 )

@@ -6,13 +6,12 @@ from typing import NamedTuple
 from webhook.model.kube.raw import namespace_of
 from webhook.model.objects import FluxObject, Target
 from webhook.rules.prunes.context import Prune, PruneContext
+from webhook.rules.prunes.data import RIGHTS
 
 # Two owners can see one change at different revisions, if commits follow each other closely.
 _SAME_CHANGE = 60
 STUCK_AFTER = 10 * 60
 """An approved prune no longer waits for something that has been terminating for this long."""
-
-_RIGHTS = ("Namespace", "ServiceAccount", "Role", "RoleBinding")
 
 
 class _Prerequisites(NamedTuple):
@@ -84,7 +83,7 @@ def _appliers(context: PruneContext, prune: Prune, *, across_owners: bool) -> It
             is_sibling = is_recent and theirs is not None and theirs.owner is prune.owner
             uses = namespace in (namespace_of(other.ref), *other.footprint.namespaces)
             needed = (
-                (uses and prune.kind.name in _RIGHTS and not is_passed)
+                (uses and prune.kind.name in RIGHTS and not is_passed)
                 or (is_sibling and (uses or not namespace))
                 or (is_recent and across_owners and other.target in dependents)
             )

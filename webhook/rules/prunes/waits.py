@@ -14,7 +14,7 @@ from webhook.model.stored.hold import hold_of, read_allowance
 from webhook.rules.holds.fence import is_marked_shut
 from webhook.rules.holds.restrictions import Closure, imposed_closure, namespace_closure
 from webhook.rules.prunes.context import Prune, PruneContext, Stance, is_user_suspended
-from webhook.rules.prunes.data import holds_data, needs_approval
+from webhook.rules.prunes.data import holds_data, may_write, needs_approval
 from webhook.rules.prunes.peers import Delay, PendingPeer, has_applied_since, pending_peers
 from webhook.rules.prunes.teardown import contents, goes_first
 
@@ -128,7 +128,8 @@ def awaited_peers(context: PruneContext, prune: Prune, *, guarded: bool) -> list
         # It need not catch up with later commits too. With windows that never overlap, that would not end.
         if has_applied_since(peer.obj, deferral):
             return False
-        return has_data or _may_write(peer, prune.namespace) or (guarded and peer.delay is Delay.SHUT)
+        may_adopt = has_data or may_write(peer.obj.footprint, prune.namespace)
+        return may_adopt or (guarded and peer.delay is Delay.SHUT)
 
     change = (prune.owner.ref, deferral.since, deferral.revision, deferral.excused)
     key = ("awaited", change, prune.namespace, has_data, is_release, is_remote, guarded)
@@ -136,11 +137,6 @@ def awaited_peers(context: PruneContext, prune: Prune, *, guarded: bool) -> list
         context.memo[key] = list(filter(counts, pending_peers(context, prune.owner, deferral.excused)))
     found: list[PendingPeer] = context.memo[key]
     return found
-
-
-def _may_write(peer: PendingPeer, namespace: str) -> bool:
-    footprint = peer.obj.footprint
-    return not footprint.members or namespace in (*footprint.namespaces, footprint.target_namespace or None)
 
 
 def _peer_waits(context: PruneContext, prune: Prune, *, guarded: bool) -> Iterator[PruneWait]:
