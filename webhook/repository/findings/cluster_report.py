@@ -178,7 +178,7 @@ class _Judge:
         if base := self._base:
             self._findings += list(new_cycles(cluster_index, base.index, self._findings))
             before = ClusterState(base.cluster, base.index, base.policy or self._policy)
-            after = ClusterState(self._cluster, cluster_index, self._policy)
+            after = ClusterState(self._cluster, cluster_index, self._policy, before)
             plan = make_plan(before, after)
             for finding, manifest in plan_findings(plan, before, after):
                 self._manifests.setdefault((finding.kind, finding.ref), manifest)

@@ -77,8 +77,12 @@ def remote_of(applier: Json) -> str:
 
 
 class ClusterState:
-    def __init__(self, cluster: Cluster, index: ClusterIndex, policy: Policy) -> None:
+    def __init__(
+        self, cluster: Cluster, index: ClusterIndex, policy: Policy, base: "ClusterState | None" = None
+    ) -> None:
         self.cluster, self.index, self.policy = cluster, index, policy
+        self._base = base or self
+        """What is pruned, and what goes with it, is as the base has it."""
         self.deliveries = cluster.deliveries or _as_one_delivery(list(cluster.manifests.values()))
         self.by_owner: dict[Target, dict[ObjectKey, Placed]] = {}
         self.objects: dict[ObjectKey, list[Placed]] = {}
@@ -138,13 +142,13 @@ class ClusterState:
             self._policies[item[:2]] = found = self._own_policy(item)  # an owner may apply itself
             obj = item.manifest.object
             target = text(obj, "spec", "targetNamespace")
-            children = self.by_owner.get(item.as_owner, {}).values() if item.as_owner else ()
+            children = self._base.by_owner.get(item.as_owner, {}).values() if item.as_owner else ()
             own = (found, self.policy.prune_settings(item.key.ref, labels_of(obj), target))
             self._policies[item[:2]] = reduce(stricter, (*own, *map(self.prune_policy, children)))
         return self._policies[item[:2]]
 
     def _own_policy(self, item: Placed) -> PrunePolicy:
-        applier, key = self.applier(item.owner), item.key
+        applier, key = self.applier(item.owner) or self._base.applier(item.owner), item.key
         namespace = name_of(key.ref) if key.kind == "Namespace" else namespace_of(key.ref)
         return self.policy.prune_settings(
             item.owner.ref, labels_of(applier.object if applier else {}), namespace
