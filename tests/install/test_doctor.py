@@ -3,7 +3,7 @@
 import asyncio
 import base64
 import json
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import pytest
 
@@ -18,6 +18,7 @@ from webhook.cluster.client import Client
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.processes import free_port
+from webhook.sandbox.storm import at
 from webhook.server.tls.authority import issue
 from webhook.server.tls.pair import FILES
 
@@ -25,8 +26,8 @@ ADMISSION = "admissionregistration.k8s.io/v1"
 DEPLOYMENT = samples.sample("apps/v1", "Deployment", "fluxward-system/fluxward")
 
 
-def report_replicas(box, ready):
-    status = {"replicas": 2, "updatedReplicas": 2, "readyReplicas": ready}
+def report_replicas(box, ready, pods=2, updated=2):
+    status = {"replicas": pods, "updatedReplicas": updated, "readyReplicas": ready}
     box.api.patch(DEPLOYMENT, {"status": status}, subresource="status").checked()
 
 
@@ -94,18 +95,61 @@ def test_a_healthy_install_passes_every_check_and_nothing_is_stored(box):
     assert box.api.items(samples.kustomization("default/")) == []
 
 
-def test_a_pod_that_cannot_pull_its_image_is_named(box):
-    report_replicas(box, 1)
+def said_of_pod(box, status, *events):
+    """What doctor says of a pod with that container status. An Event is (reason, message, time)."""
     spec = box.api.get(DEPLOYMENT).checked()["spec"]["template"]["spec"]
     pod = samples.sample(
         "v1", "Pod", "fluxward-system/p", labels={"app.kubernetes.io/name": "fluxward"}, spec=spec
     )
-    with created(box, pod):
-        waiting = {"name": "fluxward", "ready": False, "state": {"waiting": {"reason": "ImagePullBackOff"}}}
-        box.api.patch(pod, {"status": {"containerStatuses": [waiting]}}, subresource="status").checked()
+    about = {"kind": "Pod", "namespace": "fluxward-system", "name": "p"}
+    with ExitStack() as stack:
+        stack.enter_context(created(box, pod))
+        statuses = [{"name": "fluxward", "ready": False, **status}]
+        box.api.patch(pod, {"status": {"containerStatuses": statuses}}, subresource="status").checked()
+        for number, (reason, message, time) in enumerate(events):
+            fields = {"involvedObject": about, "reason": reason, "message": message, "lastTimestamp": time}
+            stack.enter_context(
+                created(box, samples.sample("v1", "Event", f"fluxward-system/p.{number}", **fields))
+            )
         found = doctor(box)
     assert list(found) == ["replicas"]
-    assert "The pod p says ImagePullBackOff. Push the image" in found["replicas"]
+    return found["replicas"]
+
+
+@pytest.mark.parametrize("updated", [1, 2], ids=["first", "last"])
+def test_a_rollout_whose_new_pod_cannot_pull_its_image_is_a_fault_though_two_are_ready(box, updated):
+    report_replicas(box, 2, pods=3, updated=updated)
+    said = said_of_pod(box, {"state": {"waiting": {"reason": "ImagePullBackOff", "message": "not found"}}})
+    assert said.startswith(f"fault: Of 3 replicas, 2 are ready and {updated} are up to date.")
+    assert "Pod p says ImagePullBackOff: not found. Push the image" in said
+
+
+def test_a_pod_that_runs_and_is_not_ready_is_named(box):
+    report_replicas(box, 1)
+    timeout = ("Unhealthy", "Readiness probe failed: context deadline exceeded", at(1))
+    said = said_of_pod(box, {"state": {"running": {}}}, timeout)
+    assert "In Pod p, the container fluxward is running, and is not ready. An Event says: Readiness" in said
+
+
+@pytest.mark.parametrize(
+    ("reason", "code", "killed_at", "words"),
+    [
+        ("Completed", 0, 11, "The kubelet restarted the pod p, because it failed its startup probe. Give"),
+        ("OOMKilled", 137, 11, "exited with 137 (OOMKilled), and has been restarted 2 times. Raise"),
+        ("Error", 2, 5, "exited with 2 (Error), and has been restarted 2 times. The log says"),
+    ],
+    ids=["its probe", "its memory", "itself, and a probe the run before"],
+)
+def test_what_ended_a_pod_is_named(box, reason, code, killed_at, words):
+    report_replicas(box, 1)
+    ended = {"reason": reason, "exitCode": code, "startedAt": at(10), "finishedAt": at(12)}
+    waiting = {"waiting": {"reason": "CrashLoopBackOff"}}
+    assert words in said_of_pod(
+        box,
+        {"state": waiting, "lastState": {"terminated": ended}, "restartCount": 2},
+        ("Unhealthy", "Startup probe failed: connection refused", at(11)),
+        ("Killing", "Container fluxward failed startup probe, will be restarted", at(killed_at)),
+    )
 
 
 def test_flux_objects_in_the_namespace_that_the_hooks_skip_are_named(box):
@@ -255,10 +299,14 @@ def test_a_firewall_is_told_from_a_fault_of_the_replicas(box):
     wire.readdress(box, box.balancer.port, closed := free_port())
     try:
         found = eventually(lambda: (found := doctor(box)).keys() == {"connection", "admission"} and found)
+        report_replicas(box, 0)
+        with_no_pod = doctor(box)["connection"]
     finally:
         wire.readdress(box, closed, box.balancer.port)
     assert all(words in found["connection"] for words in ("connection refused", "port 9443", "break-glass"))
     assert "Every write that adds a dependency is refused" in found["admission"]
+    assert "Fix the replicas first" in with_no_pod
+    assert "GKE" not in with_no_pod
 
 
 def test_a_mutating_hook_that_is_silently_skipped_is_a_fault(box):

@@ -12,7 +12,7 @@ from webhook.kinds import FLUX_KINDS
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.findings import plain, shorten
 from webhook.model.kinds import MUTATING_HOOKS, POLICY, VALIDATING_HOOKS
-from webhook.model.kube.raw import Json, annotations_of, entries, name_of, text
+from webhook.model.kube.raw import Json, annotations_of, entries, integer, name_of, text
 from webhook.model.names import (
     FROM_A_POD,
     GRAPH_HOOK,
@@ -100,7 +100,11 @@ async def _try_connection(install: InstallUnderTest) -> Diagnosis:
         return denial
     ports = entries(await install.container(), "ports")
     port = next((each["containerPort"] for each in ports if each.get("name") == "https"), 9443)
-    fix = f"{_connection_fix(problem, port)} {_IF_STUCK}"
+    deployment = await install.deployment()
+    all_ready = integer(deployment, "status", "readyReplicas") >= max(
+        1, integer(deployment, "spec", "replicas")
+    )
+    fix = f"{_connection_fix(problem, port, all_ready=all_ready)} {_IF_STUCK}"
     return fault(f"The API server cannot call a replica: {problem}.", fix)
 
 
@@ -114,7 +118,7 @@ def diagnose_denial(message: str, fix: str) -> Diagnosis | None:
     return unchecked(f"The {who} denied a dry run, so this could not be checked{said}.", fix)
 
 
-def _connection_fix(problem: str, port: int) -> str:
+def _connection_fix(problem: str, port: int, *, all_ready: bool) -> str:
     """The words are those of the API server and of Go."""
     if refused := re.search(rf"{FROM_A_POD} ([a-z0-9-]+)", problem):
         return (
@@ -131,8 +135,10 @@ def _connection_fix(problem: str, port: int) -> str:
         )
     if "remote error: tls" in problem:
         return "The replica refused the API server's client certificate. Set that up, or remove client-auth."
+    if not all_ready:  # where it dials the Service's address, an empty Service just refuses the connection
+        return "A replica is missing or not ready. Fix the replicas first."
     return (
-        f"If the pods are ready, open the way from the API server to their port {port}. On a private GKE "
+        f"The pods are ready, so open the way from the API server to their port {port}. On a private GKE "
         "cluster use the component port-10250, and on EKS with an overlay network use host-network."
     )
 

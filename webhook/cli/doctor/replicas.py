@@ -1,19 +1,24 @@
 """The pods, the one that leads, the policy that they follow, and what they hold."""
 
 import asyncio
+import re
 import time
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from datetime import datetime
 
 from webhook.cli.doctor.diagnosis import REAPPLY, Diagnosis, InstallUnderTest, fault, note, ok
+from webhook.cluster.client import ApiError
 from webhook.cluster.holds.release import find_holds
 from webhook.cluster.lease import LEASE_NAME
 from webhook.model.findings import first_few
-from webhook.model.kinds import CRD, LEASE, POD, POLICY
-from webhook.model.kube.raw import Json, entries, integer, name_of, ref_of, text
+from webhook.model.kinds import CRD, DEPLOYMENT, EVENT, LEASE, POD, POLICY
+from webhook.model.kube.raw import Json, entries, integer, mapping, name_of, ref_of, text
 from webhook.model.names import POLICY_NAME
+from webhook.model.objects import Target
 from webhook.model.stored.break_glass import BREAK_GLASS, is_switched_off
 from webhook.model.stored.policy_status import describe_ignored
+from webhook.rules.explain.pods import pod_trouble, with_events
 from webhook.rules.holds.context import Coverage
 from webhook.rules.policy import policy_in_force
 
@@ -23,10 +28,13 @@ _PUSH = "Push the image where the nodes can pull it, and name that repository in
 _POD_FIXES = {
     "ErrImagePull": _PUSH,
     "ImagePullBackOff": _PUSH,
+    "ErrImageNeverPull": _PUSH,
     "OOMKilled": "Raise the memory limit.",
     "Unschedulable": "Free a node, or change the tolerations, the nodeSelector or the host ports.",
-    "ContainerCreating": "If this lasts, describe the pod. A Secret that it mounts may be missing.",
+    "FailedMount": "Create what the pod mounts.",
 }
+# The kubelet's words. The container's own status says only Completed or Error.
+_ENDED_BY_PROBE = re.compile(r"failed (startup|liveness) probe")
 
 
 async def check_replicas(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
@@ -34,13 +42,15 @@ async def check_replicas(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
     if (deployment := await install.deployment()) is None:
         yield fault(f"The Deployment {where} does not exist.", f"Check --namespace. {REAPPLY}")
         return
-    wanted, ready = integer(deployment, "spec", "replicas"), integer(deployment, "status", "readyReplicas")
+    wanted = integer(deployment, "spec", "replicas")
+    pods, ready, updated = (
+        integer(deployment, "status", field) for field in ("replicas", "readyReplicas", "updatedReplicas")
+    )
     if not wanted:
         scale = f"kubectl -n {install.namespace} scale deployment/fluxward --replicas=2"
         yield fault(f"The Deployment {where} is scaled to zero.", f"Resume what applies it, or run: {scale}")
-    elif ready < wanted or integer(deployment, "status", "updatedReplicas") < wanted:
-        updated = integer(deployment, "status", "updatedReplicas")
-        count = f"Of {wanted} replicas, {ready} are ready and {updated} are up to date."
+    elif ready < wanted or updated < max(wanted, pods):  # a rollout adds a pod before it takes one away
+        count = f"Of {max(wanted, pods)} replicas, {ready} are ready and {updated} are up to date."
         cause, fix = await _why_unready(install, deployment)
         yield fault(f"{count} {cause}".strip(), fix)
     elif wanted == 1:
@@ -57,22 +67,31 @@ async def _why_unready(install: InstallUnderTest, deployment: Json) -> tuple[str
             fix = "Lift what refuses the pods. With hostNetwork, the namespace needs the privileged profile."
             return f"Pods cannot be created: {text(condition, 'message')}", fix
     read_logs = f"The log says what a replica waits for, or why it stopped: {install.read_logs}"
-    selector = {"labelSelector": "app.kubernetes.io/name=fluxward"}
-    for pod in [pod async for pod in install.client.list(POD, install.namespace, query=selector)]:
-        unready = [each for each in entries(pod, "status", "containerStatuses") if not each.get("ready")]
-        reasons = [
-            *(text(each, "lastState", "terminated", "reason") for each in unready),
-            *(text(each, "state", "waiting", "reason") for each in unready),
-            *(
-                text(each, "reason")
-                for each in entries(pod, "status", "conditions")
-                if each["type"] == "PodScheduled"
-            ),
-        ]
-        if reasons := [reason for reason in reasons if reason]:
-            reason = next((reason for reason in reasons if reason in _POD_FIXES), reasons[-1])
-            return f"The pod {name_of(ref_of(pod))} says {reason}.", _POD_FIXES.get(reason, read_logs)
-    return "", read_logs
+    selector, now = {"labelSelector": "app.kubernetes.io/name=fluxward"}, time.time()
+    pods = [pod async for pod in install.client.list(POD, install.namespace, query=selector)]
+    if (trouble := pod_trouble(Target(DEPLOYMENT.name, ref_of(deployment)), pods, now)) is None:
+        return "", f"If a rollout is under way, wait for it. {read_logs}"
+    name, events = name_of(ref_of(trouble.pod)), []
+    with suppress(ApiError):  # the pod's status is still worth telling
+        about = {"fieldSelector": f"involvedObject.kind=Pod,involvedObject.name={name}"}
+        events = [event async for event in install.client.list(EVENT, install.namespace, query=about)]
+    if trouble.reason != "OOMKilled" and (probe := _probe_that_ended(trouble.pod, events)):
+        fix = f"Give the pods more CPU if their node is busy. {read_logs} --previous"
+        return f"The kubelet restarted the pod {name}, because it failed its {probe} probe.", fix
+    if trouble.reason not in ("OOMKilled", "CrashLoopBackOff"):  # every start fails its first few probes
+        trouble = with_events(trouble, events, now)
+    return trouble.what, _POD_FIXES.get(trouble.reason, read_logs)
+
+
+def _probe_that_ended(pod: Json, events: list[Json]) -> str:
+    """Only a probe that ended the last run counts, and not one that ended an earlier run."""
+    for container in entries(pod, "status", "containerStatuses"):
+        last = mapping(container, "state", "terminated") or mapping(container, "lastState", "terminated")
+        for event in events:
+            found = _ENDED_BY_PROBE.search(text(event, "message"))
+            if found and text(last, "startedAt") < text(event, "lastTimestamp") <= text(last, "finishedAt"):
+                return found[1]
+    return ""
 
 
 async def check_leader(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
