@@ -3,7 +3,7 @@ WORKERS ?= 4
 FLUX_BIN ?= $(FLUXWARD_FLUX_BIN)
 BIN := .venv/bin
 
-.PHONY: venv demo test test-fast test-flux lint bench manifests
+.PHONY: venv demo test test-fast test-flux e2e lint bench manifests
 
 venv: .venv/.installed
 
@@ -26,6 +26,12 @@ test-fast: venv
 test-flux: venv
 	FLUXWARD_FLUX_BIN="$(FLUX_BIN)" $(BIN)/pytest --real-flux $(addprefix --without=,$(WITHOUT)) \
 		--numprocesses $(WORKERS) --dist loadgroup --no-loadscope-reorder $(ARGS)
+
+# Only the command line can say yes, and not a variable that happens to be in the environment.
+YES :=
+e2e: venv
+	$(BIN)/python -m tests.e2e --kubeconfig="$(KUBECONFIG)" --image="$(IMAGE)" \
+		--previous-image="$(PREVIOUS_IMAGE)" $(if $(filter 1,$(YES)),--yes) $(ARGS)
 
 lint: venv
 	$(BIN)/ruff check .

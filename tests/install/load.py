@@ -18,36 +18,42 @@ _numbers = itertools.count()
 
 @dataclass
 class Load:
+    seconds: float
     passed: int = 0
     failures: list = field(default_factory=list)
 
     def let_pass(self, count=20):
         goal = self.passed + count
-        eventually(lambda: self.passed >= goal or self.failures)
+        eventually(lambda: self.passed >= goal or self.failures, self.seconds)
 
 
-def attempt(api, *, dry_run=True):
+def attempt(api, *, dry_run=True, namespace="default"):
     """An empty string if the graph hook, which fails closed, and the mutating one both answered."""
-    obj = samples.kustomization(f"default/load-{next(_numbers)}", "base")
+    obj = samples.kustomization(f"{namespace}/load-{next(_numbers)}", "base")
     reply = api.create(obj, dry_run=dry_run)
     if not reply.ok:
         return reply.message
     return "" if names.INJECTED in annotations(reply.body) else "the mutating hook was skipped"
 
 
-@contextmanager
-def load(sandbox, *, writers=3, pause=0.02, dry_run=True):
-    """Fails the test if any write in the block failed."""
-    result, done = Load(), threading.Event()
+def load(sandbox, **options):
+    """`steady_writes`, with more time for the mutating hook."""
     hooks = sandbox.api.get(wire.CONFIGURATIONS[0]).checked()["webhooks"]
     index = [hook["name"] for hook in hooks].index("mutate.fluxward.io")
     patch = [{"op": "replace", "path": f"/webhooks/{index}/timeoutSeconds", "value": PATIENCE}]
     sandbox.api.patch(wire.CONFIGURATIONS[0], patch).checked()
+    return steady_writes(sandbox.api, **options)
+
+
+@contextmanager
+def steady_writes(api, *, writers=3, pause=0.02, dry_run=True, namespace="default", seconds=30):
+    """Fails the test if any write in the block failed."""
+    result, done = Load(seconds), threading.Event()
 
     def write():
         while not done.wait(pause):
             try:
-                failure = attempt(sandbox.api, dry_run=dry_run)
+                failure = attempt(api, dry_run=dry_run, namespace=namespace)
             except OSError as error:
                 failure = str(error)
             if failure:
