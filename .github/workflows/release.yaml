@@ -14,8 +14,11 @@ jobs:
   ci:
     uses: ./.github/workflows/ci.yaml
 
+  e2e:
+    uses: ./.github/workflows/e2e.yaml
+
   release:
-    needs: ci
+    needs: [ci, e2e]
     runs-on: ubuntu-latest
     timeout-minutes: 45
     permissions:

@@ -9,6 +9,7 @@ from tests.check import conftest as check_fixtures
 from tests.check.test_schemas import OBJECTS
 from tests.support import resource_sets
 from tests.support.builds import CASES, BuildCase, errors_of, generated_case, objects_of, write_case
+from tests.support.flux_version import needs_flux
 from webhook.model.kube.raw import dig
 from webhook.sandbox import samples
 from webhook.sandbox.flux import ready_condition
@@ -44,12 +45,14 @@ def failures_in_flux(site, cases):
     return failures
 
 
+@needs_flux("2.9", "builds that fail on an unset variable")
 def test_flux_gives_the_verdicts_that_check_is_held_to(site):
     failures = failures_in_flux(site, CASES.values())
     pairs = zip(CASES.items(), failures, strict=True)
     assert [(name, failure) for (name, case), failure in pairs if bool(case.error) != bool(failure)] == []
 
 
+@needs_flux("2.9", "builds that fail on an unset variable")
 def test_check_agrees_with_flux_on_generated_repositories(site, repo, check):
     cases = [generated_case(seed) for seed in range(GENERATED)]
     theirs = failures_in_flux(site, cases)

@@ -13,6 +13,7 @@ from tests.flux.test_commits import BEFORE, REVERSED, children, stored, while_ru
 from tests.install import wire
 from tests.support import flux_samples
 from tests.support.flux_history import History
+from tests.support.flux_version import needs_flux
 from tests.support.helm import UNINSTALLS, unpacked, wait_until_listed
 from tests.support.helpers import annotations, events
 from tests.support.recording import assert_recorded
@@ -121,6 +122,7 @@ def test_a_cyclic_upgrade_changes_nothing_and_counts_as_no_failure(site, before,
 @pytest.mark.parametrize(
     "upgrade", [{}, {"remediation": {"retries": 1}}, UNINSTALLS], ids=["stalls", "rolls-back", "uninstalls"]
 )
+@needs_flux("2.8", "a HelmRelease's inventory")
 def test_the_failure_that_flux_counts_on_a_full_history_is_taken_back(site, upgrade):
     umbrella = Umbrella(site, {"a": []}, **upgrade).listed().with_full_history(BEFORE)
     full, history = site.live(umbrella.object), History(site.api, umbrella.object)
@@ -140,6 +142,7 @@ def test_the_failure_that_flux_counts_on_a_full_history_is_taken_back(site, upgr
         assert_status("denied-on-full-history", before_the_reset[-1])
 
 
+@needs_flux("2.8", "a HelmRelease's inventory")
 def test_a_rename_lands_although_a_denial_left_an_old_inventory(site):
     umbrella = Umbrella(site, {"a": []}).listed().with_full_history(BEFORE)
     site.apply(*children(site, {"outside": ["b"]}))
@@ -177,6 +180,7 @@ def test_a_reversal_lands_at_its_first_attempt(site):
 
 
 @pytest.mark.parametrize("server_side", ["enabled", "disabled"])
+@needs_flux("2.8", "serverSideApply")
 def test_so_does_a_rename_that_the_old_name_would_make_cyclic(site, server_side):
     umbrella = Umbrella(site, BEFORE, serverSideApply=server_side).listed()
     site.apply(*children(site, {"outside": ["b"]}))

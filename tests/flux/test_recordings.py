@@ -5,10 +5,13 @@ import json
 import pytest
 
 from tests.support import flux_samples
+from tests.support.flux_version import RECORDED, needs_flux
 from tests.support.recording import Recorder
 from webhook.model.names import REQUEUE_AFTER
 from webhook.sandbox import samples
 from webhook.sandbox.flux import SOURCE_API
+
+pytestmark = needs_flux(RECORDED, "the statuses that were recorded")
 
 UNWOKEN = {"annotations": {REQUEUE_AFTER: "off"}}
 WAITING = "DependencyNotReady"

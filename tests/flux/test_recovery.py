@@ -6,6 +6,7 @@ import time
 import pytest
 
 from tests.support import causes, flux_samples
+from tests.support.flux_version import needs_flux
 from tests.support.helpers import annotations
 from tests.support.recording import assert_recorded
 from webhook.model.names import RESET_AT
@@ -172,6 +173,7 @@ def test_a_parent_is_woken_once_after_the_last_of_its_children(site, flux_operat
     assert (site.wakeup(parent).reason, site.wakeup(parent).streak) == ("health", 1)
 
 
+@needs_flux("2.8", "Helm 4's health checks")
 def test_a_release_that_timed_out_on_its_deployment(site, policy):
     deployment = causes.workload("Deployment", f"{site.ns}/web")
     site.commit(causes.chart_of("chart", deployment))

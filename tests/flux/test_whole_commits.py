@@ -8,6 +8,7 @@ import pytest
 from tests.flux.site import Site
 from tests.flux.test_commits import BEFORE, REVERSED, children, has_tried, lands, stored
 from tests.support.changes import POLICY, flux_diff, is_valid, seeded_change
+from tests.support.flux_version import needs_flux
 from webhook.model.names import WINDOW_LABEL
 from webhook.sandbox import samples
 from webhook.sandbox.flux import ready_condition
@@ -85,6 +86,7 @@ def test_a_commit_brings_the_first_policy_and_a_chain_that_only_it_allows(site):
 
 
 @pytest.mark.parametrize("target", [{"name": "b"}, {"name": "b.*"}], ids=["by-name", "by-pattern"])
+@needs_flux("2.9", "spec.ignore")
 def test_a_removal_that_the_parent_ignores_excuses_nothing(site, target):
     parent = start(
         site, ignore=[{"paths": ["/spec/dependsOn"], "target": {"kind": "Kustomization", **target}}]

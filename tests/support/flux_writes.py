@@ -11,6 +11,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import yaml
 
+from tests.support.flux_version import RECORDED, flux_is_before
 from tests.support.helpers import flux
 from tests.support.recordings import NAMESPACE
 from webhook.sandbox.api import APPLY, MERGE, path_of
@@ -65,7 +66,7 @@ class AuditLog:
         if os.environ.get("FLUXWARD_RECORD"):
             recorded[name] = sent
             _FILE.write_text(_HEADER + yaml.safe_dump(recorded, width=110))
-        assert sent == recorded[name]
+        assert sent == recorded[name] or flux_is_before(RECORDED)
 
 
 def replay(api, name, obj, *, dry_run=None):

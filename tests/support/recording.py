@@ -14,6 +14,7 @@ import yaml
 
 from tests.support import recordings
 from tests.support.flux_history import History
+from tests.support.flux_version import RECORDED, flux_is_before
 from tests.support.helpers import eventually
 from webhook.errors import FluxwardError
 from webhook.model.kube.raw import dig, entries
@@ -55,6 +56,8 @@ def normalised(obj, replace=None):
 
 def assert_recorded(name, obj, replace=None):
     """The live object's status is the recording `FILE/STATE`. `replace` swaps any other text that varies."""
+    if flux_is_before(RECORDED):  # its words differ, and the rest of the test still says something
+        return
     seen = normalised(obj, replace)
     if _is_recording():
         file, _, state = name.partition("/")
@@ -104,7 +107,7 @@ class Recorder:
 
         first = self._history.first(recording, is_in_state, start=self._read_up_to.get(name, 0))
         start = self._history.seen.index(first)
-        if _is_recording():
+        if _is_recording() or flux_is_before(RECORDED):
             time.sleep(2)  # there is nothing to compare with, so wait for the state's last write
             found = versions()
         else:

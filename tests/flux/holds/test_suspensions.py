@@ -10,6 +10,7 @@ import yaml
 from tests.flux.holds.steps import change, family, installed, settle
 from tests.flux.test_delivery import applies
 from tests.support import flux_samples
+from tests.support.flux_version import needs_flux
 from tests.support.holds import NIGHT, OPEN, hold_on, is_suspended, shut, wait_held, wait_released
 from webhook.cli.main import main
 from webhook.model.kube.raw import entries
@@ -240,6 +241,7 @@ def test_breaking_the_glass_prunes_a_deleted_object_while_fluxs_write_waits_on_h
     assert site.api.items(config_map(f"{site.ns}/")) == []
 
 
+@needs_flux("2.9", "spec.ignore")
 def test_a_suspension_that_the_owner_ignores_outlasts_a_hold(site, night):
     app = site.kustomization("app", labels=NIGHT, suspend=False)
     ignoring = {"ignore": [{"paths": ["/spec/suspend"]}]}

@@ -15,6 +15,7 @@ from tests.flux.planted.trial import ONE_OUTPUT
 from tests.flux.registry import registry
 from tests.flux.site import Site
 from tests.support import advice, causes, flux_samples, node
+from tests.support.flux_version import needs_flux
 from tests.support.helpers import events, eventually, set_policy
 from tests.support.holds import freeze
 from tests.support.incidents import WIDGETS, fluxward, record_incident
@@ -241,5 +242,6 @@ def runs(flux, kubelet, request):
 
 
 @pytest.mark.parametrize("steps", SCENARIOS, ids=lambda steps: steps.__name__)
+@needs_flux("2.8", "Helm 4's health checks")
 def test_the_truth_is_told(runs, steps):
     runs[steps].result()

@@ -13,11 +13,13 @@ from dataclasses import asdict
 from tests.flux.planted.faults import KINDS
 from tests.flux.planted.plan import CHARTS, RECORDED, Plan
 from tests.flux.planted.trial import Statuses, Trial
+from tests.support.flux_version import needs_flux
 from tests.support.incidents import record_incident
 
 _AT_ONCE = int(os.environ.get("FLUXWARD_FLEETS_AT_ONCE", "16"))
 
 
+@needs_flux("2.8", "Helm 4's health checks")
 def test_why_names_the_planted_fault_first_and_its_advice_ends_it(flux, kubelet, tmp_path):
     ranges = os.environ.get("FLUXWARD_FLEETS", str(len(KINDS))).split(",")
     seeds = [seed for item in ranges for seed in range(*map(int, item.split(":")))]

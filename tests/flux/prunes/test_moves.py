@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import pytest
 
 from tests.support import flux_samples
+from tests.support.flux_version import needs_flux
 from tests.support.helpers import annotations, events
 from tests.support.holds import NIGHT, OPEN, freeze, shut
 from tests.support.prunes import deferred, uid
@@ -379,6 +380,7 @@ def outage(site):
 
 
 @pytest.mark.parametrize("fails_open", [False, True])
+@needs_flux("2.9", "an inventory that keeps what could not be pruned")
 def test_held_objects_that_are_removed_and_reverted_or_renamed_in_an_outage_keep_their_workloads(
     site, guard, policy, outage, fails_open
 ):
