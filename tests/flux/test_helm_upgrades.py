@@ -171,6 +171,14 @@ def test_a_cycle_among_the_first_flux_objects_of_any_release_applies_nothing(sit
     assert_status("denied", failed | {"status": {"conditions": ready}})
 
 
+def test_so_does_one_among_hooks_that_have_no_labels(site):
+    umbrella = Umbrella(site, {}, **UNINSTALLS).listed()
+    site.api.patch(umbrella.object, {"spec": {"postRenderStrategy": "nohooks"}}).checked()
+    hook = site.kustomization("x", "x", annotations={"helm.sh/hook": "post-upgrade"})
+    site.reaches(umbrella.apply([hook]), "UpgradeFailed", "dependency cycle")
+    umbrella.assert_running("first")
+
+
 def test_a_reversal_lands_at_its_first_attempt(site):
     umbrella = Umbrella(site, BEFORE).listed()
     secrets = History(site.api, samples.sample("v1", "Secret", f"{site.ns}/"))
@@ -224,17 +232,26 @@ def test_an_outage_uninstalls_nothing_and_the_refused_upgrade_lands_after_it(tmp
         )
         box.api.create(samples.namespace("full")).checked()
         full = Umbrella(Site(flux, "full"), BEFORE, **UNINSTALLS).listed().with_full_history(BEFORE)
-        for ns in ("gains", "new"):
+        for ns in ("gains", "new", "waiting"):
             box.api.create(samples.namespace(ns)).checked()
         gains = Umbrella(Site(flux, "gains"), BEFORE)
         gains.site.until(lambda: gains.ref in json.dumps(wire.hooks(box.api)[REMEDIATION_HOOK]))
+        waiting = Umbrella(Site(flux, "waiting"), BEFORE)
+        waiting.site.until(lambda: waiting.ref in json.dumps(wire.hooks(box.api)[REMEDIATION_HOOK]))
+        box.api.patch(waiting.object, {"spec": {"releaseName": "other", "suspend": True}}).checked()
+        waiting.site.until(lambda: waiting.ref not in json.dumps(wire.hooks(box.api)[REMEDIATION_HOOK]))
         time.sleep(1)  # the API server takes a moment to follow its configuration
         box.replicas[0].process.end()
         refused = box.api.patch(gains.object, {"spec": {"upgrade": UNINSTALLS}})
         assert f'failed calling webhook "{REMEDIATION_HOOK}"' in refused.message
+        renamed = box.api.patch(gains.object, {"spec": {"releaseName": "other"}})
+        assert f'failed calling webhook "{REMEDIATION_HOOK}"' in renamed.message
         new = Umbrella(Site(flux, "new"), {"a": []}, **UNINSTALLS)
         new.upgrade(BEFORE, "UpgradeSucceeded")
         new.assert_running("second")
+        box.api.patch(waiting.object, {"spec": {"suspend": False}}).checked()
+        waiting.site.reaches(waiting.object, "InstallSucceeded", "waiting/other")
+        assert stored(waiting.site) == BEFORE
         owner.upgrade(REVERSED, "UpgradeFailed", 'failed calling webhook "release-guard.fluxward.io"')
         owner.assert_running("first")
         plain.upgrade(BEFORE, "UpgradeSucceeded")

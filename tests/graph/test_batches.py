@@ -10,7 +10,7 @@ from webhook.kinds.flux import read_object
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model.objects import Target
 from webhook.model.stored.policy import PolicySpec
-from webhook.rules.graph.batch import DryRun, judge_batch, outline_of
+from webhook.rules.graph.batch import POLICY_TARGET, DryRun, judge_batch, outline_of
 from webhook.rules.graph.commit_graph import commit_violation
 from webhook.rules.graph.commits import Applier, Commit, note_of, read_attempt
 from webhook.rules.graph.depth import depth_finding
@@ -81,6 +81,12 @@ def test_a_new_kustomization_may_bring_the_first_policy(new, stored, is_denied):
     runs = {run.target: run._replace(is_new_applier=True)}
     outlook = PolicyOutlook(index_of(), Applier("flux", "Kustomization", "n/parent"), runs, DEFAULTS, stored)
     assert bool(outlook.settle(finding, Target("Kustomization", "n/m")).finding) == is_denied
+
+
+def test_an_invalid_policy_that_only_drew_a_warning_leaves_the_old_one_in_force():
+    runs = {POLICY_TARGET: DryRun(POLICY_TARGET, "1", policy='{"graph": {"maxDepth": 0}}')}
+    outlook = PolicyOutlook(index_of(), Applier("flux", "Kustomization", "n/parent"), runs, DEFAULTS, None)
+    assert outlook.policy is DEFAULTS
 
 
 @pytest.mark.parametrize(

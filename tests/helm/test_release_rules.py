@@ -10,7 +10,7 @@ import pytest
 
 from tests.support.helm import HELM, HELM_GROUP, UNINSTALLS
 from tests.support.helpers import owned_by
-from tests.support.recordings import recorded
+from tests.support.recordings import NAMESPACE, recorded
 from webhook.cluster.cache import Cache
 from webhook.cluster.releases import ReleaseLists
 from webhook.kinds import kind_of
@@ -44,7 +44,7 @@ def lists(objects, **policy):
     known = cluster[HELM_RELEASE].objects.keys() - {"n/just-made"}
     conditions = release_conditions(cluster, Policy(parse_policy({"spec": policy})), known)
     hooks = (names.RELEASE_HOOK, names.RELEASE_GUARD_HOOK, names.HELM_GRAPH_HOOK)
-    found = (re.search(r" in (\[.*\])\)?$", conditions[hook]) for hook in hooks)
+    found = (re.search(r" in (\[[^\]]*\])", conditions[hook]) for hook in hooks)
     return [json.loads(match[1]) if match else None for match in found]
 
 
@@ -68,6 +68,35 @@ def test_a_record_fails_closed_only_if_its_release_owns_flux_objects_and_would_b
 def test_off_lists_only_the_records_with_something_at_stake_and_audit_only_none():
     assert lists(FLEET, graph={"helmUpgrades": "off"})[0] == ["n/fragile", "n/new", "n/owner"]
     assert lists(FLEET, auditOnly=True) == [None, None, None]
+
+
+def chart(name, kind="HelmRepository"):
+    return {"chart": {"spec": {"chart": name, "sourceRef": {"kind": kind, "name": "charts"}}}}
+
+
+@pytest.mark.parametrize(
+    ("spec", "survives"),
+    [
+        ({}, True),
+        ({"releaseName": "umbrella", "targetNamespace": "n", "storageNamespace": "n"}, True),
+        (chart("stable/sample"), True),
+        (chart("./folder", "GitRepository"), True),
+        ({"releaseName": "other"}, False),
+        ({"releaseName": "umbrella", "targetNamespace": "other"}, False),
+        ({"storageNamespace": "other"}, False),
+        (chart("other"), False),
+    ],
+)
+def test_a_release_that_flux_will_uninstall_and_install_anew_leaves_the_list(spec, survives):
+    release = helm_release("n/umbrella", **spec) | {
+        "status": recorded("owners/first-upgrade", {NAMESPACE: "n"})
+    }
+    release["metadata"]["generation"] = 2
+    assert lists([release])[2] == ["n/umbrella"] * survives
+
+
+def test_and_stays_off_it_until_it_is_installed():
+    assert lists([helm_release("n/a") | {"status": recorded("upgrades/after-uninstall")}])[2] == []
 
 
 def test_a_name_that_is_no_name_never_reaches_cel():

@@ -15,10 +15,13 @@ from tests.races.faults import LEDGER, routed
 from tests.support.changes import POLICY, as_person, findings, flux_diff, is_valid, seeded_change
 from tests.support.helpers import assert_denied, eventually, flux, owned_by, reconcile
 from webhook.cluster.batches import PAUSE
+from webhook.model.names import WINDOW_LABEL
+from webhook.sandbox import samples
 from webhook.sandbox.samples import helm_release, kustomization
 
 # The whole differential test is FLUXWARD_CHANGES=200 here, and 100 in tests/flux/test_whole_commits.py.
 CHANGES = int(os.environ.get("FLUXWARD_CHANGES", "8"))
+NIGHT = {WINDOW_LABEL: "night"}
 PREVIEWS = [
     (("apply", "--dry-run=server"), ()),
     (("apply", "--dry-run=server"), ("--server-side", "--force-conflicts")),
@@ -144,6 +147,17 @@ class TestABatch:
         api.apply(kustomization(f"{ns}/x"), dry_run=True).checked()
         assert_denied(api.apply(kustomization(f"{ns}/b", "a"), dry_run=True), "cycle")
 
+    def test_a_policy_counts_for_the_rest_of_it_and_for_nobody_else(self, api, ns, person):
+        ann, labelled = person("ann"), kustomization(f"{ns}/a", labels=NIGHT)
+        ann.apply(samples.policy(windows={"night": []}, graph={"maxDepth": 2}), dry_run=True).checked()
+        ann.apply(labelled, dry_run=True).checked()
+        ann.apply(kustomization(f"{ns}/b", "a"), dry_run=True).checked()
+        assert_denied(ann.apply(kustomization(f"{ns}/c", "b"), dry_run=True), "[depth]", "earlier dry runs")
+        assert_denied(ann.apply(labelled), "[unknown-window]")
+        assert_denied(person("bob").apply(labelled, dry_run=True), "[unknown-window]")
+        time.sleep(PAUSE + 0.1)
+        assert_denied(ann.apply(labelled, dry_run=True), "[unknown-window]")
+
     def test_it_ends_at_a_pause(self, api, ns):
         api.apply(helm_release(f"{ns}/a", "b"), dry_run=True).checked()
         time.sleep(PAUSE + 0.1)
@@ -205,3 +219,31 @@ def test_flux_diff_judges_the_graph_that_the_commit_leaves(sandbox, api, ns, pol
     result = flux_diff(sandbox, f"{ns}/parent", tmp_path, objects(ns, after))
     assert result.returncode == (1 if is_valid(after) else 2), result.stderr
     assert "[cycle]" not in result.stderr or not is_valid(after)
+
+
+@pytest.mark.usefixtures("apart")
+class TestFluxDiffAndThePolicy:
+    """`flux diff` goes in the order of the files, and Flux writes the policy first."""
+
+    @pytest.fixture
+    def denial(self, sandbox, api, ns, tmp_path):
+        def run(*commit):
+            time.sleep(PAUSE + 0.1)
+            return findings(flux_diff(sandbox, f"{ns}/parent", tmp_path, commit).stderr)[1]
+
+        api.apply(kustomization(f"{ns}/parent", path="./")).checked()
+        return run
+
+    def test_a_window_that_the_commit_brings_is_known(self, ns, policy, denial):
+        labelled, unknown = kustomization(f"{ns}/a", labels=NIGHT), [(f"{ns}/a", "unknown-window")]
+        night, day = (samples.policy(windows={name: []}) for name in ("night", "day"))
+        assert (denial(night, labelled), denial(labelled)) == ([], unknown)
+        policy(labels=owned_by(f"{ns}/parent"))
+        assert (denial(labelled, night), denial(labelled, day)) == ([], unknown)
+
+    def test_so_is_a_tenant_rule_that_it_lifts(self, api, ns, policy, denial):
+        strict, offender = {"lint": {"no-service-account": "enforce"}}, kustomization(f"{ns}/a")
+        policy(labels=owned_by(f"{ns}/parent"), **strict)
+        eventually(lambda: not api.apply(offender, dry_run=True).ok)
+        assert denial(offender, samples.policy(**strict)) == [(f"{ns}/a", "no-service-account")]
+        assert denial(offender, samples.policy(lint={"no-service-account": "warn"})) == []

@@ -75,6 +75,10 @@ class Release:
         obj = kustomization(f"{self.ns}/{name}", *below, labels=self.labels | dict(labels), **spec)
         return self.client.apply(obj, manager=HELM)
 
+    def hook(self, name, *below):
+        """With no labels, as before Flux 2.8."""
+        return kustomization(f"{self.ns}/{name}", *below, annotations={"helm.sh/hook": "post-upgrade"})
+
 
 @pytest.fixture
 def release(api, ns):
@@ -103,6 +107,11 @@ class TestTheRecord:
         api.create(cyclic, manager="helm").checked()  # the command's records are not sent
         policy(graph={"helmUpgrades": "off"})
         eventually(lambda: release.announce(NEW_CYCLE).ok)
+
+    def test_so_is_one_whose_only_flux_objects_are_hooks_with_no_labels(self, api, ns):
+        release = Release(api, ns, {}).listed()
+        hooks = [{"events": ["post-upgrade"], "manifest": json.dumps(release.hook("x", "x"))}]
+        assert_denied(release.store(record(release.ref, {"namespace": ns, "hooks": hooks})), "[cycle]")
 
     def test_helms_own_record_of_a_reversal_lets_its_writes_pass_on_another_replica(self, sandbox, release):
         real = recorded("upgrades/record-of-a-reversal", {recordings.NAMESPACE: release.ns})
@@ -193,6 +202,16 @@ class TestTheRecord:
         ):
             assert_denied(release.announce(BEFORE, obj), f"[{rule}]")
 
+    def test_a_rule_about_other_objects_counts_those_that_helm_writes_first(self, ns, release, policy):
+        def checking(name, other):
+            checks = [{"kind": "Kustomization", "namespace": ns, "name": other}]
+            return kustomization(f"{ns}/{name}", healthChecks=checks)
+
+        policy(lint={"wait-deadlock": "enforce"})
+        assert_denied(release.announce(BEFORE | {"p": ["q"]}, checking("q", "p")), "[wait-deadlock]")
+        assert_denied(release.announce({"b": ["a"]}, checking("a", "b")), "[wait-deadlock]")
+        release.announce({"b": []}, checking("a", "b")).checked()
+
     def test_a_policy_that_it_brings_is_the_one_that_counts(self, release, policy):
         policy(graph={"maxDepth": 2})
         release.announce(BEFORE | {"c": ["b"]}, samples.policy(graph={"maxDepth": 3})).checked()
@@ -228,6 +247,11 @@ class TestAWriteWithNoNotice:
             "uninstalled" in eventually(lambda: events(api, ns, "UnknownWindow"), PASS_PATIENCE)[0]["message"]
         )
 
+    def test_also_if_it_is_a_hook_with_no_labels(self, api, fragile_release):
+        client, hook = fragile_release.client, fragile_release.hook("x", "x")
+        assert_denied(api.apply(hook, manager=HELM), "[cycle]")
+        assert warned(client.apply(hook, manager=HELM), "cycle")
+
     def test_keeps_what_is_injected_when_it_is_spared(self, fragile_release, policy):
         policy(lint={"slow-retry": "enforce"}, inject={"dependencyMode": "once"})
         reply = fragile_release.write("c", "a", interval="1h")
@@ -255,6 +279,11 @@ def test_an_outage_stops_only_the_upgrade_that_it_could_make_uninstall(sandbox, 
         for graph, upgrade in ((BEFORE, UNINSTALLS), (BEFORE, {}), ({}, UNINSTALLS))
     )
     eventually(lambda: owner.ref in json.dumps(wire.hooks(api)[names.REMEDIATION_HOOK]))
+    renamed = Release(api, new_namespace())
+    eventually(lambda: renamed.ref in json.dumps(wire.hooks(api)[names.REMEDIATION_HOOK]))
+    api.patch(renamed.object, {"spec": {"releaseName": "other"}}).checked()
+    by_renamed = kustomization(f"{renamed.ns}/x", "x", labels=renamed.labels)
+    eventually(lambda: '"helm-graph.' in renamed.client.apply(by_renamed, dry_run=True, manager=HELM).message)
     by_helm = kustomization(f"{owner.ns}/x", "x", labels=owner.labels)
     eventually(lambda: '"graph.' in owner.client.apply(by_helm, dry_run=True, manager=HELM).message)
     new_ns = new_namespace()
@@ -267,6 +296,9 @@ def test_an_outage_stops_only_the_upgrade_that_it_could_make_uninstall(sandbox, 
     assert 'failed calling webhook "graph' in owner.write("c", "a").message
     fragile.announce(BEFORE).checked()
     fragile.write("b", "a").checked()
+    fragile.client.apply(fragile.hook("hook", "a"), manager=HELM).checked()
+    unmarked = fragile.client.apply(kustomization(f"{fragile.ns}/no-hook", "a"), manager=HELM)
+    assert 'failed calling webhook "graph' in unmarked.message
     provider = samples.provider(f"{fragile.ns}/p", labels=fragile.labels | NIGHT)
     fragile.client.apply(provider, dry_run=True, manager=HELM).checked()
 
@@ -276,6 +308,11 @@ def test_an_outage_stops_only_the_upgrade_that_it_could_make_uninstall(sandbox, 
     gains = samples.helm_release(owner.ref, upgrade=UNINSTALLS)
     assert 'failed calling webhook "remediation' in api.apply(gains).message
     api.apply(samples.helm_release(owner.ref, install=retries, upgrade=retries)).checked()
+    # Flux would uninstall it for each of these, and the new install's dependencies would be refused.
+    other_chart = {"chartRef": {"name": "other"}}
+    for edit in ({"releaseName": "b"}, {"targetNamespace": "b"}, {"storageNamespace": "b"}, other_chart):
+        assert 'failed calling webhook "remediation' in api.patch(owner.object, {"spec": edit}).message
+    renamed.write("c", "a").checked()
     api.delete(owner.object).checked()
     assert (
         'failed calling webhook "remediation'

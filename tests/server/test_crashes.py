@@ -45,7 +45,7 @@ def answer_after_crash(hook_class, registered="", **spec):
 
     hooks = [object.__new__(each) for each in REVIEWS]
     for hook in hooks:
-        hook.services = None
+        hook.services = SimpleNamespace(batches=SimpleNamespace(under_own_policy=lambda write: write))
     next(hook for hook in hooks if isinstance(hook, hook_class)).review = crash
     policies = SimpleNamespace(current=Policy(parse_policy({"spec": spec})))
     reviewer = reviewers_by_path(hooks, policies, None, lambda _: registered)[hook_class.path]

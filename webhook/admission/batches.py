@@ -8,7 +8,7 @@ import asyncio
 import json
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from webhook.admission.write import Ruling, Write
 from webhook.cluster.batches import PAUSE, Batch, BatchStore, Message, Scope
@@ -29,7 +29,7 @@ from webhook.rules.graph.batch import DryRun, Forecast
 from webhook.rules.graph.commits import Applier, Attempt, read_attempt
 from webhook.rules.graph.edges import Change
 from webhook.rules.graph.missing_dependency import MISSING_DEPENDENCY
-from webhook.rules.graph.objections import Objection, PolicyOutlook, first_objection, is_strict
+from webhook.rules.graph.objections import Objection, PolicyOutlook, first_objection, is_strict, policy_among
 from webhook.rules.graph.question import GraphSnapshot
 from webhook.rules.graph.wrong_kind import WRONG_KIND
 from webhook.rules.schedule.unknown_window import UNKNOWN_WINDOW
@@ -76,11 +76,28 @@ class Batches:
         if writer and write.applier:
             scope = await self._attempt_scope(writer)
         else:
-            # A hub that is no applier looks like `flux diff`, but its owner is on another cluster.
-            write.diffed = writer if writer and self.owner_of(writer) else None
-            credential = [*write.request.user_info.extra.get(_CREDENTIAL, ()), write.manager]
-            scope = Scope(write.user, repr(credential), write.diffed)
+            scope = self._persons_scope(write, writer)
+            write.diffed = scope.applier
         return BatchedDryRun(self, write, scope, began + write.timeout * _OUR_SHARE)
+
+    def under_own_policy(self, write: Write) -> Write:
+        """A person's dry run is judged by a policy that they have just dry-run, as its real write will be."""
+        if write.kind == POLICY or write.applier:
+            return write
+        batch = self.store.current(self._persons_scope(write, write.applier_among(("*",))))
+        if (policy := policy_among(batch.runs) if batch else None) is None:
+            return write
+        return replace(write, policy=policy, settings=policy.settings_for(write.object))
+
+    def recognise_diff(self, write: Write) -> None:
+        """For a hook that joins the batch only once it has a finding, which `flux diff` must defer too."""
+        if write.dry_run and not write.applier and (writer := write.applier_among(("*",))):
+            write.diffed = None if writer.is_helm else self._persons_scope(write, writer).applier
+
+    def _persons_scope(self, write: Write, writer: Applier | None) -> Scope:
+        """A hub that is no applier looks like `flux diff`, but its owner is on another cluster."""
+        credential = [*write.request.user_info.extra.get(_CREDENTIAL, ()), write.manager]
+        return Scope(write.user, repr(credential), writer if writer and self.owner_of(writer) else None)
 
     async def _attempt_scope(self, applier: Applier) -> Scope:
         """It comes from the cache, so that a routine reconcile makes no request."""
@@ -131,7 +148,7 @@ class BatchedDryRun:
         self, obj: Json, rulings: list[Ruling], objection: Objection | None = None
     ) -> list[Ruling]:
         write = self._write
-        if write.kind not in FLUX_KINDS and self._scope.applier is None:
+        if write.kind not in (*FLUX_KINDS, POLICY) and self._scope.applier is None:
             return rulings
         change = write.change if write.kind in FLUX_KINDS else None  # no mutation adds or removes an edge
         if not await self._object(objection) and change and change.added:
@@ -146,7 +163,10 @@ class BatchedDryRun:
         write = self._write
         if self._scope.applier is None and denies(rulings):
             earlier = {obj.ref for obj in self.earlier_objects(adds_edges=True) if obj.kind == write.kind}
-            return [_noted(item) if earlier.intersection(item.finding.path) else item for item in rulings]
+            return [
+                resting_on_batch(item) if earlier.intersection(item.finding.path) else item
+                for item in rulings
+            ]
         if self._scope.is_persons:  # Flux's real write gets no warning of what its commit undoes
             rulings = [item._replace(action=Action.AUDIT) if item.excused else item for item in rulings]
         return await self._add(self._describe(write.object, write.change, adds_edges=True), rulings)
@@ -328,7 +348,9 @@ class BatchedDryRun:
     def _settled(self, finding: Finding, outlook: PolicyOutlook) -> Forecast:
         if finding.rule != UNKNOWN_WINDOW.name:
             return outlook.settle(finding, self._target)
-        return outlook.settle_window(finding, has_all=self._is_quiet, can_wait=not self._is_sequential)
+        # `flux diff` sends one dry run at a time, so only the stored policy's can be waited for.
+        has_all = self._is_quiet or (self._scope.is_persons and not outlook.unseen)
+        return outlook.settle_window(finding, has_all=has_all, can_wait=not self._is_sequential)
 
     def _counts(self, target: Target) -> bool:
         """With no run to tell attempts apart, a dry run of an object whose turn is yet to come is stale."""
@@ -401,6 +423,6 @@ def _run_of(owner: FluxObject | None) -> str | None:
     return f"{owner.uid} {owner.generation} {owner.progress.last_run_seconds} {ready and ready.since}"
 
 
-def _noted(ruling: Ruling) -> Ruling:
-    is_denial = ruling.action is Action.ENFORCE
+def resting_on_batch(ruling: Ruling) -> Ruling:
+    is_denial = ruling.action is Action.ENFORCE and _RESTS_ON_BATCH not in ruling.finding.message
     return ruling._replace(finding=ruling.finding.with_note(_RESTS_ON_BATCH)) if is_denial else ruling

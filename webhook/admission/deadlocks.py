@@ -5,6 +5,7 @@ notes of its dry runs say which entries the commit drops. They are taken only un
 """
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
 
 from webhook.admission.notes import current_attempt, note_in_attempt
@@ -15,6 +16,7 @@ from webhook.kinds import APPLIER_KINDS, read_applier
 from webhook.model.digests import digest
 from webhook.model.kube.raw import Json, dig
 from webhook.model.names import Action
+from webhook.model.objects import FluxObject
 from webhook.model.settings import Ruling
 from webhook.rules.graph.commits import Applier, merge_notes
 from webhook.rules.graph.index import ClusterIndex
@@ -38,7 +40,12 @@ async def note_dropped_entries(store: DryRunStore, write: Write, mutated: Json) 
 
 
 async def excuse_reversals(
-    store: DryRunStore, write: Write, mutated: Json, cluster: ClusterIndex, rulings: list[Ruling]
+    store: DryRunStore,
+    write: Write,
+    mutated: Json,
+    cluster: ClusterIndex,
+    rulings: list[Ruling],
+    earlier: Sequence[FluxObject],
 ) -> list[Ruling]:
     """Only warn of a deadlock that the rest of the commit ends, or may end for all that we can know."""
     denials = {
@@ -50,7 +57,8 @@ async def excuse_reversals(
     if applier is None:
         return rulings
     obj = read_applier(write.kind, mutated)
-    undone = denials & undone_by(obj, cluster, lambda target, _: applier.owns(cluster.find(target)))
+    with cluster.assuming(earlier):
+        undone = denials & undone_by(obj, cluster, lambda target, _: applier.owns(cluster.find(target)))
     if undone and (dropped := await _dropped_by_commit(store, write, applier)) is not None:
         undone &= undone_by(obj, cluster, lambda target, to: str(to) in dropped.get(str(target), ()))
     return [

@@ -1,8 +1,9 @@
 """The I/O of judging a Helm release by its record, and of sparing one that a denial would uninstall."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 
 from webhook.admission.hook import Services
 from webhook.admission.write import CannotJudge, Write
@@ -19,20 +20,24 @@ from webhook.model.helm import is_restoring, must_not_fail, record_of, refusal_u
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import Json, dig, integer, mapping, ref_of, text
 from webhook.model.names import Action
-from webhook.model.objects import Target
+from webhook.model.objects import FluxObject, Target
 from webhook.model.settings import Ruling
 from webhook.model.stored.ledger import Note
 from webhook.rules.graph.advice import NOT_YET_STORED
 from webhook.rules.graph.commits import Applier, Attempt, read_attempt
 from webhook.rules.graph.edges import Change
+from webhook.rules.graph.objections import is_strict
 from webhook.rules.graph.question import GraphSnapshot
 from webhook.rules.helm.record import Record, is_install, record_key
 from webhook.rules.helm.upgrade import (
     HELM_MANAGER,
     as_applied,
+    as_written,
     final_dependencies,
+    is_hook,
     is_reviewed,
     policy_of,
+    release_stored_as,
     release_violation,
     true_inventory,
     will_be_deleted,
@@ -43,23 +48,41 @@ from webhook.rules.tenants.limits import has_tenant_rules
 _SPARING_SHARE = 0.15
 # `graph.appliers` need not name the account that Helm writes as.
 _ANY_SERVICE_ACCOUNT = "system:serviceaccount:*"
+# Judging an object after the earlier ones takes time in proportion to their number.
+_MOST_IN_ORDER = 200
 
 
 async def endangered_release(services: Services, write: Write) -> str | None:
     """The HelmRelease that is making this write, if a denial could leave it uninstalled or broken."""
-    applier = write.applier or write.applier_among((_ANY_SERVICE_ACCOUNT,))
-    if applier is None or not applier.is_helm or write.request.sub_resource:
+    if write.request.sub_resource:
         return None
     # helm-controller also writes to a HelmRelease of the chart for that release's own sake.
     if dig(write.old, "metadata", "finalizers") not in (None, dig(write.object, "metadata", "finalizers")):
         return None
+    refs = _possible_writers(services, write)
     try:
         async with asyncio.timeout(write.timeout * _SPARING_SHARE):
-            endangered = must_not_fail(await services.client.get(HELM_RELEASE, applier.owner) or {})
+            for ref in refs:
+                if must_not_fail(await services.client.get(HELM_RELEASE, ref) or {}):
+                    return ref
     except (ApiError, TimeoutError):
-        cached = services.cache.cluster[HELM_RELEASE].objects.get(applier.owner)
-        endangered = cached is not None and cached.may_be_uninstalled
-    return applier.owner if endangered else None
+        cached = services.cache.cluster[HELM_RELEASE].objects
+        return next((ref for ref in refs if ref in cached and cached[ref].may_be_uninstalled), None)
+    return None
+
+
+def _possible_writers(services: Services, write: Write) -> list[str]:
+    """A hook's object that has no labels can be of any release that is running."""
+    if applier := write.applier or write.applier_among((_ANY_SERVICE_ACCOUNT,)):
+        return [applier.owner] if applier.is_helm else []
+    if (
+        write.manager == HELM_MANAGER
+        and is_hook(write.object)
+        and fnmatchcase(write.user, _ANY_SERVICE_ACCOUNT)
+    ):
+        releases = services.cache.cluster[HELM_RELEASE].objects.values()
+        return [obj.ref for obj in releases if obj.may_be_uninstalled and obj.progress.is_running]
+    return []
 
 
 @dataclass
@@ -78,12 +101,12 @@ class ReleaseValidator:
     cache: Cache
     reservations: Reservations
     dry_runs: DryRunStore
-    other_rules: Callable[[Write], Awaitable[list[Ruling]]]
-    """What the hooks other than the graph hook would say of a write."""
+    other_rules: Callable[[Write, Sequence[FluxObject]], Awaitable[list[Ruling]]]
+    """What the hooks other than the graph hook would say of a write, once those objects are stored."""
 
     async def judge(self, write: Write, record: Record) -> list[Ruling]:
         """The denials. Warnings come with the release's own writes."""
-        if (ref := record.owner) is None:
+        if (ref := record.owner or self._owner_of_hooks(write, record)) is None:
             return []
         owner = None
         try:
@@ -107,11 +130,14 @@ class ReleaseValidator:
 
     def is_endangered_by_refusal(self, write: Write) -> bool:
         """As far as the cache knows. It is for a record that could not be judged."""
-        key = record_key(write.object)
-        return any(
-            obj.progress.refusal_uninstalls and obj.release and (obj.release.record or ref) == key
-            for ref, obj in self.cache.cluster[HELM_RELEASE].objects.items()
-        )
+        owner = release_stored_as(self.cache.cluster, record_key(write.object))
+        return owner is not None and owner.progress.refusal_uninstalls
+
+    def _owner_of_hooks(self, write: Write, record: Record) -> str | None:
+        if not (record.objects and all(is_hook(obj) for _, obj in record.objects)):
+            return None
+        owner = release_stored_as(self.cache.cluster, record_key(write.object))
+        return owner.ref if owner else None
 
     async def _judge(self, write: Write, record: Record, owner: Json) -> list[Ruling]:
         request = write.request.model_copy(
@@ -123,9 +149,13 @@ class ReleaseValidator:
         for plan in plans:
             if finding := await self._confirmed_violation(plan, coming):
                 return [_write_of(coming, plan.kind, plan.objects[finding.ref], None).rule(finding)]
+        earlier: list[FluxObject] = []
+        in_order = is_strict(coming.policy) and sum(len(plan.objects) for plan in plans) <= _MOST_IN_ORDER
         for kind, obj in record.objects:
-            if is_reviewed(obj) and (denials := await self._other_denials(coming, kind, obj)):
+            if is_reviewed(obj) and (denials := await self._other_denials(coming, kind, obj, earlier)):
                 return denials
+            if in_order and kind in FLUX_KINDS:
+                earlier.append(as_written(self.cache.cluster, kind, obj, coming.policy))
         if plans and not write.dry_run:
             applier = Applier(write.user, HELM_RELEASE.name, ref_of(owner))
             await self._take_notes(plans, applier, read_attempt(owner))
@@ -180,11 +210,13 @@ class ReleaseValidator:
             confirmed.update(finding.path)
         return None
 
-    async def _other_denials(self, write: Write, kind: Kind, obj: Json) -> list[Ruling]:
+    async def _other_denials(
+        self, write: Write, kind: Kind, obj: Json, earlier: Sequence[FluxObject]
+    ) -> list[Ruling]:
         """A finding that the stored object has too never denies, so that is read before a denial."""
 
         async def denials(old: Json | None) -> list[Ruling]:
-            rulings = await self.other_rules(_write_of(write, kind, as_applied(obj, old), old))
+            rulings = await self.other_rules(_write_of(write, kind, as_applied(obj, old), old), earlier)
             return [ruling for ruling in rulings if ruling.action is Action.ENFORCE]
 
         await asyncio.sleep(0)

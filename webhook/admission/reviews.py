@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from webhook.admission.batches import resting_on_batch
 from webhook.admission.hook import ANY_KIND, CREATE_OR_UPDATE, AdmissionHook, FailurePolicy
 from webhook.admission.releases import endangered_release
 from webhook.admission.write import CannotJudge, Ruling, Verdict, Write
@@ -72,7 +73,11 @@ class RouteReviewer:
         settings = policy.settings(text(obj, "metadata", "namespace"), labels_of(obj))
         write = Write(request, kind, obj, request.old_object, policy, settings, timeout, self.policies)
         try:
+            if write.dry_run:
+                write = hook.services.batches.under_own_policy(write)
             verdict = await hook.review(write)
+            if write.policy is not policy:
+                verdict.rulings = [resting_on_batch(ruling) for ruling in verdict.rulings]
             if (
                 denies(verdict.rulings)
                 and hook.may_spare(write)

@@ -106,6 +106,10 @@ class BatchStore:
     def find(self, scope: Scope) -> Batch | None:
         return self._batches.get(scope)
 
+    def current(self, scope: Scope) -> Batch | None:
+        batch = self._batches.get(scope)
+        return None if batch is None or _has_expired(scope, batch, time.monotonic()) else batch
+
     def open(self, scope: Scope, run: DryRun | None = None) -> Batch:
         """The batch that this dry run belongs to."""
         batch, now = self._batches.get(scope), time.monotonic()

@@ -17,6 +17,9 @@ _REFUSED_RECORD = re.compile(
 )
 _DEFAULT_MAX_HISTORY = 5
 
+HOOK_ANNOTATION = "helm.sh/hook"
+"""Before Flux 2.8, and with `postRenderStrategy: nohooks`, a hook's object has no labels of its release."""
+
 
 class Release(NamedTuple):
     """Where Helm stores a HelmRelease's records, and what helm-controller does about a failure."""
@@ -25,6 +28,8 @@ class Release(NamedTuple):
     """`namespace/name` of the release in Helm's storage. Empty if that is the HelmRelease's own."""
     failed_install_uninstalls: bool
     failed_upgrade_uninstalls: bool
+    is_replaced: bool = False
+    """helm-controller has uninstalled it, or is about to, and only the next install brings it back."""
 
 
 class Inventory(NamedTuple):
@@ -45,7 +50,8 @@ class Inventory(NamedTuple):
 def read_release(obj: Json) -> Release:
     record, spec = record_of(obj), mapping(obj, "spec")
     own = "" if record == ref_of(obj) else record
-    return shared(Release(own, _uninstalls(spec, "install"), _uninstalls(spec, "upgrade")))
+    is_replaced = _was_uninstalled(obj) or _has_new_target(obj, record)
+    return shared(Release(own, _uninstalls(spec, "install"), _uninstalls(spec, "upgrade"), is_replaced))
 
 
 def record_of(obj: Json) -> str:
@@ -85,10 +91,8 @@ def refusal_uninstalls(spec: Json, status: Json) -> bool:
 
 def is_restoring(obj: Json) -> bool:
     """Whether Helm is rolling the release back, or installing it after an uninstall."""
-    conditions = entries(obj, "status", "conditions")
-    uninstalled = any(condition.get("reason") == "UninstallSucceeded" for condition in conditions)
     action = _running_action(obj)
-    return action == "rollback" or (action == "install" and uninstalled)
+    return action == "rollback" or (action == "install" and _was_uninstalled(obj))
 
 
 def must_not_fail(obj: Json) -> bool:
@@ -98,6 +102,27 @@ def must_not_fail(obj: Json) -> bool:
         action = text(obj, "status", "lastAttemptedReleaseAction")
     return is_restoring(obj) or (
         action in ("install", "upgrade") and _uninstalls(mapping(obj, "spec"), action)
+    )
+
+
+def _was_uninstalled(obj: Json) -> bool:
+    return any(item.get("reason") == "UninstallSucceeded" for item in entries(obj, "status", "conditions"))
+
+
+def _has_new_target(obj: Json, record: str) -> bool:
+    """As helm-controller's `ReleaseTargetChanged`. Only a HelmRepository's chart is named in the spec."""
+    spec, status = mapping(obj, "spec"), mapping(obj, "status")
+    if integer(obj, "metadata", "generation") <= integer(status, "lastAttemptedGeneration"):
+        return False
+    latest, storage = latest_release(status), text(status, "storageNamespace")
+    chart = mapping(spec, "chart", "spec")
+    return bool(latest and storage) and (
+        record != f"{storage}/{text(latest, 'name')}"
+        or (text(spec, "targetNamespace") or text(obj, "metadata", "namespace")) != latest.get("namespace")
+        or (
+            text(chart, "sourceRef", "kind") == "HelmRepository"
+            and text(chart, "chart").rpartition("/")[2] != latest.get("chartName")
+        )
     )
 
 

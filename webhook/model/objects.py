@@ -150,10 +150,11 @@ class FluxObject:
 
     @property
     def may_be_uninstalled(self) -> bool:
-        """Whether helm-controller would uninstall it if its next install or upgrade failed."""
+        """Whether it would be left uninstalled if its next install or upgrade failed."""
         release = self.release
         return release is not None and (
             release.failed_upgrade_uninstalls
+            or release.is_replaced
             or (release.failed_install_uninstalls and not self.progress.released)
         )
 

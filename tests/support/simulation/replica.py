@@ -124,7 +124,7 @@ class SimulatedReplica:
         self.crash()
 
 
-async def _no_rulings(write):
+async def _no_rulings(write, earlier):
     return []
 
 

@@ -96,7 +96,7 @@ class MutateHook(AdmissionHook):
         if cluster.typed_kinds and write.dry_run:
             await note_dropped_entries(store, write, mutated)
         if cluster.typed_kinds and rulings:
-            rulings = await excuse_reversals(store, write, mutated, cluster, rulings)
+            rulings = await excuse_reversals(store, write, mutated, cluster, rulings, earlier)
         return mutated, rulings, of_mutation
 
     async def _commit_adds_first_window(self, write: Write) -> bool:

@@ -7,7 +7,7 @@ The leader gives each of these hooks its rules, and a list of releases: see rule
 import asyncio
 import logging
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import ClassVar
@@ -28,6 +28,7 @@ from webhook.model import names
 from webhook.model.findings import shorten
 from webhook.model.kinds import POLICY, SECRET
 from webhook.model.kube.raw import Json
+from webhook.model.objects import FluxObject
 from webhook.rules.helm.record import (
     PENDING_INSTALL,
     PENDING_UPGRADE,
@@ -104,13 +105,13 @@ class ReleaseHook(AdmissionHook):
         left = replace(write, timeout=deadline - time.monotonic())
         return Verdict(await self._validator.judge(left, record))
 
-    async def _other_rules(self, write: Write) -> list[Ruling]:
+    async def _other_rules(self, write: Write, earlier: Sequence[FluxObject]) -> list[Ruling]:
         if write.kind == POLICY:
             return (await PolicyHook(self.services).review(write)).rulings
         is_mutated = any(write.kind in match.kinds for match in MutateHook.matches)
         mutated, rulings = write.object, list[Ruling]()
         if is_mutated:
-            mutated, rulings, _ = await MutateHook(self.services).judge(write)
+            mutated, rulings, _ = await MutateHook(self.services).judge(write, earlier)
         rulings += tenant_denials(replace(write, object=mutated))
         if write.kind in (*FLUX_KINDS, PROVIDER):
             rulings += await WindowHook(self.services).judge_label(write)
@@ -128,7 +129,7 @@ class ReleaseGuardHook(ReleaseHook):
 
 
 class RemediationHook(AdmissionHook):
-    """During an outage, refuses a remediation that uninstalls to a release that is listed as having none."""
+    """During an outage, refuses an edit after which a refused write would uninstall a listed release."""
 
     name = names.REMEDIATION_HOOK
     path = "/validate/remediation"
@@ -137,7 +138,7 @@ class RemediationHook(AdmissionHook):
     is_optional = True
     matches = (Match([HELM_RELEASE], CREATE_OR_UPDATE),)
     conditions: ClassVar = {
-        # As `may_be_uninstalled` has it.
+        # As `may_be_uninstalled` has it. Flux uninstalls a release whose name, namespace or chart changes.
         "now-uninstalls": """
             [oldObject, object].map(o, o != null && has(o.spec) && ['install', 'upgrade'].exists(a,
             a in o.spec && has(o.spec[a].remediation)
@@ -147,6 +148,10 @@ class RemediationHook(AdmissionHook):
             && (a == 'upgrade' ? has(r.strategy) && r.strategy == 'uninstall'
             : !(has(o.status) && has(o.status.history)
             && o.status.history.exists(h, h.status in ['deployed', 'superseded'])))))) == [false, true]
+            || oldObject != null && oldObject.?status.?history.hasValue()
+            && [[oldObject, object].map(o, [o.?spec.?releaseName, o.?spec.?targetNamespace,
+            o.?spec.?storageNamespace, o.?spec.?chart.?spec.?chart, o.?spec.?chartRef.?name])]
+            .exists(targets, targets[0] != targets[1])
         """,
     }
 

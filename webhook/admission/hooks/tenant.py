@@ -59,6 +59,7 @@ class TenantHook(AdmissionHook):
         return self.services.releases.has_releases(self.name)
 
     async def review(self, write: Write) -> Verdict:
+        self.services.batches.recognise_diff(write)
         rulings = tenant_denials(write)
         if rulings and rulings[0].deferred and (dry_run := await self.services.batches.join(write)):
             rulings[:1] = await dry_run.after_deferral(rulings[0], can_wait=False)
@@ -70,7 +71,7 @@ class TenantHook(AdmissionHook):
         homes = [namespace_of(release)]
         if write.user.startswith(_ACCOUNT):
             homes.append(write.user.split(":")[2])
-        if not any(is_bound(write.policy.settings(home, {})) for home in homes):
+        if release and not any(is_bound(write.policy.settings(home, {})) for home in homes):
             return True
         former = self.services.cache.claims.former.get((write.kind, ref_of(write.object)), ())
         return not any(is_denied for _, is_denied in _findings(write, former))

@@ -70,7 +70,7 @@ class WindowHook(AdmissionHook):
 
     async def judge_in_batch(self, write: Write, rulings: list[Ruling]) -> list[Ruling]:
         """Deny Flux's dry run, so that it applies nothing, if the real write is sure to be denied."""
-        applier = write.applier if rulings and rulings[0].deferred else None
+        applier = (write.applier or write.diffed) if rulings and rulings[0].deferred else None
         if applier is None or self._policy_waits_for(write, applier):
             return rulings
         dry_run = await self.services.batches.join(write)
@@ -81,6 +81,7 @@ class WindowHook(AdmissionHook):
         unknown = check_window_name(write.object, write.policy.spec, write.kind)
         if unknown is None or name == window_of(write.old or {}):
             return []
+        self.services.batches.recognise_diff(write)
         ruling = write.rule(unknown)
         if ruling.action is not Action.ENFORCE or (applier := write.applier) is None:
             return [ruling]

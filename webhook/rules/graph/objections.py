@@ -7,7 +7,7 @@ denial, but what it wrote before may bring a new policy, so that its next attemp
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from webhook.kinds import KINDS_BY_NAME
@@ -21,7 +21,7 @@ from webhook.rules.graph.batch import POLICY_TARGET, DryRun, Forecast, write_ord
 from webhook.rules.graph.commits import Applier
 from webhook.rules.graph.index import ClusterIndex, index_of
 from webhook.rules.lint.wait_deadlock import undone_by
-from webhook.rules.policy import Policy, parse_edited_policy
+from webhook.rules.policy import Policy, policy_in_force
 from webhook.rules.registry import Context, all_rules, run_flux_checks
 from webhook.rules.schedule.unknown_window import UNKNOWN_WINDOW
 from webhook.rules.waits.policy_route import policy_route
@@ -49,6 +49,18 @@ def is_strict(policy: Policy) -> bool:
     layers = (policy.spec, *policy.spec.overrides)
     enforced = (name for layer in layers for name, action in layer.lint.items() if action is Action.ENFORCE)
     return any(all_rules()[name].action is not Action.ENFORCE for name in enforced)
+
+
+def policy_among(runs: Mapping[Target, DryRun]) -> Policy | None:
+    """The new policy that a batch has dry-run. An invalid one leaves the old in force."""
+    run = runs.get(POLICY_TARGET)
+    return _read_policy(run.policy) if run and run.policy else None
+
+
+@lru_cache(maxsize=4)
+def _read_policy(spec: str) -> Policy | None:
+    found = policy_in_force({"spec": json.loads(spec)}).spec
+    return Policy(found) if found else None
 
 
 def identity(finding: Finding) -> tuple[str, bool, str]:
@@ -98,10 +110,7 @@ class PolicyOutlook:
 
     @cached_property
     def policy(self) -> Policy:
-        run = self.runs.get(POLICY_TARGET)
-        if run is None or not run.policy:
-            return self.current
-        return Policy(parse_edited_policy({"spec": json.loads(run.policy)}, self.stored).spec)
+        return policy_among(self.runs) or self.current
 
     def standing(self, objections: Iterable[Objection]) -> Sequence[Finding]:
         """Those that no dry run has put in doubt."""
@@ -119,16 +128,16 @@ class PolicyOutlook:
         may_bring_first = self.stored is None and any(written_before(item, reviewed) for item in newcomers)
         if may_bring_first or self._changes_a_carrier:
             return Forecast()
-        return Forecast(None, self._unseen) if self._unseen else Forecast(finding)
+        return Forecast(None, self.unseen) if self.unseen else Forecast(finding)
 
     def settle_window(self, finding: Finding, *, has_all: bool, can_wait: bool) -> Forecast:
         """A new applier that comes later even excuses the real write, so this needs every dry run."""
         target = Target(finding.kind.name, finding.ref)
         if self._changes_a_carrier or any(written_before(target, item) for item in self._new_appliers):
             return Forecast()
-        stays = bool(owners_of(labels_of(self.stored or {}))) and not self._unseen
+        stays = bool(owners_of(labels_of(self.stored or {}))) and not self.unseen
         if not (has_all or (stays and not can_wait)):
-            return Forecast(None, self._unseen | {POLICY_TARGET})
+            return Forecast(None, self.unseen | {POLICY_TARGET})
         return Forecast(finding) if stays or not self._new_appliers else Forecast()
 
     @cached_property
@@ -140,7 +149,7 @@ class PolicyOutlook:
         return carriers | {POLICY_TARGET} if owner in owners_of(labels_of(self.stored or {})) else carriers
 
     @property
-    def _unseen(self) -> frozenset[Target]:
+    def unseen(self) -> frozenset[Target]:
         return frozenset(self._carriers - self.runs.keys())
 
     @property

@@ -10,6 +10,7 @@ from collections.abc import Container, Iterable
 
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.model import names
+from webhook.model.helm import HOOK_ANNOTATION
 from webhook.model.kube.raw import labels_of, namespace_of
 from webhook.model.objects import OWNER_LABELS, owner_of
 from webhook.rules.graph.index import ClusterIndex
@@ -27,11 +28,14 @@ _UPGRADE = f"object.metadata.labels['status'] == '{PENDING_UPGRADE}'"
 _OWNER = [f"'{OWNER_LABELS[HELM_RELEASE.name]}/{part}'" for part in ("namespace", "name")]
 _WRITER = (
     f"has(request.options.fieldManager) && request.options.fieldManager == '{HELM_MANAGER}'"
-    " && request.userInfo.username.startsWith('system:serviceaccount:') && has(object.metadata.labels)"
-    f" && {_OWNER[0]} in object.metadata.labels && {_OWNER[1]} in object.metadata.labels"
+    " && request.userInfo.username.startsWith('system:serviceaccount:')"
 )
+_LABELLED = " && ".join(
+    ("has(object.metadata.labels)", *(f"{key} in object.metadata.labels" for key in _OWNER))
+)
+_IS_HOOK = f"has(object.metadata.annotations) && '{HOOK_ANNOTATION}' in object.metadata.annotations"
 _RELEASE = f"object.metadata.labels[{_OWNER[0]}] + '/' + object.metadata.labels[{_OWNER[1]}]"
-_UNLISTED_WRITER = f"{_WRITER} && !({_RELEASE} in {{}})"
+_UNLISTED_WRITER = f"{_WRITER} && ({_LABELLED} ? !({_RELEASE} in {{}}) : {_IS_HOOK})"
 _LISTED_RELEASE = (
     "[{}].exists(listed, request.namespace + '/' + object.metadata.name in listed"
     f" && !({_UNLISTED_WRITER.format('listed')}))"
@@ -82,7 +86,7 @@ def release_conditions(cluster: ClusterIndex, policy: Policy, known: Container[s
 def written_by(releases: Iterable[str], most_letters: int) -> str:
     """CEL for Helm's writes on behalf of those HelmReleases. Empty if there are none."""
     listed = _fitting(releases, most_letters)
-    return f"{_WRITER} && {_RELEASE} in {json.dumps(listed)}" if listed else ""
+    return f"{_WRITER} && {_LABELLED} && {_RELEASE} in {json.dumps(listed)}" if listed else ""
 
 
 def _owners(cluster: ClusterIndex) -> set[str | None]:

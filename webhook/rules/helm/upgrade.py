@@ -1,23 +1,25 @@
 """What an install or upgrade will leave stored, and whether the policy allows that graph."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from webhook.kinds import reconciler_of
-from webhook.kinds.flux import dependencies_of
+from webhook.kinds.flux import dependencies_of, read_object
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.model.findings import Finding
 from webhook.model.flux_status import read_footprint
-from webhook.model.helm import Inventory, latest_release
+from webhook.model.helm import HOOK_ANNOTATION, Inventory, latest_release
 from webhook.model.kinds import POLICY, Kind
 from webhook.model.kube.raw import Json, annotations_of, dig, entries, labels_of, mapping, ref_of, text
 from webhook.model.names import BYPASS_LABEL, NAMESPACE, POLICY_NAME, Action
-from webhook.model.objects import Target, owner_of
+from webhook.model.objects import FluxObject, Target, owner_of
 from webhook.model.stored.policy import PolicyError
 from webhook.rules.graph.dependency_limit import too_many
 from webhook.rules.graph.edges import Change, violation
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.graph.missing_dependency import missing_dependencies
 from webhook.rules.helm.record import Record
+from webhook.rules.inject.mutation import mutate
 from webhook.rules.policy import Policy, parse_edited_policy
 
 HELM_MANAGER = reconciler_of(HELM_RELEASE).name
@@ -60,7 +62,7 @@ def will_be_deleted(kind: Kind, old: Json, owner: Json, first: Inventory | None 
         and latest.get("status") == "deployed"
         and (status.get("inventory") is None or (kind.name, ref_of(old)) in children)
         and annotations_of(old).get("helm.sh/resource-policy") != "keep"
-        and "helm.sh/hook" not in annotations_of(old)
+        and not is_hook(old)
     )
 
 
@@ -95,6 +97,24 @@ def policy_of(record: Record, stored: Json | None, current: Policy) -> Policy:
             except PolicyError:
                 break
     return current
+
+
+def is_hook(obj: Json) -> bool:
+    return HOOK_ANNOTATION in annotations_of(obj)
+
+
+def release_stored_as(cluster: ClusterIndex, key: str) -> FluxObject | None:
+    """The HelmRelease whose records have that `namespace/name`."""
+    releases = cluster[HELM_RELEASE].objects.values()
+    return next((obj for obj in releases if obj.release and (obj.release.record or obj.ref) == key), None)
+
+
+def as_written(cluster: ClusterIndex, kind: Kind, obj: Json, policy: Policy) -> FluxObject:
+    """A Kustomization or HelmRelease of the manifest, as the release's later writes will find it."""
+    written = read_object(kind, mutate(kind, obj, None, policy).object)
+    if (stored := cluster.find(written.target)) is None:
+        return written
+    return replace(written, uid=stored.uid, progress=stored.progress, footprint=stored.footprint)
 
 
 def is_reviewed(obj: Json) -> bool:

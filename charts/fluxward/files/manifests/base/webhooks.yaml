@@ -617,7 +617,7 @@ webhooks:
         has(object.metadata.managedFields)
         && object.metadata.managedFields.exists(entry, entry.manager == 'helm-controller')
 
-  # During an outage, refuses a remediation that uninstalls to a release that is listed as having none.
+  # During an outage, refuses an edit after which a refused write would uninstall a listed release.
   - name: remediation.fluxward.io
     admissionReviewVersions: [v1]
     clientConfig:
@@ -641,6 +641,10 @@ webhooks:
         && (a == 'upgrade' ? has(r.strategy) && r.strategy == 'uninstall'
         : !(has(o.status) && has(o.status.history)
         && o.status.history.exists(h, h.status in ['deployed', 'superseded'])))))) == [false, true]
+        || oldObject != null && oldObject.?status.?history.hasValue()
+        && [[oldObject, object].map(o, [o.?spec.?releaseName, o.?spec.?targetNamespace,
+        o.?spec.?storageNamespace, o.?spec.?chart.?spec.?chart, o.?spec.?chartRef.?name])]
+        .exists(targets, targets[0] != targets[1])
 
   # Matches a suspension of a held object only if the hold hook was skipped, and so has not recorded it.
   - name: suspension.fluxward.io
