@@ -273,3 +273,13 @@ def test_a_generator_s_path_pattern_makes_an_artifact_of_each_folder(repo, check
     repo(generating(copy, name="{team}", pathPattern="@git/teams/{team}/live") | files)
     repo({f"{ENTRY}/near.yaml": source("web", "https://example.com/web")})
     assert check(ENTRY).finding["file"] == "teams/Web/live/a.yaml"
+
+
+@pytest.mark.parametrize("is_made", [False, True])
+def test_a_secret_that_an_operator_makes_needs_no_hash(repo, check, is_made):
+    release = hr("web", valuesFrom=[{"kind": "Secret", "name": "login"}])
+    maker = samples.sample("external-secrets.io/v1", "ExternalSecret", "apps/login")
+    fields = {"namespace": "apps", "resources": ["all.yaml"], "secretGenerator": [{"name": "login"}]}
+    files = {"apps/kustomization.yaml": fields, "apps/all.yaml": [release, *[maker] * is_made]}
+    repo(cluster(ks("apps", path="./apps")) | files)
+    assert check().verdicts == [("hashed-name", "error")] * (not is_made)

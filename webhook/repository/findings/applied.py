@@ -86,6 +86,8 @@ def _on_references(cluster: Cluster, cluster_index: ClusterIndex) -> Iterator[Fi
     inputs = {
         item.target for item in cluster.inventory if not item.group and item.kind in ("ConfigMap", "Secret")
     }
+    # An ExternalSecret, a SealedSecret or the like usually makes a Secret of its own name.
+    inputs |= {Target(SECRET.name, item.ref) for item in cluster.inventory if item.kind.endswith(SECRET.name)}
     hashed, names = by_unhashed_name(inputs), dict[tuple[str, str], set[str]]()
     for item in cluster.inventory:
         names.setdefault((item.kind, namespace_of(item.ref)), set()).add(name_of(item.ref))
