@@ -104,6 +104,11 @@ def takes_its_objects(obj: FluxObject) -> bool:
     return (obj.kind == HELM_RELEASE or obj.deletes_inventory) and not is_user_suspended(obj)
 
 
+def shares_its_release(obj: FluxObject, other: FluxObject) -> bool:
+    mine, theirs = (item.release and (item.release.record or item.ref) for item in (obj, other))
+    return bool(mine) and mine == theirs and obj.ref != other.ref
+
+
 def may_delete(owner: FluxObject) -> bool:
     return takes_its_objects(owner) if owner.terminating else owner.prunes
 
@@ -193,14 +198,14 @@ class PruneContext:
     def leaving(self) -> dict[Target, FluxObject | None]:
         """Each Kustomization and HelmRelease that is on its way out, with the one that takes it along."""
         objects = [obj for index in self.cluster.values() for obj in index.objects.values()]
-        pruned = {target for target, prune in self.flux_prunes.items() if not prune.is_its_owner}
-        found = [obj for obj in objects if obj.terminating or obj.target in pruned]
+        found = [obj for obj in objects if obj.terminating or self._is_pruned(obj)]
         if not found:
             return {}
         leaving: dict[Target, FluxObject | None] = dict.fromkeys(obj.target for obj in found)
         for obj in found:  # the list grows meanwhile
             for child in self._children(obj) if takes_its_objects(obj) else ():
-                if child.prunable and leaving.get(child.target) is None and child is not obj:
+                is_taken = child.prunable and child is not obj and not self._has_moved(child, obj)
+                if is_taken and leaving.get(child.target) is None:
                     found += [] if child.target in leaving else [child]
                     leaving[child.target] = obj
         staying = [obj for obj in objects if obj.footprint.children and obj.target not in leaving]
@@ -211,6 +216,17 @@ class PruneContext:
                     del leaving[child.target]
                     staying.append(child)
         return leaving
+
+    def _is_pruned(self, obj: FluxObject) -> bool:
+        prune = self.prune_of(obj)
+        return prune is not None and not (prune.is_its_owner or self._has_moved(obj, prune.owner))
+
+    def _has_moved(self, obj: FluxObject, owner: FluxObject) -> bool:
+        """Its labels name a new owner at once, whose inventory does so only at the end of that run."""
+        parent = self.parent(obj)
+        if owner.kind != KUSTOMIZATION or parent is None or parent is owner:
+            return False
+        return not (parent.terminating or self.prune_of(parent) or entry_of(obj) in record_of(parent))
 
     def _children(self, obj: FluxObject) -> Iterator[FluxObject]:
         deferred = (
@@ -245,10 +261,7 @@ class PruneContext:
         others = self.cluster[obj.kind].objects.values()
         staying = (other for other in others if other.ref != obj.ref and other.target not in self.leaving)
         if obj.kind == HELM_RELEASE:
-            record = obj.release and (obj.release.record or obj.ref)
-            return next(
-                (it for it in staying if it.release and (it.release.record or it.ref) == record), None
-            )
+            return next((other for other in staying if shares_its_release(obj, other)), None)
         if (listed := self.memo.get("listed")) is None:
             listed = self.memo["listed"] = {
                 key: other

@@ -26,6 +26,8 @@ from webhook.rules.prunes.context import (
     is_user_suspended,
     may_delete,
     record_of,
+    shares_its_release,
+    takes_its_objects,
 )
 from webhook.rules.prunes.deletes import LONGEST_FINALIZING, is_held_for_pruning, is_pruning
 from webhook.rules.prunes.peers import APPLIED_AND_PRUNED, HEALTH_CHECKS, PRUNE_FAILED, excusable
@@ -173,10 +175,20 @@ def handover(
     stays = is_back(context, obj)
     if obj.kind == HELM_RELEASE:
         # helm-controller uninstalls nothing then, but still deletes the HelmChart that it made.
-        return {"storageNamespace": None} if stays or adopted or context.heir(obj) else {}, []
+        is_kept = stays or adopted or context.heir(obj) or _is_outlived(context, obj)
+        return {"storageNamespace": None} if is_kept else {}, []
     kept = {} if stays else {entry: version for entry, version in inventory.items() if entry not in adopted}
     heirs = {other.ref: other for other in adopted.values()}
     return inventory_status(kept) if kept != inventory else {}, list(heirs.values())
+
+
+def _is_outlived(context: PruneContext, release: FluxObject) -> bool:
+    """When a rename is reverted, both names can be on their way out. Only the last may uninstall."""
+    return any(
+        shares_its_release(release, other) and other.progress.release_digest and takes_its_objects(other)
+        for other in context.cluster[HELM_RELEASE].objects.values()
+        if not other.terminating
+    )
 
 
 def inventory_status(inventory: Mapping[str, str | None]) -> Json:
@@ -199,10 +211,12 @@ def _owners_step(context: PruneContext, owner: FluxObject, polled: float) -> Ste
         return None if is_same else Step(owner, patch=_record_patch(owner, going, wake=owner.terminating))
     if not _is_idle(owner) or (owner.terminating and _may_yet_be_dropped(context, owner)):
         return None
-    is_reverted = owner.terminating and context.prune_of(owner) is not None and is_back(context, owner)
+    is_reverted = _is_reverted(context, owner)
     kept: dict[str, Deferral] = {}
     for entry, deferral in record.items():
-        if is_reverted and not deferral.revision:  # it must go without them, so that it can be made anew
+        child = context.flux_object(Prune(owner, entry, deferral))
+        # It must go without them, so that it can be made anew. A child that is going must be gone by then.
+        if is_reverted and not (child and child.terminating):
             if fingerprints([entry]) in owner.footprint.members:
                 step.inventory[entry], kept[entry] = None, deferral._replace(returns=0)
         elif (after := _advance(context, Prune(owner, entry, deferral), step, polled)) is not None:
@@ -216,6 +230,17 @@ def _owners_step(context: PruneContext, owner: FluxObject, polled: float) -> Ste
     if wake or kept != record or (is_retry and context.now >= polled + pause):
         step.patch = _record_patch(owner, kept, wake=(wake or is_retry) and not owner.suspended)
     return step if step.patch else None
+
+
+def _is_reverted(context: PruneContext, obj: FluxObject) -> bool:
+    """It is being deleted, though it is back in Git, or what takes it along is."""
+    seen: set[Target] = set()
+    while obj.terminating and obj.target not in seen and (prune := context.prune_of(obj)):
+        if is_back(context, obj):
+            return True
+        seen.add(obj.target)
+        obj = prune.owner
+    return False
 
 
 def _advance(context: PruneContext, prune: Prune, step: Step, polled: float) -> Deferral | None:
