@@ -8,15 +8,26 @@ from tests.support.helpers import set_policy
 from tests.support.holds import NIGHT, freeze, hold_on, install, shut, tenant, wait_held, wait_released
 from tests.support.incidents import fluxward
 from tests.support.tenants import binding
+from webhook.cluster.client import Client
 from webhook.sandbox import samples
 from webhook.sandbox.samples import helm_release, kustomization
 
 
 @pytest.fixture
-def preview(sandbox, ns, tmp_path):
+def preview(sandbox, ns, tmp_path, monkeypatch):
+    """Every preview must only read."""
+    methods, send = set(), Client._send
+
+    def noting(self, method, *rest, **options):
+        methods.add(method)
+        return send(self, method, *rest, **options)
+
+    monkeypatch.setattr(Client, "_send", noting)
+
     def run(command, spec, *flags):
         (tmp_path / "policy.yaml").write_text(json.dumps(samples.policy(**spec)))
         status, out = fluxward(sandbox, command, "-n", ns, "--policy", str(tmp_path / "policy.yaml"), *flags)
+        assert methods == {"GET"}
         return status, json.loads(out) if "json" in flags else out
 
     return run

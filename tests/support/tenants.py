@@ -21,6 +21,7 @@ BAD_VALUES = {
     Use.CLUSTER: "remote",
     Use.EVERY_GRAFANA: True,
     Use.INTERVAL: "10s",
+    Use.SCHEDULE: "@every 10s",
     Use.URL: "https://git.invalid/theirs/app",
 }
 

@@ -12,6 +12,7 @@ from tests.races.test_denied_commits import Flux
 from tests.races.test_helm_upgrades import Release
 from tests.support.helm import HELM, UNINSTALLS
 from tests.support.helpers import PASS_PATIENCE, assert_denied, events, eventually, flux, owned_by, warned
+from tests.support.holds import freeze, hold_on, install, is_suspended, tenant, wait_held, wait_released
 from tests.support.incidents import fluxward
 from tests.support.tenants import ACCOUNT, BAD_VALUES, OURS, app, bind, binding, lawful, policy_of, with_value
 from webhook.kinds import KINDS_BY_NAME
@@ -119,7 +120,12 @@ def test_an_offender_is_reapplied_suspended_woken_repaired_and_deleted(sandbox, 
     with outage(sandbox) if is_down else nullcontext():
         for dry_run in (True, False):
             controller.apply(obj, dry_run=dry_run, manager="kustomize-controller").checked()
-        for worse in ({"interval": "9s"}, {"retryInterval": "10s"}, {"sourceRef": {"name": "secrets"}}):
+        for worse in (
+            {"interval": "9s"},
+            {"retryInterval": "10s"},
+            {"sourceRef": {"name": "secrets"}},
+            {"sourceRef": {"kind": "Bucket"}},
+        ):
             assert api.patch(obj, {"spec": worse}).status == (500 if is_down else 403)
         for patch in (
             {
@@ -139,12 +145,34 @@ def test_an_offender_is_reapplied_suspended_woken_repaired_and_deleted(sandbox, 
         assert api.get(obj).status == 404
 
 
+def test_an_offender_is_held_and_released_and_its_tenant_can_mend_it_meanwhile(sandbox, api, ns, enforce):
+    repaired, suspended, deleted, untouched = objects = [
+        install(api, kustomization(f"{ns}/{name}", **OFFENCES)) for name in "abcd"
+    ]
+    team = tenant(api, ns)
+    enforce(BOUND | {"freezes": [freeze(ns)]})
+    wait_held(api, *objects)
+    assert_denied(team.patch(repaired, {"spec": {"interval": "9s"}}), "[short-interval]")
+    team.patch(repaired, {"spec": {"interval": "5m", "sourceRef": {"namespace": None}}}).checked()
+    team.patch(repaired, {"spec": ACCOUNT}).checked()
+    assert hold_on(api, repaired)
+    team.apply(with_value(suspended, ("spec", "suspend"), True), manager="kubectl").checked()
+    team.delete(deleted).checked()
+    eventually(lambda: not is_suspended(api, deleted))
+    bind(sandbox, BOUND)
+    wait_released(api, repaired, suspended, untouched)
+    assert [is_suspended(api, obj) for obj in objects] == [False, True, False, False]
+    flux(api).patch(deleted, {"metadata": {"finalizers": None}}).checked()
+    assert (api.get(deleted).status, api.get(untouched).body["spec"]["interval"]) == (404, "10s")
+
+
 VALUES = {
     Use.ACCOUNT: ["", "team"],
     Use.NAMESPACE: ["other", "another", "shared-a", "x1", "xa", "OWN"],
     Use.CLUSTER: ["remote", "edge"],
     Use.EVERY_GRAFANA: [True, False],
     Use.INTERVAL: ["0s", "1500ms", "10s", "0.5m", "1m0s", "90s", "2m", "1h"],
+    Use.SCHEDULE: ["@every 10s", "@every 0s", "@every 90s", "@every 6h"],
     Use.URL: [OURS, BAD_VALUES[Use.URL], f"{OURS}/../../x", "https://gitxinvalid/ours/app"],
 }
 CHART = {"chart": "a", "sourceRef": {"kind": "HelmRepository", "name": "a"}}
@@ -153,6 +181,8 @@ CHART = {"chart": "a", "sourceRef": {"kind": "HelmRepository", "name": "a"}}
 def varied(kind, ref, field, value):
     """With what Flux's CRDs require beside that field."""
     obj = lawful(kind, ref)
+    if field.path[-1] == "timeZone":  # invalid-schedule denies any value that this rule would
+        return obj
     if "chart" in field.path:
         obj = samples.helm_release(ref, chart={"spec": CHART}, **ACCOUNT)
     if "strategy" in field.path:
@@ -270,20 +300,24 @@ def test_helms_record_is_denied_and_posing_as_helm_lets_a_tenant_only_put_back(s
     eventually(lambda: release.write("old").ok)
 
 
+@pytest.mark.parametrize("account", ["{}:helm-controller", "pipelines:deployer"])
 def test_a_platforms_release_that_a_denial_would_uninstall_is_spared(
-    sandbox, api, ns, new_namespace, enforce
+    sandbox, api, ns, new_namespace, enforce, account
 ):
+    """A team's pipeline often has its account in a namespace that no rule binds."""
     release = Release(api, new_namespace("platform"), {}, upgrade=UNINSTALLS).listed()
     obj, rbac = kustomization(f"{ns}/a", labels=release.labels), "rbac.authorization.k8s.io"
-    user = f"system:serviceaccount:{ns}:{HELM}"
+    user = f"system:serviceaccount:{account.format(ns)}"
     role = {"apiGroup": rbac, "kind": "ClusterRole", "name": "cluster-admin"}
     subjects = [{"kind": "User", "name": user}]
     api.apply(
         samples.sample(f"{rbac}/v1", "RoleBinding", f"{ns}/a", roleRef=role, subjects=subjects)
     ).checked()
     enforce()
+    release.shows("upgrades/after-uninstall")
     impostor = api.as_user(user)
     eventually(lambda: "[no-service-account]" in impostor.apply(obj, manager=HELM).message)
+    release.client.apply(obj, manager=HELM, dry_run=True).checked()
     with outage(sandbox):
         assert REFUSED in impostor.apply(obj, manager=HELM).message
         release.client.apply(obj, manager=HELM).checked()

@@ -79,6 +79,7 @@ def test_each_field_breaks_its_rule_only_where_the_policy_turns_that_on():
         app("team-a/a", interval="0s"),
         samples.provider("team-a/a"),
         samples.provider("team-a/a", annotations={f"{OPERATOR}/reconcileEvery": "often"}),
+        samples.provider("team-a/a", schedule=[{"cron": "@every 1m"}, {"cron": "* * * * *"}]),
         samples.dashboard("team-a/a", allowCrossNamespaceImport=False),
         samples.resource_set(
             "team-a/a", serviceAccountName="a", resources=[samples.config_map("<< inputs.team >>/a"), 7]
@@ -95,6 +96,17 @@ def test_what_is_lawful(obj):
         (app("team-a/a", interval=f"{'0' * 70}1s"), "short-interval"),
         (app("team-a/a", "team-b/b"), "cross-namespace-ref"),
         (samples.provider("team-a/a", selectors=[{"namespace": "*"}]), "cross-namespace-ref"),
+        (
+            samples.resource_set(
+                "team-a/a",
+                serviceAccountName="a",
+                commonMetadata={"annotations": {f"{OPERATOR}/copyFrom": "team-b/password"}},
+            ),
+            "cross-namespace-ref",
+        ),
+        # Flux Operator rounds this up to a second, and joins the zone and the expression before it parses.
+        (samples.provider("team-a/a", schedule=[{"cron": "@every 0s"}]), "short-interval"),
+        (samples.provider("team-a/a", schedule=[{"cron": "1s", "timeZone": "UTC @every"}]), "short-interval"),
     ],
 )
 def test_what_is_not(obj, rule):
@@ -113,6 +125,15 @@ def test_an_address_cannot_climb_out_of_a_pattern_and_its_password_is_not_kept(u
     assert "hunter2" not in repr(
         (findings(source(url)), read_claims(tenant_kind_of(source(url)), source(url)))
     )
+
+
+@pytest.mark.parametrize("end", "#?")
+def test_another_host_cannot_hide_in_what_looks_like_a_password(end):
+    spec = binding("team-*", sourceUrls=["ssh://git@git.invalid/ours/*"])
+    assert rules(source("ssh://git:hunter2@git.invalid/ours/app"), spec) == []
+    assert rules(source(f"ssh://git:@theirs.invalid{end}@git.invalid/ours/app"), spec) == [
+        "source-not-allowed"
+    ]
 
 
 def test_the_policy_can_allow_each_thing():

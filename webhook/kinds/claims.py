@@ -28,12 +28,14 @@ class Use(StrEnum):
     CLUSTER = auto()
     EVERY_GRAFANA = auto()
     INTERVAL = auto()
+    SCHEDULE = auto()
+    """Only `@every` can run a provider more often than once a minute."""
     URL = auto()
 
 
 EACH = "[]"
 """In a path: every entry of a list."""
-TEMPLATE = "<<"
+TEMPLATE, EVERY = "<<", "@every "
 READS_THE_CLUSTER = "ExternalArtifact"
 """The one type of provider that uses its account for requests to the cluster."""
 
@@ -82,6 +84,10 @@ CLAIM_FIELDS = (
             ("annotations", "convertKubeConfigFrom"),
         )
     ),
+    *(
+        _field(Use.NAMESPACE, "spec.commonMetadata.annotations", RESOURCE_SET, annotation=annotation)
+        for annotation in ("copyFrom", "convertKubeConfigFrom")
+    ),
     _field(Use.CLUSTER, "spec.kubeConfig.secretRef.name", *FLUX_KINDS),
     _field(Use.CLUSTER, "spec.kubeConfig.configMapRef.name", *FLUX_KINDS),
     _field(Use.EVERY_GRAFANA, "spec.allowCrossNamespaceImport", *_IMPORTED),
@@ -92,6 +98,8 @@ CLAIM_FIELDS = (
     _field(Use.INTERVAL, "spec.upgrade.strategy.retryInterval", HELM_RELEASE),
     _field(Use.INTERVAL, "metadata.annotations", RESOURCE_SET, PROVIDER, annotation="reconcileEvery"),
     _field(Use.INTERVAL, "spec.resyncPeriod", *RESYNCING_KINDS),
+    # Flux Operator joins these two before it parses them.
+    *(_field(Use.SCHEDULE, f"spec.schedule[].{key}", PROVIDER) for key in ("cron", "timeZone")),
     _field(Use.URL, "spec.url", *_REPOSITORIES),
     _field(Use.URL, "spec.endpoint", _BUCKET),
 )
@@ -99,7 +107,7 @@ TENANT_KINDS = tuple(dict.fromkeys(kind for field in CLAIM_FIELDS for kind in fi
 
 _FIELDS = {kind: [field for field in CLAIM_FIELDS if kind in field.kinds] for kind in TENANT_KINDS}
 _KINDS = {(kind.group, kind.name): kind for kind in TENANT_KINDS}
-_PASSWORD = re.compile(r"^([^/]*//[^/:]*):[^/]*@")
+_PASSWORD = re.compile(r"^([^/]*//[^/:]*):([^/]*)@")
 
 
 class Claim(NamedTuple):
@@ -107,7 +115,7 @@ class Claim(NamedTuple):
     field: Field
     value: str
     name: str = ""
-    """Of the object that it names in another namespace."""
+    """The kind and name of the object that it names in another namespace, as far as it gives them."""
 
     @property
     def path(self) -> tuple[str, ...]:
@@ -138,12 +146,20 @@ def _claims(field: ClaimField, kind: Kind, obj: Json) -> Iterator[Claim]:
                 yield Claim(use, field.path, "true")
         elif not (value and isinstance(value, str)):
             continue
+        elif use is Use.SCHEDULE:
+            if EVERY.strip() in value:
+                yield Claim(use, (*place, key), value)
         elif use is not Use.NAMESPACE:
-            yield Claim(use, field.path, _PASSWORD.sub(r"\1@", value) if use is Use.URL else value)
+            yield Claim(use, field.path, _without_password(value) if use is Use.URL else value)
         elif (namespace := namespace_of(value)) != text(obj, "metadata", "namespace") and not (
             field.is_templated and TEMPLATE in namespace
         ):
-            yield Claim(use, (*place, key), value, text(holder, "name"))
+            yield Claim(use, (*place, key), value, f"{text(holder, 'kind')}/{text(holder, 'name')}")
+
+
+def _without_password(url: str) -> str:
+    """A `?` or a `#` ends the host, so what follows it is no host, and must not pass for an allowed one."""
+    return _PASSWORD.sub(lambda found: f"{found[1]}{re.sub('[^?#]', '', found[2])}@", url)
 
 
 def _holders(value: Any, path: tuple[str, ...], place: Field) -> Iterator[tuple[Field, Json]]:

@@ -15,7 +15,7 @@ from webhook.model.findings import Finding
 from webhook.model.kube.raw import labels_of, namespace_of, ref_of
 from webhook.model.names import TENANT_HOOK, TENANT_WARNING_HOOK, Action
 from webhook.model.objects import owner_of
-from webhook.rules.tenants.conditions import CHART_WRITER
+from webhook.rules.tenants.conditions import CHART_WRITER, may_write_for
 from webhook.rules.tenants.limits import EarlierClaims, is_bound, violations
 
 _ACCOUNT = "system:serviceaccount:"
@@ -68,10 +68,11 @@ class TenantHook(AdmissionHook):
     def may_spare(self, write: Write) -> bool:
         """A tenant can pose as any release, so a tenant's may only put back what has just been stored."""
         release = owner_of(labels_of(write.object), HELM_RELEASE.name) or ""
-        homes = [namespace_of(release)]
+        homes, is_helms = [namespace_of(release)], True
         if write.user.startswith(_ACCOUNT):
-            homes.append(write.user.split(":")[2])
-        if release and not any(is_bound(write.policy.settings(home, {})) for home in homes):
+            namespace, _, name = write.user.removeprefix(_ACCOUNT).partition(":")
+            homes, is_helms = [*homes, namespace], may_write_for(release, namespace, name)
+        if release and is_helms and not any(is_bound(write.policy.settings(home, {})) for home in homes):
             return True
         former = self.services.cache.claims.former.get((write.kind, ref_of(write.object)), ())
         return not any(is_denied for _, is_denied in _findings(write, former))

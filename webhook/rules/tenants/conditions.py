@@ -11,16 +11,18 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from itertools import accumulate
 
-from webhook.kinds.claims import CLAIM_FIELDS, EACH, READS_THE_CLUSTER, TEMPLATE, ClaimField, Use
+from webhook.kinds.claims import CLAIM_FIELDS, EACH, EVERY, READS_THE_CLUSTER, TEMPLATE, ClaimField, Use
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.resourceset import PROVIDER
 from webhook.kinds.sources import HELM_CHART
 from webhook.model.kube.duration import LONGEST_DURATION
 from webhook.model.kube.raw import namespace_of
 from webhook.model.names import TENANT_HOOK, TENANT_WARNING_HOOK, Action
+from webhook.model.objects import OWNER_LABELS
 from webhook.model.stored.policy import PolicySpec, TenantPolicy
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.helm.lists import written_by
+from webhook.rules.helm.upgrade import HELM_MANAGER
 from webhook.rules.policy import Policy
 from webhook.rules.tenants.limits import (
     LEAVES_ITS_PATH,
@@ -32,7 +34,8 @@ from webhook.rules.tenants.limits import (
     is_bound,
 )
 
-CHART_WRITER = "system:serviceaccount:flux-system:helm-controller"
+_FLUX_NAMESPACE = "flux-system"
+CHART_WRITER = f"system:serviceaccount:{_FLUX_NAMESPACE}:{HELM_MANAGER}"
 """It copies a HelmRelease's interval into a HelmChart. The HelmRelease has been judged for that."""
 
 # An expression may have 100,000 characters.
@@ -77,6 +80,11 @@ def _breaks_a_rule(spec: PolicySpec, actions: tuple[Action, ...], *, only_new: b
     return expression if len(expression) <= _MOST_LETTERS else "true"
 
 
+def may_write_for(release: str, namespace: str, name: str) -> bool:
+    """Whether Helm could write as that service account: its controller's own, or one beside the release."""
+    return namespace in (namespace_of(release), _FLUX_NAMESPACE) or name == HELM_MANAGER
+
+
 def _by_fragile_platform_release(cluster: ClusterIndex, policy: Policy) -> str:
     """A tenant can copy a release's labels and Helm's field manager, but not an account from elsewhere."""
     releases = [
@@ -86,11 +94,14 @@ def _by_fragile_platform_release(cluster: ClusterIndex, policy: Policy) -> str:
     ]
     if not (writes := written_by(releases, _MOST_OF_RELEASES // 2)):
         return ""
-    home = "request.userInfo.username.split(':')[2]"
+    home, name = (f"request.userInfo.username.split(':')[{part}]" for part in (2, 3))
     is_free = (
         f"{_is_on(policy.spec, rule.name, (Action.ENFORCE,), home)} != 'True'" for rule in TENANT_RULES
     )
-    expression = " && ".join((writes, *is_free))
+    beside = f"object.metadata.labels['{OWNER_LABELS[HELM_RELEASE.name]}/namespace']"
+    # As `may_write_for` has it.
+    is_helms = f"({home} in [string({beside}), '{_FLUX_NAMESPACE}'] || {name} == '{HELM_MANAGER}')"
+    expression = " && ".join((writes, is_helms, *is_free))
     return expression if len(expression) <= _MOST_OF_RELEASES else ""
 
 
@@ -148,7 +159,9 @@ def _has_claim(field: ClaimField, spec: PolicySpec, only_new: bool) -> str:
     *path, key = field.path
     test = "v == true" if field.use is Use.EVERY_GRAFANA else "type(v) == string && v != ''"
     test += f" && {_offends(field, spec)}"
-    same = f"g[?'{key}'] == h[?'{key}']" + (" && g.?name == h.?name" * (field.use is Use.NAMESPACE))
+    same = f"g[?'{key}'] == h[?'{key}']"
+    if field.use is Use.NAMESPACE:
+        same += " && g.?name == h.?name && g.?kind == h.?kind"
     if field.use is Use.INTERVAL:
         same += (
             f" || {_is_duration('v')} && [string(g[?'{key}'].orValue(''))].exists(w, {_is_duration('w')}"
@@ -179,6 +192,9 @@ def _offends(field: ClaimField, spec: PolicySpec) -> str:
                 f" && !(request.kind.kind == '{HELM_CHART}' && request.userInfo.username == '{CHART_WRITER}')"
             )
         return test
+    if field.use is Use.SCHEDULE:
+        is_rare = f"{_is_duration('d')} && duration(d) >= duration(p.min_interval)"
+        return f"v.contains('{EVERY.strip()}') && ![v.replace('{EVERY}', '', 1)].exists(d, {is_rare})"
     return {
         Use.CLUSTER: "p.allow_kube_config != 'True'",
         Use.EVERY_GRAFANA: "p.allow_cross_namespace_import != 'True'",

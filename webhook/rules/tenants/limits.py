@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 
-from webhook.kinds.claims import CLAIM_FIELDS, Claim, Use
+from webhook.kinds.claims import CLAIM_FIELDS, EVERY, Claim, Use
 from webhook.model.findings import Finding, first_few, quote
 from webhook.model.kinds import Kind
 from webhook.model.kube.duration import LONGEST_DURATION, parse_duration
@@ -31,7 +31,9 @@ RULE_OF = {
         Use.CLUSTER,
         Use.EVERY_GRAFANA,
     ),
-    **_declare("short-interval", "An object runs more often than the policy allows", Use.INTERVAL),
+    **_declare(
+        "short-interval", "An object runs more often than the policy allows", Use.INTERVAL, Use.SCHEDULE
+    ),
     **_declare("source-not-allowed", "A source has an address that the policy does not list", Use.URL),
 }
 TENANT_RULES = tuple(dict.fromkeys(RULE_OF.values()))
@@ -109,6 +111,8 @@ def _objection(claim: Claim, settings: Settings) -> tuple[str, str] | None:
             )
         case Use.INTERVAL if _is_short(claim, settings):
             return f"is {quote(value)}.", f"Use {limits.min_interval} or more."
+        case Use.SCHEDULE if _is_frequent(value, limits.min_interval):
+            return f"is {quote(value)}.", f"Use {EVERY}{limits.min_interval} or more."
         case Use.URL if re.search(LEAVES_ITS_PATH, value) or not _matches(value, limits.source_urls):
             listed = first_few(limits.source_urls, _MOST_LISTED)
             fix = f"Use one that matches {listed}." if listed else "Ask for it to be in tenants.sourceUrls."
@@ -124,6 +128,11 @@ def _is_short(claim: Claim, settings: Settings) -> bool:
     return 0 < seconds < (parse_duration(settings.tenants.min_interval) or 0) and not (
         claim.path == RETRY_INTERVAL and claim.value in injected_retry_intervals(settings.spec)
     )
+
+
+def _is_frequent(schedule: str, least: str) -> bool:
+    """Here zero does not stop the timer. It counts as a second."""
+    return (parse_duration(schedule.partition(EVERY)[2].strip()) or 0) < (parse_duration(least) or 0)
 
 
 def _matches(value: str, patterns: Iterable[str]) -> bool:
