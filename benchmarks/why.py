@@ -18,7 +18,7 @@ from benchmarks.machine import fresh_sandbox, seed
 from benchmarks.report import Row
 from benchmarks.reviews import as_stored
 from tests.support.recordings import recorded
-from tests.support.release import try_unpack_release
+from tests.support.release import ROOT, try_unpack_release
 from webhook.errors import FluxwardError
 from webhook.model.kube.raw import Json
 from webhook.sandbox import tools
@@ -54,7 +54,8 @@ def _beside_earlier() -> list[Row]:
             return [
                 Row(f"`why -A` on {_MANY:,} objects", f"not run: the history lacks {_BESIDE}", "", "", None)
             ]
-        compileall.compile_dir(Path(earlier, "webhook"), quiet=1)
+        for tree in (earlier, ROOT):  # as an install does. Python may be set never to keep bytecode
+            compileall.compile_dir(Path(tree, "webhook"), quiet=1)
         with _cluster(_MANY) as (access, blocked):
             why = [sys.executable, "-P", "-m", "webhook", "why", access]
             _check_answer(why, len(blocked))
