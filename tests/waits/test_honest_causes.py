@@ -27,7 +27,7 @@ from webhook.model.names import HELD, Mode
 from webhook.model.objects import Target
 from webhook.model.stored.hold import Hold
 from webhook.rules.explain.notices import notice
-from webhook.rules.explain.pods import pod_trouble, with_events
+from webhook.rules.explain.pods import pod_trouble, with_events, with_log
 from webhook.rules.explain.root_causes import WaitDiagnosis
 from webhook.rules.graph.wrong_kind import wrong_kind
 from webhook.rules.inject.modes import READY_EXPRS
@@ -265,15 +265,53 @@ def test_the_pods_of_an_earlier_template_or_another_workload_are_not_blamed():
     ("age", "container", "probe", "reason", "failed"),
     [
         (5, {"state": {"running": {}}}, "Readiness", "ProbeFailed", False),
+        (120, {"state": {"running": {}}}, "Readiness", "ProbeFailed", False),
+        (900, {"state": {"running": {}}}, "Startup", "ProbeFailed", False),
         (90_000, exited(80_000, {"running": {}}), "Readiness", "ProbeFailed", True),
         (90, exited(5, {"running": {}}), "Liveness", "CrashLoopBackOff", True),
     ],
-    ids=["starting", "an exit long ago", "killed by its probe"],
+    ids=["starting", "warming up", "within its startup probe", "an exit long ago", "killed by its probe"],
 )
 def test_a_failing_probe(age, container, probe, reason, failed):
     event = {"reason": "Unhealthy", "message": f"{probe} probe failed: refused"}
     trouble = with_events(pod_trouble(WEB, [pod("one", "a", age, container)], ZERO), [event], ZERO)
     assert (trouble.reason, trouble.failed, event["message"] in trouble.what) == (reason, failed, True)
+
+
+def scheduled(status, age):
+    since = format_time(ZERO - age)
+    return {"conditions": [{"type": "PodScheduled", "status": status, "lastTransitionTime": since}]}
+
+
+@pytest.mark.parametrize(("age", "failed"), [(120, False), (400, True)])
+def test_a_pod_may_wait_some_minutes_for_an_autoscaler_or_a_disk(age, failed):
+    waiter = pod("one", "a", age, STARTING)
+    attaching = {"reason": "FailedAttachVolume", "message": "Multi-Attach error"}
+    assert with_events(pod_trouble(WEB, [waiter], ZERO), [attaching], ZERO).failed == failed
+    waiter["status"] = scheduled("False", age)
+    assert pod_trouble(WEB, [waiter], ZERO).failed == failed
+
+
+@pytest.mark.parametrize(
+    ("status", "reason"),
+    [
+        (scheduled("True", 400), "FailedMount"),
+        (scheduled("True", 90), "NotStarted"),
+        ({"conditions": [{"type": "PodReadyToStartContainers", "status": "True"}]}, "NotStarted"),
+    ],
+    ids=["its own", "of an earlier pod with its name", "mounted since"],
+)
+def test_an_event_that_no_longer_holds_is_not_the_cause(status, reason):
+    waiter = pod("one", "a", 400, STARTING)
+    waiter["status"] |= status
+    event = {"reason": "FailedMount", "message": "not found", "lastTimestamp": format_time(ZERO - 100)}
+    assert with_events(pod_trouble(WEB, [waiter], ZERO), [event], ZERO).reason == reason
+
+
+def test_the_kubelets_apology_for_a_lost_log_is_not_the_containers_last_line():
+    trouble = pod_trouble(WEB, [pod("one", "a", 90, CRASHING)], ZERO)
+    lost = with_log(trouble, "unable to retrieve container logs for containerd://0123")
+    assert (lost.what, lost.log) == (trouble.what, None)
 
 
 def test_a_retry_that_is_still_applying_leads_to_the_workload_that_failed_before():

@@ -197,7 +197,9 @@ def test_a_source_that_lost_its_storage_had_no_rollout():
     assert "When it was rolled out is unknown." in text(found)
 
 
-@pytest.mark.parametrize(("others", "words"), [(4, "Raise --concurrent"), (3, "is unknown")])
+@pytest.mark.parametrize(
+    ("others", "words"), [(4, "If it has no more than those, raise --concurrent"), (3, "is unknown")]
+)
 def test_workers_are_blamed_only_if_enough_others_ran_meanwhile(others, words):
     busy = [done(f"busy-{number}", history=[entry(20, 20)]) for number in range(others)]
     assert words in rows(*busy, done("late", history=[entry(21, 1)]))[1]["savings"][0]["advice"]

@@ -26,6 +26,10 @@ _SETUP_EVENTS = ("FailedMount", "FailedAttachVolume", "FailedCreatePodSandBox")
 _TEMPLATE_LABELS = ("pod-template-hash", "controller-revision-hash")
 # Twice the kubelet's longest pause between restarts. An older exit is not why a container is unready now.
 _RECENT_EXIT = 600
+# Flux's usual timeout for a release. A warm-up, a new node or a disk that moves can take minutes.
+_SLOW_START = 300
+# The kubelet sends this as the log, with the status 200, once the container has been removed.
+_LOST_LOG = "unable to retrieve container logs for "
 _LONGEST_QUOTE = 400
 _FOR_JOBS = "A Job does not run again, and its pod cannot be changed, so give it a new name."
 _CREATE = "Create what it lacks, or correct the reference."
@@ -59,20 +63,28 @@ def pod_trouble(workload: Target, pods: Sequence[Json], now: float) -> PodTroubl
 
 def with_events(trouble: PodTrouble, events: Sequence[Json], now: float) -> PodTrouble:
     """Only Events tell of a probe or a volume. An older kubelet tells only there why a pull failed."""
+    status, created = mapping(trouble.pod, "status"), text(trouble.pod, "metadata", "creationTimestamp")
+    # A StatefulSet's pod has the name of the one that it replaced, whose Events remain.
+    scheduled = text(condition_of(status, "PodScheduled"), "lastTransitionTime")
+    events = [event for event in events if text(event, "lastTimestamp") >= scheduled]
+    is_set_up = condition_of(status, "PodReadyToStartContainers").get("status") == "True"
 
     def latest(*reasons: str, start: str = "") -> Json:
         fitting = (e for e in events if e.get("reason") in reasons and text(e, "message").startswith(start))
         return max(fitting, key=lambda event: text(event, "lastTimestamp"), default={})
 
-    is_old = not is_young(parse_time(text(trouble.pod, "metadata", "creationTimestamp")), now)
     if trouble.reason in _IMAGE_REASONS:
         event = latest("Failed", start="Failed to pull")
     elif trouble.reason == "NotReady" and (event := latest("Unhealthy")):
         advice = "Mend what the probe tests, or correct the probe."
-        trouble = trouble._replace(reason="ProbeFailed", advice=advice, failed=is_old)
-    elif trouble.reason == "NotStarted" and (event := latest(*_SETUP_EVENTS)):
-        advice = _CREATE if "not found" in text(event, "message") else "Mend what the Event names."
-        trouble = trouble._replace(reason=text(event, "reason"), advice=advice, failed=is_old)
+        # A startup probe is meant to fail for a while. The kubelet ends a container that takes too long.
+        failed = _is_overdue(created, now) and not text(event, "message").startswith("Startup")
+        trouble = trouble._replace(reason="ProbeFailed", advice=advice, failed=failed)
+    elif trouble.reason == "NotStarted" and not is_set_up and (event := latest(*_SETUP_EVENTS)):
+        advice, failed = "Mend what the Event names.", _is_overdue(created, now)
+        if "not found" in text(event, "message"):
+            advice, failed = _CREATE, not is_young(parse_time(created), now)
+        trouble = trouble._replace(reason=text(event, "reason"), advice=advice, failed=failed)
     else:
         event = latest("Unhealthy", start="Liveness") or latest("Unhealthy", start="Startup")
     said = f" An Event says: {_quoted(text(event, 'message'))}" if event else ""
@@ -81,7 +93,7 @@ def with_events(trouble: PodTrouble, events: Sequence[Json], now: float) -> PodT
 
 def with_log(trouble: PodTrouble, last_line: str) -> PodTrouble:
     """A log that is empty, or cannot be read, is not worth suggesting."""
-    if not last_line:
+    if not last_line or last_line.startswith(_LOST_LOG):
         return trouble._replace(log=None)
     is_wanted = trouble.failed and not trouble.has_message and trouble.reason != "ProbeFailed"
     return trouble._replace(what=trouble.what + f" Its log ends: {_quoted(last_line)}" * is_wanted)
@@ -105,6 +117,10 @@ def with_pod(cause: Cause, trouble: PodTrouble) -> Cause:
     return cause._replace(category=category, advice=advice)
 
 
+def _is_overdue(since: str, now: float) -> bool:
+    return now - (parse_time(since) or 0) >= _SLOW_START
+
+
 def _belongs_to(pod: Json, workload: Target) -> bool:
     """Selectors can overlap. A Deployment's pods belong to a ReplicaSet with its name and a hash."""
     name = name_of(workload.ref)
@@ -126,8 +142,8 @@ def _troubles(pod: Json, now: float) -> Iterator[PodTrouble]:
     if scheduled.get("status") == "False":
         what = f"{name} cannot be scheduled: {_quoted(text(scheduled, 'message'))}"
         advice = "Change its requests, selectors or tolerations, or add a node or a volume that fits."
-        is_old = not is_young(parse_time(scheduled.get("lastTransitionTime")), now)
-        yield PodTrouble(pod, text(scheduled, "reason") or "Unschedulable", what, advice, is_old)
+        failed = _is_overdue(text(scheduled, "lastTransitionTime"), now)
+        yield PodTrouble(pod, text(scheduled, "reason") or "Unschedulable", what, advice, failed)
     elif status.get("phase") == "Failed" and (reason := text(status, "reason")):
         what = f"{name} says {reason}: {_quoted(text(status, 'message'))}"
         yield PodTrouble(pod, reason, what, "Mend what its node names.", failed=False)

@@ -17,7 +17,10 @@ _SLEPT = (
     "sat idle after a dependency was ready, most likely until Flux's next retry. "
     "fluxward's waking ends that, and a lower --requeue-dependency shortens it."
 )
-_QUEUED = "started late while other runs took up the default number of workers. Raise --concurrent."
+_QUEUED = (
+    "started late while its controller was busy with as many runs as it has workers by default. "
+    "If it has no more than those, raise --concurrent."
+)
 _MARKED = "started late, and a window or a freeze applies there. Whether that was the wait is unknown."
 _UNKNOWN = "started late for a reason that is unknown. Flux keeps no record of a past suspension or hold."
 
