@@ -18,6 +18,7 @@ from tests.support.direct import Direct, review
 from webhook.model.kube.raw import Json
 from webhook.sandbox.api import Api
 from webhook.sandbox.cluster import Sandbox
+from webhook.sandbox.control_plane import WITHOUT_NATIVE_POLICIES
 from webhook.sandbox.processes import LOOPBACK
 from webhook.sandbox.samples import dashboard, kustomization
 from webhook.sandbox.storm import resync, status_at, synced
@@ -31,7 +32,10 @@ _STORM_CONNECTIONS, _FLOOD_CONNECTIONS = 8, 400
 def run() -> list[Row]:
     progress("overload: storms of 400 kB dashboards")
     spawn = multiprocessing.get_context("spawn")
-    with fresh_sandbox() as sandbox, ProcessPoolExecutor(1, spawn) as elsewhere:
+    with (
+        fresh_sandbox(api_server_flags=WITHOUT_NATIVE_POLICIES) as sandbox,
+        ProcessPoolExecutor(1, spawn) as elsewhere,
+    ):
         sandbox.api.apply(kustomization("default/base")).checked()
         stored = synced(sandbox.api, dashboard("default/large", _SIZE))
         plane, direct, pid = sandbox.plane, Direct(sandbox), sandbox.replicas[0].process.pid

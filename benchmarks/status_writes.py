@@ -1,18 +1,26 @@
-"""A resync storm with no webhook, with the webhook and with the native policy. We play grafana-operator."""
+"""A resync storm with no fluxward, and with the default install in native mode and in webhook mode.
+
+We play grafana-operator, on dashboards that have just been made in each of three ways.
+"""
 
 from contextlib import ExitStack
 from dataclasses import dataclass
 
 from benchmarks.machine import cpu_seconds, etcd_metric, fresh_sandbox, progress
 from benchmarks.report import Row
+from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.storm import Storm
+from webhook.sandbox.control_plane import WITHOUT_NATIVE_POLICIES
+from webhook.sandbox.processes import wait_for
+from webhook.sandbox.storm import AS_FLUX_DOES, MAKERS, Storm
 
-_DASHBOARDS, _SIZE = 60, 100_000
+_DASHBOARDS, _SIZE = 40, 100_000
 # A whole heartbeat period, so that every dashboard's heartbeat is counted. The set-ups take turns.
-_TURNS, _MINUTES = 3, 10
+_TURNS, _MINUTES = 10, 3
 _ETCD_BYTES = "etcd_network_client_grpc_received_bytes_total"
-_BARE, _WEBHOOK, _NATIVE = "no webhook", "fluxward, webhook", "fluxward, native"
+_BARE, _WEBHOOK, _NATIVE = "no fluxward", "fluxward, webhook", "fluxward, native"
+_MOST_CPU = {0: 1.0, 3: 0.85}
+"""Of native mode against no fluxward, by the number of watchers."""
 
 
 @dataclass
@@ -39,36 +47,69 @@ def run() -> list[Row]:
     with ExitStack() as stack:
         sandboxes = {
             _BARE: stack.enter_context(fresh_sandbox(installed=False)),
-            _WEBHOOK: stack.enter_context(fresh_sandbox()),
-            _NATIVE: stack.enter_context(fresh_sandbox(components=["manifests/components/native-status"])),
+            _NATIVE: stack.enter_context(fresh_sandbox()),
+            _WEBHOOK: stack.enter_context(fresh_sandbox(api_server_flags=WITHOUT_NATIVE_POLICIES)),
         }
-        storms = {
-            name: Storm(sandbox.api, "default", _DASHBOARDS, _SIZE) for name, sandbox in sandboxes.items()
-        }
-        for watchers in (0, 3, 10):
-            progress(f"status writes: {watchers} watchers")
-            costs = {name: _Cost() for name in sandboxes}
-            for _ in range(_TURNS):
-                for name, cost in costs.items():
-                    cost.add(sandboxes[name], storms[name], watchers)
-            rows += _rows(costs, watchers)
+        _warm_up(sandboxes)
+        for number, made_by in enumerate(MAKERS):
+            # What a call costs does not depend on how the dashboard was made.
+            names = list(sandboxes) if made_by == AS_FLUX_DOES else [_BARE, _NATIVE]
+            rows += _storms({name: sandboxes[name] for name in names}, f"storm-{number}", made_by)
     return rows
 
 
-def _rows(costs: dict[str, _Cost], watchers: int) -> list[Row]:
-    rows, at = [], f"{watchers} watchers"
-    savings = [("Stored writes", "stored", 1, ""), ("Bytes to etcd", "etcd_bytes", 1e6, " MB")]
-    savings += [("Bytes to watchers", "watch_bytes", 1e6, " MB")] if watchers else []
+def _warm_up(sandboxes: dict[str, Sandbox]) -> None:
+    """An API server is busy for a while after it starts, and the leader has yet to store the policies."""
+    storms = {name: Storm(sandbox.api, "default", 3, _SIZE) for name, sandbox in sandboxes.items()}
+
+    def has_acted() -> bool:
+        for storm in storms.values():
+            storm.run(_MINUTES, 0)
+        return 'policy="fluxward-status"' in sandboxes[_NATIVE].api.request("GET", "/metrics").body
+
+    wait_for("native mode", has_acted, gap=1)
+
+
+def _storms(sandboxes: dict[str, Sandbox], namespace: str, made_by: str) -> list[Row]:
+    storms, rows, phases = {}, [], []
+    for name, sandbox in sandboxes.items():
+        sandbox.api.create(samples.namespace(namespace)).checked()
+        storms[name] = Storm(sandbox.api, namespace, _DASHBOARDS, _SIZE, made_by)
+    for watchers in _MOST_CPU:
+        progress(f"status writes: {made_by}, {watchers} watchers")
+        costs = {name: _Cost() for name in sandboxes}
+        for _ in range(_TURNS):
+            for name, cost in costs.items():
+                cost.add(sandboxes[name], storms[name], watchers)
+        rows.append(_cpu(costs, watchers, made_by))
+        phases.append(costs)
+    savings = [("Stored writes", "stored", 1, "")]
+    if made_by == AS_FLUX_DOES:
+        savings += [
+            ("Bytes to etcd", "etcd_bytes", 1e6, " MB"),
+            ("Bytes to watchers", "watch_bytes", 1e6, " MB"),
+        ]
     for measure, field, scale, unit in savings:
-        bare, webhook, native = (getattr(cost, field) / scale for cost in costs.values())
-        saved = 1 - max(webhook, native) / bare
-        ours, beside = (
-            f"webhook {webhook:.0f}{unit}, native {native:.0f}{unit}",
-            f"{bare:,.0f}{unit}: {saved:.1%} fewer",
-        )
-        rows.append(Row(f"{measure}, {at}", ours, beside, "95% fewer", saved >= 0.95))
+        totals = {name: sum(getattr(costs[name], field) for costs in phases) / scale for name in sandboxes}
+        bare = totals.pop(_BARE)
+        saved, ours = 1 - max(totals.values()) / bare, _by_mode(totals, f"{{:.0f}}{unit}")
+        beside = f"{bare:,.0f}{unit}: {saved:.1%} fewer"
+        rows.append(Row(f"{measure}, {made_by}", ours, beside, "95% fewer", saved >= 0.95))
+    return rows
+
+
+def _cpu(costs: dict[str, _Cost], watchers: int, made_by: str) -> Row:
     each = {name: cost.cpu / cost.writes * 1e3 for name, cost in costs.items()}
-    target, met = ("native below", each[_NATIVE] < each[_BARE]) if watchers == 3 else ("", None)
-    ours = f"webhook {each[_WEBHOOK]:.1f} ms, native {each[_NATIVE]:.1f} ms"
-    beside = f"{each[_BARE]:.1f} ms: {each[_WEBHOOK] / each[_BARE]:.2f}x, {each[_NATIVE] / each[_BARE]:.2f}x"
-    return [*rows, Row(f"API server CPU a write, {at}", ours, beside, target, met, tuple(each.items()), "ms")]
+    bars = tuple(each.items()) if made_by == AS_FLUX_DOES else ()
+    bare, most = each.pop(_BARE), _MOST_CPU[watchers]
+    ratios = ", ".join(f"{cpu / bare:.2f}x" for cpu in each.values())
+    measure, ours = f"API server CPU a write, {made_by}, {watchers} watchers", _by_mode(each, "{:.1f} ms")
+    return Row(
+        measure, ours, f"{bare:.1f} ms: {ratios}", f"native {most}x", each[_NATIVE] <= most * bare, bars, "ms"
+    )
+
+
+def _by_mode(figures: dict[str, float], form: str) -> str:
+    return ", ".join(
+        f"{name.removeprefix('fluxward, ')} {form.format(value)}" for name, value in figures.items()
+    )

@@ -45,7 +45,7 @@ rules:
     verbs: [get, patch, delete]
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingadmissionpolicies, mutatingadmissionpolicybindings]
-    resourceNames: [fluxward-status, fluxward-status-owners]
+    resourceNames: [fluxward-status, fluxward-status-whole, fluxward-status-owners]
     verbs: [delete]
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterrolebindings]

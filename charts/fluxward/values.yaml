@@ -20,8 +20,6 @@ watchSecrets: false
 readWorkloads: false
 # Also drop the no-op status writes of Kustomizations and HelmReleases.
 fluxStatus: false
-# Drop the no-op status writes of Grafana objects inside the API server. Needs MutatingAdmissionPolicy.
-nativeStatus: false
 
 certificates:
   # self-managed, cert-manager or bring-your-own. The last two use the Secret fluxward-serving-cert.

@@ -132,7 +132,8 @@ webhooks:
         || request.kind.kind == 'ResourceSetInputProvider'
         || has(request.options.fieldManager) && request.options.fieldManager == 'fluxward-refresh'
 
-  # Drops status writes that say nothing. A write that cannot be a no-op never leaves the API server.
+  # Drops status writes that say nothing. A write that cannot be a no-op never leaves the API server, and
+  # none does where the API server runs the MutatingAdmissionPolicies that the leader derives from this hook.
   - name: status.fluxward.io
     admissionReviewVersions: [v1]
     clientConfig:
@@ -156,21 +157,24 @@ webhooks:
     matchConditions:
     - name: moves-only-the-time
       expression: >-
-        has(object.status) && has(oldObject.status) && has(object.status.lastResync)
-        && object.status != oldObject.status && size(object.status) == size(oldObject.status)
-        && object.status.all(key, key in oldObject.status && (key == 'lastResync'
-        || key == 'conditions' && request.kind.kind == 'GrafanaServiceAccount'
-        || key == 'hash' && request.kind.kind == 'GrafanaDatasource'
-        && !(has(object.spec.valuesFrom) && size(object.spec.valuesFrom) > 0)
-        || object.status[key] == oldObject.status[key]))
-    - name: heartbeat-not-due
-      expression: >-
-        !has(oldObject.metadata.annotations)
-        || !('fluxward.io/status-heartbeat' in oldObject.metadata.annotations)
-        || [oldObject.metadata.annotations['fluxward.io/status-heartbeat']].all(heartbeat,
-        heartbeat != 'off' && (!heartbeat.matches('^([1-9][0-9]{0,4}[hms]){1,3}$')
-        || timestamp(object.status.lastResync) - timestamp(oldObject.status.lastResync) <
-        duration(heartbeat)))
+        has(object.status) && has(oldObject.status) && object.status != oldObject.status
+        && has(object.status.lastResync) && has(oldObject.status.lastResync)
+        && size(object.status) == size(oldObject.status)
+        && object.status.all(key, key == 'lastResync' || key in oldObject.status
+        && (object.status[key] == oldObject.status[key]
+        || request.kind.kind == 'GrafanaDatasource' && key == 'hash' && object.status.hash != '' && oldObject.status.hash != ''
+        && !(has(oldObject.spec.valuesFrom) && size(oldObject.spec.valuesFrom) > 0)
+        && has(oldObject.status.conditions) && size(oldObject.status.conditions) > 0
+        && oldObject.status.conditions.all(c, c.status == 'True' && c.reason == 'ApplySuccessful'
+        && has(c.observedGeneration) && c.observedGeneration == oldObject.metadata.generation)
+        || request.kind.kind == 'GrafanaServiceAccount' && key == 'conditions'
+        && object.status.conditions.map(c, c.type) == oldObject.status.conditions.map(c, c.type)
+        && object.status.conditions.all(c, oldObject.status.conditions.exists(o, size(o) == size(c)
+        && c.all(field, field in o && (field == 'lastTransitionTime' || c[field] == o[field]))))))
+        && (has(object.metadata.managedFields) ? object.metadata.managedFields : [])
+        .map(e, [e.manager, e.operation, e.apiVersion, e.fieldsV1])
+        == (has(oldObject.metadata.managedFields) ? oldObject.metadata.managedFields : [])
+        .map(e, [e.manager, e.operation, e.apiVersion, e.fieldsV1])
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration

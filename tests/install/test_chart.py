@@ -132,7 +132,6 @@ def test_aks_is_told_to_leave_both_configurations_alone(tmp_path):
     [
         ("flux-system", {}, "would go unchecked"),
         ("default", {}, "would go unchecked"),
-        ("fluxward-system", {"auditOnly": True, "nativeStatus": True}, "only one"),
         ("fluxward-system", {"hostNetwork": True, "ports": {"https": 10250}}, "kubelet"),
         ("fluxward-system", {"ports": {"https": 8080}}, "the same"),
         ("fluxward-system", {"ports": {"https": 443}}, "https"),

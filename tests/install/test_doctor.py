@@ -89,9 +89,7 @@ def test_a_healthy_install_passes_every_check_and_nothing_is_stored(box):
     assert lines[0].startswith("Cluster: context sandbox, server https://")
     checked = {line.split()[1] for line in lines if line.startswith("ok ")}
     assert {"replicas", "certificate", "connection", "hooks", "admission", "leader", "policy"} <= checked
-    assert (
-        f"MutatingAdmissionPolicy is served as {ADMISSION}beta1, which native-status uses." in result.stdout
-    )
+    assert "Native mode is installed" in result.stdout
     assert box.api.items(samples.kustomization("default/")) == []
 
 

@@ -2,37 +2,9 @@
 
 import pytest
 
-from tests.install.variants import ROOT
 from webhook.cli.commands.doctor import diagnose_error
 from webhook.cli.doctor.admission import diagnose_denial
-from webhook.cli.doctor.versions import NATIVE_STATUS_API, diagnose_native_status
 from webhook.cluster.client import ApiError
-from webhook.sandbox.manifests import load_documents
-
-STABLE_API = "admissionregistration.k8s.io/v1"
-
-
-def shipped(path):
-    return load_documents((ROOT / "manifests" / path).read_text())
-
-
-def test_it_looks_for_the_api_that_native_status_uses():
-    used = {each["apiVersion"] for each in shipped("components/native-status/policy.yaml")}
-    assert used == {NATIVE_STATUS_API}
-
-
-@pytest.mark.parametrize(
-    ("served", "words"),
-    [
-        ([NATIVE_STATUS_API, STABLE_API], "which native-status uses"),
-        ([STABLE_API], "change its apiVersion"),
-        ([], "is not served"),
-    ],
-)
-def test_no_install_is_unhealthy_for_the_api_of_native_status(served, words):
-    found = diagnose_native_status(served)
-    assert found.health == "ok"
-    assert words in found.message
 
 
 @pytest.mark.parametrize(

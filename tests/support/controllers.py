@@ -66,6 +66,7 @@ class Rig:
             prunes=None,
             causes=Causes(cache.cluster, reads_secrets=False, reads_workloads=False),
             resyncs=Resyncs(),
+            registration=None,
             own_namespace=NAMESPACE,
             is_serving=None,
             could_not_judge_at=lambda: 0,

@@ -1,8 +1,10 @@
 """A status to replay for any kind that resyncs, and the ways to write it."""
 
+from functools import partial
+
 from tests.support.recordings import read_states
 from webhook.kinds.grafana import DASHBOARD
-from webhook.sandbox.storm import MANAGER, recorded_at, resync
+from webhook.sandbox.storm import MANAGER, once_available, recorded_at, resync
 
 WRITERS = ("put", "merge", "apply")
 SYNCED = recorded_at(DASHBOARD, 0)["conditions"][0]
@@ -16,8 +18,9 @@ def status_of(kind, minute):
 def resync_by(api, stored, status, how):
     if how == "put":
         return resync(api, stored, status)
+    options = {"subresource": "status", "manager": MANAGER}
     if how == "merge":
-        return api.patch(stored, {"status": status}, subresource="status", manager=MANAGER).checked()
+        return once_available(partial(api.patch, stored, {"status": status}, **options))
     metadata = {key: stored["metadata"][key] for key in ("name", "namespace")}
     applied = {key: stored[key] for key in ("apiVersion", "kind")} | {"metadata": metadata, "status": status}
-    return api.apply(applied, subresource="status", manager=MANAGER).checked()
+    return once_available(partial(api.apply, applied, **options))

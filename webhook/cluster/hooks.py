@@ -1,5 +1,5 @@
 """The parts of our webhook configurations that the manifests leave to us: the CA bundle, some rules, and
-the conditions that list Helm releases or forced owners, or spell out the tenant rules.
+the conditions that list Helm releases or forced owners, or spell out the tenant rules or the heartbeat.
 
 A hook that fails closed ships with no rules, so it matches nothing until a replica arms it, and a
 replica does that only after the API server has reached one. Otherwise a new cluster could never create the
@@ -18,8 +18,9 @@ from webhook.cluster.tasks import Signal
 from webhook.cluster.watch import Watch
 from webhook.model.kinds import MUTATING_HOOKS, VALIDATING_HOOKS, Kind
 from webhook.model.kube.raw import Json, entries, text
-from webhook.model.names import GRAPH_HOOK, PRUNE_HOOK, TENANT_HOOK, TENANT_WARNING_HOOK
+from webhook.model.names import GRAPH_HOOK, PRUNE_HOOK, STATUS_HOOK, TENANT_HOOK, TENANT_WARNING_HOOK
 from webhook.model.stored.break_glass import is_switched_off
+from webhook.rules.status.conditions import BEFORE_THE_HEARTBEAT
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +28,7 @@ CONFIGURATION_NAME = "fluxward"
 LISTED = "listed-helm-releases"
 _OTHER_NAMES = dict.fromkeys((TENANT_HOOK, TENANT_WARNING_HOOK), "breaks-a-tenant-rule")
 _OTHER_NAMES[PRUNE_HOOK] = "owner-is-not-forced"
+_OTHER_NAMES[STATUS_HOOK] = BEFORE_THE_HEARTBEAT
 
 # A CA also leaves a bundle with time, and nothing signals that.
 _LOOK_EVERY = 0.2

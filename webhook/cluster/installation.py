@@ -7,6 +7,7 @@ from typing import NamedTuple
 from webhook.cluster.client import ApiError, Client
 from webhook.cluster.lease import LEASE_NAME
 from webhook.cluster.ledger.store import LEDGER_NAME
+from webhook.cluster.native_policies import NATIVE_KINDS
 from webhook.errors import FluxwardError
 from webhook.kinds import APPLIER_KINDS, SPECS, read_applier
 from webhook.model import kinds
@@ -24,9 +25,10 @@ from webhook.model.kube.raw import (
 from webhook.model.names import NAMESPACE
 from webhook.model.objects import owner_of
 from webhook.rules.inject.uninject import UninjectStep, next_step
+from webhook.rules.status.native import POLICY_NAMES
 
 _NAME = "fluxward"
-_ADMISSION, _RBAC = kinds.MUTATING_HOOKS.group, "rbac.authorization.k8s.io"
+_RBAC = "rbac.authorization.k8s.io"
 
 
 def _kind(group: str, name: str) -> Kind:
@@ -41,11 +43,7 @@ _RUNNING = (
     (_BINDING, "/fluxward"),
     (kinds.VALIDATING_HOOKS, "/fluxward"),
     (kinds.MUTATING_HOOKS, "/fluxward"),
-    *(
-        (_kind(_ADMISSION, kind), ref)
-        for kind in ("MutatingAdmissionPolicyBinding", "MutatingAdmissionPolicy")
-        for ref in ("/fluxward-status", "/fluxward-status-owners")
-    ),
+    *((kind, f"/{name}") for kind in NATIVE_KINDS for name in POLICY_NAMES),
     (kinds.DEPLOYMENT, "{}/fluxward"),
     (_kind(_RBAC, "RoleBinding"), "{}/fluxward"),
 )

@@ -12,8 +12,10 @@ from webhook.cluster.policy import PolicySource
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.model.helm import Inventory
 from webhook.model.kinds import Kind
+from webhook.model.names import STATUS_HOOK
 from webhook.model.stored.ledger import LedgerState
 from webhook.rules.helm.lists import release_conditions
+from webhook.rules.status.conditions import before_the_heartbeat
 from webhook.rules.tenants.conditions import tenant_conditions
 
 # Each new list makes the API server compile it. A new HelmRelease takes longer than this to get its chart.
@@ -53,6 +55,9 @@ class ReleaseLists:
                     whole = self._registration.has_hooks(conditions)
                     self.conditions = conditions if whole else dict.fromkeys(conditions, "")
                     self.conditions |= tenant_conditions(self._cache.cluster, policy)
+                    # Breaking the glass takes it away, so that none is left for an earlier release.
+                    is_off = self._registration.glass_broken
+                    self.conditions[STATUS_HOOK] = "" if is_off else before_the_heartbeat(policy.spec)
                 await asyncio.sleep(max(_SHORTEST_GAP, (time.monotonic() - began) / _CPU_SHARE))
         finally:
             self.conditions = {}

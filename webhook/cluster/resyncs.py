@@ -1,4 +1,4 @@
-"""Each Grafana object's true last resync, as a metric: the stored one can be a heartbeat old."""
+"""Each Grafana object's last resync that we have seen, as a metric. In native mode that is the stored one."""
 
 import time
 from collections import OrderedDict

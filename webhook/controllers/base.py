@@ -23,6 +23,7 @@ from webhook.cluster.causes import Causes
 from webhook.cluster.client import Client
 from webhook.cluster.events import Events
 from webhook.cluster.holds.context import LiveHolds
+from webhook.cluster.hooks import Registration
 from webhook.cluster.policy import PolicySource
 from webhook.cluster.prunes.context import LivePrunes
 from webhook.cluster.resyncs import Resyncs
@@ -68,6 +69,7 @@ class Parts:
     prunes: LivePrunes
     causes: Causes
     resyncs: Resyncs
+    registration: Registration
     own_namespace: str
     is_serving: Callable[[], Awaitable[bool]]
     could_not_judge_at: Callable[[], float]

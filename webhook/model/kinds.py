@@ -33,3 +33,7 @@ MUTATING_HOOKS = Kind(
 VALIDATING_HOOKS = Kind(
     "admissionregistration.k8s.io", "ValidatingWebhookConfiguration", "validatingwebhookconfigurations"
 )
+MUTATING_POLICY = Kind("admissionregistration.k8s.io", "MutatingAdmissionPolicy", "mutatingadmissionpolicies")
+MUTATING_POLICY_BINDING = Kind(
+    "admissionregistration.k8s.io", "MutatingAdmissionPolicyBinding", "mutatingadmissionpolicybindings"
+)

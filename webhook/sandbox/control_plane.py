@@ -23,6 +23,12 @@ from webhook.sandbox.processes import LOOPBACK, Process, Processes, free_port, w
 # enter. It wants names in the form of host and port. They are relative, as a socket's path must be short.
 _ETCD_CLIENTS, _ETCD_PEERS = "etcd-clients:0", "etcd-peers:0"
 
+WITHOUT_NATIVE_POLICIES = (
+    "--feature-gates=MutatingAdmissionPolicy=false",
+    "--runtime-config=admissionregistration.k8s.io/v1beta1=false",
+)
+"""Flags for an API server that does not serve MutatingAdmissionPolicy."""
+
 
 class ControlPlane:
     def __init__(self, folder: Path, processes: Processes, flags: Sequence[str] = ()) -> None:

@@ -2,7 +2,7 @@
 
 import json
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -13,7 +13,8 @@ from webhook.kinds.grafana import DASHBOARD
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import Json, text, version_of
 from webhook.sandbox import samples
-from webhook.sandbox.api import Api
+from webhook.sandbox.api import Api, Reply
+from webhook.sandbox.processes import wait_for
 from webhook.sandbox.recordings import DEMO
 
 MANAGER = "grafana-operator"
@@ -35,14 +36,38 @@ def status_at(minute: float, **changes: Any) -> Json:
     return recorded_at(DASHBOARD, minute) | changes
 
 
-def synced(api: Api, obj: Json) -> Json:
-    """Apply the object as Flux does, and give it its first status."""
-    return resync(api, api.apply(obj).checked(), status_at(0))
+def _applied(api: Api, obj: Json) -> Reply:
+    return api.apply(obj)
+
+
+def _created(api: Api, obj: Json) -> Reply:
+    return api.create(obj, manager="kubectl-create")
+
+
+def _applied_by_client(api: Api, obj: Json) -> Reply:
+    copy = {"annotations": {"kubectl.kubernetes.io/last-applied-configuration": json.dumps(obj)}}
+    return api.create(obj | {"metadata": obj["metadata"] | copy}, manager="kubectl-client-side-apply")
+
+
+AS_FLUX_DOES = "server-side apply"
+MAKERS = {AS_FLUX_DOES: _applied, "create": _created, "client-side apply": _applied_by_client}
+
+
+def synced(api: Api, obj: Json, made_by: str = AS_FLUX_DOES) -> Json:
+    """Make the object, and give it its first status."""
+    return resync(api, MAKERS[made_by](api, obj).checked(), status_at(0))
 
 
 def resync(api: Api, stored: Json, status: Json) -> Json:
     """Write a status as the operator does, and return the object as the API server answers it."""
-    return api.replace(stored | {"status": status}, subresource="status", manager=MANAGER).checked()
+    return once_available(
+        partial(api.replace, stored | {"status": status}, subresource="status", manager=MANAGER)
+    )
+
+
+def once_available(write: Callable[[], Reply]) -> Json:
+    """A MutatingAdmissionPolicy answers 503 until it has read a kind's schema, which it does every 5 s."""
+    return wait_for("the API server", lambda: None if (reply := write()).status == 503 else reply).checked()
 
 
 @dataclass
@@ -56,11 +81,11 @@ class Toll:
 class Storm:
     """Dashboards that each resync once a minute, on a clock that runs as fast as the writes go."""
 
-    def __init__(self, api: Api, namespace: str, count: int, size: int) -> None:
+    def __init__(self, api: Api, namespace: str, count: int, size: int, made_by: str = AS_FLUX_DOES) -> None:
         self._api, self._namespace, self._minute = api, namespace, 0
         dashboards = [samples.dashboard(f"{namespace}/dashboard-{number}", size) for number in range(count)]
         with ThreadPoolExecutor(_WRITERS) as pool:
-            self.dashboards = list(pool.map(partial(synced, api), dashboards))
+            self.dashboards = list(pool.map(partial(synced, api, made_by=made_by), dashboards))
 
     def run(self, minutes: int, watchers: int) -> Toll:
         toll, lock = Toll(), threading.Lock()

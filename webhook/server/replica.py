@@ -226,6 +226,7 @@ class Replica:
             self._prunes,
             causes,
             self._resyncs,
+            self._registration,
             options.namespace,
             self._is_serving,
             self._could_not_judge_at,

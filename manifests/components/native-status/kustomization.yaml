@@ -1,6 +1,4 @@
-# Drops dashboards' no-op status writes inside the API server, with no call to a pod. It needs the
-# MutatingAdmissionPolicy API: see docs/status-writes.md.
+# This adds nothing: fluxward uses MutatingAdmissionPolicy by itself wherever the cluster serves it.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
-resources:
-  - policy.yaml
+resources: []

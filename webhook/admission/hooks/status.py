@@ -6,43 +6,30 @@ from webhook.admission.hook import MUTATE_PATH, STATUS_PATH, UPDATE, AdmissionHo
 from webhook.admission.patches import patch_between
 from webhook.admission.write import Verdict, Write
 from webhook.kinds import FLUX_KINDS, RESYNCING_KINDS
-from webhook.model.kube.raw import ref_of, text
+from webhook.model.kube.raw import labels_of, ref_of, text
+from webhook.model.names import PROBE_LABEL, STATUS_HOOK
+from webhook.rules.status.conditions import COULD_BE_A_NO_OP, RESYNCED, moves_only_its_time
 from webhook.rules.status.no_op import held_back, says_nothing
 from webhook.server import metrics
 
 
 class StatusHook(AdmissionHook):
-    """Drops status writes that say nothing. A write that cannot be a no-op never leaves the API server."""
+    """Drops status writes that say nothing. A write that cannot be a no-op never leaves the API server, and
+    none does where the API server runs the MutatingAdmissionPolicies that the leader derives from this hook.
+    """
 
-    name = "status.fluxward.io"
+    name = STATUS_HOOK
     path = STATUS_PATH
     failure_policy = FailurePolicy.IGNORE
     timeout = 5
     other_paths = (MUTATE_PATH,)
     matches = (Match(RESYNCING_KINDS, UPDATE, "status"),)
-    conditions: ClassVar = {
-        "moves-only-the-time": """
-            has(object.status) && has(oldObject.status) && has(object.status.lastResync)
-            && object.status != oldObject.status && size(object.status) == size(oldObject.status)
-            && object.status.all(key, key in oldObject.status && (key == 'lastResync'
-            || key == 'conditions' && request.kind.kind == 'GrafanaServiceAccount'
-            || key == 'hash' && request.kind.kind == 'GrafanaDatasource'
-            && !(has(object.spec.valuesFrom) && size(object.spec.valuesFrom) > 0)
-            || object.status[key] == oldObject.status[key]))
-        """,
-        "heartbeat-not-due": """
-            !has(oldObject.metadata.annotations)
-            || !('fluxward.io/status-heartbeat' in oldObject.metadata.annotations)
-            || [oldObject.metadata.annotations['fluxward.io/status-heartbeat']].all(heartbeat,
-            heartbeat != 'off' && (!heartbeat.matches('^([1-9][0-9]{0,4}[hms]){1,3}$')
-            || timestamp(object.status.lastResync) - timestamp(oldObject.status.lastResync) <
-            duration(heartbeat)))
-        """,
-    }
+    conditions: ClassVar = {COULD_BE_A_NO_OP: f"{RESYNCED}\n&& {moves_only_its_time(RESYNCING_KINDS)}"}
 
     async def review(self, write: Write) -> Verdict:
         kind, obj, old = write.kind, write.object, write.old
-        if old is None:
+        # With that label, `doctor` learns whether the API server holds a write back without us.
+        if old is None or (write.dry_run and PROBE_LABEL in labels_of(obj)):
             return Verdict()
         dropped = says_nothing(kind, obj, old, write.settings)
         if not write.dry_run:

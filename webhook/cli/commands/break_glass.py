@@ -15,6 +15,7 @@ from webhook.cluster.holds.release import (
     switch_off_all_but_the_guard,
 )
 from webhook.cluster.installation import namespace_of_install
+from webhook.cluster.native_policies import remove_all
 from webhook.cluster.prunes.steps import read_deferrals
 from webhook.cluster.reachability import probe
 from webhook.errors import FluxwardError
@@ -74,6 +75,9 @@ async def _break(client: Client, held: list[FluxObject]) -> None:
     await release_the_rest(client)
     if held:
         print(f"Released {counted(len(held), 'hold')}. Each object ships now, unless a user suspended it.")
+    # These need no pod, and they come last because they refuse nothing. After --undo the leader stores them.
+    if removed := await remove_all(client):
+        print(f"Deleted the admission policies that drop status writes: {', '.join(removed)}")
 
 
 async def _undo(client: Client, namespace: str, *, force: bool) -> None:

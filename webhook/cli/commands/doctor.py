@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from dataclasses import asdict
 
-from webhook.cli.doctor import admission, certificate, replicas, versions
+from webhook.cli.doctor import admission, certificate, replicas, status_writes, versions
 from webhook.cli.doctor.diagnosis import Diagnosis, Health, InstallUnderTest, unchecked
 from webhook.cli.options.cluster import add_kube_options, connect
 from webhook.cli.options.output import add_output_option
@@ -32,6 +32,7 @@ CHECKS: dict[str, Check] = {
     "holds": replicas.check_holds,
     "flux": versions.check_flux,
     "operators": versions.check_operators,
+    "status": status_writes.check_status_writes,
 }
 
 

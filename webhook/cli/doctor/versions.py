@@ -1,7 +1,7 @@
 """Whether Kubernetes, Flux and the operators are new enough for each feature."""
 
 import re
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator
 
 from webhook.cli.doctor.diagnosis import Diagnosis, InstallUnderTest, fault, note, ok, unchecked
 from webhook.kinds import FLUX_KINDS
@@ -12,16 +12,12 @@ from webhook.model.kinds import CRD, DEPLOYMENT, Kind
 from webhook.model.kube.raw import Json, dig, entries, ref_of, text
 
 _OLDEST_KUBERNETES = (1, 28)
-NATIVE_STATUS_API = "admissionregistration.k8s.io/v1beta1"
-_STABLE_API = "admissionregistration.k8s.io/v1"
 _ADDITIVE_GATE = re.compile(r"AdditiveCELDependencyCheck=(true|True|TRUE|t|T|1)\b")
 _DASHBOARD_V4 = Kind("integreatly.org", DASHBOARD.name, DASHBOARD.plural)
 
 
 async def check_kubernetes(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:
     yield diagnose_kubernetes(text(await install.client.request("GET", "/version"), "gitVersion"))
-    apis = (NATIVE_STATUS_API, _STABLE_API)
-    yield diagnose_native_status([api for api in apis if await serves_mutating_policies(install, api)])
 
 
 def diagnose_kubernetes(version: str) -> Diagnosis:
@@ -33,22 +29,6 @@ def diagnose_kubernetes(version: str) -> Diagnosis:
             "Run `fluxward uninstall`, or upgrade Kubernetes to 1.28 or later.",
         )
     return ok(f"Kubernetes {version} is new enough.")
-
-
-def diagnose_native_status(served: Collection[str]) -> Diagnosis:
-    """`served` has the API versions of MutatingAdmissionPolicy. The component is optional, so all are ok."""
-    if NATIVE_STATUS_API in served:
-        return ok(f"MutatingAdmissionPolicy is served as {NATIVE_STATUS_API}, which native-status uses.")
-    if _STABLE_API in served:
-        return ok(
-            f"MutatingAdmissionPolicy is served as {_STABLE_API}, and not as v1beta1. "
-            "To use native-status with kustomize, change its apiVersion. The chart does that itself."
-        )
-    return ok(f"MutatingAdmissionPolicy is not served as {NATIVE_STATUS_API}. Only native-status needs it.")
-
-
-async def serves_mutating_policies(install: InstallUnderTest, api: str) -> bool:
-    return any(each["name"] == "mutatingadmissionpolicies" for each in await install.client.resources(api))
 
 
 async def check_flux(install: InstallUnderTest) -> AsyncIterator[Diagnosis]:

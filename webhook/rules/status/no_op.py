@@ -25,7 +25,9 @@ def says_nothing(kind: Kind, obj: Json, old: Json, settings: Settings) -> bool:
         # After a restart of the controller, only the phase's message shows the fence that a run starts.
         if not settings.status.flux or starts_run(obj, old):
             return False
-    elif not _within_heartbeat(new_status, old_status, _heartbeat(old, settings)):
+    elif not _within_heartbeat(new_status, old_status, _heartbeat(old, settings)) or _owners(obj) != _owners(
+        old
+    ):
         return False
     if writes.unstable_hash and new_status.get("hash") and _hash_is_of_current_spec(old):
         new_status = new_status | {"hash": old_status["hash"]}
@@ -38,6 +40,15 @@ def held_back(obj: Json, old: Json) -> Json:
     if managed := mapping(old, "metadata").get("managedFields"):
         metadata["managedFields"] = managed
     return obj | {"metadata": metadata, "status": mapping(old, "status")}
+
+
+def _owners(obj: Json) -> list[Json]:
+    """A write that changes these, or their order, is stored, and the writes after it no longer do.
+
+    The API server sorts them by time, so the first resync after someone else's update moves the operator
+    to the end. Undoing that on every resync would cost it more than storing them all.
+    """
+    return [item | {"time": None} for item in entries(obj, "metadata", "managedFields")]
 
 
 def _heartbeat(old: Json, settings: Settings) -> float:

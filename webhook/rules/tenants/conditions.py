@@ -5,10 +5,7 @@ too few. Of the policy's text only durations reach it as they are. Patterns go i
 """
 
 import json
-import re
-import string
 from collections.abc import Iterable
-from fnmatch import fnmatchcase
 from itertools import accumulate
 
 from webhook.kinds.claims import CLAIM_FIELDS, EACH, EVERY, READS_THE_CLUSTER, TEMPLATE, ClaimField, Use
@@ -23,6 +20,7 @@ from webhook.model.stored.policy import PolicySpec, TenantPolicy
 from webhook.rules.graph.index import ClusterIndex
 from webhook.rules.helm.lists import written_by
 from webhook.rules.helm.upgrade import HELM_MANAGER
+from webhook.rules.patterns import regex_of
 from webhook.rules.policy import Policy
 from webhook.rules.tenants.limits import (
     LEAVES_ITS_PATH,
@@ -44,8 +42,6 @@ _MOST_LETTERS, _MOST_OF_RELEASES = 70_000, 25_000
 _LONGEST_SEARCHED = 100
 # `duration` fails on any other text, and on more than 292 years.
 _DURATION = r"^([0-9]{1,5}(\.[0-9]{1,9})?(ns|us|ms|s|m|h)){1,4}$"
-_TOKEN = re.compile(r"\[!?+\]?+[^\]]*\]|.", re.DOTALL)
-_NOTHING = r"[^\s\S]"
 
 
 def tenant_conditions(cluster: ClusterIndex, policy: Policy) -> dict[str, str]:
@@ -125,28 +121,12 @@ def _last_match(base: object, overrides: Iterable[tuple[tuple[str, ...], object]
     """A setting in a namespace, as text. Patterns become a regular expression."""
 
     def literal(value: object) -> str:
-        return f"r'{_regex(value) if isinstance(value, tuple) else value}'"
+        return f"r'{regex_of(value) if isinstance(value, tuple) else value}'"
 
     rows = [f"[{literal(namespaces or ('*',))}, {literal(value)}]" for namespaces, value in overrides]
     if not rows:
         return literal(base)
     return f"[{', '.join(reversed(rows))}, ['', {literal(base)}]].filter(r, {namespace}.matches(r[0]))[0][1]"
-
-
-def _regex(patterns: tuple[str, ...]) -> str:
-    """It matches the ASCII text that `fnmatchcase` does."""
-
-    def escaped(letter: str) -> str:
-        return letter if letter.isascii() and letter.isalnum() else f"\\x{{{ord(letter):x}}}"
-
-    def translated(token: str) -> str:
-        if len(token) == 1:
-            return {"*": ".*", "?": ".", "-": "-"}.get(token) or escaped(token)
-        letters = "".join(escaped(letter) for letter in string.printable if fnmatchcase(letter, token))
-        return f"[{letters}]" if letters else _NOTHING
-
-    choices = "|".join("".join(map(translated, _TOKEN.findall(pattern))) for pattern in patterns)
-    return f"^({choices})$" if patterns else _NOTHING
 
 
 def _has_claim(field: ClaimField, spec: PolicySpec, only_new: bool) -> str:

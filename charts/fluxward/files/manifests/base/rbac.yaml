@@ -110,6 +110,12 @@ rules:
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
     resourceNames: [fluxward]
     verbs: [get, list, watch, patch]
+  # Dropping status writes inside the API server. Whoever may write a mutating policy can change any write
+  # in the cluster, as the right above already allows. Without this rule, the webhook drops them.
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingadmissionpolicies, mutatingadmissionpolicybindings]
+    resourceNames: [fluxward-status, fluxward-status-whole, fluxward-status-owners]
+    verbs: [get, create, patch, delete]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
