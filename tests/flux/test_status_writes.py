@@ -7,7 +7,8 @@ from operator import eq
 import pytest
 
 from tests.support.flux_history import History
-from tests.support.helpers import eventually, set_policy
+from tests.support.helpers import eventually
+from tests.support.native import wait_for_mode, without_the_right
 from tests.support.programs import need_operator
 from tests.support.recording import assert_recorded
 from webhook.kinds import RESYNCING_KINDS
@@ -15,7 +16,7 @@ from webhook.kinds.grafana import GRAFANA_GROUP
 from webhook.model.kube.duration import parse_duration, parse_time
 from webhook.model.kube.raw import dig, entries, text
 from webhook.model.names import STATUS_HEARTBEAT
-from webhook.sandbox import manifests, samples
+from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.operators import GrafanaOperator
 from webhook.sandbox.stand_ins import PLAYLIST_API
@@ -72,8 +73,16 @@ class Resyncing:
         return self.live(obj)
 
 
+@pytest.fixture(scope="module")
+def webhook_mode(grafana_operator):
+    """Only the webhook sees each resync, which lets a test wait for one."""
+    with without_the_right(grafana_operator.sandbox.api):
+        wait_for_mode(grafana_operator.sandbox.api, "webhook")
+        yield
+
+
 @pytest.fixture
-def cluster(grafana_operator, ns):
+def cluster(grafana_operator, webhook_mode, ns):
     made = Resyncing(grafana_operator, ns)
     yield made
     for obj in made.objects:
@@ -254,16 +263,10 @@ def test_status_flux_hides_only_the_phases_of_a_kustomizations_run(site, policy,
 
 @pytest.fixture
 def own_cluster(tmp_path, flux_bin):
-    """A sandbox with one replica, for a test that stops it or installs the native policies."""
+    """A sandbox with one replica, for a test that stops it."""
     need_operator(GrafanaOperator)
     with Sandbox(tmp_path) as sandbox, GrafanaOperator(sandbox) as operator:
         yield Resyncing(operator, "default")
-
-
-def install_native_policies(api):
-    for obj in manifests.render(["manifests/components/native-status"]):
-        if obj["kind"].startswith("MutatingAdmissionPolicy"):
-            api.apply(obj).checked()
 
 
 def during_four_resyncs(cluster, clock, read):
@@ -275,37 +278,13 @@ def during_four_resyncs(cluster, clock, read):
     return before, read()
 
 
-def test_with_no_replica_a_resync_is_stored_unless_the_native_policies_drop_it(own_cluster):
+def test_in_native_mode_no_resync_is_stored_even_with_no_replica(own_cluster):
     cluster = own_cluster
-    dashboard = cluster.add(samples.dashboard("default/d", **FAST))
-    # It has no heartbeat annotation, so the native policies do not cover it.
-    folder = cluster.add(of_kind("GrafanaFolder", "default/f"))
-    cluster.sandbox.replicas[0].process.end()
-    eventually(lambda: cluster.live(dashboard) != dashboard)
-
-    install_native_policies(cluster.api)
-    eventually(lambda: eq(*during_four_resyncs(cluster, folder, lambda: cluster.live(dashboard))), 90)
-    del cluster.grafana.dashboards[dashboard["status"]["uid"]]
-    eventually(lambda: cluster.grafana.dashboards, what="the operator, which still resyncs")
-
-
-def test_beside_the_native_policies_the_webhook_handles_what_they_do_not(own_cluster):
-    cluster, hourly = own_cluster, {"annotations": {STATUS_HEARTBEAT: "1h"}}
-    install_native_policies(cluster.api)
+    wait_for_mode(cluster.api, "native")
     clock = cluster.add(of_kind("GrafanaFolder", "default/clock", annotations={STATUS_HEARTBEAT: "off"}))
-    in_git = samples.dashboard("default/d", **FAST)
-    dashboard = cluster.add(in_git)
-    eventually(lambda: eq(*during_four_resyncs(cluster, clock, lambda: cluster.last_resync(dashboard))), 90)
-
-    for obj in (
-        of_kind("GrafanaFolder", "default/no-annotation"),
-        of_kind("GrafanaDatasource", "default/new-hash", **hourly),
-        of_kind("GrafanaServiceAccount", "default/new-transition-time", **hourly),
-    ):
-        before = cluster.resyncs(cluster.add(obj), 1)
-        assert cluster.resyncs(before) == before
-
-    set_policy(cluster.sandbox, {"status": {"enabled": False}})
-    assert eq(*during_four_resyncs(cluster, clock, lambda: cluster.live(dashboard)))
-    stored = cluster.api.apply(in_git).checked()
-    eventually(lambda: cluster.live(dashboard)["status"]["lastResync"] > stored["status"]["lastResync"])
+    kinds = ("GrafanaDashboard", "GrafanaFolder", "GrafanaDatasource", "GrafanaServiceAccount")
+    added = [cluster.add(of_kind(kind, "default/a")) for kind in kinds]
+    cluster.sandbox.replicas[0].process.end()
+    eventually(lambda: eq(*during_four_resyncs(cluster, clock, lambda: [*map(cluster.live, added)])), 90)
+    del cluster.grafana.dashboards[added[0]["status"]["uid"]]
+    eventually(lambda: cluster.grafana.dashboards, what="the operator, which still resyncs")

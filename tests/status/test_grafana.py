@@ -1,6 +1,7 @@
-"""Status writes that move only `lastResync`. The tests replay grafana-operator's statuses."""
+"""Status writes that move only `lastResync`. The tests replay grafana-operator's, in both modes."""
 
 import json
+import time
 
 import pytest
 
@@ -14,10 +15,21 @@ from webhook.sandbox.samples import dashboard, datasource
 from webhook.sandbox.storm import at, recorded_at, resync, status_at, synced
 
 
+@pytest.fixture(params=["native", "webhook"])
+def mode(request):
+    return request.param
+
+
+@pytest.fixture
+def sandbox(by_mode, mode):
+    return by_mode[mode]
+
+
 @pytest.mark.parametrize("how", WRITERS)
 @pytest.mark.parametrize("kind", RESYNCING_KINDS, ids=str)
 def test_a_resync_succeeds_and_is_neither_stored_nor_watched(api, ns, kind, how):
-    stored = resync(api, api.apply(dashboard(f"{ns}/d", kind=kind)).checked(), status_of(kind, 0))
+    made = api.apply(dashboard(f"{ns}/d", kind=kind), manager="flux").checked()
+    stored = resync_by(api, made, status_of(kind, 0), how)
     watch = api.watch(stored, stored["metadata"]["resourceVersion"], 60)
     for minute in (1, 2):
         assert resync_by(api, stored, status_of(kind, minute), how) == stored
@@ -28,7 +40,7 @@ def test_a_resync_succeeds_and_is_neither_stored_nor_watched(api, ns, kind, how)
     watch.close()
 
 
-def test_one_heartbeat_a_period_drops_at_least_95_percent_at_a_60_s_resync(sandbox, api, ns):
+def test_one_heartbeat_a_period_drops_at_least_95_percent_at_a_60_s_resync(mode, sandbox, api, ns):
     before = sandbox.metric("fluxward_status_writes_total", result="dropped")
     stored, kept = synced(api, dashboard(f"{ns}/d")), []
     for minute in range(1, 121):
@@ -37,7 +49,20 @@ def test_one_heartbeat_a_period_drops_at_least_95_percent_at_a_60_s_resync(sandb
             kept.append(minute)
     assert 24 <= kept[0] <= 30
     assert kept == list(range(kept[0], 121, kept[0]))
-    assert sandbox.metric("fluxward_status_writes_total", result="dropped") - before == 120 - len(kept)
+    counted = sandbox.metric("fluxward_status_writes_total", result="dropped") - before
+    assert counted == (120 - len(kept) if mode == "webhook" else 0)
+
+
+def test_the_first_resync_after_someone_elses_update_is_stored_and_the_next_is_not(sandbox, api, ns):
+    stored = synced(api, dashboard(f"{ns}/d"))
+    edited = api.patch(stored, {"metadata": {"labels": {"a": "b"}}}, manager="kubectl-label").checked()
+    time.sleep(1)  # the owners' times are in seconds
+    sent = review(edited | {"status": status_at(1)}, edited, subResource="status")
+    assert "patch" in Direct(sandbox).ask("/mutate/status", sent)
+    stored = resync(api, edited, status_at(1))
+    assert stored["status"] == status_at(1)
+    assert "patch" not in Direct(sandbox).ask("/mutate/status", review(stored, edited, subResource="status"))
+    assert resync(api, stored, status_at(2)) == stored
 
 
 @pytest.mark.parametrize(
@@ -111,12 +136,6 @@ def test_the_annotation_sets_the_heartbeat(api, ns, heartbeat, kept):
     assert sorted(set(times) - {at(0)}) == [at(minute) for minute in kept]
 
 
-def test_the_policy_turns_it_off(api, ns, policy):
-    stored = synced(api, dashboard(f"{ns}/d"))
-    policy(status={"enabled": False})
-    assert resync(api, stored, status_at(1))["status"] == status_at(1)
-
-
 def test_a_write_that_cannot_be_a_no_op_never_leaves_the_api_server(sandbox, api, ns):
     before = sandbox.metric("fluxward_review_duration_seconds_count", hook="status")
     stored = resync(api, synced(api, dashboard(f"{ns}/d")), status_at(1, hash="new"))
@@ -124,7 +143,7 @@ def test_a_write_that_cannot_be_a_no_op_never_leaves_the_api_server(sandbox, api
     assert sandbox.metric("fluxward_review_duration_seconds_count", hook="status") == before
 
 
-def test_the_true_last_resync_is_a_metric_whether_stored_or_not(sandbox, api, ns):
+def test_the_last_resync_metric_has_the_true_time_or_in_native_mode_the_stored_one(mode, sandbox, api, ns):
     def exported():
         name = "fluxward_grafana_last_resync_timestamp_seconds"
         return max(replica.metric(name, object_namespace=ns, name="d") for replica in sandbox.live_replicas())
@@ -132,6 +151,6 @@ def test_the_true_last_resync_is_a_metric_whether_stored_or_not(sandbox, api, ns
     stored = synced(api, dashboard(f"{ns}/d"))
     start = eventually(exported)
     resync(api, stored, status_at(5))
-    assert exported() == start + 5 * 60
+    assert exported() == start + (5 * 60 if mode == "webhook" else 0)
     resync(api, stored, status_at(6, hash="new"))
     eventually(lambda: exported() == start + 6 * 60)

@@ -33,9 +33,15 @@ def oldest_api_server():
     return tools.fetch("kube-apiserver", f"kubernetes-server=={OLDEST_KUBERNETES}")
 
 
+def alpha_api_server():
+    """The last that has MutatingAdmissionPolicy only as v1alpha1."""
+    return tools.fetch("kube-apiserver", "kubernetes-server==1.33.4")
+
+
 if __name__ == "__main__":
     for name in ("etcd", "kube-apiserver", "kubectl", "flux", "helm", "kustomize"):
         tools.fetch(name)
     oldest_api_server()
+    alpha_api_server()
     # rattler's threads can crash an interpreter that shuts down just after a download.
     os._exit(0)

@@ -10,7 +10,7 @@ import pytest
 
 # The fixtures that start a sandbox for several files, and how many workers may start each.
 # The first one that a test uses counts.
-WORKERS_BY_FIXTURE = {"audit_log": 1, "flux": 3, "fragile": 2, "shared_sandbox": 2}
+WORKERS_BY_FIXTURE = {"audit_log": 1, "by_mode": 1, "flux": 3, "fragile": 2, "shared_sandbox": 2}
 
 
 def assign_groups(items):

@@ -36,7 +36,7 @@ class ControlPlane:
         self.port = free_port()
         self.ca = folder / "serving" / "apiserver.crt"
         self.kubeconfig = folder / "kubeconfig"
-        self._folder, self._processes, self._flags = folder, processes, flags
+        self._folder, self._processes, self.flags = folder, processes, flags
         self.token = secrets.token_hex(16)
 
     def start(self) -> None:
@@ -89,7 +89,7 @@ class ControlPlane:
                 "--disable-admission-plugins=ServiceAccount",
                 f"--feature-gates={_feature_gates()}",
                 "--runtime-config=admissionregistration.k8s.io/v1beta1=true",
-                *self._flags,
+                *self.flags,
             ],
             env=_tuning(),
             cwd=self._folder,

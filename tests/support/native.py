@@ -1,0 +1,71 @@
+"""Our MutatingAdmissionPolicies, and waiting until the API server goes by a FluxwardPolicy."""
+
+import itertools
+import re
+from contextlib import contextmanager
+
+from tests.support.helpers import set_policy
+from webhook.kinds.grafana import DASHBOARD, DATASOURCE
+from webhook.model.names import STATUS_HEARTBEAT
+from webhook.sandbox import samples
+from webhook.sandbox.processes import wait_for
+from webhook.sandbox.storm import resync, status_at, synced
+
+GROUP = "admissionregistration.k8s.io"
+KINDS = ("MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding")
+ROLE = samples.sample("rbac.authorization.k8s.io/v1", "ClusterRole", "/fluxward")
+# The leader looks at the cluster every 30 s.
+PATIENCE = 120
+
+_numbers = itertools.count()
+
+
+def stored_policies(api, version="v1beta1"):
+    """With their bindings."""
+    return [obj for kind in KINDS for obj in api.items(samples.sample(f"{GROUP}/{version}", kind, "/"))]
+
+
+def calls(api):
+    """How often the API server has called the status hook."""
+    series = r'^apiserver_admission_webhook_request_total\{.*name="status\.fluxward\.io".* (\d+)$'
+    return sum(map(int, re.findall(series, api.request("GET", "/metrics").checked(), re.MULTILINE)))
+
+
+def who_drops(api, minute=1, **marks):
+    """What happens to a resync of a new dashboard and of a new datasource, which have a policy each."""
+    marks = marks or {"annotations": {STATUS_HEARTBEAT: "1h"}}
+    before, dropped = calls(api), set()
+    for kind in (DASHBOARD, DATASOURCE):
+        stored = synced(api, samples.dashboard(f"default/probe-{next(_numbers)}", kind=kind, **marks))
+        dropped.add(resync(api, stored, status_at(minute)) == stored)
+        api.delete(stored).checked()
+    by = {0: "native", 2: "webhook"}.get(calls(api) - before, "some")
+    return by if dropped == {True} else "nobody" if dropped == {False} else "some"
+
+
+def wait_for_mode(api, mode, **probe):
+    wait_for(f"{mode} to drop status writes", lambda: who_drops(api, **probe) == mode, PATIENCE, gap=1)
+
+
+def put_in_force(sandbox, mode, **spec):
+    """The API server gets a policy a moment after the replicas. A last override shows when it has."""
+    labels = {"edition": str(next(_numbers))}
+    last = {"match": {"labels": labels}, "status": {"enabled": True, "heartbeat": "1000h"}}
+    set_policy(sandbox, spec | {"overrides": [*spec.get("overrides", []), last]})
+    wait_for_mode(sandbox.api, "nobody" if spec.get("auditOnly") else mode, minute=500 * 60, labels=labels)
+    if spec.get("auditOnly"):
+        wait_for_mode(sandbox.api, "nobody")
+
+
+@contextmanager
+def without_the_right(api):
+    """As an administrator who will not let fluxward write a mutating policy."""
+    rules = api.get(ROLE).checked()["rules"]
+    kept = [rule for rule in rules if "mutatingadmissionpolicies" not in rule["resources"]]
+    api.patch(ROLE, {"rules": kept}).checked()
+    try:
+        for obj in stored_policies(api):
+            api.delete(obj | {"apiVersion": f"{GROUP}/v1beta1"})
+        yield
+    finally:
+        api.patch(ROLE, {"rules": rules}).checked()
