@@ -105,7 +105,7 @@ def outcomes(by_mode, seed, spec):
     """How many writes were held back. Only those cost a call, and only in webhook mode."""
     results, called = {}, {}
     for mode, box in by_mode.items():
-        put_in_force(box, mode, **spec)
+        put_in_force(box, mode, lint={"invalid-annotation": "off"}, **spec)
         before = calls(box.api)
         results[mode] = play(box.api, seed, Policy(parse_policy(samples.policy(**spec))))
         called[mode] = calls(box.api) - before
