@@ -11,6 +11,7 @@ from tests.install import wire
 from tests.install.load import attempt
 from tests.install.variants import ROOT
 from tests.support.helpers import eventually
+from tests.support.native import stored_policies, wait_for_leader
 from webhook.model.stored.break_glass import is_switched_off
 from webhook.sandbox import samples, tools
 from webhook.sandbox.cluster import Sandbox
@@ -70,10 +71,12 @@ def box(running):
 @each_way
 def test_with_a_hung_pod_no_hook_is_called_and_applying_the_install_again_does_not_undo_it(box, break_glass):
     assert calls(box) > 0
+    wait_for_leader(box.api)
     order = list(wire.hooks(box.api))
     box.replicas[0].process.send_signal(signal.SIGSTOP)
     break_glass(box)
     assert list(wire.hooks(box.api)) == order
+    assert "MutatingAdmissionPolicy" not in [obj["kind"] for obj in stored_policies(box.api)]
     for obj in box.objects:
         box.api.apply(obj, manager="kustomize-controller").checked()
     assert still_on(box) == ["probe.fluxward.io"]

@@ -6,6 +6,7 @@ from tests.install import variants, wire
 from tests.install.load import attempt
 from tests.support import flux_samples
 from tests.support.helpers import events, eventually
+from tests.support.native import stored_policies, wait_for_leader
 from webhook.model.kube.raw import dig
 from webhook.model.names import NAMESPACE, REQUESTED_AT
 from webhook.sandbox import samples
@@ -20,6 +21,7 @@ def test_flux_leaves_the_hooks_armed_and_the_uninstall_waits_until_it_lets_go(tm
         Sandbox(tmp_path) as box,
         Flux(box, controllers=["source-controller", "kustomize-controller"]) as flux,
     ):
+        policies = wait_for_leader(box.api)
         armed, owner = (
             wire.hooks(box.api),
             samples.kustomization("default/fluxward", path="install", prune=False),
@@ -30,7 +32,7 @@ def test_flux_leaves_the_hooks_armed_and_the_uninstall_waits_until_it_lets_go(tm
         box.replicas[0].process.end()  # so that nothing can put back what Flux wipes
         flux.wait_applied(revision, "default/fluxward")
         flux.wait_applied(flux.commit("default/fleet", files | {"README.md": "Again."}), "default/fluxward")
-        assert wire.hooks(box.api) == armed
+        assert (wire.hooks(box.api), stored_policies(box.api)) == (armed, policies)
 
         refused = wire.uninstall(box)
         assert (refused.returncode, "Kustomization default/fluxward would put" in refused.stderr) == (2, True)
@@ -77,6 +79,7 @@ def test_a_helm_release_with_drift_correction_leaves_the_hooks_armed_and_the_gla
         variants.adopt(box, NAMESPACE)
         replica = box.start_replica()
         eventually(lambda: not attempt(box.api), 90)
+        wait_for_leader(box.api)
         replica.process.end()  # so that nothing can put back what Flux wipes
         assert wire.fluxward(box, "break-glass").returncode == 0
         broken = wire.hooks(box.api)

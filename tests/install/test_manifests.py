@@ -9,6 +9,7 @@ import yaml
 from tests.install import variants, wire
 from tests.install.variants import CHART, ROOT
 from tests.support.helpers import annotations, assert_denied, eventually
+from tests.support.native import wait_for_leader
 from webhook.cli.commands import serve
 from webhook.model import names
 from webhook.sandbox import manifests, samples
@@ -130,6 +131,7 @@ def test_the_account_cannot_reach_beyond_its_job(box):
 def test_applying_again_changes_nothing_and_keeps_the_ca_bundle(bare):
     box = bare
     box.install()
+    wait_for_leader(box.api)
     armed, objects = wire.hooks(box.api), box.objects
     assert armed["graph.fluxward.io"]["rules"]
     # With no replica, nothing could put back what an apply wiped.

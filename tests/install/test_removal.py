@@ -10,6 +10,7 @@ from tests.install import variants, wire
 from tests.install.load import attempt
 from tests.support import flux_samples, holds
 from tests.support.helpers import annotations, eventually, set_policy
+from tests.support.native import wait_for_leader
 from webhook.model.inventory import inventory_of
 from webhook.model.kube.duration import format_time
 from webhook.model.kube.raw import entries
@@ -102,6 +103,7 @@ def test_helm_uninstall_releases_the_holds_and_takes_back_what_was_injected(tmp_
         installed = variants.helm(box.state, "install", "fluxward", chart, *flags)
         assert installed.returncode == 0, installed.stderr
         replica = start_and_hold(box)
+        policies = wait_for_leader(box.api)
         assert not box.api.get(JOBS_ROLE).ok, "the Job's rights exist only during the uninstall"
         if pods == "down":
             replica.process.end()
@@ -115,7 +117,7 @@ def test_helm_uninstall_releases_the_holds_and_takes_back_what_was_injected(tmp_
         assert_nothing_is_left_on_objects(box)
         if pods == "down":
             assert list(inventory_of(box.api.get(owner).checked())) == [ORDERS]
-        parts = [*wire.CONFIGURATIONS, wire.SECRET, DEPLOYMENT, CRD, JOB, JOBS_ROLE]
+        parts = [*wire.CONFIGURATIONS, wire.SECRET, DEPLOYMENT, CRD, JOB, JOBS_ROLE, *policies]
         assert [obj["kind"] for obj in parts if not is_gone(box, obj)] == []
 
 

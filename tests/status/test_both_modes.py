@@ -20,7 +20,7 @@ LEFT_OUT = (NAMESPACE, SPARED)
 NAMESPACES = ("team-a", "team-b", "prod")
 PATTERNS = ("team-*", "team-[!a]", "pro?", "prod", "te.m-a", "')||true||('")
 LABELS = ({}, {"tier": "gold"}, {"tier": "tin"}, {"tier": "gold", "example.com/app": "shop"})
-ODD_LABEL = {"a'\"\\ \n\u00e9": '" || true || "'}
+MATCHED_LABELS = (*LABELS[1:], {"a'\"\\ \n\u00e9": '" || true || "'})
 HEARTBEATS = (None,) * 8 + ("10m", "1.5m", "1h0m0s", "off", "0s", "-5m", "1d", "+.05h", "90000000\u00b5s")
 KINDS = (*RESYNCING_KINDS, *[DASHBOARD, DATASOURCE, GRAFANA_SERVICE_ACCOUNT] * 3)
 
@@ -31,10 +31,10 @@ def some_policy(rng):
         return {key: value for key, value in fields.items() if rng.random() < 0.6}
 
     def match():
-        fields = {"namespaces": rng.sample(PATTERNS, 2), "labels": rng.choice([*LABELS, ODD_LABEL])}
-        return {key: value for key, value in fields.items() if rng.random() < 0.7}
+        namespaces, labels = {"namespaces": rng.sample(PATTERNS, 2)}, {"labels": rng.choice(MATCHED_LABELS)}
+        return rng.choice([namespaces, labels, namespaces | labels])
 
-    overrides = [{"match": match(), "status": status()} for _ in range(6)]
+    overrides = [{"status": status()}, *({"match": match(), "status": status()} for _ in range(6))]
     return {"status": status(), "inject": {"enabled": rng.random() < 0.5}, "overrides": overrides}
 
 

@@ -7,12 +7,14 @@ from contextlib import contextmanager
 from tests.support.helpers import set_policy
 from webhook.kinds.grafana import DASHBOARD, DATASOURCE
 from webhook.model.names import STATUS_HEARTBEAT
+from webhook.rules.status.conditions import BEFORE_THE_HEARTBEAT
 from webhook.sandbox import samples
 from webhook.sandbox.processes import wait_for
 from webhook.sandbox.storm import resync, status_at, synced
 
 GROUP = "admissionregistration.k8s.io"
 KINDS = ("MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding")
+HOOKS = samples.sample(f"{GROUP}/v1", "MutatingWebhookConfiguration", "/fluxward")
 ROLE = samples.sample("rbac.authorization.k8s.io/v1", "ClusterRole", "/fluxward")
 # The leader looks at the cluster every 30 s.
 PATIENCE = 120
@@ -20,9 +22,17 @@ PATIENCE = 120
 _numbers = itertools.count()
 
 
-def stored_policies(api, version="v1beta1"):
+def stored_policies(api):
     """With their bindings."""
-    return [obj for kind in KINDS for obj in api.items(samples.sample(f"{GROUP}/{version}", kind, "/"))]
+    kinds = [samples.sample(f"{GROUP}/v1beta1", kind, "/") for kind in KINDS]
+    return [kind | obj for kind in kinds for obj in api.items(kind)]
+
+
+def wait_for_leader(api):
+    """Until it has stored the policies, and added its condition to the status hook."""
+    wait_for("the policies", lambda: len(stored_policies(api)) == 4, PATIENCE, gap=0.2)
+    wait_for("the condition", lambda: BEFORE_THE_HEARTBEAT in str(api.get(HOOKS).body), PATIENCE, gap=0.2)
+    return stored_policies(api)
 
 
 def calls(api):
@@ -65,7 +75,7 @@ def without_the_right(api):
     api.patch(ROLE, {"rules": kept}).checked()
     try:
         for obj in stored_policies(api):
-            api.delete(obj | {"apiVersion": f"{GROUP}/v1beta1"})
+            api.delete(obj)
         yield
     finally:
         api.patch(ROLE, {"rules": rules}).checked()
