@@ -83,7 +83,7 @@ def _storms(sandboxes: dict[str, Sandbox], namespace: str, made_by: str) -> list
                 cost.add(sandboxes[name], storms[name], watchers)
         rows.append(_cpu(costs, watchers, made_by))
         phases.append(costs)
-    savings = [("Stored writes", "stored", 1, "")]
+    savings = [("Stored writes", "stored", 1.0, "")]
     if made_by == AS_FLUX_DOES:
         savings += [
             ("Bytes to etcd", "etcd_bytes", 1e6, " MB"),

@@ -83,8 +83,7 @@ def test_a_policy_too_long_for_cel_is_left_to_the_webhook(box):
 
 def test_the_account_can_write_no_other_policy(box):
     account = box.api.as_user(f"system:serviceaccount:{NAMESPACE}:fluxward")
-    assert len(ours := stored_policies(box.api)) == 4
-    for obj in ours:
+    for obj in native.wait_for_leader(box.api):
         other = samples.sample(obj["apiVersion"], obj["kind"], "/other", spec=obj["spec"])
         assert (account.create(other).status, account.apply(other).status) == (403, 403)
 

@@ -46,7 +46,7 @@ def native_policies(spec: PolicySpec, hook: Json) -> dict[str, Json]:
     hooked = {resource for rule in entries(hook, "rules") for resource in rule["resources"]}
     ours = (COULD_BE_A_NO_OP, BEFORE_THE_HEARTBEAT)
     theirs = [item for item in entries(hook, "matchConditions") if item["name"] not in ours]
-    policies = {}
+    policies: dict[str, Json] = {}
     for name, mutation in _MUTATIONS.items():
         kinds = [
             kind
@@ -61,7 +61,7 @@ def native_policies(spec: PolicySpec, hook: Json) -> dict[str, Json]:
             "operations": ["UPDATE"],
             "resources": sorted(f"{kind.plural}/status" for kind in kinds),
         }
-        selectors = {key: hook[key] for key in ("namespaceSelector", "objectSelector") if key in hook}
+        selectors: Json = {key: hook[key] for key in ("namespaceSelector", "objectSelector") if key in hook}
         says_nothing = one_line(f"{early} && {moves_only_its_time(kinds)}")
         policies[name] = {
             "failurePolicy": "Ignore",
