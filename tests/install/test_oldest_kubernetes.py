@@ -9,6 +9,7 @@ from tests.install.load import attempt
 from tests.install.raced import assert_no_raced_cycle_is_stored
 from tests.install.variants import CHART, ROOT
 from tests.support.helpers import eventually
+from tests.support.native import put_in_force
 from tests.support.programs import OLDEST_KUBERNETES, oldest_api_server
 from webhook.sandbox import samples, tools
 from webhook.sandbox.cluster import Sandbox
@@ -41,6 +42,7 @@ def test_raced_cycles_are_denied_and_an_outage_refuses_only_new_dependencies(box
     box.install()
     eventually(lambda: not attempt(box.api))
     assert_no_raced_cycle_is_stored(box.api)
+    put_in_force(box, "webhook", overrides=[{"match": {"namespaces": ["a*"]}, "status": {"enabled": False}}])
     checks = json.loads(wire.fluxward(box, "doctor", "-o", "json").stdout)["checks"]
     assert [each["check"] for each in checks if each["health"] != "ok"] == ["replicas"], "there is no kubelet"
     box.api.apply(samples.kustomization("default/stored", "base")).checked()
