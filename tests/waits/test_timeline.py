@@ -22,9 +22,9 @@ from webhook.cli.reports.timeline import timeline_json, timeline_text
 from webhook.cli.reports.waterfall import draw_waterfall
 from webhook.model.kube.duration import format_time, parse_time
 from webhook.model.kube.raw import ref_of
-from webhook.model.names import HELD, REQUESTED_AT
+from webhook.model.names import HELD, REQUESTED_AT, SHUTS_AT
 from webhook.model.objects import Target
-from webhook.model.stored.hold import Hold
+from webhook.model.stored.hold import Hold, Mark
 from webhook.rules.explain.timeline import read_run_history, timeline_of
 from webhook.rules.wake.pacing import Wakeup
 from webhook.sandbox.samples import kustomization
@@ -189,6 +189,12 @@ def test_the_wait_in_a_freeze_that_has_ended_is_unknown():
     report = text(recorded_rollout("rollout-after-a-freeze"))
     assert "n/base, n/app started late for a reason that is unknown" in report
     assert not re.search("waking|--concurrent", report)
+
+
+def test_a_late_start_under_a_window_is_not_put_down_to_a_retry():
+    base, app = done("base", history=[entry(1, 1)]), done("app", "base", history=[entry(21, 1)])
+    app["metadata"] |= {"uid": "one", "annotations": {SHUTS_AT: Mark(ZERO + 3600, "night").encode("one")}}
+    assert "Whether that was the wait is unknown" in rows(base, app)[1]["savings"][0]["advice"]
 
 
 def test_a_source_that_lost_its_storage_had_no_rollout():
