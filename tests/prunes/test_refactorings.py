@@ -25,6 +25,7 @@ def test_what_stays_in_git_keeps_its_uid_and_the_rest_goes(first):
         pytest.param(4596, id="an owner adopts a deferred Kustomization and moves an object to it"),
         pytest.param(4794, id="a deleted owner is reverted with an earlier prune deferred"),
         pytest.param(6889, id="a deleted owner is reverted while its child goes"),
+        pytest.param(9287, id="a peer is ready, and its inventory does not yet show a reverted child"),
     ],
 )
 def test_a_rare_order_of_steps(seed):

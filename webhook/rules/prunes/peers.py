@@ -51,7 +51,8 @@ def applied_revision(obj: FluxObject) -> str:
     status, ready, phase = obj.progress, current(obj, "Ready"), current(obj, "Reconciling")
     if hold_of(obj):
         return "" if has_new_spec(obj) else status.applied
-    if ready and ready.reason in (*APPLIED_AND_PRUNED, PRUNE_FAILED):
+    # After a success it is `applied` that counts, which Flux stores with the inventory, after the conditions.
+    if ready and ready.status == "False" and ready.reason in (*APPLIED_AND_PRUNED, PRUNE_FAILED):
         return status.attempted
     if phase and phase.message.startswith(HEALTH_CHECKS):
         return status.attempted
