@@ -471,6 +471,14 @@ webhooks:
         || request.userInfo.username.startsWith('system:serviceaccount:')
         && !request.userInfo.username.startsWith('system:serviceaccount:kube-system:')
         && !has(request.userInfo.extra)
+    - name: not-by-helm-controller
+      expression: >-
+        request.userInfo.username.endsWith('kustomize-controller')
+        || !('helm.toolkit.fluxcd.io/name' in oldObject.metadata.labels)
+        || !has(oldObject.metadata.managedFields)
+        || !oldObject.metadata.managedFields.exists(h, h.manager == 'helm-controller'
+        && oldObject.metadata.managedFields.all(k,
+        k.manager != 'kustomize-controller' || k.time <= h.time))
     - name: not-a-dry-run
       expression: >-
         !request.dryRun
@@ -567,6 +575,14 @@ webhooks:
         || request.userInfo.username.startsWith('system:serviceaccount:')
         && !request.userInfo.username.startsWith('system:serviceaccount:kube-system:')
         && !has(request.userInfo.extra)
+    - name: not-by-helm-controller
+      expression: >-
+        request.userInfo.username.endsWith('kustomize-controller')
+        || !('helm.toolkit.fluxcd.io/name' in oldObject.metadata.labels)
+        || !has(oldObject.metadata.managedFields)
+        || !oldObject.metadata.managedFields.exists(h, h.manager == 'helm-controller'
+        && oldObject.metadata.managedFields.all(k,
+        k.manager != 'kustomize-controller' || k.time <= h.time))
     - name: not-a-dry-run
       expression: >-
         !request.dryRun

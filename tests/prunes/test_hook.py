@@ -1,6 +1,7 @@
 """The prune hooks and the leader on a real API server. The test plays kustomize-controller's part."""
 
 import json
+import time
 
 import pytest
 
@@ -109,23 +110,42 @@ def test_a_prune_waits_until_it_is_approved_and_is_then_put_back_for_flux(sandbo
     eventually(lambda: not deferred(sandbox.api, owner.obj))
 
 
-def test_only_flux_is_ever_refused(sandbox, ns):
-    api, claims = sandbox.api, [claim(f"{ns}/{name}") for name in ("person", "operator", "idle", "flux")]
-    owner = Owner(api, f"{ns}/db", *claims)
-    account = samples.sample("v1", "ServiceAccount", f"{ns}/operator")
+def grant_everything(api, ns, name):
+    account = samples.sample("v1", "ServiceAccount", f"{ns}/{name}")
     api.apply(account).checked()
     rbac = "rbac.authorization.k8s.io"
     binding = {
         "roleRef": {"apiGroup": rbac, "kind": "ClusterRole", "name": "cluster-admin"},
-        "subjects": [{"kind": "ServiceAccount", "name": "operator", "namespace": ns}],
+        "subjects": [{"kind": "ServiceAccount", "name": name, "namespace": ns}],
     }
-    api.apply(samples.sample(f"{rbac}/v1", "RoleBinding", f"{ns}/operator", **binding)).checked()
+    api.apply(samples.sample(f"{rbac}/v1", "RoleBinding", f"{ns}/{name}", **binding)).checked()
+    eventually(lambda: api.as_user(f"system:serviceaccount:{ns}:{name}").get(account).ok)
+    return account
+
+
+def test_only_flux_is_ever_refused(sandbox, ns):
+    api, claims = sandbox.api, [claim(f"{ns}/{name}") for name in ("person", "operator", "idle", "flux")]
+    owner, account = Owner(api, f"{ns}/db", *claims), grant_everything(api, ns, "operator")
     with_token = type(api)(sandbox.plane.port, sandbox.plane.ca, sandbox.plane.account_token(ns, "operator"))
     eventually(lambda: with_token.get(account).ok)
     assert owner.flux.delete(claims[2]).ok
     owner.begins()
     assert api.delete(claims[0]).ok and with_token.delete(claims[1]).ok
     assert_denied(api.as_user(f"system:serviceaccount:{ns}:operator").delete(claims[3]), "defers this prune")
+
+
+def test_what_a_tenants_chart_has_adopted_is_helms_to_delete_until_a_kustomization_takes_it_back(sandbox, ns):
+    api, claims = sandbox.api, [claim(f"{ns}/{name}") for name in ("helms", "taken-back")]
+    owner, labels = Owner(api, f"{ns}/db", *claims), {"helm.toolkit.fluxcd.io/name": "db"}
+    grant_everything(api, ns, "deployer")
+    for obj in claims:
+        api.patch(obj, {"metadata": {"labels": labels}}, manager="helm-controller").checked()
+    time.sleep(1.1)  # managedFields has whole seconds
+    api.patch(claims[1], {"metadata": {"labels": {"a": "b"}}}, manager="kustomize-controller").checked()
+    owner.begins()
+    impersonated = api.as_user(f"system:serviceaccount:{ns}:deployer")
+    assert_denied(impersonated.delete(claims[1]), "defers this prune")
+    assert impersonated.delete(claims[0]).ok
 
 
 def test_nobody_approves_without_the_verb_bypass(sandbox, ns):

@@ -68,6 +68,16 @@ class PruneHook(AdmissionHook):
             && !request.userInfo.username.startsWith('system:serviceaccount:kube-system:')
             && !has(request.userInfo.extra)
         """,
+        # helm-controller impersonates too, and a chart that adopts an object leaves the old owner's labels.
+        # Helm fails an upgrade on a refused delete, so an outage could uninstall the release.
+        "not-by-helm-controller": """
+            request.userInfo.username.endsWith('kustomize-controller')
+            || !('helm.toolkit.fluxcd.io/name' in oldObject.metadata.labels)
+            || !has(oldObject.metadata.managedFields)
+            || !oldObject.metadata.managedFields.exists(h, h.manager == 'helm-controller'
+            && oldObject.metadata.managedFields.all(k,
+            k.manager != 'kustomize-controller' || k.time <= h.time))
+        """,
         "not-a-dry-run": "!request.dryRun",
         "not-forced": """
             !(has(oldObject.metadata.annotations)
