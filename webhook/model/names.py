@@ -20,6 +20,8 @@ DEFERRED = "fluxward.io/deferred"
 WINDOW_LABEL = "fluxward.io/window"
 BYPASS_LABEL = "fluxward.io/bypass"
 
+PROBE_FRACTION = ".000001Z"
+"""The status hook leaves alone a dry run whose lastResync ends so. Only the API server can hold that back."""
 PROBE_LABEL = "fluxward.io/probe"
 FROM_A_POD = "fluxward takes no review from a pod in the namespace"
 PROXY_FLAG = "--proxy-namespace"

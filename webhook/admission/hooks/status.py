@@ -6,8 +6,8 @@ from webhook.admission.hook import MUTATE_PATH, STATUS_PATH, UPDATE, AdmissionHo
 from webhook.admission.patches import patch_between
 from webhook.admission.write import Verdict, Write
 from webhook.kinds import FLUX_KINDS, RESYNCING_KINDS
-from webhook.model.kube.raw import labels_of, ref_of, text
-from webhook.model.names import PROBE_LABEL, STATUS_HOOK
+from webhook.model.kube.raw import ref_of, text
+from webhook.model.names import PROBE_FRACTION, STATUS_HOOK
 from webhook.rules.status.conditions import COULD_BE_A_NO_OP, RESYNCED, moves_only_its_time
 from webhook.rules.status.no_op import held_back, says_nothing
 from webhook.server import metrics
@@ -28,8 +28,7 @@ class StatusHook(AdmissionHook):
 
     async def review(self, write: Write) -> Verdict:
         kind, obj, old = write.kind, write.object, write.old
-        # With that label, `doctor` learns whether the API server holds a write back without us.
-        if old is None or (write.dry_run and PROBE_LABEL in labels_of(obj)):
+        if old is None or (write.dry_run and text(obj, "status", "lastResync").endswith(PROBE_FRACTION)):
             return Verdict()
         dropped = says_nothing(kind, obj, old, write.settings)
         if not write.dry_run:

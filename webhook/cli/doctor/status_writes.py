@@ -9,7 +9,7 @@ from webhook.kinds import RESYNCING_KINDS
 from webhook.model.kinds import Kind
 from webhook.model.kube.duration import format_time, parse_time
 from webhook.model.kube.raw import Json, entries, ref_of, text
-from webhook.model.names import PROBE_LABEL, STATUS_HOOK
+from webhook.model.names import PROBE_FRACTION, STATUS_HOOK
 from webhook.model.stored.break_glass import is_switched_off
 from webhook.rules.status.conditions import BEFORE_THE_HEARTBEAT
 from webhook.rules.status.native import POLICY_NAMES
@@ -47,9 +47,9 @@ async def _has_policies(client: Client) -> bool:
 async def _try_resyncs(client: Client, version: str) -> Diagnosis:
     """An API server can serve the API and yet run no policy, which only a write shows."""
     async for kind, obj in _some_objects(client):
-        if await _is_held_back(client, kind, obj, {PROBE_LABEL: "true"}):
+        if await _is_held_back(client, kind, obj, PROBE_FRACTION):
             return ok(f"Native mode: our MutatingAdmissionPolicy ({version}) drops needless status writes.")
-        if await _is_held_back(client, kind, obj, {}):
+        if await _is_held_back(client, kind, obj, "Z"):
             return note(
                 f"Webhook mode: our MutatingAdmissionPolicy ignored a dry run of {kind} {ref_of(obj)}.",
                 "To save CPU, turn on the API server's feature gate and admission plugin of that name.",
@@ -73,8 +73,8 @@ async def _some_objects(client: Client) -> AsyncIterator[tuple[Kind, Json]]:
             yield kind, obj
 
 
-async def _is_held_back(client: Client, kind: Kind, obj: Json, labels: Json) -> bool:
-    """A dry run of the operator's next resync. The status hook leaves one with the probe's label alone."""
+async def _is_held_back(client: Client, kind: Kind, obj: Json, ending: str) -> bool:
+    """A dry run of the operator's next resync."""
     stored = text(obj, "status", "lastResync")
     writers = [item for item in entries(obj, "metadata", "managedFields") if item.get("subresource")]
     if (moment := parse_time(stored)) is None or not writers:
@@ -83,7 +83,7 @@ async def _is_held_back(client: Client, kind: Kind, obj: Json, labels: Json) -> 
         "PATCH",
         f"{await client.path(kind, ref_of(obj))}/status",
         query={"dryRun": "All", "fieldManager": writers[-1]["manager"]},
-        body={"metadata": {"labels": labels}, "status": {"lastResync": format_time(moment + 1)}},
+        body={"status": {"lastResync": format_time(moment + 1).replace("Z", ending)}},
         content_type=MERGE_PATCH,
     )
     return text(answer, "status", "lastResync") == stored
