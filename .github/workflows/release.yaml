@@ -1,6 +1,7 @@
-# A tag such as v0.3.0 publishes the image for amd64 and arm64, and attaches the wheel, the chart and the
-# rendered manifests to a release. Set the repository variable IMAGE to where the image should go, as
-# registry/path, and the secrets REGISTRY_USERNAME and REGISTRY_PASSWORD unless the workflow's token will do.
+# A tag such as v0.3.0 publishes the image for amd64 and arm64, and the chart beside it as charts/fluxward. It
+# attaches the wheel, the chart and the rendered manifests to a release. Set the repository variable IMAGE to
+# where the image should go, as registry/path, and the secrets REGISTRY_USERNAME and REGISTRY_PASSWORD unless
+# the workflow's token will do.
 name: Release
 
 on:
@@ -65,6 +66,8 @@ jobs:
           sed -i "s|^  repository: fluxward$|  repository: $IMAGE|" charts/fluxward/values.yaml
           helm package charts/fluxward --destination dist
           kubectl kustomize manifests | sed "s|image: fluxward:.*|image: $IMAGE@$DIGEST|" > dist/install.yaml
+      - name: Push the chart
+        run: helm push dist/fluxward-*.tgz "oci://${IMAGE%/*}/charts"
       - name: Make the release
         env:
           GH_TOKEN: ${{ github.token }}

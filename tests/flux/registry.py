@@ -1,4 +1,4 @@
-"""An OCI registry on loopback that has one chart."""
+"""An OCI registry on loopback that has one chart, and takes more from `helm push --plain-http`."""
 
 import hashlib
 import io
@@ -73,6 +73,21 @@ def registry():
 
         def do_GET(self):
             self.wfile.write(self.do_HEAD())
+
+        def do_POST(self):
+            self.answer(202, {"Location": self.path})
+
+        def do_PUT(self):
+            body = self.rfile.read(int(self.headers["Content-Length"]))
+            path = self.path.partition("?")[0].replace("/uploads/", f"/{_digest(body)}")
+            routes[path] = routes[f"{path.rpartition('/')[0]}/{_digest(body)}"] = body
+            self.answer(201, {"Docker-Content-Digest": _digest(body)})
+
+        def answer(self, status, headers):
+            self.send_response(status)
+            for name, value in (headers | {"Content-Length": "0"}).items():
+                self.send_header(name, value)
+            self.end_headers()
 
         def log_message(self, *_):
             pass

@@ -53,6 +53,12 @@ def test_the_chart_and_the_image_have_the_packages_version():
     assert (chart["version"], chart["appVersion"]) == (__version__, __version__)
 
 
+def test_the_manual_and_the_changelog_have_the_packages_version():
+    pages = "".join(path.read_text() for path in (ROOT / "README.md", *ROOT.glob("docs/*.md")))
+    assert set(re.findall(r"(?:fluxward[:-]|tag: v?)(\d+\.\d+\.\d+)", pages)) == {__version__}
+    assert f"\n## {__version__}\n" in (ROOT / "CHANGELOG.md").read_text()
+
+
 def test_another_namespace_reaches_every_object_and_the_server(tmp_path):
     values = variants.values_of(variants.VARIANTS["everything"])
     rendered = yaml.safe_dump(variants.render_chart(tmp_path, values, "platform"), width=10_000)
