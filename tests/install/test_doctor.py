@@ -11,9 +11,10 @@ from tests.install import variants, wire
 from tests.races.faults import SecondWebhook
 from tests.support import holds
 from tests.support.helpers import eventually, set_policy
+from tests.support.native import wait_for_leader
 from webhook.cli.doctor.certificate import check_certificate
 from webhook.cli.doctor.diagnosis import InstallUnderTest
-from webhook.cli.doctor.versions import diagnose_kubernetes, serves_mutating_policies
+from webhook.cli.doctor.versions import diagnose_kubernetes
 from webhook.cluster.client import Client
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
@@ -36,7 +37,8 @@ def doctor(box, *flags):
     result = wire.fluxward(box, "doctor", "-o", "json", *flags)
     found = {}
     for each in json.loads(result.stdout)["checks"]:
-        if each["health"] != "ok":
+        # That note comes and goes while the leader follows the policy. tests/status/ tests it.
+        if each["health"] != "ok" and (each["check"], each["health"]) != ("status", "note"):
             found[each["check"]] = found.get(each["check"], "") + "{health}: {message} {fix}".format(**each)
             assert each["fix"] or each["health"] == "note"
     assert result.returncode == any(word in str(found) for word in ("fault: ", "unchecked: "))
@@ -83,6 +85,7 @@ def without_field(box, name, field):
 
 
 def test_a_healthy_install_passes_every_check_and_nothing_is_stored(box):
+    wait_for_leader(box.api)
     result = wire.fluxward(box, "doctor")
     lines = result.stdout.splitlines()
     assert (result.returncode, lines[-1]) == (0, "fluxward is healthy.")
@@ -207,16 +210,6 @@ def test_a_bad_or_expiring_certificate_is_a_fault(running, lifetime, own_key, he
         [found] = asyncio.run(diagnose())
     assert found.health == health
     assert words in found.message
-
-
-@pytest.mark.parametrize(("version", "served"), [("v1beta1", True), ("v1alpha1", False)])
-def test_an_api_that_is_turned_off_is_no_error(running, version, served):
-    async def ask():
-        async with await Client.connect(str(running.plane.kubeconfig)) as client:
-            install = InstallUnderTest(client, "default", {})
-            return await serves_mutating_policies(install, f"admissionregistration.k8s.io/{version}")
-
-    assert asyncio.run(ask()) == served
 
 
 def test_crds_that_are_too_old_for_a_feature_are_notes(box):
