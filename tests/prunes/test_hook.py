@@ -5,13 +5,14 @@ import time
 
 import pytest
 
+from tests.prunes.simulation import id_of
+from tests.support.causes import widget_crd
 from tests.support.helpers import annotations, assert_denied, eventually, flux, owned_by, set_policy
 from tests.support.holds import install, status_of, tenant
 from tests.support.prunes import deferred, is_prune_hook_called, wait_for_prune_hook
 from tests.support.refactorings import claim
 from webhook.cli.main import main
-from webhook.model.inventory import entry_id, inventory_of
-from webhook.model.kube.raw import ref_of
+from webhook.model.inventory import inventory_of
 from webhook.model.names import DEFERRED, FIELD_MANAGER, PRUNE, REQUESTED_AT
 from webhook.model.stored.deferred import encode_deferred
 from webhook.rules.holds.deletion import FLUX_FINALIZER
@@ -44,6 +45,10 @@ def sandbox(tmp_path_factory):
         assert running.metric("fluxward_internal_errors_total") == 0, f"see the logs in {running.state}"
 
 
+def entries(objects):
+    return {id_of(obj): obj["apiVersion"].rpartition("/")[2] for obj in objects}
+
+
 class Owner:
     def __init__(self, api, ref, *objects, **spec):
         self.api, self.flux, self.obj = api, flux(api), install(api, samples.kustomization(ref, **spec))
@@ -62,7 +67,7 @@ class Owner:
         self._store("Unknown", "Progressing")
 
     def ends(self, reason, *objects):
-        listed = inventory_status({entry_id("", obj["kind"], ref_of(obj)): "v1" for obj in objects})
+        listed = inventory_status(entries(objects))
         self._store(str(reason == "ReconciliationSucceeded"), reason, **listed)
 
     def lists(self):
@@ -108,6 +113,21 @@ def test_a_prune_waits_until_it_is_approved_and_is_then_put_back_for_flux(sandbo
     owner.begins()
     assert owner.flux.delete(data).ok
     eventually(lambda: not deferred(sandbox.api, owner.obj))
+
+
+def test_an_approval_names_the_crds_that_helm_deletes_with_a_release(sandbox, ns, fluxward, monkeypatch):
+    api, release = sandbox.api, samples.helm_release(f"{ns}/db")
+    crds = templated, apart = [widget_crd(f"{name}.{ns}.example.com") for name in ("templated", "apart")]
+    templated["metadata"]["annotations"] = {"meta.helm.sh/release-name": "db"}
+    sandbox.add_crds(crds)
+    owner = Owner(api, f"{ns}/db", release)
+    install(api, release)
+    api.patch(release, {"status": inventory_status(entries(crds))}, subresource="status").checked()
+    owner.defers(release)
+    monkeypatch.setattr("builtins.input", lambda _: "n")
+    said = fluxward("prunes", "approve", "ks/db", "-n", ns)[1]
+    assert templated["metadata"]["name"] in said and "with every object of its kind" in said
+    assert apart["metadata"]["name"] not in said
 
 
 def grant_everything(api, ns, name):

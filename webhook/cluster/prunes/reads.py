@@ -56,17 +56,14 @@ async def _applied_by(
     if not takes_its_objects(obj) or obj.target in above:
         return []
     inventory = inventory_of(await client.get(obj.kind, obj.ref) or {})
-    if obj.kind == HELM_RELEASE:
-        if handover(context, obj, inventory)[0]:
-            return []
-        inventory = {
-            entry: v for entry, v in inventory.items() if not entry.endswith("_CustomResourceDefinition")
-        }
+    if obj.kind == HELM_RELEASE and handover(context, obj, inventory)[0]:
+        return []
     lines = ["with its Helm release"] if obj.kind == HELM_RELEASE else []
     for entry in sorted({*inventory, *record_of(obj)}):
         inner = Prune(obj, entry, record_of(obj).get(entry) or Deferral(inventory[entry], 0))
         child = context.flux_object(inner)
-        if not (context.adopter(entry, obj) or await _is_spared(client, inner)):
+        is_adopted = obj.kind != HELM_RELEASE and context.adopter(entry, obj)  # Helm would not know
+        if not (is_adopted or await _is_spared(client, inner)):
             below = await (
                 _applied_by(client, context, child, above | {obj.target})
                 if child
@@ -85,6 +82,11 @@ async def _is_spared(client: Client, prune: Prune) -> bool:
         live = await client.get(Kind(group, name, plural), ref, metadata_only=True) if plural else None
     except ApiError:
         return False
-    if live is None or prune.owner.kind == HELM_RELEASE:
-        return live is None or text(annotations_of(live), "helm.sh/resource-policy") == "keep"
-    return is_never_pruned(labels_of(live), annotations_of(live))
+    if live is None:
+        return True
+    marks = annotations_of(live)
+    if prune.owner.kind != HELM_RELEASE:
+        return is_never_pruned(labels_of(live), marks)
+    # Helm deletes a CRD that is a template. One from a chart's `crds/` has no such annotation, and stays.
+    is_apart = name == "CustomResourceDefinition" and "meta.helm.sh/release-name" not in marks
+    return is_apart or text(marks, "helm.sh/resource-policy") == "keep"

@@ -165,7 +165,7 @@ def handover(
     context: PruneContext, obj: FluxObject, inventory: Mapping[str, str]
 ) -> tuple[Json, list[FluxObject]]:
     """The status with which Flux spares what others have adopted of a deleted object, and those others."""
-    # Charts share CRDs, and Helm never deletes those.
+    # Charts share the CRDs in their `crds/`, so one in common shows no adoption.
     shared = (
         entry
         for entry in inventory
