@@ -13,7 +13,7 @@ from tests.support import advice
 from tests.support.helpers import events
 from tests.support.incidents import fluxward
 from webhook.model.kube.duration import parse_time
-from webhook.model.kube.raw import dig, labels_of, ref_of, text
+from webhook.model.kube.raw import condition_of, dig, labels_of, mapping, ref_of, text
 from webhook.sandbox import samples
 from webhook.sandbox.flux import SOURCE_API, ready_condition
 
@@ -44,6 +44,13 @@ def names(cause, fault):
     found = f"{cause['kind']} {cause['object'].rpartition('/')[2]}"
     is_blamed = cause["category"] != "running"
     return is_blamed and found in fault.causes and bool(re.search(fault.evidence, cause["message"]))
+
+
+def _is_applying(obj):
+    """On a busy machine a build can take minutes, and Flux has then yet to meet the fault."""
+    phase = condition_of(mapping(obj, "status"), "Reconciling")
+    is_running = obj["kind"] == "Kustomization" and ready_condition(obj).get("status") == "Unknown"
+    return is_running and not text(phase, "message").startswith("Running health")
 
 
 class Statuses:
@@ -204,7 +211,7 @@ class Trial(Site):
             time.sleep(1)
             objects, now = self._objects(), time.monotonic()
             state = [(obj["metadata"]["generation"], ready_condition(obj).get("reason")) for obj in objects]
-            if state != before:
+            if state != before or any(map(_is_applying, objects)):
                 before, changed = state, now
             if now - changed >= (max(quiet, 2) if all(map(self._is_finished, objects)) else _STUCK):
                 return
