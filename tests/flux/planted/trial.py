@@ -19,7 +19,7 @@ from webhook.sandbox.flux import SOURCE_API, ready_condition
 
 # Seconds without a change: after Flux has finished with every object, and if it never does.
 _QUIET, _STUCK = 10, 70
-_PATIENCE, _MOST_ROUNDS, _MINUTE = 600, 6, 62
+_PATIENCE, _MOST_ROUNDS, _MINUTE = 600, 12, 62
 ONE_OUTPUT = threading.Lock()
 
 
