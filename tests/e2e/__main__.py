@@ -7,6 +7,7 @@ import argparse
 import signal
 import sys
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
@@ -34,7 +35,7 @@ def parse(arguments):
     parser.add_argument("--previous-image", default="", help="the last release's. Without it, no upgrade")
     parser.add_argument("--yes", action="store_true", help="do not ask")
     parser.add_argument("--patience", type=int, default=300, help="seconds for each wait (default: 300)")
-    parser.add_argument("--hook-timeout", type=int, default=0, help="give each hook this many seconds")
+    parser.add_argument("--slow", action="store_true", help="lengthen the hooks' timeouts and the startup probe")
     options, rest = parser.parse_known_args(arguments)
     if not Path(options.kubeconfig).is_file():
         parser.error(f"KUBECONFIG must name one file, and is {options.kubeconfig!r}")
@@ -45,13 +46,10 @@ def parse(arguments):
 
 
 def run_checks(cluster, pytest_flags):
-    class Plugin:
-        @pytest.fixture(scope="session", name="cluster")
-        def given_cluster(self):
-            return cluster
-
+    plugin = ModuleType("given_cluster")
+    plugin.cluster = pytest.fixture(lambda: cluster, scope="session", name="cluster")
     checks = Path(__file__).with_name("checks.py")
-    return pytest.main([str(checks), "--verbose", *pytest_flags], plugins=[Plugin()])
+    return pytest.main([str(checks), "--verbose", *pytest_flags], plugins=[plugin])
 
 
 def main(arguments):

@@ -76,14 +76,15 @@ def restarts(install):
     }
 
 
+@pytest.fixture(scope="class", params=TOOLS)
+def install(request, cluster):
+    with removed_afterwards(TOOLS[request.param](cluster)) as install:
+        install.roll_out(cluster.options.image)
+        yield install
+
+
 class TestInstall:
     """These share one install for each tool, and the last of them removes it."""
-
-    @pytest.fixture(scope="class", params=TOOLS)
-    def install(self, request, cluster):
-        with removed_afterwards(TOOLS[request.param](cluster)) as install:
-            install.roll_out(cluster.options.image)
-            yield install
 
     def test_doctor_finds_nothing(self, install):
         assert_healthy(install)

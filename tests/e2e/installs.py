@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tests.e2e.cluster import NAMESPACE as OURS
-from tests.install.load import attempt
+from tests.install.load import PATIENCE, attempt
 from tests.install.variants import ROOT
 from webhook.errors import FluxwardError
 from webhook.model.names import NAMESPACE
@@ -16,6 +16,11 @@ from webhook.sandbox import samples
 
 RESTRICTED = samples.namespace(NAMESPACE)
 RESTRICTED["metadata"]["labels"] = {"pod-security.kubernetes.io/enforce": "restricted"}
+
+
+def _rewrite(tree, name, pattern, replacement):
+    for path in tree.rglob(f"base/{name}"):
+        path.write_text(re.sub(pattern, replacement, path.read_text()))
 
 
 class Install:
@@ -28,9 +33,9 @@ class Install:
             tree = Path(name)
             for folder in ("manifests", "charts"):
                 shutil.copytree(source / folder, tree / folder)
-            if seconds := self.cluster.options.hook_timeout:
-                for path in tree.rglob("base/webhooks.yaml"):
-                    path.write_text(re.sub(r"(timeoutSeconds:) \d+", rf"\1 {seconds}", path.read_text()))
+            if self.cluster.options.slow:
+                _rewrite(tree, "webhooks.yaml", r"timeoutSeconds: \d+", f"timeoutSeconds: {PATIENCE}")
+                _rewrite(tree, "deployment.yaml", "failureThreshold: 60", "failureThreshold: 600")
             self.apply(tree, *image.rsplit(":", 1))
         self.kubectl(
             "rollout", "status", "deployment/fluxward", f"--timeout={self.cluster.options.patience}s"
@@ -100,7 +105,7 @@ class SignalledInstall(KustomizeInstall):
     patches = (
         {
             "target": {"kind": "Deployment"},
-            "patch": "[{op: add, path: /spec/template/spec/shareProcessNamespace, value: true}]",
+            "patch": "- {op: add, path: /spec/template/spec/shareProcessNamespace, value: true}",
         },
     )
 
