@@ -278,6 +278,13 @@ def test_a_failing_probe(age, container, probe, reason, failed):
     assert (trouble.reason, trouble.failed, event["message"] in trouble.what) == (reason, failed, True)
 
 
+def test_a_startup_probe_that_has_since_passed_is_not_why_a_pod_is_unready():
+    event = {"reason": "Unhealthy", "message": "Startup probe failed: refused"}
+    hung = pod("one", "a", 900, {"state": {"running": {}}, "started": True})
+    trouble = with_events(pod_trouble(WEB, [hung], ZERO), [event], ZERO)
+    assert (trouble.reason, "Startup" in trouble.what) == ("NotReady", False)
+
+
 def scheduled(status, age):
     since = format_time(ZERO - age)
     return {"conditions": [{"type": "PodScheduled", "status": status, "lastTransitionTime": since}]}

@@ -67,6 +67,9 @@ def with_events(trouble: PodTrouble, events: Sequence[Json], now: float) -> PodT
     # A StatefulSet's pod has the name of the one that it replaced, whose Events remain.
     scheduled = text(condition_of(status, "PodScheduled"), "lastTransitionTime")
     events = [event for event in events if text(event, "lastTimestamp") >= scheduled]
+    # Those of a startup probe that has since passed may be the latest, as the kubelet rations its Events.
+    if trouble.reason == "NotReady" and _has_started(status):
+        events = [event for event in events if not text(event, "message").startswith("Startup")]
     is_set_up = condition_of(status, "PodReadyToStartContainers").get("status") == "True"
 
     def latest(*reasons: str, start: str = "") -> Json:
@@ -115,6 +118,10 @@ def with_pod(cause: Cause, trouble: PodTrouble) -> Cause:
         advice = f"{advice} {''.join(cause.advice.partition(TRY_AGAIN)[1:])}".strip()
     category = Category.UNHEALTHY if cause.category is Category.RUNNING else cause.category
     return cause._replace(category=category, advice=advice)
+
+
+def _has_started(status: Json) -> bool:
+    return all(container.get("started") for container in entries(status, "containerStatuses"))
 
 
 def _is_overdue(since: str, now: float) -> bool:
