@@ -35,7 +35,7 @@ def parse(arguments):
     parser.add_argument("--previous-image", default="", help="the last release's. Without it, no upgrade")
     parser.add_argument("--yes", action="store_true", help="do not ask")
     parser.add_argument("--patience", type=int, default=300, help="seconds for each wait (default: 300)")
-    parser.add_argument("--slow", action="store_true", help="lengthen the hooks' timeouts and the startup probe")
+    parser.add_argument("--slow", action="store_true", help="lengthen the hooks' and the start's timeouts")
     options, rest = parser.parse_known_args(arguments)
     if not Path(options.kubeconfig).is_file():
         parser.error(f"KUBECONFIG must name one file, and is {options.kubeconfig!r}")
