@@ -213,6 +213,8 @@ def test_workers_are_blamed_only_if_enough_others_ran_meanwhile(others, words):
 
 def test_waking_is_not_advised_where_fluxward_wakes():
     base, app = done("base", history=[entry(1, 1)]), done("app", "base", history=[entry(21, 1)])
-    assert "waking ends that" in rows(base, app)[1]["savings"][0]["advice"]
-    app["metadata"]["annotations"] = {REQUESTED_AT: str(Wakeup(ZERO, "dependency", "0" * 10, 1))}
+    woken = {REQUESTED_AT: str(Wakeup(ZERO, "dependency", "0" * 10, 1))}
+    elsewhere = stored(kustomization("elsewhere/app", annotations=woken), ready("r1"))
+    assert "waking ends that" in rows(base, app, elsewhere)[1]["savings"][0]["advice"]
+    app["metadata"]["annotations"] = woken
     assert "is unknown" in rows(base, app)[1]["savings"][0]["advice"]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from webhook.kinds import reconciler_of, spec_of
 from webhook.model.kube.duration import parse_duration, parse_time
-from webhook.model.kube.raw import Json, condition_of, dig, entries, integer, mapping, text
+from webhook.model.kube.raw import Json, condition_of, dig, entries, integer, mapping, namespace_of, text
 from webhook.model.names import REQUESTED_AT, Mode
 from webhook.model.objects import FluxObject, Target
 from webhook.model.stored.hold import hold_of
@@ -198,7 +198,9 @@ class _TimelineBuilder:
         for row in self._timeline.critical_path:
             row.was_queued = self._was_queued(row)
         self._timeline.is_rollout = self._is_rollout(rows)
-        requests = (obj.annotations.get(REQUESTED_AT, "") for obj in self._context.cluster.all_objects())
+        namespaces = {namespace_of(row.obj.ref) for row in rows}  # the policy sets waking by namespace
+        near = (obj for obj in self._context.cluster.all_objects() if namespace_of(obj.ref) in namespaces)
+        requests = (obj.annotations.get(REQUESTED_AT, "") for obj in near)
         self._timeline.has_waking = any(map(read_wakeup, requests))
 
     def _is_rollout(self, rows: list[TimelineRow]) -> bool:
