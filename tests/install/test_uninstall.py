@@ -14,6 +14,7 @@ from tests.support.windows import apply_and_export
 from webhook.kinds.grafana import DASHBOARD
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model import names
+from webhook.model.stored.break_glass import is_switched_off
 from webhook.rules.inject.uninject import next_step
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
@@ -88,10 +89,17 @@ def shared_cluster(tmp_path_factory):
 
 @pytest.fixture
 def untouched(shared_cluster):
-    box, listed = shared_cluster.box, [*shared_cluster.marked, *wire.CONFIGURATIONS]
-    before = versions(box, listed)
+    box = shared_cluster.box
+
+    def state():
+        # The leader edits its lists in the hooks by itself, so their versions say nothing.
+        stored = [box.api.get(obj).checked() for obj in wire.CONFIGURATIONS]
+        hooks = [(obj["metadata"]["uid"], list(map(is_switched_off, obj["webhooks"]))) for obj in stored]
+        return versions(box, shared_cluster.marked), hooks
+
+    before = state()
     yield box
-    assert versions(box, listed) == before
+    assert state() == before
 
 
 def test_a_dry_run_says_what_will_change(untouched):
