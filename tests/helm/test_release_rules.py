@@ -111,11 +111,13 @@ def test_a_list_is_bounded_and_keeps_the_owners_of_flux_objects():
     assert "z/owner" in listed
 
 
-def test_the_leaders_lists_follow_a_failed_upgrade_at_once():
+def test_the_leaders_lists_follow_a_failed_upgrade_at_once(monkeypatch):
+    monkeypatch.setattr(f"{ReleaseLists.__module__}._CPU_SHARE", 1)  # or a busy machine stretches its pause
     cache, status = Cache(None), recorded("upgrades/full-history")
     release = helm_release("n/both", upgrade=UNINSTALLS) | {"status": status}
     failed = release | {"status": status | {"history": [status["history"][0] | {"status": "failed"}]}}
-    leader = ReleaseLists(cache, SimpleNamespace(current=Policy()), SimpleNamespace(has_hooks=bool))
+    registration = SimpleNamespace(has_hooks=bool, glass_broken=False)
+    leader = ReleaseLists(cache, SimpleNamespace(current=Policy()), registration)
 
     async def guarded_after(obj):
         cache._put(kind_of(obj), obj)
