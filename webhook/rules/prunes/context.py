@@ -104,11 +104,6 @@ def takes_its_objects(obj: FluxObject) -> bool:
     return (obj.kind == HELM_RELEASE or obj.deletes_inventory) and not is_user_suspended(obj)
 
 
-def shares_its_release(obj: FluxObject, other: FluxObject) -> bool:
-    mine, theirs = (item.release and (item.release.record or item.ref) for item in (obj, other))
-    return bool(mine) and mine == theirs and obj.ref != other.ref
-
-
 def may_delete(owner: FluxObject) -> bool:
     return takes_its_objects(owner) if owner.terminating else owner.prunes
 
@@ -256,12 +251,17 @@ class PruneContext:
                 return obj
         return None
 
+    def sharing_release(self, obj: FluxObject) -> list[FluxObject]:
+        found = self.cluster[obj.kind].releasing(obj.release.record or obj.ref) if obj.release else ()
+        return [other for other in found if other.ref != obj.ref]
+
     def heir(self, obj: FluxObject) -> FluxObject | None:
         """What it was renamed to: a HelmRelease of the same release, or a Kustomization of its objects."""
-        others = self.cluster[obj.kind].objects.values()
-        staying = (other for other in others if other.ref != obj.ref and other.target not in self.leaving)
         if obj.kind == HELM_RELEASE:
-            return next((other for other in staying if shares_its_release(obj, other)), None)
+            return next(
+                (other for other in self.sharing_release(obj) if other.target not in self.leaving), None
+            )
+        others = self.cluster[obj.kind].objects.values()
         if (listed := self.memo.get("listed")) is None:
             listed = self.memo["listed"] = {
                 key: other

@@ -26,7 +26,6 @@ from webhook.rules.prunes.context import (
     is_user_suspended,
     may_delete,
     record_of,
-    shares_its_release,
     takes_its_objects,
 )
 from webhook.rules.prunes.deletes import LONGEST_FINALIZING, is_held_for_pruning, is_pruning
@@ -185,8 +184,8 @@ def handover(
 def _is_outlived(context: PruneContext, release: FluxObject) -> bool:
     """When a rename is reverted, both names can be on their way out. Only the last may uninstall."""
     return any(
-        shares_its_release(release, other) and other.progress.release_digest and takes_its_objects(other)
-        for other in context.cluster[HELM_RELEASE].objects.values()
+        other.progress.release_digest and takes_its_objects(other)
+        for other in context.sharing_release(release)
         if not other.terminating
     )
 
