@@ -37,7 +37,6 @@ from webhook.rules.helm.upgrade import (
     is_hook,
     is_reviewed,
     policy_of,
-    release_stored_as,
     release_violation,
     true_inventory,
     will_be_deleted,
@@ -130,13 +129,13 @@ class ReleaseValidator:
 
     def is_endangered_by_refusal(self, write: Write) -> bool:
         """As far as the cache knows. It is for a record that could not be judged."""
-        owner = release_stored_as(self.cache.cluster, record_key(write.object))
-        return owner is not None and owner.progress.refusal_uninstalls
+        owners = self.cache.cluster[HELM_RELEASE].releasing(record_key(write.object))
+        return any(owner.progress.refusal_uninstalls for owner in owners)
 
     def _owner_of_hooks(self, write: Write, record: Record) -> str | None:
         if not (record.objects and all(is_hook(obj) for _, obj in record.objects)):
             return None
-        owner = release_stored_as(self.cache.cluster, record_key(write.object))
+        owner = next(self.cache.cluster[HELM_RELEASE].releasing(record_key(write.object)), None)
         return owner.ref if owner else None
 
     async def _judge(self, write: Write, record: Record, owner: Json) -> list[Ruling]:

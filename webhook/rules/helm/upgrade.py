@@ -103,12 +103,6 @@ def is_hook(obj: Json) -> bool:
     return HOOK_ANNOTATION in annotations_of(obj)
 
 
-def release_stored_as(cluster: ClusterIndex, key: str) -> FluxObject | None:
-    """The HelmRelease whose records have that `namespace/name`."""
-    releases = cluster[HELM_RELEASE].objects.values()
-    return next((obj for obj in releases if obj.release and (obj.release.record or obj.ref) == key), None)
-
-
 def as_written(cluster: ClusterIndex, kind: Kind, obj: Json, policy: Policy) -> FluxObject:
     """A Kustomization or HelmRelease of the manifest, as the release's later writes will find it."""
     written = read_object(kind, mutate(kind, obj, None, policy).object)
