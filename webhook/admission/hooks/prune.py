@@ -4,6 +4,7 @@ They have rules only while the policy guards prunes, something is held, or a win
 """
 
 import asyncio
+import time
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -41,6 +42,7 @@ class _Sweep:
 
     kind: ApiKind
     attempt: object
+    read_at: float
     has_noted: bool = False
 
 
@@ -89,7 +91,7 @@ class PruneHook(AdmissionHook):
     def __init__(self, services: Services) -> None:
         super().__init__(services)
         self._prunes, self._notes = services.prunes, RefusalNotes(services.client)
-        self._runs: TTLCache[str, _Sweep] = TTLCache(_MOST_OWNERS, _FRESH_FOR)
+        self._runs: TTLCache[str, _Sweep] = TTLCache(_MOST_OWNERS, 60)
         self._has_waited: TTLCache[tuple[str, str], None] = TTLCache(_MOST_OWNERS, 60)
         self._waiting = asyncio.Lock()
 
@@ -137,10 +139,13 @@ class PruneHook(AdmissionHook):
     async def _caught_up(self, owner: str, kind: ApiKind) -> _Sweep:
         """The owner may have made a new Kustomization a moment ago, which is to adopt this very object."""
         run = self._runs.get(owner)
+        if run and run.kind == kind and time.monotonic() > run.read_at + _FRESH_FOR:
+            await self._prunes.catch_up(owner)
+            run.read_at = time.monotonic()
         if not (run and run.attempt and (run.kind, run.attempt) == (kind, self._attempt(owner))):
             await self._notes.flush(owner)
             await self._prunes.catch_up(owner)
-            run = self._runs[owner] = _Sweep(kind, self._attempt(owner))
+            run = self._runs[owner] = _Sweep(kind, self._attempt(owner), time.monotonic())
         return run
 
     def _attempt(self, ref: str) -> object:

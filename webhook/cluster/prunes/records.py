@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 
 from webhook.cluster.client import ApiError, Client
@@ -21,8 +22,9 @@ from webhook.rules.prunes.context import Prune
 
 log = logging.getLogger(__name__)
 
-# Flux deletes one object at a time. A write for each would cost the square of their number.
-_GATHER = 0.2
+# Flux deletes one object at a time, and a write costs as much as the whole record and inventory.
+# So notes are stored when the deletes pause.
+_PAUSE, _LONGEST_GATHERING = 0.1, 10.0
 
 
 async def edit_record(
@@ -70,7 +72,7 @@ class RefusalNotes:
         self._turn = asyncio.Lock()
 
     def add(self, owner: str, entry: str, note: Deferral | None) -> None:
-        """It is stored soon. None takes the entry out."""
+        """None takes the entry out."""
         self._pending.setdefault(owner, {})[entry] = note
         if owner not in self._writers:
             self._writers[owner] = asyncio.create_task(self._write_later(owner))
@@ -88,7 +90,10 @@ class RefusalNotes:
 
     async def _write_later(self, owner: str) -> None:
         while self._pending[owner]:
-            await asyncio.sleep(_GATHER)
+            count, deadline = 0, time.monotonic() + _LONGEST_GATHERING
+            while count != len(self._pending[owner]) and time.monotonic() < deadline:
+                count = len(self._pending[owner])
+                await asyncio.sleep(_PAUSE)
             with reporting_errors("prunes"):
                 await self.flush(owner)
                 continue
