@@ -9,6 +9,7 @@ from webhook.cli.reports.terminal import agrees, counted
 from webhook.cluster.holds.release import (
     find_holds,
     hand_everything_back,
+    release_own,
     release_the_rest,
     switch_off_all_but_the_guard,
 )
@@ -130,6 +131,8 @@ async def _carry_out(args: argparse.Namespace, plan: Plan, *, keep_windows: bool
             raise FluxwardError(f"the kubeconfig has moved on to {client.target}. Nothing has changed.")
         installation = Installation(client, args.namespace)
         await switch_off_all_but_the_guard(client, await find_holds(client))
+        if args.pre_delete:
+            await release_own(client, args.namespace)
         await hand_everything_back(client)
         await installation.delete(plan.first)
         await release_the_rest(client)  # whatever began in the last moment

@@ -10,8 +10,9 @@ from webhook.cluster.prunes.steps import carry_out, hand_back, put_back
 from webhook.cluster.snapshot import read_snapshot
 from webhook.errors import FluxwardError
 from webhook.kinds import FLUX_KINDS
+from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.model.kinds import Kind
-from webhook.model.kube.raw import Json, dig, mapping
+from webhook.model.kube.raw import Json, dig, mapping, namespace_of
 from webhook.model.names import FIELD_MANAGER, HELD, HOLD_GUARD_HOOK, REQUESTED_AT
 from webhook.model.objects import FluxObject, Target
 from webhook.model.stored.hold import hold_of
@@ -93,6 +94,14 @@ async def _read_graph(client: Client) -> ClusterIndex:
 
 async def find_holds(client: Client) -> list[FluxObject]:
     return [obj for obj in (await _read_graph(client)).all_objects() if hold_of(obj)]
+
+
+async def release_own(client: Client, namespace: str) -> None:
+    """For the chart's Job. Flux is uninstalling this release, but says so only when the Job has ended."""
+    for obj in (await _read_graph(client))[HELM_RELEASE].objects.values():
+        is_own = (obj.footprint.target_namespace or namespace_of(obj.ref)) == namespace
+        if is_own and awaits_pruning(obj) and not obj.suspended:
+            await patch_as_command(client, obj.kind, obj.ref, {"metadata": {"annotations": {HELD: None}}})
 
 
 async def hand_everything_back(client: Client) -> None:
