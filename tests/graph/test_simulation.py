@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.simulation.replica import SimulatedLink
 from tests.support.simulation.scenario import run_seed, run_seeds
-from webhook.admission import batches, dependencies, notes, releases
+from webhook.admission import batched_dry_run, batches, dependencies, notes, releases
 from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.cluster.ledger.note_cache import NoteCache
 from webhook.cluster.ledger.reservations import Reservations
@@ -116,5 +116,6 @@ class TestAFaultThatIsPutBack:
         assert first_failure() in ("half applied", "wrong preview")
 
     def test_the_dry_runs_of_the_last_reconcile_count_as_this_ones(self, monkeypatch):
-        monkeypatch.setattr(batches, "_run_of", lambda owner: owner and "always the same")
+        for module in (batches, batched_dry_run):
+            monkeypatch.setattr(module, "run_of", lambda owner: owner and "always the same")
         assert any("valid dry run denied" in dict(run_seed(seed).oracle.failures) for seed in range(RUNS))

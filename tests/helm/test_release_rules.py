@@ -11,8 +11,9 @@ import pytest
 from tests.support.helm import HELM, HELM_GROUP, UNINSTALLS
 from tests.support.helpers import owned_by
 from tests.support.recordings import NAMESPACE, recorded
+from webhook.admission.releases import ReleaseValidator
 from webhook.cluster.cache import Cache
-from webhook.cluster.releases import ReleaseLists
+from webhook.cluster.leader_conditions import LeaderConditions
 from webhook.kinds import kind_of
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.kustomization import KUSTOMIZATION
@@ -112,17 +113,18 @@ def test_a_list_is_bounded_and_keeps_the_owners_of_flux_objects():
 
 
 def test_the_leaders_lists_follow_a_failed_upgrade_at_once(monkeypatch):
-    monkeypatch.setattr(f"{ReleaseLists.__module__}._CPU_SHARE", 1)  # or a busy machine stretches its pause
+    # A busy machine would stretch its pause.
+    monkeypatch.setattr(f"{LeaderConditions.__module__}._CPU_SHARE", 1)
     cache, status = Cache(None), recorded("upgrades/full-history")
     release = helm_release("n/both", upgrade=UNINSTALLS) | {"status": status}
     failed = release | {"status": status | {"history": [status["history"][0] | {"status": "failed"}]}}
     registration = SimpleNamespace(has_hooks=bool, glass_broken=False)
-    leader = ReleaseLists(cache, SimpleNamespace(current=Policy()), registration)
+    leader = LeaderConditions(cache, SimpleNamespace(current=Policy()), registration)
 
     async def guarded_after(obj):
         cache._put(kind_of(obj), obj)
         await asyncio.sleep(0.6)
-        return leader.has_releases(names.RELEASE_GUARD_HOOK)
+        return leader.is_set(names.RELEASE_GUARD_HOOK)
 
     async def run():
         running = asyncio.create_task(leader.run())
@@ -131,6 +133,18 @@ def test_the_leaders_lists_follow_a_failed_upgrade_at_once(monkeypatch):
         return found
 
     assert asyncio.run(run()) == [False, True, False]
+
+
+@pytest.mark.parametrize("endangered", ["n/old", "n/new", None])
+def test_a_record_is_spared_for_either_helmrelease_that_shares_it(endangered):
+    cache, status = Cache(None), recorded("upgrades/full-history")
+    failed = status | {"history": [status["history"][0] | {"status": "failed"}]}
+    for ref in ("n/old", "n/new"):
+        release = helm_release(ref, releaseName="shop", upgrade=UNINSTALLS)
+        cache._put(HELM_RELEASE, release | {"status": failed if ref == endangered else status})
+    write = SimpleNamespace(object={"metadata": {"namespace": "n", "labels": {"name": "shop"}}})
+    validator = ReleaseValidator(None, cache, None, None, None)
+    assert validator.is_endangered_by_refusal(write) is bool(endangered)
 
 
 def test_a_releases_name_is_derived_as_helm_controller_does():

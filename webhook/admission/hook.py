@@ -11,12 +11,12 @@ from webhook.admission.write import Verdict, Write
 from webhook.cluster.cache import Cache
 from webhook.cluster.client import Client
 from webhook.cluster.holds.context import LiveHolds
+from webhook.cluster.leader_conditions import LeaderConditions
 from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.cluster.ledger.reservations import Reservations
 from webhook.cluster.ledger.store import Ledger
 from webhook.cluster.policy import PolicySource
 from webhook.cluster.prunes.context import LivePrunes
-from webhook.cluster.releases import ReleaseLists
 from webhook.cluster.resyncs import Resyncs
 from webhook.model.kinds import Kind
 from webhook.model.kube.raw import Json
@@ -72,7 +72,7 @@ class Services:
     batches: Batches
     resyncs: Resyncs
     holds: LiveHolds
-    releases: ReleaseLists
+    conditions: LeaderConditions
     prunes: LivePrunes
 
 

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from webhook.admission.batches import resting_on_batch
+from webhook.admission.batched_dry_run import resting_on_batch
 from webhook.admission.hook import ANY_KIND, CREATE_OR_UPDATE, AdmissionHook, FailurePolicy
 from webhook.admission.releases import endangered_release
 from webhook.admission.write import CannotJudge, Ruling, Verdict, Write

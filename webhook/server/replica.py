@@ -27,6 +27,7 @@ from webhook.cluster.causes import Causes
 from webhook.cluster.client import Client
 from webhook.cluster.events import Events
 from webhook.cluster.holds.context import LiveHolds
+from webhook.cluster.leader_conditions import LeaderConditions
 from webhook.cluster.lease import Election
 from webhook.cluster.ledger.dry_runs import DryRunStore
 from webhook.cluster.ledger.reservations import Reservations
@@ -35,7 +36,6 @@ from webhook.cluster.peers import Peers
 from webhook.cluster.policy import PolicySource
 from webhook.cluster.prunes.context import LivePrunes
 from webhook.cluster.reachability import NO_ANSWER, Reachability, probe
-from webhook.cluster.releases import ReleaseLists
 from webhook.cluster.replicas import REPLICAS_PATH, ReplicaLink
 from webhook.cluster.resyncs import Resyncs
 from webhook.cluster.tasks import keep_running
@@ -117,9 +117,9 @@ class Replica:
             ca_bundle=self._certificates.ca_bundle,
             rules=self._wanted_rules,
             may_arm=self._may_arm,
-            listed=lambda: self._releases.conditions | self._prunes.conditions(),
+            listed=lambda: self._conditions.conditions | self._prunes.conditions(),
         )
-        self._releases: ReleaseLists = ReleaseLists(self._cache, self._policies, self._registration)
+        self._conditions: LeaderConditions = LeaderConditions(self._cache, self._policies, self._registration)
         self._registration.on_change.append(self._notice_glass)
         self._holds = LiveHolds(
             client, self._cache, self._policies, self._registration, options.watch_secrets
@@ -138,7 +138,7 @@ class Replica:
             Batches(client, self._cache, self._reservations, BatchStore(self._link, self._dry_runs.disown)),
             self._resyncs,
             self._holds,
-            self._releases,
+            self._conditions,
             self._prunes,
         )
         self._hooks = {hook.name: hook(services) for hook in all_hooks()}
@@ -248,8 +248,8 @@ class Replica:
             _run_all({"reachability": self._reachability.run, "controllers": everyones})
         )
         try:
-            checksums = partial(self._releases.keep_checksums, self._ledger)
-            loops: Loops = {"releases": self._releases.run, "inventories": checksums, "leader": leaders}
+            checksums = partial(self._conditions.keep_checksums, self._ledger)
+            loops: Loops = {"releases": self._conditions.run, "inventories": checksums, "leader": leaders}
             await self._election.run(partial(_run_all, loops))
         finally:
             running.cancel()

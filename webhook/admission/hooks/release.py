@@ -79,7 +79,7 @@ class ReleaseHook(AdmissionHook):
         )
 
     def is_wanted(self) -> bool | None:
-        return self.services.releases.has_releases(self.name)
+        return self.services.conditions.is_set(self.name)
 
     def is_enforcing(self, write: Write) -> bool:
         """A bug must not stop a release for good. Its writes are still judged."""
@@ -156,7 +156,7 @@ class RemediationHook(AdmissionHook):
     }
 
     def is_wanted(self) -> bool | None:
-        return self.services.releases.has_releases(self.name)
+        return self.services.conditions.is_set(self.name)
 
     async def review(self, write: Write) -> Verdict:
         return Verdict()
@@ -171,7 +171,7 @@ class HelmGraphHook(GraphHook):
     is_first = is_essential = False
 
     def is_wanted(self) -> bool | None:
-        return self.services.releases.has_releases(self.name)
+        return self.services.conditions.is_set(self.name)
 
 
 class HelmWindowHook(WindowHook):
@@ -184,4 +184,4 @@ class HelmWindowHook(WindowHook):
     is_essential = False
 
     def is_wanted(self) -> bool | None:
-        return self.services.releases.has_releases(self.name)
+        return self.services.conditions.is_set(self.name)

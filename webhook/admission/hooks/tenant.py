@@ -56,7 +56,7 @@ class TenantHook(AdmissionHook):
     }
 
     def is_wanted(self) -> bool | None:
-        return self.services.releases.has_releases(self.name)
+        return self.services.conditions.is_set(self.name)
 
     async def review(self, write: Write) -> Verdict:
         self.services.batches.recognise_diff(write)

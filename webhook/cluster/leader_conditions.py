@@ -27,7 +27,7 @@ _CPU_SHARE = 0.05
 _MOST_CHECKSUMS, _CHECKSUM_GAP = 1_000, 2.0
 
 
-class ReleaseLists:
+class LeaderConditions:
     def __init__(self, cache: Cache, policies: PolicySource, registration: Registration) -> None:
         self._cache, self._policies, self._registration = cache, policies, registration
         self.conditions: dict[str, str] = {}
@@ -36,7 +36,7 @@ class ReleaseLists:
         cache.spec_listeners.append(self._object_changed)
         cache.listeners.append(self._status_changed)
 
-    def has_releases(self, hook: str) -> bool | None:
+    def is_set(self, hook: str) -> bool | None:
         """None unless this replica leads."""
         return bool(self.conditions[hook]) if self.conditions else None
 
