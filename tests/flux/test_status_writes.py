@@ -77,7 +77,6 @@ class Resyncing:
 def webhook_mode(grafana_operator):
     """Only the webhook sees each resync, which lets a test wait for one."""
     with without_the_right(grafana_operator.sandbox.api):
-        wait_for_mode(grafana_operator.sandbox.api, "webhook")
         yield
 
 
@@ -265,8 +264,10 @@ def test_status_flux_hides_only_the_phases_of_a_kustomizations_run(site, policy,
 def own_cluster(tmp_path, flux_bin):
     """A sandbox with one replica, for a test that stops it."""
     need_operator(GrafanaOperator)
-    with Sandbox(tmp_path) as sandbox, GrafanaOperator(sandbox) as operator:
-        yield Resyncing(operator, "default")
+    with Sandbox(tmp_path) as sandbox:
+        wait_for_mode(sandbox.api, "native")  # the operator would write to the probes
+        with GrafanaOperator(sandbox) as operator:
+            yield Resyncing(operator, "default")
 
 
 def during_four_resyncs(cluster, clock, read):
@@ -280,7 +281,6 @@ def during_four_resyncs(cluster, clock, read):
 
 def test_in_native_mode_no_resync_is_stored_even_with_no_replica(own_cluster):
     cluster = own_cluster
-    wait_for_mode(cluster.api, "native")
     clock = cluster.add(of_kind("GrafanaFolder", "default/clock", annotations={STATUS_HEARTBEAT: "off"}))
     kinds = ("GrafanaDashboard", "GrafanaFolder", "GrafanaDatasource", "GrafanaServiceAccount")
     added = [cluster.add(of_kind(kind, "default/a")) for kind in kinds]

@@ -5,7 +5,6 @@ import re
 from contextlib import contextmanager
 
 from tests.support.helpers import set_policy
-from webhook.kinds.grafana import DASHBOARD, DATASOURCE
 from webhook.model.names import STATUS_HEARTBEAT
 from webhook.rules.status.conditions import BEFORE_THE_HEARTBEAT
 from webhook.sandbox import samples
@@ -45,8 +44,8 @@ def who_drops(api, minute=1, **marks):
     """What happens to a resync of a new dashboard and of a new datasource, which have a policy each."""
     marks = marks or {"annotations": {STATUS_HEARTBEAT: "1h"}}
     before, dropped = calls(api), set()
-    for kind in (DASHBOARD, DATASOURCE):
-        stored = synced(api, samples.dashboard(f"default/probe-{next(_numbers)}", kind=kind, **marks))
+    for make in (samples.dashboard, samples.datasource):
+        stored = synced(api, make(f"default/probe-{next(_numbers)}", **marks))
         dropped.add(resync(api, stored, status_at(minute)) == stored)
         api.delete(stored).checked()
     by = {0: "native", 2: "webhook"}.get(calls(api) - before, "some")
