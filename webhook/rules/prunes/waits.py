@@ -7,6 +7,7 @@ from typing import NamedTuple
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.model import names
 from webhook.model.findings import first_few
+from webhook.model.inventory import parse_entry_id
 from webhook.model.kube.raw import name_of, namespace_of
 from webhook.model.names import Guard
 from webhook.model.objects import FluxObject
@@ -64,6 +65,17 @@ def approver(context: PruneContext, prune: Prune) -> str:
 
 def waits_of(context: PruneContext, prune: Prune) -> list[PruneWait]:
     """Empty if Flux may delete it now."""
+    group, kind, ref = parse_entry_id(prune.entry)
+    if prune.is_flux_object or ref.startswith("/"):
+        return _waits(context, prune)
+    # The name of any other object does not matter, and one commit can remove thousands.
+    key = ("waits", prune.owner.ref, prune.owner.version, prune.deferral, group, kind, namespace_of(ref))
+    if key not in context.memo:
+        context.memo[key] = _waits(context, prune)
+    return list(context.memo[key])
+
+
+def _waits(context: PruneContext, prune: Prune) -> list[PruneWait]:
     if prune.deferral.deleted or context.stance in (Stance.HANDING_BACK, Stance.UNPROTECTED):
         return []
     if context.stance is Stance.FINISHING_MOVES:
