@@ -168,6 +168,13 @@ def test_what_holds_data_follows_the_policy_and_the_annotation(review):
     assert review(fleet(one=[claim()]), fleet(two=[allowed])).verdicts == []
 
 
+def test_a_custom_kind_that_is_called_namespace_follows_the_override_of_the_one_that_it_lies_in(review):
+    prune = {"kinds": ["servicebus.azure.com/Namespace"]}
+    policy = samples.policy(overrides=[{"match": {"namespaces": ["bank"]}, "prune": prune}])
+    bus = samples.sample("servicebus.azure.com/v1", "Namespace", "bank/orders")
+    assert review(fleet(policy, one=[bus]), fleet(policy)).verdicts == [DELETES]
+
+
 def chart(name):
     return {"chart": {"spec": {"chart": name, "sourceRef": {"kind": "HelmRepository", "name": "charts"}}}}
 

@@ -12,7 +12,9 @@ from webhook.model.stored.policy import PolicyError, PolicySpec
 from webhook.rules.explain.causes import Category
 from webhook.rules.explain.root_causes import WaitDiagnosis
 from webhook.rules.policy import Policy, parse_policy
+from webhook.rules.prunes.context import Prune
 from webhook.rules.prunes.notices import OVERDUE_AFTER, prune_groups, prune_notices
+from webhook.rules.prunes.waits import waits_of
 from webhook.rules.waits.waiting import WaitContext
 from webhook.sandbox import samples
 
@@ -127,6 +129,17 @@ def test_the_stricter_of_the_owners_and_the_namespaces_guard_counts_and_no_label
         policy.prune_settings("flux-system/apps", {"careless": "yes"}, name) for name in ("shop", "bank")
     ]
     assert [(item.guard, item.kinds) for item in found] == [("moves", ()), ("confirm", ("Secret",))]
+
+
+def test_a_custom_kind_that_is_called_namespace_has_the_guard_of_the_namespace_that_it_lies_in():
+    world, _ = running("none")
+    prune = {"guard": "confirm", "kinds": ["servicebus.azure.com/Namespace"]}
+    overrides = [{"match": {"namespaces": ["bank"]}, "prune": prune}]
+    world.policy = Policy(PolicySpec.model_validate({"overrides": overrides}))
+    context = world.context()
+    for entry in ("bank_orders_servicebus.azure.com_Namespace", "_bank__Namespace"):
+        waits = waits_of(context, Prune(context.kustomizations["n/a"], entry, Deferral("v1", world.now)))
+        assert [wait.reason for wait in waits] == ["approval"], entry
 
 
 def test_a_kind_without_its_name_is_refused():

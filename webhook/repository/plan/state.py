@@ -149,7 +149,7 @@ class ClusterState:
 
     def _own_policy(self, item: Placed) -> PrunePolicy:
         applier, key = self.applier(item.owner) or self._base.applier(item.owner), item.key
-        namespace = name_of(key.ref) if key.kind == "Namespace" else namespace_of(key.ref)
+        namespace = name_of(key.ref) if (key.group, key.kind) == ("", "Namespace") else namespace_of(key.ref)
         return self.policy.prune_settings(
             item.owner.ref, labels_of(applier.object if applier else {}), namespace
         )

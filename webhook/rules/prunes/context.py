@@ -60,8 +60,8 @@ class Prune(NamedTuple):
     @property
     def namespace(self) -> str:
         """The one that it lies in, or that it is."""
-        kind, ref = self.target
-        return ref[1:] if kind == "Namespace" else namespace_of(ref)
+        group, kind, ref = parse_entry_id(self.entry)
+        return ref[1:] if (group, kind) == ("", "Namespace") else namespace_of(ref)
 
     @property
     def is_flux_object(self) -> bool:
