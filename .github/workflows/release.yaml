@@ -59,6 +59,8 @@ jobs:
           provenance: mode=max
           sbom: true
       - name: Package the wheel, the chart and the manifests
+        # This turns on pipefail, without which a failed build would publish an empty install.yaml.
+        shell: bash
         env:
           DIGEST: ${{ steps.image.outputs.digest }}
         run: |
