@@ -115,6 +115,19 @@ def test_a_prune_waits_until_it_is_approved_and_is_then_put_back_for_flux(sandbo
     eventually(lambda: not deferred(sandbox.api, owner.obj))
 
 
+def test_another_replica_knows_at_once_of_each_namespace_in_which_data_waits(sandbox, ns):
+    """Flux deletes the Namespaces next, and one that is marked `allow` waits only for what is in it."""
+    namespaces = [f"{ns}-{number}" for number in range(4)]
+    for name in namespaces:
+        sandbox.api.create(samples.namespace(name)).checked()
+    claims = [claim(f"{name}/data") for name in namespaces]
+    owner = Owner(sandbox.api, f"{ns}/db", *claims)
+    owner.begins()
+    for data in claims:
+        assert_denied(owner.flux.delete(data), "waits for a person's approval")
+        assert id_of(data) in deferred(sandbox.api, owner.obj)
+
+
 def test_an_approval_names_the_crds_that_helm_deletes_with_a_release(sandbox, ns, fluxward, monkeypatch):
     api, release = sandbox.api, samples.helm_release(f"{ns}/db")
     crds = templated, apart = [widget_crd(f"{name}.{ns}.example.com") for name in ("templated", "apart")]

@@ -5,7 +5,7 @@ They have rules only while the policy guards prunes, something is held, or a win
 
 import asyncio
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from cachetools import TTLCache
@@ -22,6 +22,7 @@ from webhook.rules.prunes.context import record_of
 from webhook.rules.prunes.deletes import (
     DeleteRequest,
     DeleteVerdict,
+    bearing,
     is_pruning,
     is_worth_waiting,
     judge_delete,
@@ -43,7 +44,8 @@ class _Sweep:
     kind: ApiKind
     attempt: object
     read_at: float
-    has_noted: bool = False
+    stored: set[object] = field(default_factory=set)
+    """The `bearing` of each note that was stored before its delete was answered."""
 
 
 class PruneHook(AdmissionHook):
@@ -120,13 +122,14 @@ class PruneHook(AdmissionHook):
         owner = pruner_of(self._prunes.recent_context(), deletion, user)
         if owner is None:
             return Verdict()
-        waits, note = await self._verdict(owner, deletion)
+        waits, note = verdict = await self._verdict(owner, deletion)
         if note != record_of(owner).get(deletion.entry):
             self._notes.add(owner.ref, deletion.entry, note)
-            # The owner's later deletes, which another replica may get, depend on what waits of each kind.
-            if note and (note.wish or note.returns or not run.has_noted or not self.can_refuse_writes()):
-                run.has_noted = True
+            # Another replica may get the owner's later deletes.
+            is_news = (effect := bearing(deletion, verdict)) not in run.stored
+            if note and (note.wish or note.returns or is_news or not self.can_refuse_writes()):
                 await self._notes.flush(owner.ref)
+                run.stored.add(effect)
         metrics.PRUNES.labels("deferred" if waits else "admitted").inc()
         if not waits:
             return Verdict()

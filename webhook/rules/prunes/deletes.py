@@ -168,6 +168,17 @@ def judge_delete(context: PruneContext, owner: FluxObject, deletion: DeleteReque
     )  # whoever empties that record must wake it
 
 
+def bearing(deletion: DeleteRequest, verdict: DeleteVerdict) -> tuple[bool, str]:
+    """Of the notes on one kind, those with the same bearing hold back the same later deletes.
+
+    A Namespace may wait for an approval or a held peer only because something in it does.
+    """
+    keeps_namespace = any(
+        wait.reason in (PruneReason.APPROVAL, PruneReason.HELD_PEER) for wait in verdict.waits
+    )
+    return deletion.has_finalizers, deletion.entry.partition("_")[0] if keeps_namespace else ""
+
+
 def is_worth_waiting(
     context: PruneContext, owner: FluxObject, deletion: DeleteRequest, verdict: DeleteVerdict
 ) -> bool:
