@@ -95,7 +95,7 @@ class TestAnUmbrellaChart:
 
     def test_its_first_install_is_cyclic(self, site, umbrella):
         site.reaches(site.apply(umbrella({"a": ["b"], "b": ["a"]})), "InstallFailed", "dependency cycle")
-        assert len(stored(site)) == 1
+        assert stored(site) == {}
 
     @staticmethod
     def has_upgraded(site, release):

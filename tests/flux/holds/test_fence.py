@@ -131,6 +131,9 @@ def test_a_release_that_fails_as_the_window_shuts_is_uninstalled_and_installed_a
         return [item["status"] for item in entries(obj, "status", "history")][:1] == ["uninstalled"]
 
     remediating = last(lambda obj: phase(obj).startswith("Running 'uninstall'") and not is_uninstalled(obj))
-    assert_recorded("holds/helmrelease-uninstalling", remediating)
+    # Helm words its timeout in this way if that comes while it is about to poll.
+    in_a_poll = "client rate limiter Wait returned an error: rate: Wait(n=1) would exceed context deadline"
+    timeout = {in_a_poll: f"timeout waiting for: [Job/{site.ns}/job status: 'InProgress']"}
+    assert_recorded("holds/helmrelease-uninstalling", remediating, timeout)
     reported = last(lambda obj: "UninstallSucceeded" in str(obj["status"]) and not is_uninstalled(obj))
-    assert_recorded("holds/helmrelease-uninstalled", reported)
+    assert_recorded("holds/helmrelease-uninstalled", reported, timeout)
