@@ -71,7 +71,9 @@ def test_a_commit_during_a_health_check_does_not_follow_it_into_a_freeze(site, n
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGSTOP])
 def test_nothing_ships_and_no_release_is_uninstalled_after_a_closing_with_no_replica(site, night, how):
     site.commit(site.layers(["app"], 0) | flux_samples.chart())
-    app, web = site.apply(site.kustomization("app")), site.apply(site.release("web"))
+    # An outage refuses to rename any other release, and the fence would then have nothing to stop.
+    upgrade = {"remediation": {"retries": 1, "strategy": "uninstall"}}
+    app, web = site.apply(site.kustomization("app")), site.apply(site.release("web", upgrade=upgrade))
     installed(site, app)
     installed(site, web)
     night(OPEN, freezes=[freeze(site.ns, begins=1800)])
