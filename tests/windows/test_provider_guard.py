@@ -1,5 +1,7 @@
 """The entry that makes a ResourceSet wait for its provider's first export. tests/flux runs the operator."""
 
+import json
+
 import pytest
 
 from tests.install import wire
@@ -79,6 +81,30 @@ def test_why_names_the_provider_that_a_guard_waits_for_and_no_entry_of_ours(sand
     waiting = wire.fluxward(sandbox, "why", "-n", ns).stdout
     assert f"ResourceSetInputProvider {ns}/p has not exported" in waiting
     assert "404" in waiting
+
+
+@pytest.mark.parametrize("is_ours", [True, False])
+def test_why_names_the_entry_whose_expression_the_operator_could_not_evaluate(
+    sandbox, api, ns, policy, is_ours
+):
+    """The operator then names no dependency. A guard fails so on a provider that has no status yet."""
+    policy(windows=WINDOWS)
+    obj, new, old = reader(f"{ns}/s", "new", "old"), *(samples.provider(f"{ns}/{n}") for n in ("new", "old"))
+    own = {"apiVersion": "v1", "kind": "ConfigMap", "name": "gate", "namespace": ns}
+    obj["spec"]["dependsOn"] = [own | {"ready": True, "readyExpr": "data.open == 'yes'"}]
+    for other in (new, old, samples.config_map(f"{ns}/gate")):
+        api.apply(other).checked()
+    for provider, state in ((new, "first-fetch-failed"), (old, "exported")):
+        api.patch(provider, {"status": recorded(f"provider/{state}")}, subresource="status").checked()
+    expression = api.apply(obj).checked()["spec"]["dependsOn"][int(is_ours)]["readyExpr"]
+    message = f"Retrying dependency check: failed to evaluate the CEL expression '{expression}': no such key"
+    ready = {"type": "Ready", "status": "False", "reason": "DependencyNotReady", "observedGeneration": 1}
+    api.patch(obj, {"status": {"conditions": [ready | {"message": message}]}}, subresource="status").checked()
+
+    causes = json.loads(wire.fluxward(sandbox, "why", "-n", ns, "-o", "json").stdout)["causes"]
+    assert [(cause["object"], cause["reason"]) for cause in causes] == [
+        (f"{ns}/new", "NoExport") if is_ours else (f"{ns}/s", "ReadyExprFalse")
+    ]
 
 
 def test_the_commit_that_brings_the_first_window_guards_its_set_before_the_policy_lands(api, ns, policy):

@@ -193,6 +193,9 @@ class DirectCauses:
         target = item.target
         name, said = target.ref.removeprefix("/"), causes.flux_says(obj)
         blamed = f"{target.kind}/{name} " in said or f"{name}'" in said
+        # If it cannot evaluate an expression, the operator quotes that and names no entry.
+        quoted = f"CEL expression '{causes.one_line(item.ready_expr or '')}'" in said
+        health = self._context.health.get(target)
         if cause := input_causes.entry_without_namespace(obj, target):
             yield cause
         elif not self._knows(target):
@@ -201,9 +204,10 @@ class DirectCauses:
             yield from self._of_missing(goal, obj, target, input_causes.missing_requirement(obj, item))
         elif item.ready:
             yield from self._until_ready(Need(goal, Via.DEPENDENCY, Goal(target, Milestone.READY)))
-        elif item.ready_expr == GUARD_EXPR and blamed:
-            yield input_causes.first_export(obj, target, self._context.health.get(target))
-        elif item.ready_expr and blamed:
+        elif item.ready_expr == GUARD_EXPR:
+            if blamed or (quoted and not (health and health.ready)):
+                yield input_causes.first_export(obj, target, health)
+        elif item.ready_expr and (blamed or quoted):
             yield input_causes.own_expression(obj, target, item.ready_expr)
 
     def _of_missing(
