@@ -4,8 +4,9 @@ import pytest
 
 from tests.flux.site import Site
 from tests.flux.test_recovery import assert_failure_recorded, stalled
-from tests.support import causes
-from tests.support.helpers import annotations
+from tests.support import causes, helpers
+from tests.support.helm import HELM, HELM_GROUP
+from tests.support.helpers import annotations, owned_by
 from webhook.model.names import RESET_AT
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import Flux
@@ -30,6 +31,10 @@ def test_an_upgrade_and_a_commit_that_add_an_edge_while_no_replica_runs_land_onc
     parent = site.apply(site.kustomization("parent"))
     site.reaches(release, "InstallSucceeded")
     site.reaches(parent, "ReconciliationSucceeded")
+    # An outage lets the writes of a release pass until it is listed as one that survives a refusal.
+    by_helm = site.kustomization("probe", "probe", labels=owned_by(f"{ns}/umbrella", HELM_GROUP))
+    helm = helpers.flux(site.api, HELM)
+    site.until(lambda: '"graph.' in helm.apply(by_helm, dry_run=True, manager=HELM).message)
 
     flux.sandbox.replicas[0].process.end()
     site.apply(site.release("umbrella", values={"after": [{"name": "from-git"}]}, **no_wait))

@@ -187,7 +187,7 @@ def test_flux_does_not_prune_us_so_that_the_command_can_release_the_holds(tmp_pa
         else:
             box.api.delete(owner).checked()
             eventually(lambda: box.api.get(owner).status == 404, 90)
-        assert is_gone(box, other)
+        eventually(lambda: is_gone(box, other), 90)  # beside a hold, Flux's first try is refused
         assert [obj["kind"] for obj in box.objects if is_gone(box, obj)] == []
 
         result = wire.uninstall(box, "--yes")

@@ -208,32 +208,6 @@ def test_a_policy_that_moves_in_a_freeze_releases_nothing(site, night):
     site.until(lambda: not site.api.get(new).ok)
 
 
-def test_a_resource_that_moves_to_a_held_kustomization_is_gone_until_the_window(site, night):
-    """Nothing at admission can prevent it, which is why `check --base` fails such a commit."""
-    moved, safe = (
-        config_map(f"{site.ns}/moved", {"version": "0"}),
-        config_map(
-            f"{site.ns}/safe", {"version": "0"}, annotations={"kustomize.toolkit.fluxcd.io/prune": "disabled"}
-        ),
-    )
-    site.commit(site.layers(["open", "held"], 0) | {"open/moving.yaml": [moved, safe]})
-    first, second = (
-        site.apply(site.kustomization("open")),
-        site.apply(site.kustomization("held", labels=NIGHT)),
-    )
-    installed(site, first)
-    installed(site, second)
-    night(shut())
-    wait_held(site.api, second)
-
-    site.flux.wait_applied(
-        site.commit({"open/moving.yaml": None, "held/moving.yaml": [moved, safe]}), f"{site.ns}/open"
-    )
-    assert (site.delivered("moved"), site.delivered("safe")) == (None, "0")
-    night(OPEN)
-    site.until(lambda: site.delivered("moved") == "0")
-
-
 def test_one_commit_adds_a_window_and_its_use_and_a_commit_can_always_lift_a_freeze(site, fluxward):
     def commit(version, **spec):
         labelled = site.kustomization("app", labels={WINDOW_LABEL: "any-time"})

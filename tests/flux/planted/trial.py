@@ -166,6 +166,8 @@ class Trial(Site):
             for command in acting if not self._is_healthy() else ():
                 advice.carry_out(sandbox, command)
                 self.outcome.commands.append(command)
+            if causes and all(cause["category"] == "running" for cause in causes):
+                time.sleep(_QUIET)  # the advice is to wait
             self._settle(_QUIET, unless_healthy=True)
             status, causes = self._why()
             if self._is_healthy() and status == 0 and len(mended) == len(plan.faults):
