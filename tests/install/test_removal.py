@@ -167,8 +167,9 @@ def test_flux_does_not_prune_us_so_that_the_command_can_release_the_holds(tmp_pa
         Flux(box, controllers=["source-controller", "kustomize-controller"]) as flux,
     ):
         owner = samples.kustomization("default/fluxward", path="install", prune=True)
-        other = samples.sample("v1", "ConfigMap", "default/other")
-        files = {f"install/{number}.yaml": obj for number, obj in enumerate([*box.objects, other])}
+        # Flux may not prune the second while the hold lasts, as it might have moved to the held app.
+        other, near = samples.config_map("kube-public/other"), samples.config_map("default/near")
+        files = {f"install/{number}.yaml": obj for number, obj in enumerate([*box.objects, other, near])}
         files["app/config.yaml"] = samples.sample("v1", "ConfigMap", "default/app")
         revision = flux.commit("default/fleet", files)
         app = samples.kustomization("default/app", labels=holds.NIGHT, path="app")
@@ -187,9 +188,10 @@ def test_flux_does_not_prune_us_so_that_the_command_can_release_the_holds(tmp_pa
         else:
             box.api.delete(owner).checked()
             eventually(lambda: box.api.get(owner).status == 404, 90)
-        eventually(lambda: is_gone(box, other), 90)  # beside a hold, Flux's first try is refused
+        assert (is_gone(box, other), is_gone(box, near)) == (True, removal != "it leaves Git")
         assert [obj["kind"] for obj in box.objects if is_gone(box, obj)] == []
 
         result = wire.uninstall(box, "--yes")
         assert result.returncode == 0, result.stderr
+        eventually(lambda: is_gone(box, near), 90)
         assert_nothing_is_left_on_objects(box)
