@@ -25,8 +25,10 @@ from tests.support.seeded_changes import (
     seeded_change,
 )
 from webhook.model.helm import record_of
-from webhook.model.kube.raw import dig, entries, is_terminating, name_of, text
+from webhook.model.kube.raw import annotations_of, dig, entries, is_terminating, name_of, text
 from webhook.model.names import REQUESTED_AT
+from webhook.model.stored.deferred import read_deferred
+from webhook.rules.prunes.context import describe_entry
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.flux import Flux, ready_condition
@@ -117,8 +119,18 @@ def uids(objects, ns):
     return found, set(installed.values())
 
 
+def kept_for_a_broken_peer(objects, ns):
+    """The guard waits for a peer that the change has broken, so these go only once that is mended."""
+    owners = [obj for obj in objects if obj["kind"] == "Kustomization" and obj["metadata"]["namespace"] == ns]
+    if all(ready_condition(obj).get("status") == "True" for obj in owners):
+        return set()
+    return {describe_entry(entry) for obj in owners for entry in read_deferred(annotations_of(obj))}
+
+
 def outcome_of(before, after, ns):
     (old, _), (new, installed) = uids(before, ns), uids(after, ns)
+    for name in kept_for_a_broken_peer(after, ns):
+        new.pop(name, None)
     deleted = {name for name, uid in old.items() if new.get(name) != uid and uid not in installed}
     return {
         "gone": sorted(deleted - new.keys()),

@@ -267,9 +267,8 @@ class TestAWriteWithNoNotice:
         api.delete(samples.config_map(f"{names.NAMESPACE}/fluxward-ledger")).checked()
         fragile_release.write("c", "a").checked()
         assert_denied(fragile_release.announce(BEFORE | {"d": ["a"]}), "cannot judge")
-        assert (
-            eventually(lambda: events(api, ns, "WriteNotJudged"))[0]["involvedObject"]["name"] == "umbrella"
-        )
+        reported = eventually(lambda: events(api, ns, "WriteNotJudged"), PASS_PATIENCE)
+        assert reported[0]["involvedObject"]["name"] == "umbrella"
         eventually(lambda: api.apply(kustomization(f"{ns}/d", "a")).ok, 90)
 
 
