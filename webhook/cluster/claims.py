@@ -1,6 +1,7 @@
 """A replica's record of what stored objects claim, for the audit and for Helm's rollbacks."""
 
 import asyncio
+import sys
 from functools import partial
 
 from cachetools import TTLCache
@@ -59,4 +60,16 @@ class StoredClaims:
         if old:
             self.former[kind, ref] = stored.pop(ref)
         if claims:
-            stored[ref] = shared(claims)
+            stored[sys.intern(ref)] = _compact(claims)
+
+
+def _compact(claims: tuple[Claim, ...]) -> tuple[Claim, ...]:
+    """Thousands of objects claim the same, except for the objects that they name in other namespaces."""
+    if not any(claim.name for claim in claims):
+        return shared(claims)
+    return tuple(
+        Claim(item.use, shared(item.field), shared(item.value), sys.intern(item.name))
+        if item.name
+        else shared(item)
+        for item in claims
+    )

@@ -48,11 +48,9 @@ def release_conditions(cluster: ClusterIndex, policy: Policy, known: Container[s
     A release that owns no Flux object is listed as surviving only if it is among the `known`.
     """
     owners, guarded, at_stake, surviving = _owners(cluster), [], [], []
-    releases = sorted(
-        cluster[HELM_RELEASE].objects.items(), key=lambda item: (item[0] not in owners, item[0])
-    )
-    for ref, obj in releases:
-        if obj.release is None:
+    releases = cluster[HELM_RELEASE].objects
+    for ref in sorted(sorted(releases), key=lambda ref: ref not in owners):
+        if (obj := releases[ref]).release is None:
             continue
         record, owns = obj.release.record or ref, ref in owners
         if owns or obj.may_be_uninstalled:
