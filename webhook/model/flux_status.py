@@ -3,7 +3,10 @@
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from threading import Lock
 from typing import NamedTuple
+
+from cachetools import LRUCache, cached
 
 from webhook.model.failure_messages import FailureCause, read_failure_causes
 from webhook.model.helm import counts_our_refusal, latest_release, refusal_uninstalls
@@ -20,6 +23,7 @@ KEPT_RELEASES = 5
 """With the strategy RetryOnFailure, a HelmRelease's history keeps this many, whatever became of them."""
 _SUCCEEDED = "ReconciliationSucceeded"
 _NAMESPACE = "__Namespace"
+_RECENT_INVENTORIES = 64
 _NOTABLE = (*WITH_POD_TEMPLATE, *FLUX_OBJECTS, _NAMESPACE)
 
 
@@ -205,6 +209,8 @@ def read_footprint(spec: Json, status: Json) -> Footprint:
     return footprint_of(text(spec, "targetNamespace"), [item for item in ids if type(item) is str])
 
 
+# A run writes its status many times, and the inventory is the same in nearly all of those writes.
+@cached(LRUCache(_RECENT_INVENTORIES), key=lambda target, ids: (target, fingerprints(ids)), lock=Lock())
 def footprint_of(target_namespace: str, ids: list[str]) -> Footprint:
     if not (target_namespace or ids):
         return NO_FOOTPRINT
