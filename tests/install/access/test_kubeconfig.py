@@ -1,7 +1,5 @@
 """The command line reaches the cluster that kubectl would, as the same user, on a real API server."""
 
-import argparse
-import asyncio
 import base64
 import json
 import os
@@ -11,25 +9,18 @@ import signal
 import socket
 import subprocess
 import sys
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from tests.install import authorities
-from webhook.cli.options.cluster import add_kube_options, connect
+from tests.install.access.kubeconfigs import CLIENT, REVIEW, WHO, cluster, ours, write, write_user
 from webhook.cluster.client import ApiError
 from webhook.errors import FluxwardError
 from webhook.sandbox import tools
-from webhook.sandbox.balancer import Balancer
-from webhook.sandbox.cluster import Sandbox
-from webhook.sandbox.processes import LOOPBACK, free_port
-from webhook.server.tls.authority import issue
+from webhook.sandbox.processes import LOOPBACK
 
-WHO = "/apis/authentication.k8s.io/v1/selfsubjectreviews"
-REVIEW = {"apiVersion": "authentication.k8s.io/v1", "kind": "SelfSubjectReview"}
 EXEC = "client.authentication.k8s.io/v1"
-CLIENT = issue(["client"], 3600, client=True)
 
 # Hands out the next answer in its folder at each run, and keeps what it was asked.
 PLUGIN = """#!/bin/sh
@@ -38,60 +29,6 @@ printf '%s\\n' "$KUBERNETES_EXEC_INFO" >> runs
 [ -z "$ASK" ] || { printf 'Code: ' >&2; read -r code; [ "$code" = "$ASK" ] || exit 1; }
 cat "answer-$(wc -l < runs | tr -d ' ')" 2>/dev/null || cat answer-1 || { echo 'Please log in.' >&2; exit 3; }
 """
-
-
-@pytest.fixture(scope="module")
-def box(tmp_path_factory):
-    """An API server that takes client certificates, and has a certificate of an old CA for `localhost`."""
-    folder = tmp_path_factory.mktemp("access")
-    (folder / "clients.crt").write_bytes(CLIENT.ca)
-    flags = [f"--client-ca-file={folder / 'clients.crt'}", authorities.serve_old_style(folder)]
-    with Sandbox(folder, crds=[], installed=False, api_server_flags=flags) as running:
-        running.other_address = Balancer([running.plane.port])
-        running.accounts = {}
-        for name in ("one", "two"):
-            account = {"metadata": {"name": name}}
-            running.api.request("POST", "/api/v1/namespaces/default/serviceaccounts", account).checked()
-            running.accounts[name] = running.plane.account_token("default", name)
-        yield running
-        running.other_address.close()
-
-
-@pytest.fixture
-def home(tmp_path, monkeypatch):
-    for name in list(os.environ):
-        if name.startswith("KUBE") or name.lower().endswith("_proxy"):
-            monkeypatch.delenv(name)
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tools.cache_folder().parent))
-    monkeypatch.setenv("HOME", str(tmp_path))
-    monkeypatch.chdir(tmp_path)
-    return tmp_path
-
-
-def write(path, current=None, **sections):
-    document = {"apiVersion": "v1", "kind": "Config"} | (
-        {} if current is None else {"current-context": current}
-    )
-    for section, named in sections.items():
-        document[section] = [{"name": name, section[:-1]: value} for name, value in named.items()]
-    Path(path).parent.mkdir(parents=True, exist_ok=True)
-    Path(path).write_text(json.dumps(document))
-
-
-def cluster(box, port=None, **more):
-    server = f"https://{LOOPBACK}:{port or box.plane.port}"
-    return {"server": server, "certificate-authority": str(box.plane.ca), **more}
-
-
-def write_user(box, user, **more):
-    contexts = {"only": {"cluster": "only", "user": "only"}}
-    write(
-        ".kube/config",
-        "only",
-        clusters={"only": cluster(box, **more)},
-        users={"only": user},
-        contexts=contexts,
-    )
 
 
 def plugin(*statuses, **settings):
@@ -107,20 +44,6 @@ def plugin(*statuses, **settings):
 
 def plugin_runs():
     return [json.loads(line) for line in Path(".kube/bin/runs").read_text().splitlines() if line]
-
-
-def ours(*flags, times=1):
-    """The server, the namespace, and who the API server takes us for at each request."""
-    parser = argparse.ArgumentParser()
-    add_kube_options(parser)
-
-    async def ask():
-        async with connect(parser.parse_args(flags)) as client:
-            answers = [await client.request("POST", WHO, body=REVIEW) for _ in range(times)]
-            users = [answer["status"]["userInfo"] for answer in answers]
-            return client.target.configuration.host, client.default_namespace, *users
-
-    return asyncio.run(ask())
 
 
 def kubectls(*flags):
@@ -394,78 +317,3 @@ def test_an_old_clusters_ca_is_accepted_and_still_verified(box, home, monkeypatc
         write_user(box, {"token": box.plane.token}, **old | wrong)
         with pytest.raises(ApiError, match="CERTIFICATE_VERIFY_FAILED"):
             ours()
-
-
-class ConnectProxy(Balancer):
-    """Takes every CONNECT to the API server, whatever host it names."""
-
-    asked = ()
-
-    async def serve(self, reader, writer):
-        self.asked += ((await reader.readuntil(b"\r\n\r\n")).split()[1].decode(),)
-        writer.write(b"HTTP/1.1 200 OK\r\n\r\n")
-        await super().serve(reader, writer)
-
-
-def test_the_environments_proxy_is_used_and_the_kubeconfigs_wins(box, home, monkeypatch):
-    proxies = [ConnectProxy([box.plane.port]) for _ in range(2)]
-    monkeypatch.setenv("HTTPS_PROXY", f"http://{LOOPBACK}:{proxies[0].port}")
-    named = {"server": "https://cluster.invalid:6443", "tls-server-name": "kubernetes.default"}
-    try:
-        for more in ({}, {"proxy-url": f"http://{LOOPBACK}:{proxies[1].port}"}):
-            write_user(box, {"token": box.plane.token}, **named, **more)
-            assert ours()[2]["username"] == "admin"
-    finally:
-        for proxy in proxies:
-            proxy.close()
-    assert [proxy.asked for proxy in proxies] == [("cluster.invalid:6443",)] * 2
-
-
-class GuardedProxy(Balancer):
-    """Answers 407, and keeps the credentials that it was shown."""
-
-    shown = frozenset()
-
-    async def serve(self, reader, writer):
-        head = (await reader.readuntil(b"\r\n\r\n")).decode().splitlines()
-        lines = (line for line in head if line.lower().startswith("proxy-authorization: basic "))
-        self.shown |= {base64.b64decode(line.split()[-1]).decode() for line in lines}
-        writer.write(b"HTTP/1.1 407 Proxy Authentication Required\r\nContent-Length: 0\r\n\r\n")
-        writer.close()
-
-
-@pytest.mark.parametrize(
-    ("source", "scheme"), [("HTTPS_PROXY", "https"), ("proxy-url", "https"), ("proxy-url", "http")]
-)
-def test_a_proxy_gets_its_password_and_no_message_does(box, home, monkeypatch, source, scheme):
-    with closing(GuardedProxy()) as proxy:
-        url, settings = f"http://ann:hunter2%40@{LOOPBACK}:{proxy.port}", {}
-        if source == "proxy-url":
-            settings[source] = url
-        else:
-            monkeypatch.setenv(source, url)
-        write_user(box, {"token": box.plane.token}, server=f"{scheme}://cluster.invalid", **settings)
-        with pytest.raises(ApiError, match="407") as caught:
-            ours()
-    assert proxy.shown == {"ann:hunter2@"}
-    assert "hunter2" not in str(caught.value)
-
-
-@pytest.mark.parametrize("field", ["proxy-url", "server"])
-@pytest.mark.parametrize(
-    "url",
-    [
-        "https://ann:hunter2@{closed}",
-        "https://ann:hunter2/x@{closed}",
-        "https://127.0.0.1:{port}/hunter2@{closed}",
-        "https://ann:[hunter2]@{closed}",
-        "socks5://ann:hunter2@{closed}",
-        "hunter2:x@{closed}",
-    ],
-)
-def test_no_error_quotes_a_password_from_a_url(box, home, field, url):
-    port = free_port()
-    write_user(box, {"token": "any"}, **{field: url.format(closed=f"{LOOPBACK}:{port}", port=port)})
-    with pytest.raises(FluxwardError) as caught:
-        ours()
-    assert "hunter2" not in str(caught.value)
