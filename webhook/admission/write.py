@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from webhook.cluster.policy import PolicySource
@@ -31,7 +32,7 @@ class Verdict:
     """A denial that is no rule's, and so is neither counted nor logged."""
 
 
-@dataclass(slots=True)
+@dataclass
 class Write:
     """A request, with the policy as it stood when the review arrived. A delete's object is the stored one."""
 
@@ -46,13 +47,11 @@ class Write:
     policies: PolicySource | None = None
     diffed: Applier | None = None
     """For `flux diff`: the applier whose part the person plays."""
-    _change: Change | None = field(default=None, init=False)
 
-    @property
+    @cached_property
     def change(self) -> Change:
         """Of a Kustomization or a HelmRelease."""
-        self._change = self._change or change_of(self.kind, self.object, self.old)
-        return self._change
+        return change_of(self.kind, self.object, self.old)
 
     @property
     def dry_run(self) -> bool:
@@ -66,7 +65,7 @@ class Write:
     def user(self) -> str:
         return self.request.user_info.username
 
-    @property
+    @cached_property
     def applier(self) -> Applier | None:
         return self.applier_among(self.policy.spec.graph.appliers)
 

@@ -205,12 +205,16 @@ def read_footprint(spec: Json, status: Json) -> Footprint:
     if spec.get("kubeConfig"):
         return NO_FOOTPRINT
     listed = dig(status, "inventory", "entries")
-    ids = [entry.get("id") for entry in listed if type(entry) is dict] if isinstance(listed, list) else []
-    return footprint_of(text(spec, "targetNamespace"), [item for item in ids if type(item) is str])
+    ids = [
+        item
+        for entry in (listed if isinstance(listed, list) else ())
+        if type(entry) is dict and type(item := entry.get("id")) is str
+    ]
+    return footprint_of(text(spec, "targetNamespace"), ids)
 
 
 # A run writes its status many times, and the inventory is the same in nearly all of those writes.
-@cached(LRUCache(_RECENT_INVENTORIES), key=lambda target, ids: (target, fingerprints(ids)), lock=Lock())
+@cached(LRUCache(_RECENT_INVENTORIES), key=lambda target, ids: hash((target, *ids)), lock=Lock())
 def footprint_of(target_namespace: str, ids: list[str]) -> Footprint:
     if not (target_namespace or ids):
         return NO_FOOTPRINT
