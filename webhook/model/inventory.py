@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Iterable, Iterator
 
-from webhook.model.kube.raw import Json, entries, text
+from webhook.model.kube.raw import Json, entries, name_of, namespace_of, text
 
 _RBAC = "rbac.authorization.k8s.io"
 _WIDTH = 8
@@ -34,6 +34,11 @@ def parse_entry_id(entry: str) -> tuple[str, str, str]:
     namespace, _, rest = entry.partition("_")
     name, group, kind = ["", "", *rest.rsplit("_", 2)][-3:]
     return group, kind, f"{namespace}/{name.replace('__', ':')}"
+
+
+def home_namespace(group: str, kind: str, ref: str) -> str:
+    """The namespace that an object lies in, or that it is."""
+    return name_of(ref) if (group, kind) == ("", "Namespace") else namespace_of(ref)
 
 
 def inventory_of(obj: Json) -> dict[str, str]:

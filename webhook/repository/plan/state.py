@@ -9,7 +9,7 @@ from webhook.kinds import FLUX_KINDS, KINDS_BY_NAME
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.kinds.resourceset import RESOURCE_SET
 from webhook.model.flux_status import Footprint, footprint_of
-from webhook.model.inventory import entry_id
+from webhook.model.inventory import entry_id, home_namespace
 from webhook.model.kinds import CRD, POLICY
 from webhook.model.kube.raw import Json, annotations_of, dig, labels_of, mapping, name_of, namespace_of, text
 from webhook.model.objects import ApiKind, AppliedObject, Target
@@ -149,7 +149,7 @@ class ClusterState:
 
     def _own_policy(self, item: Placed) -> PrunePolicy:
         applier, key = self.applier(item.owner) or self._base.applier(item.owner), item.key
-        namespace = name_of(key.ref) if (key.group, key.kind) == ("", "Namespace") else namespace_of(key.ref)
+        namespace = home_namespace(key.group, key.kind, key.ref)
         return self.policy.prune_settings(
             item.owner.ref, labels_of(applier.object if applier else {}), namespace
         )

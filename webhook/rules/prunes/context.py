@@ -9,7 +9,14 @@ from typing import Any, NamedTuple
 from webhook.kinds.helmrelease import HELM_RELEASE
 from webhook.kinds.kustomization import KUSTOMIZATION
 from webhook.model import names
-from webhook.model.inventory import FLUX_OBJECTS, each_fingerprint, entry_id, fingerprints, parse_entry_id
+from webhook.model.inventory import (
+    FLUX_OBJECTS,
+    each_fingerprint,
+    entry_id,
+    fingerprints,
+    home_namespace,
+    parse_entry_id,
+)
 from webhook.model.kinds import POLICY
 from webhook.model.kube.raw import namespace_of
 from webhook.model.objects import ApiKind, FluxObject, Target
@@ -59,9 +66,7 @@ class Prune(NamedTuple):
 
     @property
     def namespace(self) -> str:
-        """The one that it lies in, or that it is."""
-        group, kind, ref = parse_entry_id(self.entry)
-        return ref[1:] if (group, kind) == ("", "Namespace") else namespace_of(ref)
+        return home_namespace(*parse_entry_id(self.entry))
 
     @property
     def is_flux_object(self) -> bool:
