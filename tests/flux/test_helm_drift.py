@@ -125,6 +125,7 @@ def test_a_resource_sets_guard_comes_and_goes_with_the_window_and_is_no_drift(fl
     site.commit(flux_samples.chart() | {"chart/templates/set.yaml": json.dumps(reader)})
     umbrella = site.release("umbrella", driftDetection={"mode": "warn"}, install={"disableWait": True})
     site.reaches(site.apply(umbrella), "InstallSucceeded")
+    site.request(umbrella)  # or the run that follows the install can fall between the policy and our patch
     for windows in ({"night": opening_in(6)}, {}):
         policy(windows=windows)
         site.until(lambda windows=windows: ("dependsOn" in site.live(reader)["spec"]) == bool(windows))

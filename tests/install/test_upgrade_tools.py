@@ -14,7 +14,9 @@ from tests.install.load import attempt, load
 from tests.install.variants import ROOT
 from tests.support import holds
 from tests.support.helpers import annotations, assert_denied, eventually, set_policy
+from tests.support.native import stored_policies
 from tests.support.release import FIRST_RELEASE, unpack_release
+from webhook.cluster.hooks import LISTED
 from webhook.model.names import ALLOWED, NAMESPACE
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
@@ -149,6 +151,48 @@ def test_no_write_fails_and_no_hold_is_lost_during_an_upgrade_and_the_way_back(t
             holds.wait_released(api, held, suspended)
             assert (holds.is_suspended(api, held), holds.is_suspended(api, suspended)) == (False, True)
         assert holds.wait_released(api, paused_later)["spec"]["suspend"]
+
+
+@pytest.mark.parametrize("tool", [kubectl, helm])
+def test_the_changelogs_way_back_leaves_the_last_release_as_it_was(tmp_path, tool):
+    release = unpack_release(tmp_path / "release")
+    with Sandbox(tmp_path / "cluster", installed=False) as box:
+        api, old_env = box.api, {"PYTHONPATH": str(release)}
+        old_tree = variants.readdressed(release, tmp_path / "old", box.balancer.port)
+        new_tree = variants.readdressed(ROOT, tmp_path / "new", box.balancer.port)
+
+        def succeeds(result):
+            assert result.returncode == 0, result.stdout + result.stderr
+
+        def conditions():
+            return {name: hook.get("matchConditions") for name, hook in wire.hooks(api).items()}
+
+        succeeds(tool(box, old_tree))
+        variants.adopt(box, NAMESPACE)
+        released = conditions()
+        succeeds(tool(box, new_tree))
+        new = box.start_replica("--shutdown-delay=1s")
+        eventually(lambda: not attempt(api), 90)
+        set_policy(box, {"windows": {"night": holds.shut()}})
+        shop, kept = (
+            holds.install(api, samples.kustomization(f"default/{name}", labels=holds.NIGHT))
+            for name in ("shop", "kept")
+        )
+        holds.wait_held(api, shop, kept)
+        eventually(lambda: len(stored_policies(api)) == 4 and LISTED in json.dumps(conditions()))
+
+        suspend(api, kept).checked()
+        succeeds(wire.fluxward(box, "break-glass"))
+        assert (holds.is_suspended(api, shop), holds.is_suspended(api, kept)) == (False, True)
+        succeeds(tool(box, old_tree))
+        box.start_replica("--shutdown-delay=1s", env=old_env)
+        stop(new)
+        eventually(lambda: wire.fluxward(box, "break-glass", "--undo").returncode == 0, 90)
+
+        eventually(lambda: not attempt(api), 90)
+        holds.wait_held(api, shop)
+        assert (conditions(), stored_policies(api)) == (released, [])
+        assert holds.is_suspended(api, kept)
 
 
 def test_selectors_that_aks_rewrote_under_the_first_release_take_one_forced_upgrade(tmp_path):

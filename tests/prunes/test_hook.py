@@ -92,8 +92,13 @@ def fluxward(sandbox, capsys):
 
 
 def test_a_prune_waits_until_it_is_approved_and_is_then_put_back_for_flux(sandbox, ns, fluxward, monkeypatch):
+    def seen():
+        return [sandbox.metric("fluxward_prunes_total", decision=name) for name in ("deferred", "admitted")]
+
     owner = Owner(sandbox.api, f"{ns}/db", data := claim(f"{ns}/data"))
+    refused, admitted = seen()
     owner.defers(data)
+    assert seen() == [refused + 1, admitted]
     [listed] = json.loads(fluxward("prunes", "-n", ns, "-o", "json")[1])["prunes"]
     assert (listed["object"], listed["owner"], listed["waits"][0]["reason"]) == (
         f"{ns}/data",
@@ -112,6 +117,7 @@ def test_a_prune_waits_until_it_is_approved_and_is_then_put_back_for_flux(sandbo
     )
     owner.begins()
     assert owner.flux.delete(data).ok
+    assert seen() == [refused + 1, admitted + 1]
     eventually(lambda: not deferred(sandbox.api, owner.obj))
 
 
