@@ -145,7 +145,8 @@ class GraphLimits(_PolicySection):
     """A path with more objects than this gets a warning."""
     helm_upgrades: ActionField = Action.WARN
     """The action when any step of a ResourceSet but the last closes a cycle through an older edge of the same
-    set. With enforce, the record of every Helm release is judged too, and that holds its secrets."""
+    set. Unless it is off at the top of the policy, the record of every Helm release is judged too, and that
+    holds its secrets."""
 
 
 class GraphPolicy(GraphLimits):

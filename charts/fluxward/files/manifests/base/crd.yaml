@@ -63,8 +63,8 @@ spec:
                     maximum: 10000
                   helmUpgrades:
                     description: 'The action when any step of a ResourceSet but the last closes a cycle through
-                      an older edge of the same set. With enforce, the record of every Helm release is judged too,
-                      and that holds its secrets. Default: "warn".'
+                      an older edge of the same set. Unless it is off at the top of the policy, the record of every
+                      Helm release is judged too, and that holds its secrets. Default: "warn".'
                     enum:
                     - enforce
                     - warn
@@ -317,8 +317,8 @@ spec:
                           maximum: 10000
                         helmUpgrades:
                           description: 'The action when any step of a ResourceSet but the last closes a cycle through
-                            an older edge of the same set. With enforce, the record of every Helm release is judged
-                            too, and that holds its secrets. Default: "warn".'
+                            an older edge of the same set. Unless it is off at the top of the policy, the record
+                            of every Helm release is judged too, and that holds its secrets. Default: "warn".'
                           enum:
                           - enforce
                           - warn
