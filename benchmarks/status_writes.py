@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from benchmarks.machine import cpu_seconds, etcd_metric, fresh_sandbox, progress
 from benchmarks.report import Row
+from tests.support.native import wait_for_leader
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
 from webhook.sandbox.control_plane import WITHOUT_NATIVE_POLICIES
@@ -16,9 +17,11 @@ from webhook.sandbox.storm import AS_FLUX_DOES, MAKERS, Storm
 
 _DASHBOARDS, _SIZE = 40, 100_000
 # A whole heartbeat period, so that every dashboard's heartbeat is counted. The set-ups take turns.
-_TURNS, _MINUTES = 10, 3
+_TURNS, _MINUTES = 15, 2
 _ETCD_BYTES = "etcd_network_client_grpc_received_bytes_total"
 _BARE, _WEBHOOK, _NATIVE = "no fluxward", "fluxward, webhook", "fluxward, native"
+_ALONE = "mutation alone"
+_POLICY = "fluxward-status"
 _MOST_CPU = {0: 1.0, 3: 0.85}
 """Of native mode against no fluxward, by the number of watchers."""
 
@@ -49,23 +52,34 @@ def run() -> list[Row]:
             _BARE: stack.enter_context(fresh_sandbox(installed=False)),
             _NATIVE: stack.enter_context(fresh_sandbox()),
             _WEBHOOK: stack.enter_context(fresh_sandbox(api_server_flags=WITHOUT_NATIVE_POLICIES)),
+            _ALONE: stack.enter_context(fresh_sandbox(installed=False)),
         }
+        _copy_bare_mutation(sandboxes[_NATIVE], sandboxes[_ALONE])
         _warm_up(sandboxes)
         for number, made_by in enumerate(MAKERS):
             # What a call costs does not depend on how the dashboard was made.
-            names = list(sandboxes) if made_by == AS_FLUX_DOES else [_BARE, _NATIVE]
+            names = list(sandboxes) if made_by == AS_FLUX_DOES else [_BARE, _NATIVE, _ALONE]
             rows += _storms({name: sandboxes[name] for name in names}, f"storm-{number}", made_by)
     return rows
 
 
+def _copy_bare_mutation(source: Sandbox, target: Sandbox) -> None:
+    """Our policy with no condition, and no webhook behind it, is the least that dropping a write can cost."""
+    for stored in wait_for_leader(source.api):
+        if stored["metadata"]["name"] == _POLICY:
+            stored["spec"].pop("matchConditions", None)
+            target.api.create(stored | {"metadata": {"name": _POLICY}}).checked()
+
+
 def _warm_up(sandboxes: dict[str, Sandbox]) -> None:
-    """An API server is busy for a while after it starts, and the leader has yet to store the policies."""
+    """An API server is busy for a while after it starts, and takes a moment to load a policy."""
     storms = {name: Storm(sandbox.api, "default", 3, _SIZE) for name, sandbox in sandboxes.items()}
 
     def has_acted() -> bool:
         for storm in storms.values():
             storm.run(_MINUTES, 0)
-        return 'policy="fluxward-status"' in sandboxes[_NATIVE].api.request("GET", "/metrics").body
+        pages = (sandboxes[name].api.request("GET", "/metrics").body for name in (_NATIVE, _ALONE))
+        return all(f'policy="{_POLICY}"' in page for page in pages)
 
     wait_for("native mode", has_acted, gap=1)
 
@@ -81,6 +95,8 @@ def _storms(sandboxes: dict[str, Sandbox], namespace: str, made_by: str) -> list
         for _ in range(_TURNS):
             for name, cost in costs.items():
                 cost.add(sandboxes[name], storms[name], watchers)
+        if costs[_ALONE].stored > _DASHBOARDS:
+            raise RuntimeError("the policy with no conditions does not drop the writes")
         rows.append(_cpu(costs, watchers, made_by))
         phases.append(costs)
     savings = [("Stored writes", "stored", 1.0, "")]
@@ -90,7 +106,8 @@ def _storms(sandboxes: dict[str, Sandbox], namespace: str, made_by: str) -> list
             ("Bytes to watchers", "watch_bytes", 1e6, " MB"),
         ]
     for measure, field, scale, unit in savings:
-        totals = {name: sum(getattr(costs[name], field) for costs in phases) / scale for name in sandboxes}
+        names = (name for name in sandboxes if name != _ALONE)
+        totals = {name: sum(getattr(costs[name], field) for costs in phases) / scale for name in names}
         bare = totals.pop(_BARE)
         saved, ours = 1 - max(totals.values()) / bare, _by_mode(totals, f"{{:.0f}}{unit}")
         beside = f"{bare:,.0f}{unit}: {saved:.1%} fewer"

@@ -5,9 +5,11 @@ import re
 from contextlib import contextmanager
 
 from tests.support.helpers import set_policy
+from webhook.model.kube.raw import Json
 from webhook.model.names import STATUS_HEARTBEAT
 from webhook.rules.status.conditions import BEFORE_THE_HEARTBEAT
 from webhook.sandbox import samples
+from webhook.sandbox.api import Api
 from webhook.sandbox.processes import wait_for
 from webhook.sandbox.storm import resync, status_at, synced
 
@@ -21,13 +23,13 @@ PATIENCE = 120
 _numbers = itertools.count()
 
 
-def stored_policies(api):
+def stored_policies(api: Api) -> list[Json]:
     """With their bindings."""
     kinds = [samples.sample(f"{GROUP}/v1beta1", kind, "/") for kind in KINDS]
     return [kind | obj for kind in kinds for obj in api.items(kind)]
 
 
-def wait_for_leader(api):
+def wait_for_leader(api: Api) -> list[Json]:
     """Until it has stored the policies, and added its condition to the status hook."""
     wait_for("the policies", lambda: len(stored_policies(api)) == 4, PATIENCE, gap=0.2)
     wait_for("the condition", lambda: BEFORE_THE_HEARTBEAT in str(api.get(HOOKS).body), PATIENCE, gap=0.2)
