@@ -6,7 +6,7 @@ We play grafana-operator, on dashboards that have just been made in each of thre
 from contextlib import ExitStack
 from dataclasses import dataclass
 
-from benchmarks.machine import cpu_seconds, etcd_metric, fresh_sandbox, progress
+from benchmarks.machine import cpu_seconds, etcd_metric, fresh_sandbox, megabytes, progress
 from benchmarks.report import Row
 from tests.support.native import wait_for_leader
 from webhook.sandbox import samples
@@ -33,6 +33,7 @@ class _Cost:
     etcd_bytes: float = 0
     watch_bytes: float = 0
     cpu: float = 0
+    peak_megabytes: float = 0
 
     def add(self, sandbox: Sandbox, storm: Storm, watchers: int) -> None:
         pid = sandbox.plane.api_server.pid
@@ -40,6 +41,7 @@ class _Cost:
         toll = storm.run(_MINUTES, watchers)
         self.cpu += cpu_seconds(pid) - cpu
         self.etcd_bytes += etcd_metric(sandbox, _ETCD_BYTES) - etcd_bytes
+        self.peak_megabytes = megabytes(pid, "VmHWM")
         self.writes += toll.writes
         self.stored += toll.stored
         self.watch_bytes += toll.watch_bytes
@@ -47,20 +49,40 @@ class _Cost:
 
 def run() -> list[Row]:
     rows = []
+    for made_by in MAKERS:
+        storms = {watchers: _storm(made_by, watchers) for watchers in _MOST_CPU}
+        rows += [_cpu(costs, watchers, made_by) for watchers, costs in storms.items()]
+        rows += _savings(list(storms.values()), made_by)
+        rows.append(_memory(storms[3], made_by))
+    return rows
+
+
+def _storm(made_by: str, watchers: int) -> dict[str, _Cost]:
+    """On new API servers. One that stored an earlier storm still has it in its watch cache, and Go collects
+    garbage less often in a larger heap, so each storm would make the next look cheaper to store.
+    """
+    progress(f"status writes: {made_by}, {watchers} watchers")
     with ExitStack() as stack:
         sandboxes = {
             _BARE: stack.enter_context(fresh_sandbox(installed=False)),
             _NATIVE: stack.enter_context(fresh_sandbox()),
-            _WEBHOOK: stack.enter_context(fresh_sandbox(api_server_flags=WITHOUT_NATIVE_POLICIES)),
-            _ALONE: stack.enter_context(fresh_sandbox(installed=False)),
         }
+        if made_by == AS_FLUX_DOES:  # what a call costs does not depend on how the dashboard was made
+            sandboxes[_WEBHOOK] = stack.enter_context(fresh_sandbox(api_server_flags=WITHOUT_NATIVE_POLICIES))
+        sandboxes[_ALONE] = stack.enter_context(fresh_sandbox(installed=False))
         _copy_bare_mutation(sandboxes[_NATIVE], sandboxes[_ALONE])
         _warm_up(sandboxes)
-        for number, made_by in enumerate(MAKERS):
-            # What a call costs does not depend on how the dashboard was made.
-            names = list(sandboxes) if made_by == AS_FLUX_DOES else [_BARE, _NATIVE, _ALONE]
-            rows += _storms({name: sandboxes[name] for name in names}, f"storm-{number}", made_by)
-    return rows
+        storms = {}
+        for name, sandbox in sandboxes.items():
+            sandbox.api.create(samples.namespace("storm")).checked()
+            storms[name] = Storm(sandbox.api, "storm", _DASHBOARDS, _SIZE, made_by)
+        costs = {name: _Cost() for name in sandboxes}
+        for _ in range(_TURNS):
+            for name, cost in costs.items():
+                cost.add(sandboxes[name], storms[name], watchers)
+    if costs[_ALONE].stored > _DASHBOARDS:
+        raise RuntimeError("the policy with no conditions does not drop the writes")
+    return costs
 
 
 def _copy_bare_mutation(source: Sandbox, target: Sandbox) -> None:
@@ -84,21 +106,8 @@ def _warm_up(sandboxes: dict[str, Sandbox]) -> None:
     wait_for("native mode", has_acted, gap=1)
 
 
-def _storms(sandboxes: dict[str, Sandbox], namespace: str, made_by: str) -> list[Row]:
-    storms, rows, phases = {}, [], []
-    for name, sandbox in sandboxes.items():
-        sandbox.api.create(samples.namespace(namespace)).checked()
-        storms[name] = Storm(sandbox.api, namespace, _DASHBOARDS, _SIZE, made_by)
-    for watchers in _MOST_CPU:
-        progress(f"status writes: {made_by}, {watchers} watchers")
-        costs = {name: _Cost() for name in sandboxes}
-        for _ in range(_TURNS):
-            for name, cost in costs.items():
-                cost.add(sandboxes[name], storms[name], watchers)
-        if costs[_ALONE].stored > _DASHBOARDS:
-            raise RuntimeError("the policy with no conditions does not drop the writes")
-        rows.append(_cpu(costs, watchers, made_by))
-        phases.append(costs)
+def _savings(phases: list[dict[str, _Cost]], made_by: str) -> list[Row]:
+    rows = []
     savings = [("Stored writes", "stored", 1.0, "")]
     if made_by == AS_FLUX_DOES:
         savings += [
@@ -106,7 +115,7 @@ def _storms(sandboxes: dict[str, Sandbox], namespace: str, made_by: str) -> list
             ("Bytes to watchers", "watch_bytes", 1e6, " MB"),
         ]
     for measure, field, scale, unit in savings:
-        names = (name for name in sandboxes if name != _ALONE)
+        names = (name for name in phases[0] if name != _ALONE)
         totals = {name: sum(getattr(costs[name], field) for costs in phases) / scale for name in names}
         bare = totals.pop(_BARE)
         saved, ours = 1 - max(totals.values()) / bare, _by_mode(totals, f"{{:.0f}}{unit}")
@@ -124,6 +133,14 @@ def _cpu(costs: dict[str, _Cost], watchers: int, made_by: str) -> Row:
     return Row(
         measure, ours, f"{bare:.1f} ms: {ratios}", f"native {most}x", each[_NATIVE] <= most * bare, bars, "ms"
     )
+
+
+def _memory(costs: dict[str, _Cost], made_by: str) -> Row:
+    peaks = {name: cost.peak_megabytes for name, cost in costs.items() if name != _ALONE}
+    bare = peaks.pop(_BARE)
+    ratios = ", ".join(f"{peak / bare:.2f}x" for peak in peaks.values())
+    measure = f"API server's peak memory, {made_by}, 3 watchers"
+    return Row(measure, _by_mode(peaks, "{:,.0f} MB"), f"{bare:,.0f} MB: {ratios}")
 
 
 def _by_mode(figures: dict[str, float], form: str) -> str:
