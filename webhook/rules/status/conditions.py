@@ -22,6 +22,13 @@ _MOST_LETTERS = 90_000
 _DURATION = r"^\+?(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|\x{b5}s|\x{3bc}s|ms|s|m|h))+$"
 RESYNCED = """has(object.status) && has(oldObject.status) && object.status != oldObject.status
     && has(object.status.lastResync) && has(oldObject.status.lastResync)"""
+_AGE = "timestamp(object.status.lastResync) - timestamp(oldObject.status.lastResync)"
+# Written out each time, because binding a name takes a comprehension, which costs more than it saves.
+_OWN = f"oldObject.metadata.annotations['{STATUS_HEARTBEAT}']"
+_HAS_OWN_HEARTBEAT = f"""has(oldObject.metadata.annotations)
+    && '{STATUS_HEARTBEAT}' in oldObject.metadata.annotations && ({_OWN} == '{OFF}'
+    || size({_OWN}) <= {LONGEST_DURATION} && {_OWN}.matches(r'{_DURATION}')
+    && duration({_OWN}) > duration('0s'))"""
 _OWNERS = """(has({0}.metadata.managedFields) ? {0}.metadata.managedFields : [])
     .map(e, [e.manager, e.operation, e.apiVersion, e.fieldsV1])"""
 _HASH_IS_OF_CURRENT_SPEC = """key == 'hash' && object.status.hash != '' && oldObject.status.hash != ''
@@ -46,13 +53,8 @@ def before_the_heartbeat(spec: PolicySpec) -> str:
         return "false"
     enabled = _setting(spec, "enabled", lambda status: json.dumps(status.enabled))
     heartbeat = _setting(spec, "heartbeat", lambda status: f"duration('{status.heartbeat}')")
-    annotations = "oldObject.metadata.annotations"
-    expression = f"""{RESYNCED} && {enabled}
-        && [has({annotations}) && '{STATUS_HEARTBEAT}' in {annotations}
-        ? {annotations}['{STATUS_HEARTBEAT}'] : ''].all(own, own != '{OFF}'
-        && [timestamp(object.status.lastResync) - timestamp(oldObject.status.lastResync)].all(age,
-        age >= duration('0s') && age < (size(own) <= {LONGEST_DURATION} && own.matches(r'{_DURATION}')
-        && duration(own) > duration('0s') ? duration(own) : {heartbeat})))"""
+    expression = f"""{RESYNCED} && {enabled} && {_AGE} >= duration('0s')
+        && {_AGE} < ({_HAS_OWN_HEARTBEAT} ? duration({_OWN} == '{OFF}' ? '0s' : {_OWN}) : {heartbeat})"""
     return one_line(expression) if len(expression) <= _MOST_LETTERS else ""
 
 
