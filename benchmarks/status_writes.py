@@ -6,7 +6,7 @@ We play grafana-operator, on dashboards that have just been made in each of thre
 from contextlib import ExitStack
 from dataclasses import dataclass
 
-from benchmarks.machine import cpu_seconds, etcd_metric, fresh_sandbox, megabytes, progress
+from benchmarks.machine import cpu_seconds, etcd_metric, fresh_sandbox, progress
 from benchmarks.report import Row
 from tests.support.native import wait_for_leader
 from webhook.sandbox import samples
@@ -33,7 +33,6 @@ class _Cost:
     etcd_bytes: float = 0
     watch_bytes: float = 0
     cpu: float = 0
-    peak_megabytes: float = 0
 
     def add(self, sandbox: Sandbox, storm: Storm, watchers: int) -> None:
         pid = sandbox.plane.api_server.pid
@@ -41,7 +40,6 @@ class _Cost:
         toll = storm.run(_MINUTES, watchers)
         self.cpu += cpu_seconds(pid) - cpu
         self.etcd_bytes += etcd_metric(sandbox, _ETCD_BYTES) - etcd_bytes
-        self.peak_megabytes = megabytes(pid, "VmHWM")
         self.writes += toll.writes
         self.stored += toll.stored
         self.watch_bytes += toll.watch_bytes
@@ -53,7 +51,6 @@ def run() -> list[Row]:
         storms = {watchers: _storm(made_by, watchers) for watchers in _MOST_CPU}
         rows += [_cpu(costs, watchers, made_by) for watchers, costs in storms.items()]
         rows += _savings(list(storms.values()), made_by)
-        rows.append(_memory(storms[3], made_by))
     return rows
 
 
@@ -133,14 +130,6 @@ def _cpu(costs: dict[str, _Cost], watchers: int, made_by: str) -> Row:
     return Row(
         measure, ours, f"{bare:.1f} ms: {ratios}", f"native {most}x", each[_NATIVE] <= most * bare, bars, "ms"
     )
-
-
-def _memory(costs: dict[str, _Cost], made_by: str) -> Row:
-    peaks = {name: cost.peak_megabytes for name, cost in costs.items() if name != _ALONE}
-    bare = peaks.pop(_BARE)
-    ratios = ", ".join(f"{peak / bare:.2f}x" for peak in peaks.values())
-    measure = f"API server's peak memory, {made_by}, 3 watchers"
-    return Row(measure, _by_mode(peaks, "{:,.0f} MB"), f"{bare:,.0f} MB: {ratios}")
 
 
 def _by_mode(figures: dict[str, float], form: str) -> str:
