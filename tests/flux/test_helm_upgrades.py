@@ -71,7 +71,9 @@ class Umbrella:
     def _deploy(self, version, objects, greeting):
         """Ready can show the new generation before its upgrade has begun, so only the history tells."""
         self.apply(objects, greeting)
-        self.site.until(lambda: latest_release(self.site.live(self.object)["status"])["version"] == version)
+        self.site.until(
+            lambda: latest_release(self.site.live(self.object)["status"]).get("version") == version
+        )
 
     def uid(self):
         return text(self.site.live(samples.config_map(f"{self.ref}-release")), "metadata", "uid")
