@@ -120,11 +120,12 @@ def test_the_manuals_patch_for_ports_and_variables_equals_the_charts_values(tmp_
         assert patched[kind, "fluxward"]["spec"] == charted[kind, "fluxward"]["spec"]
 
 
-def test_kubernetes_1_28_gets_the_flow_schema_in_a_version_that_it_serves(tmp_path):
+@pytest.mark.parametrize(("version", "is_refused"), [("1.28.15-eks-1", True), ("1.29.0-eks-1", False)])
+def test_the_chart_refuses_a_kubernetes_that_would_reject_its_conditions(tmp_path, version, is_refused):
     result = variants.helm(
-        tmp_path, "template", CHART, "--namespace=fluxward-system", "--kube-version=1.28.15-eks-1"
+        tmp_path, "template", CHART, "--namespace=fluxward-system", f"--kube-version={version}"
     )
-    assert "apiVersion: flowcontrol.apiserver.k8s.io/v1beta3\n" in result.stdout
+    assert (bool(result.returncode), "kubeVersion" in result.stderr) == (is_refused, is_refused)
 
 
 def test_aks_is_told_to_leave_both_configurations_alone(tmp_path):

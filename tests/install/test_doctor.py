@@ -406,7 +406,7 @@ def test_from_an_empty_cluster_to_dead_pods_each_fault_has_its_fix(tmp_path):
 
 @pytest.mark.parametrize(
     ("version", "health"),
-    [("v1.27.16-eks-1", "fault"), ("v1.28.0+k3s1", "ok"), ("v1.100.1", "ok"), ("", "unchecked")],
+    [("v1.28.15-eks-1", "fault"), ("v1.29.0+k3s1", "ok"), ("v1.100.1", "ok"), ("", "unchecked")],
 )
 def test_kubernetes_must_have_match_conditions(version, health):
     assert diagnose_kubernetes(version).health == health

@@ -6,11 +6,7 @@
 {{- include "fluxward.copy" (list $ "manifests/base/crd.yaml") }}
 {{- include "fluxward.copy" (list $ "manifests/base/service.yaml") }}
 {{- include "fluxward.copy" (list $ "manifests/base/disruption-budget.yaml") }}
-{{- $schema := include "fluxward.read" (list $ "manifests/base/flow-schema.yaml") | fromJsonArray | first }}
-{{- if semverCompare "<1.29.0-0" .Capabilities.KubeVersion.Version }}
-  {{- $_ := set $schema "apiVersion" "flowcontrol.apiserver.k8s.io/v1beta3" }}
-{{- end }}
-{{- include "fluxward.write" $schema }}
+{{- include "fluxward.copy" (list $ "manifests/base/flow-schema.yaml") }}
 {{- if .Values.networkPolicy.enabled }}
   {{- $policy := include "fluxward.read" (list $ "manifests/base/network-policy.yaml") | fromJsonArray | first }}
   {{- range $index, $name := list "https" "metrics" }}

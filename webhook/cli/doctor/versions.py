@@ -11,7 +11,7 @@ from webhook.kinds.resourceset import PROVIDER
 from webhook.model.kinds import CRD, DEPLOYMENT, Kind
 from webhook.model.kube.raw import Json, dig, entries, ref_of, text
 
-_OLDEST_KUBERNETES = (1, 28)
+_OLDEST_KUBERNETES = (1, 29)
 _ADDITIVE_GATE = re.compile(r"AdditiveCELDependencyCheck=(true|True|TRUE|t|T|1)\b")
 _DASHBOARD_V4 = Kind("integreatly.org", DASHBOARD.name, DASHBOARD.plural)
 
@@ -22,11 +22,11 @@ async def check_kubernetes(install: InstallUnderTest) -> AsyncIterator[Diagnosis
 
 def diagnose_kubernetes(version: str) -> Diagnosis:
     if (found := re.match(r"v(\d+)\.(\d+)", version)) is None:
-        return unchecked(f"The version {version!r} cannot be read.", "Make sure that it is 1.28 or later.")
+        return unchecked(f"The version {version!r} cannot be read.", "Make sure that it is 1.29 or later.")
     if (int(found[1]), int(found[2])) < _OLDEST_KUBERNETES:
         return fault(
-            f"Kubernetes {version} ignores the hooks' matchConditions, so an outage blocks every Flux write.",
-            "Run `fluxward uninstall`, or upgrade Kubernetes to 1.28 or later.",
+            f"Kubernetes {version} cannot use the hooks' matchConditions, so an outage can block Flux.",
+            "Run `fluxward uninstall`, or upgrade Kubernetes to 1.29 or later.",
         )
     return ok(f"Kubernetes {version} is new enough.")
 

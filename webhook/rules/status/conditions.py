@@ -1,4 +1,4 @@
-"""The rule of no_op.py in CEL, for the Grafana kinds. It needs no more of CEL than Kubernetes 1.28 has.
+"""The rule of no_op.py in CEL, for the Grafana kinds. It needs no more of CEL than Kubernetes 1.29 has.
 
 The API server evaluates each condition twice for a write that is held back, the second time when the status
 is the stored one again. So each is a single expression, and begins by comparing the two.
