@@ -81,6 +81,10 @@ def a_revert_waits_for_the_bad_commits_health_check(site):
     assert f"already has the revision {revision}" in cause["fix"]
     assert f"at {cause['nextRetry']} at the latest" in cause["fix"]
     site.applied(revision, "web")
+    if len(site.live(site.kustomization("web"))["status"]["history"]) == 1:
+        # The run began on a stale cache, and wrote over the failed run's entry. Nothing shows the revert now.
+        assert "This may be no rollout" in site.says("timeline")
+        return
     site.record("rollout-of-a-revert")
     assert "first had to finish a run on an earlier revision" in site.says("timeline")
 

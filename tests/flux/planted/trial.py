@@ -48,6 +48,8 @@ def names(cause, fault):
 
 def _is_applying(obj):
     """On a busy machine a build can take minutes, and Flux has then yet to meet the fault."""
+    if SHARD in labels_of(obj):
+        return False  # one that left its controller's shard in a run keeps that run's conditions
     phase = condition_of(mapping(obj, "status"), "Reconciling")
     is_running = obj["kind"] == "Kustomization" and ready_condition(obj).get("status") == "Unknown"
     return is_running and not text(phase, "message").startswith("Running health")
