@@ -14,7 +14,7 @@ from tests.install.load import attempt, load
 from tests.install.variants import ROOT
 from tests.support import holds
 from tests.support.helpers import annotations, assert_denied, eventually, set_policy
-from tests.support.native import stored_policies
+from tests.support.native import stored_policies, wait_for_leader
 from tests.support.release import FIRST_RELEASE, unpack_release
 from webhook.cluster.hooks import LISTED
 from webhook.model.names import ALLOWED, NAMESPACE
@@ -51,6 +51,24 @@ def calls_a_missing_route(api, replica, held):
     return refused and replica.metric("fluxward_refused_requests_total", code="404") > 0
 
 
+def apply(tool, box, tree):
+    result = tool(box, tree)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return box.api.get(DEPLOYMENT).checked()["spec"]["template"]
+
+
+def new_held(api, name):
+    obj = holds.install(api, samples.kustomization(f"default/{name}", labels=holds.NIGHT))
+    holds.wait_held(api, obj)
+    return obj
+
+
+def start(box, release=None, *, wait=True):
+    """A replica of that unpacked release, or of the checkout."""
+    env = {"PYTHONPATH": str(release)} if release else {}
+    return box.start_replica("--shutdown-delay=1s", wait=wait, env=env)
+
+
 def stop(replica):
     assert replica.metric("fluxward_internal_errors_total") == 0
     replica.process.terminate()
@@ -65,23 +83,11 @@ def test_no_write_fails_and_no_hold_is_lost_during_an_upgrade_and_the_way_back(t
         old_tree = variants.readdressed(release, tmp_path / "old", box.balancer.port)
         new_tree = variants.readdressed(ROOT, tmp_path / "new", box.balancer.port)
 
-        def apply(tree):
-            result = tool(box, tree)
-            assert result.returncode == 0, result.stderr
-            return api.get(DEPLOYMENT).checked()["spec"]["template"]
-
-        def start(*, old, wait=True):
-            env = {"PYTHONPATH": str(release)} if old else {}
-            return box.start_replica("--shutdown-delay=1s", wait=wait, env=env)
-
-        def new_held(name):
-            obj = holds.install(api, samples.kustomization(f"default/{name}", labels=holds.NIGHT))
-            holds.wait_held(api, obj)
-            return obj
-
         def new_records(version):
             """A held object, one that may ship, and one that a person suspended during its hold."""
-            held, allowed, suspended = (new_held(f"{name}-{version}") for name in ("shop", "fix", "paused"))
+            held, allowed, suspended = (
+                new_held(api, f"{name}-{version}") for name in ("shop", "fix", "paused")
+            )
             flags = [
                 "--namespace=default",
                 "--for=1h",
@@ -104,23 +110,25 @@ def test_no_write_fails_and_no_hold_is_lost_during_an_upgrade_and_the_way_back(t
                 assert not holds.is_suspended(api, allowed)
                 assert holds.hold_on(api, suspended).user_suspended
 
-        old_pod, released_hooks = apply(old_tree), list(wire.hooks(api))
+        old_pod, released_hooks = apply(tool, box, old_tree), list(wire.hooks(api))
         variants.adopt(box, NAMESPACE)
-        old = start(old=True)
+        old = start(box, release)
         eventually(lambda: not attempt(api), 90)
         set_policy(box, {"windows": {"night": holds.shut()}})
         records = [new_records("old")]
-        shop, paused_later = records[0][0], new_held("paused-later")
+        shop, paused_later = records[0][0], new_held(api, "paused-later")
 
         with load(box, dry_run=False, pause=0.2, writers=1) as writes:
-            assert apply(new_tree) != old_pod, "no rollout would start: give this version a new number"
+            assert apply(tool, box, new_tree) != old_pod, (
+                "no rollout would start: give this version a new number"
+            )
             # The old pod alone. It does not arm the hooks that it does not serve.
             api.apply(samples.resource_set("default/set")).checked()
             assert_all_survive()
             assert "suspension.fluxward.io" in faults(box)["hooks"]
 
             # The new pod has armed them, and the API server still calls the old one.
-            new = start(old=False, wait=False)
+            new = start(box, wait=False)
             box.balancer.ports.remove(new.port)
             new.wait_ready()
             holds.wait_fenced(api)
@@ -138,12 +146,12 @@ def test_no_write_fails_and_no_hold_is_lost_during_an_upgrade_and_the_way_back(t
             assert_all_survive()
             assert list(faults(box)) == ["replicas"], "there is no kubelet"
 
-            assert apply(old_tree) == old_pod
+            assert apply(tool, box, old_tree) == old_pod
             assert list(wire.hooks(api)) == released_hooks
-            start(old=True)
+            start(box, release)
             assert_all_survive()
             stop(new)
-            new_held("back")
+            new_held(api, "back")
             assert_all_survive()
 
         set_policy(box, {"windows": {"night": holds.OPEN}})
@@ -157,35 +165,30 @@ def test_no_write_fails_and_no_hold_is_lost_during_an_upgrade_and_the_way_back(t
 def test_the_changelogs_way_back_leaves_the_last_release_as_it_was(tmp_path, tool):
     release = unpack_release(tmp_path / "release")
     with Sandbox(tmp_path / "cluster", installed=False) as box:
-        api, old_env = box.api, {"PYTHONPATH": str(release)}
+        api = box.api
         old_tree = variants.readdressed(release, tmp_path / "old", box.balancer.port)
         new_tree = variants.readdressed(ROOT, tmp_path / "new", box.balancer.port)
-
-        def succeeds(result):
-            assert result.returncode == 0, result.stdout + result.stderr
 
         def conditions():
             return {name: hook.get("matchConditions") for name, hook in wire.hooks(api).items()}
 
-        succeeds(tool(box, old_tree))
+        apply(tool, box, old_tree)
         variants.adopt(box, NAMESPACE)
         released = conditions()
-        succeeds(tool(box, new_tree))
-        new = box.start_replica("--shutdown-delay=1s")
+        apply(tool, box, new_tree)
+        new = start(box)
         eventually(lambda: not attempt(api), 90)
         set_policy(box, {"windows": {"night": holds.shut()}})
-        shop, kept = (
-            holds.install(api, samples.kustomization(f"default/{name}", labels=holds.NIGHT))
-            for name in ("shop", "kept")
-        )
-        holds.wait_held(api, shop, kept)
-        eventually(lambda: len(stored_policies(api)) == 4 and LISTED in json.dumps(conditions()))
+        shop, kept = new_held(api, "shop"), new_held(api, "kept")
+        wait_for_leader(api)
+        eventually(lambda: LISTED in json.dumps(conditions()))
 
         suspend(api, kept).checked()
-        succeeds(wire.fluxward(box, "break-glass"))
+        broken = wire.fluxward(box, "break-glass")
+        assert broken.returncode == 0, broken.stdout + broken.stderr
         assert (holds.is_suspended(api, shop), holds.is_suspended(api, kept)) == (False, True)
-        succeeds(tool(box, old_tree))
-        box.start_replica("--shutdown-delay=1s", env=old_env)
+        apply(tool, box, old_tree)
+        start(box, release)
         stop(new)
         eventually(lambda: wire.fluxward(box, "break-glass", "--undo").returncode == 0, 90)
 
