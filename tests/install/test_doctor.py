@@ -14,7 +14,6 @@ from tests.support.helpers import eventually, set_policy
 from tests.support.native import wait_for_leader
 from webhook.cli.doctor.certificate import check_certificate
 from webhook.cli.doctor.diagnosis import InstallUnderTest
-from webhook.cli.doctor.versions import diagnose_kubernetes
 from webhook.cluster.client import Client
 from webhook.sandbox import samples
 from webhook.sandbox.cluster import Sandbox
@@ -402,11 +401,3 @@ def test_from_an_empty_cluster_to_dead_pods_each_fault_has_its_fix(tmp_path):
         wipe = [{"op": "remove", "path": "/webhooks/0/clientConfig/caBundle"}]
         box.api.patch(wire.CONFIGURATIONS[1], wipe).checked()
         assert "does not trust the Secret fluxward-system/fluxward-tls: graph." in doctor(box)["certificate"]
-
-
-@pytest.mark.parametrize(
-    ("version", "health"),
-    [("v1.28.15-eks-1", "fault"), ("v1.29.0+k3s1", "ok"), ("v1.100.1", "ok"), ("", "unchecked")],
-)
-def test_kubernetes_must_have_match_conditions(version, health):
-    assert diagnose_kubernetes(version).health == health

@@ -4,6 +4,7 @@ import pytest
 
 from webhook.cli.commands.doctor import diagnose_error
 from webhook.cli.doctor.admission import diagnose_denial
+from webhook.cli.doctor.versions import diagnose_kubernetes
 from webhook.cluster.client import ApiError
 
 
@@ -42,3 +43,11 @@ def test_nobody_is_told_to_exempt_an_object_from_fluxward(message):
 def test_a_quota_is_not_taken_for_missing_rights():
     error = ApiError(403, 'kustomizations "fluxward-doctor" is forbidden: exceeded quota: objects')
     assert diagnose_error(error).fix.startswith("Lift what refuses the request")
+
+
+@pytest.mark.parametrize(
+    ("version", "health"),
+    [("v1.28.15-eks-1", "fault"), ("v1.29.0+k3s1", "ok"), ("v1.100.1", "ok"), ("", "unchecked")],
+)
+def test_kubernetes_must_have_match_conditions(version, health):
+    assert diagnose_kubernetes(version).health == health
